@@ -1,0 +1,1 @@
+"""MLM9xx: advice, off unless selected."""

@@ -1,0 +1,1 @@
+"""MLM7xx: what only the data can show."""

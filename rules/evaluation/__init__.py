@@ -1,0 +1,1 @@
+"""MLM5xx: the score does not measure what it appears to."""

@@ -1,0 +1,1 @@
+"""MLM0xx: the file itself."""

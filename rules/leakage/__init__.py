@@ -1,0 +1,1 @@
+"""MLM1xx: knowledge of held-out rows or of the target reaches the model."""

@@ -1,0 +1,1 @@
+"""MLM6xx: neural networks."""

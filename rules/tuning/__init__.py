@@ -1,0 +1,1 @@
+"""MLM4xx: searches and choices of settings."""

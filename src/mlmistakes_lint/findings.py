@@ -1,0 +1,88 @@
+"""What a check reports: plain values that cross process boundaries and go into the cache as JSON."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Level = Literal["note", "warning", "error"]
+LEVELS: tuple[Level, ...] = ("note", "warning", "error")
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    """Lines and columns count from 1, in code points; the end column is one past the last character."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """A stretch of the user's code, with all that a reporter needs to show it."""
+
+    path: str
+    """Absolute inside the program; relative to the working folder, with `/`, in a finished report."""
+    cell: int | None
+    """The notebook cell, counting markdown cells too; None in every `.py` file."""
+    region: Region
+    """Within the cell in a notebook, within the file otherwise."""
+    on_disk: Region
+    """Within the file as it is stored: in a notebook, the JSON line that holds the code."""
+    lines: tuple[str, ...]
+    """The text of the lines that `region` touches, without line ends."""
+
+
+@dataclass(frozen=True, slots=True)
+class TraceStep:
+    """One place in a finding's story: loaded, learned, split, scored."""
+
+    location: Location
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """Replace a stretch of code, which may be empty, with `text`. Line ends in `text` are `\\n`."""
+
+    location: Location
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """A repair: edits to one file, applied all together or not at all."""
+
+    title: str
+    edits: tuple[Edit, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    rule: str
+    code: str
+    severity: Level
+    message: str
+    """What is wrong, what it does to the result and how to repair it, on one line."""
+    location: Location
+    trace: tuple[TraceStep, ...] = ()
+    fix: Fix | None = None
+    statement: str = ""
+    """The tokens of the statement at `location`, without layout or comments: what baselines match on."""
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something to say about a file that is not a finding."""
+
+    path: str
+    message: str
+    fatal: bool = False
+    """The file could not be checked, so the run exits with 2."""
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    files: int
+    findings: tuple[Finding, ...]
+    notices: tuple[Notice, ...] = ()

@@ -1,0 +1,57 @@
+"""What a rule is, and what it hands back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+from mlmistakes_lint.findings import Fix, Level
+
+if TYPE_CHECKING:
+    from mlmistakes_lint.flow.record import Flow
+    from mlmistakes_lint.sources.site import Site
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One mistake. Problems of one rule at one site are reported once."""
+
+    site: Site
+    message: str
+    trace: Sequence[tuple[Site, str]] = ()
+    level: Level | None = None
+    """Overrides the rule's level."""
+    fix: Fix | None = None
+
+
+class Rule:
+    """Subclass this in a module that the `mlmistakes_lint.rules` entry-point group names."""
+
+    name: ClassVar[str]
+    code: ClassVar[str]
+    level: ClassVar[Level]
+    """Rules of level `note` are off unless selected."""
+    summary: ClassVar[str]
+    """What goes wrong, in one sentence."""
+    why: ClassVar[str]
+    repair: ClassVar[str]
+    ignore_when: ClassVar[str]
+    wrong: ClassVar[str]
+    """A program that this rule reports. Like the prose above, it may be indented."""
+    right: ClassVar[str]
+    """The same program, repaired."""
+    triggers: ClassVar[tuple[str, ...]] = ()
+    """The rule can fire only if the file or a project module that it imports holds one of these
+    pieces of text. A file that triggers no selected rule is not parsed. Empty: every file."""
+    options: ClassVar[Mapping[str, float]] = {}
+    """Thresholds that users may set, with their defaults."""
+    needs_data: ClassVar[bool] = False
+    """The rule runs only with `--read-data`."""
+
+    def __init__(self, options: Mapping[str, float] | None = None) -> None:
+        self.option = {**self.options, **(options or {})}
+
+    def check(self, flow: Flow) -> Iterable[Problem]:
+        """Judge the record of one program's walk."""
+        return ()
