@@ -1,0 +1,41 @@
+"""Small pieces of wording, and the escaping that keeps the user's text from acting on a terminal or a log."""
+
+import re
+
+from mlmistakes_lint.findings import Location
+
+_ACTIVE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u2028\u2029]"  # Terminal escapes and line ends.
+    r"|[\u202a-\u202e\u2066-\u2069]"  # Overrides of the writing direction.
+    r"|[\ud800-\udfff]"  # Undecodable bytes in file names.
+    r"|^ *::|##\["  # The two spellings of a GitHub workflow command.
+)
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with whatever a terminal or a CI runner would obey written as an escape."""
+    if text.isprintable() and "::" not in text and "##[" not in text:
+        return text
+    return _ACTIVE.sub(_escape_last, text)
+
+
+def _escape_last(match: re.Match[str]) -> str:
+    point = ord(match[0][-1])
+    return match[0][:-1] + (f"\\x{point:02x}" if point < 0x100 else f"\\u{point:04x}")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def place(location: Location) -> str:
+    """Where a reader finds the code: in a notebook, by cell."""
+    cell = "" if location.cell is None else f":cell {location.cell}"
+    return f"{location.path}{cell}:{location.region.line}:{location.region.column}"
+
+
+def naming_cell(message: str, location: Location) -> str:
+    """For formats that point into the stored JSON of a notebook, and so have no field for the cell."""
+    if location.cell is None:
+        return message
+    return f"cell {location.cell}, line {location.region.line}: {message}"
