@@ -1,0 +1,147 @@
+"""Which files there are, which project each belongs to, and which settings govern it."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from mlmistakes_lint.project.globs import Globs
+from mlmistakes_lint.project.settings import Settings, read_settings
+
+SUFFIXES = (".py", ".ipynb")
+CACHE_FOLDER = ".mlmistakes_cache"
+_SKIPPED_FOLDERS = frozenset(
+    {".git", ".hg", ".svn", ".ipynb_checkpoints", ".virtual_documents", "__pycache__", CACHE_FOLDER}
+    | {".venv", ".tox", ".nox", ".eggs", ".pixi", "__pypackages__", "site-packages", "node_modules"}
+)
+_ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
+
+
+def absolute(path: str | os.PathLike[str]) -> Path:
+    """Links stay as they are, so that reports name files as the user does."""
+    return Path(os.path.abspath(path))
+
+
+def is_shared(folder: Path) -> bool:
+    """Whether a folder holds unrelated things, so that it is no project even with a `.git` in it."""
+    temporary = ("/tmp", *(os.environ.get(name) for name in ("TMPDIR", "TEMP")))
+    return folder == folder.parent or any(
+        folder == Path(place) for place in (os.path.expanduser("~"), *temporary) if place
+    )
+
+
+class Discovery:
+    """One run's view of the file system. It remembers what it read, so a new run needs a new one."""
+
+    def __init__(self, exclude: Sequence[str] = ()) -> None:
+        """`exclude` is relative to the working folder, and adds to what the settings exclude."""
+        self._given = [Globs(Path.cwd(), exclude)] if exclude else []
+        self._roots: dict[Path, tuple[Path, ...]] = {}
+        self._settings: dict[Path, Settings] = {}
+        self._excludes: dict[Path | None, list[Globs]] = {}
+        self._ignores: dict[Path, list[Globs]] = {}
+
+    def roots(self, folder: Path) -> tuple[Path, ...]:
+        """The folders from here up to the git root that hold a `pyproject.toml`, and that root."""
+        if folder not in self._roots:
+            if is_shared(folder):
+                self._roots[folder] = ()
+            elif os.path.exists(folder / ".git"):
+                self._roots[folder] = (folder,)
+            else:
+                own = (folder,) if os.path.isfile(folder / "pyproject.toml") else ()
+                self._roots[folder] = own + self.roots(folder.parent)
+        return self._roots[folder]
+
+    def settings(self, folder: Path) -> Settings:
+        """From the nearest `pyproject.toml` that has a table for this linter."""
+        if folder not in self._settings:
+            file = folder / "pyproject.toml"
+            found = read_settings(file) if os.path.isfile(file) else None
+            above = [root for root in self.roots(folder) if root != folder]
+            self._settings[folder] = found or (self.settings(above[0]) if above else Settings())
+        return self._settings[folder]
+
+    def is_excluded(self, file: Path, top: Path) -> bool:
+        """Whether a walk from `top` would leave the file out for any reason but `.gitignore`."""
+        folders = [folder for folder in file.parents if top in folder.parents]
+        return any(
+            folder.name in _SKIPPED_FOLDERS or _matches(self._excludes_in(folder.parent), folder, True)
+            for folder in folders
+        ) or _matches(self._excludes_in(file.parent), file, False)
+
+    def walk(
+        self, top: Path, *, deep: bool = True, unreadable: Callable[[Path, OSError], None] | None = None
+    ) -> Iterator[Path]:
+        """The scripts and notebooks under `top`. Links to folders are not followed, as in git."""
+
+        def applicable(globs: list[Globs]) -> list[Globs]:
+            # Whoever names a left-out folder wants it checked.
+            return [each for each in globs if each not in overruled]
+
+        above = [*self._ignores_in(top.parent), *self._excludes_in(top.parent)]
+        overruled = [globs for globs in above if globs.verdict(top, folder=True)]
+        pending = [top]
+        while pending:
+            folder = pending.pop()
+            try:
+                entries = list(os.scandir(folder))
+            except OSError as error:
+                if unreadable:
+                    unreadable(folder, error)
+                continue
+            if folder != top and any(entry.name in _ENVIRONMENT_MARKS for entry in entries):
+                continue
+            ignores, excludes = applicable(self._ignores_in(folder)), applicable(self._excludes_in(folder))
+            for entry in entries:
+                is_folder = entry.is_dir(follow_symlinks=False)
+                wanted = deep and entry.name not in _SKIPPED_FOLDERS if is_folder else _is_source(entry.name)
+                if not wanted or any(_matches(globs, entry.path, is_folder) for globs in (excludes, ignores)):
+                    continue
+                if is_folder:
+                    pending.append(folder / entry.name)
+                else:
+                    yield folder / entry.name
+
+    def _excludes_in(self, folder: Path) -> list[Globs]:
+        settings = self.settings(folder)
+        if settings.file not in self._excludes:
+            own = (
+                [Globs(settings.file.parent, settings.exclude)] if settings.file and settings.exclude else []
+            )
+            self._excludes[settings.file] = self._given + own
+        return self._excludes[settings.file]
+
+    def _ignores_in(self, folder: Path) -> list[Globs]:
+        """The ignore files that apply in a folder, nearest first."""
+        if folder not in self._ignores:
+            if is_shared(folder):
+                self._ignores[folder] = []
+            else:
+                is_git_root = os.path.exists(folder / ".git")
+                above = (
+                    _read_ignore_file(folder, ".git/info/exclude")
+                    if is_git_root
+                    else self._ignores_in(folder.parent)
+                )
+                self._ignores[folder] = _read_ignore_file(folder, ".gitignore") + above
+        return self._ignores[folder]
+
+
+def _is_source(name: str) -> bool:
+    """macOS leaves `._x.py` on foreign disks and Emacs locks with `.#x.py`; neither holds code."""
+    return name.endswith(SUFFIXES) and not name.startswith(("._", ".#"))
+
+
+def _matches(nearest_first: Sequence[Globs], path: str | Path, is_folder: bool) -> bool:
+    for globs in nearest_first:
+        if (verdict := globs.verdict(path, folder=is_folder)) is not None:
+            return verdict
+    return False
+
+
+def _read_ignore_file(folder: Path, name: str) -> list[Globs]:
+    file = os.path.join(folder, name)
+    if not (os.path.isfile(file) and os.access(file, os.R_OK)):
+        return []
+    lines = Path(file).read_text("utf-8-sig", "surrogateescape").split("\n")
+    return [Globs(folder, lines, strict=False)]

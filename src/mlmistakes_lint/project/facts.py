@@ -1,0 +1,69 @@
+"""Small facts about files' text, worked out once for each version of a file."""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from mlmistakes_lint.project.store import Store, settled_stamp
+from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError, read_source
+
+T = TypeVar("T")
+
+
+def try_reading(path: Path) -> Source | None:
+    try:
+        return read_source(path)
+    except (SourceError, SkippedSource):
+        return None
+
+
+@lru_cache(maxsize=32)
+def _table(root: Path, kind: str) -> dict[str, Any]:
+    """Path -> [stamp, fact]. It outlives a run, so that an editor's next check reads only what changed."""
+    return {}
+
+
+class Facts:
+    """One run's facts about one project. They must survive JSON, which turns tuples into lists."""
+
+    def __init__(self, root: Path, overlays: Mapping[Path, Source], store: Store | None) -> None:
+        self._root = root
+        self._overlays = overlays
+        self._store = store
+        self._current: dict[str, dict[Path, Any]] = {}
+        self._changed: set[str] = set()
+        self._last_read: tuple[Path, str, Source | None] | None = None
+
+    def get(self, kind: str, path: Path, work_out: Callable[[Source], T]) -> T | None:
+        """None if the file cannot be read. `kind` names all that `work_out` depends on but the file."""
+        if kind not in self._current:
+            self._current[kind] = {}
+            if self._store:
+                _table(self._root, kind).update(self._store.load(kind) or {})
+        current = self._current[kind]
+        if path not in current:
+            overlay = self._overlays.get(path)
+            current[path] = work_out(overlay) if overlay else self._from_disk(kind, path, work_out)
+        fact: T | None = current[path]
+        return fact
+
+    def flush(self) -> None:
+        """Keep what is new for later runs."""
+        while self._store and self._changed:
+            kind = self._changed.pop()
+            self._store.save(kind, _table(self._root, kind))
+
+    def _from_disk(self, kind: str, path: Path, work_out: Callable[[Source], Any]) -> Any:
+        table, stamp = _table(self._root, kind), settled_stamp(path)
+        known_stamp, fact = table.get(str(path), (None, None))
+        if known_stamp != stamp:
+            if not self._last_read or self._last_read[0] != path:
+                self._last_read = (path, stamp, try_reading(path))
+            _, stamp, source = self._last_read
+            if source is None:
+                return None
+            fact = work_out(source)
+            table[str(path)] = [stamp, fact]
+            self._changed.add(kind)
+        return fact

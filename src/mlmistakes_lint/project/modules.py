@@ -1,0 +1,77 @@
+"""Where an import leads, without asking Python."""
+
+import contextlib
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+
+class Modules:
+    """The modules under one root. Folders are listed once, so most imports cost no system call."""
+
+    def __init__(self, root: Path, unsaved: Iterable[Path], *, on_disk: bool = True) -> None:
+        self._root = root
+        self._on_disk = on_disk
+        self._unsaved = tuple(unsaved)
+        self._listings: dict[Path, frozenset[str]] = {}
+        self._search_paths: dict[Path, list[Path]] = {}
+
+    def find(self, dotted: str, level: int, folder: Path) -> Path | None:
+        """The `.py` file, `__init__.py` or namespace folder that an import in `folder` names."""
+        parts = dotted.split(".") if dotted else []
+        if level:
+            base = [folder, *folder.parents][level - 1 : level]
+            return self._descend(base[0], parts) if base and base[0].is_relative_to(self._root) else None
+        if not parts:
+            return None
+        namespace = None
+        for base in self._search_path(folder):
+            found = self._descend(base, parts)
+            if found and found.suffix == ".py":
+                return found
+            namespace = namespace or found
+        # The root itself may be a package, imported by its own name.
+        if not namespace and parts[0] == self._root.name and self._is_package(self._root):
+            return self._descend(self._root, parts[1:])
+        return namespace
+
+    def has_file(self, path: Path) -> bool:
+        return path.is_relative_to(self._root) and path.name in self._listing(path.parent)
+
+    def _search_path(self, folder: Path) -> list[Path]:
+        if folder not in self._search_paths:
+            inside = [each for each in (folder, *folder.parents) if each.is_relative_to(self._root)]
+            self._search_paths[folder] = list(self._bases(inside))
+        return self._search_paths[folder]
+
+    def _bases(self, nearest_first: list[Path]) -> Iterator[Path]:
+        """A package's folder comes last: its files are seldom run as scripts, but they can be."""
+        for folder in sorted(nearest_first, key=self._is_package):
+            yield folder
+            if "src/" in self._listing(folder):
+                yield folder / "src"
+
+    def _descend(self, folder: Path, parts: list[str]) -> Path | None:
+        for index, part in enumerate(parts, start=1):
+            listing = self._listing(folder)
+            has_folder = f"{part}/" in listing
+            is_last = index == len(parts)
+            if is_last and f"{part}.py" in listing and not (has_folder and self._is_package(folder / part)):
+                return folder / f"{part}.py"
+            if not has_folder:
+                return None
+            folder /= part
+        return folder / "__init__.py" if self._is_package(folder) else folder
+
+    def _is_package(self, folder: Path) -> bool:
+        return "__init__.py" in self._listing(folder)
+
+    def _listing(self, folder: Path) -> frozenset[str]:
+        """The names in a folder, those of folders with a `/` after them."""
+        if folder not in self._listings:
+            names = {path.name for path in self._unsaved if path.parent == folder}
+            if self._on_disk:
+                with contextlib.suppress(OSError, ValueError), os.scandir(folder) as entries:
+                    names.update(each.name + "/" * os.path.isdir(each) for each in entries)
+            self._listings[folder] = frozenset(names)
+        return self._listings[folder]

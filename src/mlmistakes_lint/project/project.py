@@ -1,0 +1,150 @@
+"""All that a walk may ask about the files around the one being checked."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+from mlmistakes_lint.project import outline
+from mlmistakes_lint.project.discovery import SUFFIXES, Discovery
+from mlmistakes_lint.project.facts import Facts, try_reading
+from mlmistakes_lint.project.modules import Modules
+from mlmistakes_lint.project.saves import path_constants, saved_names, saved_words
+from mlmistakes_lint.project.settings import Settings
+from mlmistakes_lint.project.store import Store, settled_stamp
+from mlmistakes_lint.sources.source import Source
+
+Query = tuple[Any, ...]
+"""The kind of a question, then its arguments, as plain values."""
+
+_SOURCES_KEPT = 64
+
+
+class Project:
+    """One run's view of one project. Paths are absolute, without `..`; links are not resolved.
+
+    The answers of `source`, `find_module`, `writers_of` and `depend_on` are recorded as dependencies
+    of the file being checked. So ask again for each file, even for a module whose tree you have kept.
+    """
+
+    def __init__(
+        self,
+        root: Path,
+        settings: Settings | None = None,
+        *,
+        overlays: Mapping[Path, Source] | None = None,
+        list_files: Callable[[], Iterable[Path]] | None = None,
+        store: Store | None = None,
+        on_disk: bool = True,
+    ) -> None:
+        """`overlays` stand in for files, saved or not. Unless `on_disk`, they are the whole project."""
+        self.root = root
+        self.settings = settings or Settings()
+        self.overlays = overlays or {}
+        self.store = store
+        self.facts = Facts(root, self.overlays, store)
+        self._on_disk = on_disk
+        self._list_files = list_files or (lambda: Discovery().walk(root))
+        self._modules = Modules(root, self.overlays, on_disk=on_disk)
+        self._read = lru_cache(maxsize=_SOURCES_KEPT)(try_reading)
+        self._answers: dict[Query, Any] = {}
+        self._writers: dict[re.Pattern[str], dict[str, list[Path]]] = {}
+        self._imported: dict[Path, list[Path]] = {}
+
+    def source(self, path: Path) -> Source | None:
+        """None if the file is missing, unreadable or not Python."""
+        path = Path(os.path.normpath(path))
+        source = self.overlays.get(path) or (self._read(path) if self._on_disk else None)
+        self._answers.setdefault(("source", str(path)), source.digest if source else None)
+        return source
+
+    def find_module(self, dotted: str, level: int, importer: Path) -> Path | None:
+        """The `.py` file, `__init__.py` or namespace-package folder that an import names, if in the project.
+
+        `level` counts the leading dots, and `dotted` may be empty after them.
+        """
+        found = self._modules.find(dotted, level, importer.parent)
+        self._answers["module", dotted, level, str(importer.parent)] = found and str(found)
+        return found
+
+    def writers_of(self, basename: str, saving: re.Pattern[str]) -> Sequence[Path]:
+        """The files with a statement that `saving` matches and that may name a file called `basename`.
+
+        `saving` is searched for in whole files; a statement is read from the line of the match to its end.
+        """
+        if saving not in self._writers:
+            self._writers[saving] = {}
+            for path in self.files:
+                for name in self.saved_by(path, saving):
+                    self._writers[saving].setdefault(name, []).append(path)
+            self.facts.flush()
+        writers = self._writers[saving].get(basename, [])
+        self._answers["writers", basename, saving.pattern, saving.flags] = [str(path) for path in writers]
+        return writers
+
+    def depend_on(self, path: Path) -> None:
+        """Call this before opening a data file, or finding that it is missing."""
+        self._answers.setdefault(("data", str(path)), settled_stamp(path))
+
+    @contextmanager
+    def recording(self) -> Iterator[dict[Query, Any]]:
+        """Collect the questions that are asked within, with their answers."""
+        self._answers = {}
+        yield self._answers
+        self._answers = {}
+
+    def answer(self, query: Query) -> Any:
+        """Ask a recorded question again."""
+        match query:
+            case ("source", path):
+                return self.facts.get("digest", Path(path), lambda source: source.digest)
+            case ("module", dotted, level, folder):
+                found = self._modules.find(dotted, level, Path(folder))
+                return found and str(found)
+            case ("writers", basename, pattern, flags):
+                return [str(path) for path in self.writers_of(basename, re.compile(pattern, flags))]
+            case _:
+                return settled_stamp(query[1])
+
+    @cached_property
+    def files(self) -> list[Path]:
+        unsaved = (path for path in self.overlays if path.is_relative_to(self.root))
+        return sorted({*(self._list_files() if self._on_disk else ()), *unsaved}, key=str)
+
+    def imported_by(self, path: Path) -> list[Path]:
+        """The project's files that a file may import or `%run`, judged by its text."""
+        if path not in self._imported:
+            imports, targets = self.facts.get("imports", path, _references) or ((), ())
+            modules = (self._modules.find(dotted, level, path.parent) for dotted, level in imports)
+            found = {module for module in modules if module and module.suffix == ".py"}
+            found.update(script for target in targets for script in self._scripts(target, path.parent))
+            self._imported[path] = sorted(found - {path}, key=str)
+        return self._imported[path]
+
+    def saved_by(self, path: Path, saving: re.Pattern[str]) -> set[str]:
+        """The base names that a file may save under, judged by its text and its imports' constants."""
+        kind = f"saves {saving.flags} {saving.pattern}"
+        used = self.facts.get(kind, path, lambda source: saved_words(source.code, saving))
+        if not used:
+            return set()
+        near = {path, *self.imported_by(path)}
+        # A package's `__init__.py` often hands on the constants of its modules.
+        near.update(*[self.imported_by(module) for module in near])
+        tables = [
+            self.facts.get("constants", each, lambda source: path_constants(source.code)) for each in near
+        ]
+        return saved_names(used, [table for table in tables if table])
+
+    def _scripts(self, target: str, folder: Path) -> Iterator[Path]:
+        for base in (folder, self.root):
+            for suffix in ("", *SUFFIXES):
+                path = Path(os.path.normpath(base / (target + suffix)))
+                if path.suffix in SUFFIXES and self._modules.has_file(path):
+                    yield path
+
+
+def _references(source: Source) -> tuple[list[outline.Import], list[str]]:
+    return outline.imports(source.code), outline.run_targets(source.code)
