@@ -9,14 +9,14 @@ from functools import cached_property
 from mlmistakes_lint.findings import Region
 from mlmistakes_lint.sources.magics import Program, read_program
 
-_LINE_END = re.compile(r"\r\n?|\n")
+LINE_END = re.compile(r"\r\n?|\n")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def clean(text: str) -> str:
     """The text with `\\n` line ends and without lone surrogates. Lines and columns stay as they are."""
     if "\r" in text:
-        text = _LINE_END.sub("\n", text)
+        text = LINE_END.sub("\n", text)
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
@@ -24,7 +24,7 @@ class LineTable:
     """Converts between offsets and positions. Only LF, CRLF and CR end a line."""
 
     def __init__(self, text: str, first_line: int = 1) -> None:
-        self._starts = [0, *(match.end() for match in _LINE_END.finditer(text))]
+        self._starts = [0, *(match.end() for match in LINE_END.finditer(text))]
         self._first_line = first_line
 
     def offset(self, line: int, column: int) -> int:

@@ -5,14 +5,13 @@ import re
 from collections.abc import Iterable
 
 from mlmistakes_lint.findings import Edit
-from mlmistakes_lint.sources.cell import LineTable
+from mlmistakes_lint.sources.cell import LINE_END, LineTable
 from mlmistakes_lint.sources.errors import EditError
 from mlmistakes_lint.sources.source import Cell, Source
 from mlmistakes_lint.sources.stored import StoredCell
 
 __all__ = ["EditError", "apply_edits", "written_text"]
 
-_LINE_END = re.compile(r"\r\n?|\n")
 _NON_ASCII_ESCAPE = re.compile(r"\\u(?!00[0-7])[0-9a-fA-F]{4}")
 
 
@@ -51,12 +50,10 @@ def written_text(source: Source, edit: Edit) -> str:
     cell = _cell(source, edit)
     start, end = cell.table.span(edit.location.region)
     text = edit.text
-    for quoted in reversed(cell.program.quoted):
-        inside = [quoted.start <= offset <= quoted.end for offset in (start, end)]
-        if not any(inside):
-            continue
-        if not all(inside):
-            raise EditError("the edit reaches out of a magic's string")
+    around = cell.program.quoted_at(start)
+    if around != cell.program.quoted_at(end):
+        raise EditError("the edit reaches out of a magic's string")
+    for quoted in around:
         if "\n" in text and not quoted.multiline:
             raise EditError("a line magic cannot hold a second line")
         quote = quoted.opening[-1]
@@ -87,7 +84,7 @@ def _encode(text: str, encoding: str) -> bytes:
 
 def _line_end(text: str, offset: int) -> str:
     """The line end in use at `offset`."""
-    match = _LINE_END.search(text, offset) or _LINE_END.search(text)
+    match = LINE_END.search(text, offset) or LINE_END.search(text)
     return match[0] if match else "\n"
 
 

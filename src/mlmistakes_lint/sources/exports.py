@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from mlmistakes_lint.sources.cell import Cell
-from mlmistakes_lint.sources.magics import read_program
+from mlmistakes_lint.sources.lexer import line_end
+from mlmistakes_lint.sources.magics import Program, read_program
 from mlmistakes_lint.sources.marimo import marimo_cells
 from mlmistakes_lint.sources.statements import CLAUSE
 
@@ -31,8 +32,7 @@ def script_cells(text: str) -> Sequence[Cell]:
         starts = [match.end() for match in _PARAGRAPH.finditer(text)]
     cells = _cut(text, starts)
     if not all(cell.program.finished for cell in cells):
-        starts = _between_lines(text, starts)
-        cells = _cut(text, starts)
+        cells = _cut(text, _between_lines(text, cells))
     kept = _between_statements(cells)
     return cells if len(kept) == len(cells) else _cut(text, kept)
 
@@ -45,13 +45,27 @@ def _cut(text: str, starts: Sequence[int]) -> list[Cell]:
     return cells
 
 
-def _between_lines(text: str, starts: list[int]) -> list[int]:
-    """Drop the markers inside strings and brackets, unless it is a broken cell that left one open."""
-    whole = read_program(text, magics=True)
-    if not whole.finished:
-        return starts
-    edges = [edge for line in whole.lines for edge in (line.offsets[0] + 1, line.offsets[-1])]
-    return [start for start in starts if bisect_right(edges, start) % 2 == 0]
+def _between_lines(text: str, cells: Sequence[Cell]) -> list[int]:
+    """Where the cells start, but for those inside a string or bracket that a later cell closes."""
+    edges = [0, *accumulate(len(cell.text) for cell in cells)]
+    starts, index = [], 0
+    while index < len(cells):
+        starts.append(edges[index])
+        index = _closing(text, edges, index, cells[index].program) or index + 1
+    return starts
+
+
+def _closing(text: str, edges: Sequence[int], index: int, program: Program) -> int | None:
+    """The first edge after `edges[index]` at which nothing is open; None if the cell is simply broken."""
+    start, index = edges[index], index + 1
+    while not program.finished:
+        line = program.lines[-1]
+        end, whole = line_end(text, start + line.offsets[len(line.indent)])
+        if not whole or end < edges[index] or index + 1 == len(edges):
+            return None
+        index = min(bisect_right(edges, end), len(edges) - 1)
+        program = read_program(text[start : edges[index]], magics=True)
+    return index
 
 
 def _between_statements(cells: Sequence[Cell]) -> list[int]:
@@ -66,7 +80,8 @@ def _between_statements(cells: Sequence[Cell]) -> list[int]:
         if not lines:
             continue
         in_suite = last.startswith(margin) or last.rstrip().endswith(":")
-        if last and (CLAUSE.match(lines[0].code) or last[0] == "@" or (margin and in_suite)):
+        goes_on = CLAUSE.match(lines[0].code) or last.startswith("@") or (margin and in_suite)
+        if last and goes_on and not cell.text.startswith("# In"):  # nbconvert marks only true cells.
             del starts[with_code:]
             last = cell.lines(lines[-1].offsets[0], lines[-1].offsets[-1])[0]
         else:

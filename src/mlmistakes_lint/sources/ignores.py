@@ -4,12 +4,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from mlmistakes_lint.findings import Location, Region
 from mlmistakes_lint.sources.lexer import tokens
 from mlmistakes_lint.sources.source import Cell, Source
 
-_DIRECTIVE = re.compile(r"#[ \t]*mlmistakes[ \t]*:[ \t]*ignore(-file)?(?![\w-])(?:[ \t]*\[([^\]\n#]*)\])?")
+_DIRECTIVE = re.compile(r"#[ \t]*mlmistakes[ \t]*:[ \t]*ignore(-file)?(?![\w-])(?:[ \t]*\[([^\]\n#\\]*)\])?")
+_CALL_END = re.compile(r"""["']+(?:[\s,]*\))?[^\n]*""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +22,7 @@ class Ignore:
     """Rule names and codes, as written. A comment that names no rule silences nothing."""
     whole_file: bool
     statement: Region | None
-    """The logical line that the comment is on or, for a comment on a line of its own, directly above."""
+    """The logical line that the comment is on; None if it is on a line of its own."""
 
     def covers(self, location: Location) -> bool:
         """Whether the comment reaches a finding that starts here, whatever its rule."""
@@ -44,17 +46,37 @@ def covering(ignores: Sequence[Ignore], location: Location) -> list[Ignore]:
 
 
 def _in_cell(source: Source, cell: Cell) -> Iterator[Ignore]:
-    lines = cell.program.lines
-    starts = [line.offsets[0] for line in lines]
+    program = cell.program
+    starts = [line.offsets[0] for line in program.lines]
+
+    @cache
+    def comments(index: int) -> list[tuple[int, int]]:
+        code, offsets = program.lines[index].code, program.lines[index].offsets
+        return [(offsets[start], offsets[end]) for kind, start, end in tokens(code) if kind == "comment"]
+
     for match in _DIRECTIVE.finditer(cell.text):
-        index = bisect_right(starts, match.start()) - 1
-        span = None
-        if index >= 0 and match.start() < lines[index].offsets[-1]:
-            line = lines[index]
-            comments = ((start, end) for kind, start, end in tokens(line.code) if kind == "comment")
-            if not any(line.offsets[start] <= match.start() < line.offsets[end] for start, end in comments):
-                continue
+        at = match.start()
+        index = bisect_right(starts, at) - 1
+        in_code = index >= 0 and at < program.lines[index].offsets[-1]
+        if _within(at, program.masks) or (in_code and not _within(at, comments(index))):
+            continue
+        span = _statement(cell, index, at) if index >= 0 else None
         names = tuple(re.findall(r"[^\s,]+", match[2] or ""))
-        if index >= 0 and "\n" not in cell.text[lines[index].offsets[-1] : match.start()]:
-            span = cell.table.region(starts[index], lines[index].offsets[-1])
-        yield Ignore(source.locate(cell, *match.span()), names, bool(match[1]), span)
+        statement = cell.table.region(*span) if span else None
+        yield Ignore(source.locate(cell, *match.span()), names, bool(match[1]), statement)
+
+
+def _within(offset: int, spans: Sequence[tuple[int, int] | tuple[int, int, str]]) -> bool:
+    return any(span[0] <= offset < span[1] for span in spans)
+
+
+def _statement(cell: Cell, index: int, comment: int) -> tuple[int, int] | None:
+    """The span that a comment covers, given the last logical line that starts before it."""
+    line = cell.program.lines[index]
+    start, end = line.offsets[0], line.offsets[-1]
+    around = cell.program.quoted_at(start)
+    if around and comment > around[-1].end:  # After a magic's string, it covers all the code in it.
+        start, end = around[-1].start, around[-1].end
+        return (start, end) if _CALL_END.fullmatch(cell.text, end, comment) else None
+    between = cell.text[end:comment]
+    return None if "\n" in between or (around and "\\n" in between) else (start, end)

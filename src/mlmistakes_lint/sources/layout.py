@@ -1,134 +1,186 @@
-"""Parents and positions of a block's nodes, worked out for one top-level statement at a time."""
+"""Parents and positions of a block's nodes, worked out one logical line at a time.
+
+libcst finds positions by printing the tree, which costs twice a parse. Each logical line belongs to
+exactly one node (a statement line, a decorator, or something with a suite), so only that node is printed.
+"""
 
 import dataclasses
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
-from itertools import accumulate
+from functools import cache
+from typing import Any, NamedTuple
 
 import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
 
 from mlmistakes_lint.sources.cell import LineTable
+from mlmistakes_lint.sources.lexer import line_end
 from mlmistakes_lint.sources.magics import Line
-from mlmistakes_lint.sources.statements import joined
 
-_VISIBLE = re.compile(r"[^ \t\f\n\\]")
-_NO_CODE = re.compile(r"whitespace|lines|header|footer")
+_VISIBLE = re.compile(r"[^ \t\f\n\\\ufeff]")
+_LAYOUT_FIELD = re.compile(r"whitespace|lines|header|footer")
 _SUITES = (cst.IndentedBlock, cst.SimpleStatementSuite)
-_EMPTY = cst.Module(body=())
+_EMPTY_SUITE = cst.IndentedBlock(body=())
+_EMPTY_PARTS: dict[str, Any] = {
+    "body": _EMPTY_SUITE,
+    "cases": (cst.MatchCase(cst.MatchAs(), _EMPTY_SUITE),),
+    "decorators": (),
+    "orelse": None,
+}
+
+
+class Span(NamedTuple):
+    """From `start` in the code of the first of `lines` to `end` in that of the last."""
+
+    lines: Sequence[Line]
+    start: int
+    end: int
+
+    @property
+    def offsets(self) -> tuple[int, int]:
+        """In the cell's text."""
+        return self.lines[0].offsets[self.start], self.lines[-1].offsets[self.end]
+
+    @property
+    def code(self) -> str:
+        """As the parser saw it."""
+        code = "\n".join(line.code for line in self.lines)
+        return code[self.start : len(code) - len(self.lines[-1].code) + self.end]
 
 
 class Layout:
-    def __init__(self, module: cst.Module, statements: Sequence[Sequence[Line]]) -> None:
-        self._module = module
-        self._statements = statements
-        self._parents: dict[cst.CSTNode, cst.CSTNode | None] = {}
-        self._unvisited = iter(module.body)
-        self._placed: dict[cst.CSTNode, Placed] = {}
+    def __init__(self, body: Sequence[cst.BaseStatement], lines: Sequence[Line]) -> None:
+        self._lines = lines
+        self._parents: dict[cst.CSTNode, cst.CSTNode | None] = dict.fromkeys(body)
+        self._rows = {owner: row for row, owner in enumerate(_owners(body))}
+        self._unvisited = list(reversed(body))
+        self._printed: dict[cst.CSTNode, _Printed] = {}
 
     def parent(self, node: cst.CSTNode) -> cst.CSTNode | None:
-        while node not in self._parents:
-            top = next(self._unvisited, None)
-            if top is None:
+        parents, unvisited = self._parents, self._unvisited
+        while node not in parents:
+            if not unvisited:
                 raise LookupError(f"the {type(node).__name__} is not a node of this block")
-            self._parents[top] = None
-            pending: list[cst.CSTNode] = [top]
-            for parent in pending:
-                for child in _children(parent):
-                    self._parents[child] = parent
-                    pending.append(child)
-        return self._parents[node]
+            parent = unvisited.pop()
+            for child in reversed(_children(parent)):
+                parents[child] = parent
+                unvisited.append(child)
+        return parents[node]
 
     def statement(self, node: cst.CSTNode) -> cst.CSTNode:
         """The small statement, or the compound statement or clause whose header holds the node."""
-        while not isinstance(node, cst.BaseSmallStatement | cst.Decorator) and not has_suite(node):
-            parent = self.parent(node)
-            if parent is None or isinstance(node, cst.SimpleStatementLine):
-                break
-            node = parent
-        return node
+        return next(
+            outer
+            for outer in self._outwards(node)
+            if outer in self._rows or isinstance(outer, cst.BaseSmallStatement)
+        )
 
-    def placed(self, node: cst.CSTNode) -> "Placed":
-        """The positions in the top-level statement that holds the node."""
-        while (parent := self.parent(node)) is not None:
-            node = parent
-        if node not in self._placed:
-            body, statements = self._module.body, self._statements
-            if len(body) == len(statements):
-                index = body.index(node)
-                body, statements = body[index : index + 1], statements[index : index + 1]
-            lines = [line for statement in statements for line in statement]
-            self._placed[node] = Placed(self._module.with_changes(body=body), lines)
-        return self._placed[node]
+    def line(self, node: cst.CSTNode) -> Line:
+        """The logical line on which a node starts."""
+        return self._lines[self._rows[self._owner(node)]]
 
-
-class Placed:
-    """Some statements with their positions, as offsets in `code`."""
-
-    def __init__(self, module: cst.Module, lines: Sequence[Line]) -> None:
-        self.code = joined(lines)
-        self._lines = lines
-        self._line_ends = list(accumulate(len(line.code) + 1 for line in lines))
-        self._ranges = MetadataWrapper(module, unsafe_skip_copy=True).resolve(PositionProvider)
-        self._printed = module.code
-        self._table = LineTable(self._printed)
-
-    def span(self, node: cst.CSTNode, header: bool = False) -> tuple[int, int]:
+    def span(self, node: cst.CSTNode, header: bool = False) -> Span:
         """A node's span with its own parentheses; with `header`, a compound statement's up to its colon."""
-        parenthesized = isinstance(node, cst.BaseExpression) and node.lpar
-        first, last = (node.lpar[0], node.rpar[-1]) if parenthesized else (node, node)  # type: ignore[attr-defined]
-        begin, finish = self._ranges[first].start, self._ranges[last].end
-        start = self._table.offset(begin.line, begin.column + 1)
-        end = self._table.offset(finish.line, finish.column + 1)
-        if header and has_suite(node):
-            inside = self._ranges[node.cases[0] if isinstance(node, cst.Match) else node.body].start  # type: ignore[attr-defined]
-            end = self._printed.rfind(":", start, self._table.offset(inside.line, inside.column + 1)) + 1
-        return (start, end) if self._printed == self.code else self._aligned(start, end)
+        if node in self._rows or isinstance(node, cst.IndentedBlock):
+            return self._whole_lines(node, header)
+        owner, line = self._owner(node), self.line(node)
+        suite = getattr(owner, "body", None)
+        root = suite if suite is not None and any(suite is outer for outer in self._outwards(node)) else owner
+        if root not in self._printed:
+            self._printed[root] = _Printed(root, line)
+        return Span([line], *self._printed[root].span(node))
 
-    def line_at(self, offset: int) -> tuple[Line, int]:
-        """The line that holds an offset of `code`, and the offset within that line."""
-        index = min(bisect_left(self._line_ends, offset + 1), len(self._lines) - 1)
-        line = self._lines[index]
-        return line, min(offset - self._line_ends[index] + len(line.code) + 1, len(line.code))
+    def _whole_lines(self, node: cst.CSTNode, header: bool) -> Span:
+        suite = getattr(node, "body", None)
+        owners = [node] if header else [node, *_owners([node])]
+        rows = [self._rows[owner] for owner in owners if owner in self._rows]
+        lines = self._lines[rows[0] : rows[-1] + 1]
+        end = len(lines[-1].code.rstrip(" \t\f"))
+        if header and isinstance(suite, cst.SimpleStatementSuite):
+            end = lines[0].code.rfind(":", 0, self.span(suite.body[0]).start) + 1
+        return Span(lines, len(lines[0].indent), end)
 
-    @cached_property
-    def _visible(self) -> tuple[list[int], list[int]]:
-        printed, read = (
-            [match.start() for match in _VISIBLE.finditer(text)] for text in (self._printed, self.code)
+    def _owner(self, node: cst.CSTNode) -> cst.CSTNode:
+        return next(outer for outer in self._outwards(node) if outer in self._rows)
+
+    def _outwards(self, node: cst.CSTNode | None) -> Iterator[cst.CSTNode]:
+        while node is not None:
+            yield node
+            node = self.parent(node)
+
+
+class _Printed:
+    """One logical line as libcst prints it. White space may differ, so the other characters are counted."""
+
+    def __init__(self, root: cst.CSTNode, line: Line) -> None:
+        module = cst.Module(body=[_without_suites(root)])  # type: ignore[list-item]
+        self._ranges = MetadataWrapper(module, unsafe_skip_copy=True).resolve(PositionProvider)
+        code = module.code
+        self._table = LineTable(code)
+        self._printed, self._read = (
+            [at.start() for at in _VISIBLE.finditer(text)] for text in (code, line.code)
         )
-        return printed, read
+        if isinstance(root, cst.SimpleStatementSuite):
+            del self._read[: len(self._read) - len(self._printed)]
+        elif isinstance(root, cst.If) and line.code.startswith("elif", len(line.indent)):
+            del self._read[: len("el")]
 
-    def _aligned(self, start: int, end: int) -> tuple[int, int]:
-        """libcst does not print back all the white space that it read, so count the other characters."""
-        printed, read = self._visible
-        first, last = (
-            min(max(index, 0), len(read) - 1)
-            for index in (bisect_left(printed, start), bisect_left(printed, end) - 1)
+    def span(self, node: cst.CSTNode) -> tuple[int, int]:
+        first = last = node
+        if isinstance(node, cst.BaseExpression) and node.lpar:
+            first, last = node.lpar[0], node.rpar[-1]
+        start, end = (
+            min(bisect_left(self._printed, self._table.offset(at.line, at.column + 1)), len(self._read))
+            for at in (self._ranges[first].start, self._ranges[last].end)
         )
-        return read[first], max(read[first], read[last] + 1)
+        stop = self._read[max(end, 1) - 1] + 1
+        return self._read[start] if start < end else stop, stop
 
 
-def has_suite(node: cst.CSTNode) -> bool:
-    return isinstance(node, cst.Match) or isinstance(getattr(node, "body", None), _SUITES)
+def first_line(node: cst.CSTNode) -> str:
+    """The node's code, or a compound statement's header, as libcst prints it. This needs no positions."""
+    code = cst.Module(body=()).code_for_node(_without_suites(node))
+    return code[: line_end(code, 0)[0]] if _has_suite(node) else code
 
 
-def printed(node: cst.CSTNode) -> str:
-    """The node's code as libcst prints it, which needs no positions."""
-    return _EMPTY.code_for_node(node)
+def _has_suite(node: cst.CSTNode) -> bool:
+    return isinstance(getattr(node, "body", None), _SUITES) or type(node) is cst.Match
 
 
-def _children(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+def _without_suites(node: cst.CSTNode) -> cst.CSTNode:
+    if not _has_suite(node):
+        return node
+    return node.with_changes(**{name: empty for name, empty in _EMPTY_PARTS.items() if hasattr(node, name)})
+
+
+def _owners(nodes: Sequence[cst.CSTNode]) -> Iterator[cst.CSTNode]:
+    """The node that each logical line belongs to, in the order of the text."""
+    pending = list(reversed(nodes))
+    while pending:
+        node = pending.pop()
+        if type(node) is cst.SimpleStatementLine or type(node) is cst.Decorator:
+            yield node
+        elif type(node) is cst.IndentedBlock:
+            pending += reversed(node.body)
+        elif _has_suite(node):
+            yield from getattr(node, "decorators", ())
+            yield node
+            pending += reversed(_children(node, ("body", "cases", "handlers", "orelse", "finalbody")))
+
+
+def _children(node: cst.CSTNode, fields: Sequence[str] = ()) -> list[cst.CSTNode]:
     """Many times quicker than `node.children`, which rebuilds the node."""
-    for name in _fields(type(node)):
-        value = getattr(node, name)
+    children: list[cst.CSTNode] = []
+    for name in fields or _code_fields(type(node)):
+        value = getattr(node, name, None)
         if type(value) in (tuple, list):
-            yield from value
-        elif hasattr(value, "deep_clone"):
-            yield value
+            children += value  # type: ignore[arg-type]
+        elif cst.CSTNode in type(value).__mro__:
+            children.append(value)  # type: ignore[arg-type]
+    return children
 
 
 @cache
-def _fields(kind: type) -> tuple[str, ...]:
-    return tuple(field.name for field in dataclasses.fields(kind) if not _NO_CODE.search(field.name))
+def _code_fields(kind: type) -> tuple[str, ...]:
+    return tuple(field.name for field in dataclasses.fields(kind) if not _LAYOUT_FIELD.search(field.name))

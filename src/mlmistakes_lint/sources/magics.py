@@ -11,26 +11,28 @@ from mlmistakes_lint.sources.lexer import line_end, tokens
 UNKNOWN = "get_ipython()"
 """Stands for the value of a magic."""
 
-_WRAPPERS = frozenset({"time", "timeit", "prun", "memit"})
-"""Line magics whose argument is a Python statement."""
-_PYTHON_CELLS = _WRAPPERS | {"capture", "px", "pycodestyle", "snakeviz", "tqdm", "wandb", "notify"}
-"""Cell magics whose body is Python that runs in the notebook's own process."""
+_WRAPPERS = frozenset({"time", "prun"})
+"""Line magics whose argument is a Python statement. `timeit` is not one: it binds no names."""
+_PYTHON_CELLS = _WRAPPERS | {"capture", "notify", "pyinstrument", "pyspark", "snakeviz", "wandb"}
+"""Cell magics whose body is Python that binds names in the notebook."""
+_DATABRICKS_CELLS = frozenset({"fs", "md", "r", "scala", "sh", "sql"})
+"""Written with one `%`, alone on the first line, these take the whole cell."""
 _AUTOMAGICS = (
     "autoreload|cat|cd|conda|cp|env|history|load|load_ext|ls|mamba|matplotlib|mkdir|mv|pip|pip3|pylab"
     "|reload_ext|reset|rm|rmdir|run|time|timeit|uv|who|whos"
 )
 
-_NEXT_LINE = re.compile(r"(?>(?:[ \t\f]*+(?:#.*+)?\n)*)(?:[ \t]*+\f)*+([ \t]*+)(?=[^#])")
+_NEXT_LINE = re.compile(r"(?>(?:[ \t\f]*+(?:#.*+|\\)?\n)*)(?:[ \t]*+\f)*+([ \t]*+)(?=[^#])")
 _MAGIC = re.compile(
     rf"""(?P<escape>[%!?])
     |(?P<call>get_ipython\(\)\.(?:run_cell_magic|run_line_magic|magic)\()
-    |(?P<bare>(?=(?:{_AUTOMAGICS})[ \t]+(?!(?:and|for|if|in|is|not|or)\b)(?:[\w"'~$]|--?\w|/[^\s/=]|\.[./\s])))
-    |(?P<target>(?>(?:[\w., \t()]++|\[["']?\w+["']?\])+)=[ \t]*+)(?=!|%\w)
+    |(?P<bare>(?=(?:{_AUTOMAGICS})[ \t]+(?!(?:and|for|if|in|is|not|or)\b)(?:[\w"'~$]|--?\w|/(?![ /=])|\.[./\s])))
+    |(?P<target>(?>(?:[\w.,: \t()]++|\[["']?\w+["']?\])+)=[ \t]*+)(?=!|%\w)
     """,
     re.VERBOSE,
 )
 _COMMAND = re.compile(r"(?P<sign>[%!?]*)(?P<name>[\w.]*)[ \t]*(?P<rest>(?:\\\n|.)*)")
-_OPTIONS = re.compile(r"(?:(?:-[nrp] ?\d+|-[lsTD] \S+|-[qoctr]+|--[\w-]+)[ \t]+)*")
+_OPTIONS = re.compile(r"(?:(?:-[lsTD] \S+|-[qr]|--[\w-]+)[ \t]+)*")
 _RUN_PATH = re.compile(r"""(?:-[^m\s]\S*\s+)*(?:"([^"]+)"|'([^']+)'|([^-\s]\S*))""")
 _DATABRICKS_RUN = re.compile(r"^# MAGIC %run\s+(?:# MAGIC\s+)*(.+)", re.MULTILINE)
 _ESCAPE = re.compile(r"""\\(?:x\w{2}|u\w{4}|U\w{8}|N\{.*?\}|[0-7]{1,3}|[\n\\'"abfnrtv])|(?s:.)""")
@@ -73,6 +75,10 @@ class Program:
     """The indentation of the first line, which a notebook ignores."""
     finished: bool = True
     """No string or bracket is left open."""
+
+    def quoted_at(self, offset: int) -> list[Quoted]:
+        """The magics' strings around an offset, from the inside out."""
+        return [quoted for quoted in reversed(self.quoted) if quoted.start <= offset <= quoted.end]
 
 
 def read_program(text: str, magics: bool) -> Program:
@@ -126,7 +132,8 @@ class _Reader:
         command = _COMMAND.match(self.text, start + len(target))
         assert command  # Every part of the pattern is optional.
         sign, name, end = command["sign"], command["name"], command.end()
-        if sign == "%%" and not self.program.lines:
+        takes_cell = name in _DATABRICKS_CELLS and (name == "md" or not command["rest"])
+        if not self.program.lines and not target and (sign == "%%" or (sign == "%" and takes_cell)):
             end = end if name in _PYTHON_CELLS else len(self.text)
             self.program.masks.append((start, end, ""))
         elif sign == "%%" and name not in _PYTHON_CELLS:
@@ -148,8 +155,12 @@ class _Reader:
         if options := _OPTIONS.match(text, body):
             body = options.end()
         end, whole = line_end(text, body)
-        measured = target and command["name"] != "time"
-        if measured or not whole or not text[body:end].strip() or _MAGIC.match(text, body):
+        if (
+            (target and command["name"] != "time")
+            or not whole
+            or not text[body:end].strip()
+            or _MAGIC.match(text, body)
+        ):
             self._mask(start, command.end(), indent, target + UNKNOWN if target else "pass")
             return command.end()
         offsets = [*range(start - len(indent), command.start()), *range(body, end + 1)]

@@ -11,13 +11,13 @@ import libcst as cst
 
 from mlmistakes_lint.findings import Location
 from mlmistakes_lint.sources.layout import Layout
-from mlmistakes_lint.sources.limits import too_deep
+from mlmistakes_lint.sources.limits import MAX_CODE_CHARACTERS, too_deep
 from mlmistakes_lint.sources.magics import Line
 from mlmistakes_lint.sources.source import Cell, Source, SourceError
-from mlmistakes_lint.sources.statements import joined, top_level
-from mlmistakes_lint.sources.syntax import explain
+from mlmistakes_lint.sources.statements import top_level
+from mlmistakes_lint.sources.syntax import Failure, explain
 
-BLOCK_STATEMENTS = 20
+BLOCK_LINES = 10
 CACHED_CHARACTERS = 200_000
 
 _DEFINITION = re.compile(r"(?:def|class|async[ \t]+def)[ \t]+(\w+)")
@@ -26,49 +26,52 @@ _DEFINITION = re.compile(r"(?:def|class|async[ \t]+def)[ \t]+(\w+)")
 class Block:
     """A run of whole top-level statements of one cell."""
 
-    def __init__(
-        self, source: Source, cell: Cell, statements: Sequence[Sequence[Line]], seen: Counter[str]
-    ) -> None:
+    def __init__(self, source: Source, cell: Cell, lines: Sequence[Line], seen: Counter[str]) -> None:
         self.source = source
         self.cell = cell
-        self.statements = statements
-        self.lines = [line for statement in statements for line in statement]
-        self.ends_cell = self.lines[-1] is cell.program.lines[-1]
-        self.runs: Sequence[str] = [line.run for line in statements[0] if line.run]
+        self.ends_cell = lines[-1] is cell.program.lines[-1]
+        self.runs: Sequence[str] = [line.run for line in lines if line.run]
         """The paths that `%run` runs before this block."""
-        definition = _DEFINITION.match(self.lines[0].code)
+        definition = _DEFINITION.match(lines[0].code)
         self.defines: str | None = definition[1] if definition else None
         """The name, when the block is exactly one undecorated `def` or `class`."""
-        code = joined(self.lines)
+        self._lines = lines
+        code = "".join([line.code + "\n" for line in lines])
         seen[code] += 1
         self._key = (str(source.path), seen[code], code)  # Equal blocks must not share nodes.
 
     @cached_property
-    def _result(self) -> cst.Module | str:
-        """The tree, or the parser's complaint."""
-        if passed := too_deep(self.lines):
-            line, limit = passed
-            place = f"line {self.cell.table.position(line.offsets[0])[0]}"
-            place = place if self.cell.number is None else f"cell {self.cell.number}, {place}"
-            raise SourceError(f"{place} is nested too deeply to check: the limit is {limit}")
-        return _TREES.parse(self._key)
-
-    @cached_property
     def body(self) -> Sequence[cst.BaseStatement]:
-        """Empty when the block does not parse. Raises `SourceError` past a limit of nesting."""
-        return () if isinstance(self._result, str) else self._result.body
+        """Empty when the block does not parse, or passes a limit."""
+        tree = self._tree
+        return tree.body if isinstance(tree, cst.Module) else ()
 
     @cached_property
     def layout(self) -> Layout:
-        assert not isinstance(self._result, str), "a block that does not parse has no nodes"
-        return Layout(self._result, self.statements)
+        return Layout(self.body, self._lines)
 
-    @property
-    def error(self) -> tuple[Location, str] | None:
-        if not isinstance(self._result, str):
+    def syntax_error(self) -> tuple[Location, str] | None:
+        """Raises `SourceError` if the code may be right, but cannot be parsed."""
+        tree = self._tree
+        if isinstance(tree, cst.Module):
             return None
-        start, end, message = explain(self.statements, self._result)
-        return self.source.locate(self.cell, start, end), message
+        location = self.source.locate(self.cell, *tree.span(self._lines))
+        if tree.refused:
+            cell = "" if location.cell is None else f"cell {location.cell}, "
+            raise SourceError(f"{cell}line {location.region.line} cannot be checked: {tree.message}")
+        return location, tree.message
+
+    @cached_property
+    def _tree(self) -> cst.Module | Failure:
+        if len(self.source.code) > MAX_CODE_CHARACTERS:
+            return Failure(
+                0, 0, f"the file has over {MAX_CODE_CHARACTERS:,} characters of code", refused=True
+            )
+        if passed := too_deep(self._lines):
+            row, limit = passed
+            offset = sum(len(line.code) + 1 for line in self._lines[:row])
+            return Failure(offset, offset, f"it passes the limit of {limit}", refused=True)
+        return _TREES.parse(self._key)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,13 +83,13 @@ class Parsed:
 
 
 def parse(source: Source) -> Parsed:
-    """Parse every cell. Raises `SourceError` past a limit of nesting."""
+    """Parse every cell. Raises `SourceError` past a limit of size or nesting."""
     parsed: list[Block] = []
     errors = []
     seen: Counter[str] = Counter()
     for cell in source.cells:
         found = _cell_blocks(source, cell, seen)
-        if error := next(filter(None, (block.error for block in found)), None):
+        if error := next(filter(None, (block.syntax_error() for block in found)), None):
             errors.append(error)
         else:
             parsed += found
@@ -100,36 +103,33 @@ def blocks(source: Source) -> Sequence[Block]:
 
 
 def _cell_blocks(source: Source, cell: Cell, seen: Counter[str]) -> list[Block]:
-    return [Block(source, cell, run, seen) for run in _runs(top_level(cell.program.lines), bool(cell.runs))]
+    return [Block(source, cell, lines, seen) for lines in _cut(cell) if lines]
 
 
-def _runs(statements: Sequence[list[Line]], has_runs: bool) -> Iterator[list[list[Line]]]:
-    """Cut around each definition, before each `%run`, and wherever a block grows long."""
-    run: list[list[Line]] = []
-    for statement in statements:
-        defines = _DEFINITION.match(statement[0].code)
-        if run and (
-            defines or len(run) == BLOCK_STATEMENTS or (has_runs and any(line.run for line in statement))
-        ):
-            yield run
-            run = []
-        run.append(statement)
-        if defines:
-            yield run
-            run = []
-    if run:
-        yield run
+def _cut(cell: Cell) -> Iterator[list[Line]]:
+    """Cut around each definition, before each `%run`, and wherever a block has grown long."""
+    block: list[Line] = []
+    defined = False
+    for statement in top_level(cell.program.lines):
+        defines = bool(_DEFINITION.match(statement[0].code))
+        runs = cell.runs and any(line.run for line in statement)
+        if defined or defines or runs or len(block) >= BLOCK_LINES:
+            yield block
+            block = []
+        block += statement
+        defined = defines
+    yield block
 
 
 class _Trees:
     """The blocks parsed most recently, so that an edit or a second importer parses only what is new."""
 
     def __init__(self) -> None:
-        self._trees: dict[tuple[str, int, str], cst.Module | str] = {}
+        self._trees: dict[tuple[str, int, str], cst.Module | Failure] = {}
         self._size = 0
         self._lock = threading.Lock()
 
-    def parse(self, key: tuple[str, int, str]) -> cst.Module | str:
+    def parse(self, key: tuple[str, int, str]) -> cst.Module | Failure:
         with self._lock:
             tree = self._trees.pop(key, None)
             if tree is None:
@@ -146,10 +146,8 @@ class _Trees:
 _TREES = _Trees()
 
 
-def _parse(code: str) -> cst.Module | str:
+def _parse(code: str) -> cst.Module | Failure:
     try:
         return cst.parse_module(code)
-    except cst.ParserSyntaxError as error:
-        return error.message
-    except (SyntaxError, ValueError, cst.CSTLogicError) as error:
-        return str(error)
+    except (cst.ParserSyntaxError, cst.CSTLogicError, SyntaxError, ValueError) as error:
+        return explain(code, getattr(error, "message", None) or str(error))

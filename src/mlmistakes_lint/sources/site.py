@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlmistakes_lint.findings import Edit, Location
-from mlmistakes_lint.sources.spelling import canonical, one_line
+from mlmistakes_lint.sources.magics import indentation
+from mlmistakes_lint.sources.spelling import canonical, shortened
 
 if TYPE_CHECKING:
     import libcst as cst
 
-    from mlmistakes_lint.sources.magics import Quoted
+    from mlmistakes_lint.sources.layout import Span
     from mlmistakes_lint.sources.parse import Block
 
 BRIEF_LENGTH = 50
-
-_INDENT = re.compile(r"[ \t]*")
 
 
 class Site:
@@ -46,21 +44,21 @@ class Site:
     @property
     def location(self) -> Location:
         """Where the node is, with its own parentheses."""
-        return self._locate(*self._span())
+        return self._locate(*self._span().offsets)
 
     @property
     def text(self) -> str:
         """The node's source text. Inside a magic's string, that is the code without the escapes."""
-        start, end = self._span()
-        return self._code() if self._quoted(start) else self.block.cell.text[start:end]
+        span = self._span()
+        start, end = span.offsets
+        return span.code if self.block.cell.program.quoted_at(start) else self.block.cell.text[start:end]
 
     @property
     def brief(self) -> str:
-        """The text on one line, shortened for a message."""
-        from mlmistakes_lint.sources.layout import printed
+        """The text on one line, shortened for a message. Of a compound statement, the header."""
+        from mlmistakes_lint.sources.layout import first_line
 
-        text = one_line(self._code() if self._header else printed(self.node), BRIEF_LENGTH + 1)
-        return text if len(text) <= BRIEF_LENGTH else text[: BRIEF_LENGTH - 3].rstrip() + "..."
+        return shortened(first_line(self.node), BRIEF_LENGTH)
 
     @property
     def statement(self) -> Site:
@@ -70,7 +68,7 @@ class Site:
     @property
     def tokens(self) -> str:
         """The statement without layout, comments, quote style or trailing commas."""
-        return canonical(self.statement._code())
+        return canonical(self.statement._span().code)
 
     @property
     def parent(self) -> Site | None:
@@ -81,14 +79,11 @@ class Site:
     @property
     def indent(self) -> str:
         """What to put before a new line so that it stands beside this statement."""
-        statement = self.block.layout.statement(self.node)
-        placed = self.block.layout.placed(statement)
-        line, at = placed.line_at(placed.span(statement)[0])
+        line, program = self.block.layout.line(self.node), self.block.cell.program
         start = line.offsets[len(line.indent)]
-        if quoted := self._quoted(line.offsets[at]):
-            return line.indent.removeprefix(quoted.indent)
-        match = _INDENT.match(self.block.cell.lines(start, start)[0].lstrip("\f"))
-        return match[0] if match else ""
+        if quoted := program.quoted_at(start):
+            return line.indent.removeprefix(quoted[0].indent)
+        return indentation(self.block.cell.lines(start, start)[0])
 
     def at(self, node: cst.CSTNode) -> Site:
         """Another node of the same block."""
@@ -98,32 +93,15 @@ class Site:
         return Edit(self.location, text)
 
     def before(self, text: str) -> Edit:
-        start, _ = self._span()
+        start, _ = self._span().offsets
         return Edit(self._locate(start, start), text)
 
     def after(self, text: str) -> Edit:
-        _, end = self._span()
+        _, end = self._span().offsets
         return Edit(self._locate(end, end), text)
 
     def _locate(self, start: int, end: int) -> Location:
         return self.block.source.locate(self.block.cell, start, end)
 
-    def _span(self) -> tuple[int, int]:
-        """The node's offsets in the cell's text."""
-        placed = self.block.layout.placed(self.node)
-        (first, start), (last, end) = map(placed.line_at, placed.span(self.node, self._header))
-        return first.offsets[start], last.offsets[end]
-
-    def _code(self) -> str:
-        """The node's text as the parser saw it."""
-        placed = self.block.layout.placed(self.node)
-        start, end = placed.span(self.node, self._header)
-        return placed.code[start:end]
-
-    def _quoted(self, offset: int) -> Quoted | None:
-        around = (
-            quoted
-            for quoted in reversed(self.block.cell.program.quoted)
-            if quoted.start <= offset <= quoted.end
-        )
-        return next(around, None)
+    def _span(self) -> Span:
+        return self.block.layout.span(self.node, self._header)

@@ -15,7 +15,7 @@ from mlmistakes_lint.findings import Location
 from mlmistakes_lint.sources.cell import Cell, clean
 from mlmistakes_lint.sources.errors import SkippedSource, SourceError
 from mlmistakes_lint.sources.exports import script_cells
-from mlmistakes_lint.sources.limits import MAX_CODE_CHARACTERS, MAX_FILE_BYTES, check_size
+from mlmistakes_lint.sources.limits import check_file_size
 from mlmistakes_lint.sources.notebook import notebook_cells
 from mlmistakes_lint.sources.stored import StoredCell, stored_cells
 
@@ -86,7 +86,7 @@ def read_source(path: Path) -> Source:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             raise SourceError("not a regular file")
-        check_size(status.st_size, MAX_FILE_BYTES, "the file", "bytes")
+        check_file_size(status.st_size)
         data = Path(path).read_bytes()
     except OSError as error:
         raise SourceError(f"cannot be read: {error.strerror}") from None
@@ -96,29 +96,19 @@ def read_source(path: Path) -> Source:
 def source_from_bytes(path: Path, data: bytes) -> Source:
     """Read `data` as a notebook if `path` ends in `.ipynb`, and as a script otherwise."""
     path = Path(os.path.abspath(path))
-    check_size(len(data), MAX_FILE_BYTES, "the file", "bytes")
+    check_file_size(len(data))
     if data.startswith(_LFS_POINTER):
         raise SkippedSource("a Git LFS pointer, not the file itself")
     if path.suffix.lower() == ".ipynb":
-        return _checked(Source(path, notebook_cells(data), data, json.detect_encoding(data)))
+        return Source(path, notebook_cells(data), data, json.detect_encoding(data))
     text, encoding = _decode_script(data)
-    _check_code_size(len(text))
     return Source(path, script_cells(clean(text)), data, encoding)
 
 
 def source_from_cells(path: Path, cells: Iterable[tuple[int, str]]) -> Source:
     """A notebook from its code cells, each as (number, text). Positions on disk are those in the cell."""
     read = [Cell(number, clean(text), displays=True) for number, text in cells]
-    return _checked(Source(Path(os.path.abspath(path)), read, None))
-
-
-def _checked(source: Source) -> Source:
-    _check_code_size(sum(len(cell.text) for cell in source.cells))
-    return source
-
-
-def _check_code_size(size: int) -> None:
-    check_size(size, MAX_CODE_CHARACTERS, "the code", "characters")
+    return Source(Path(os.path.abspath(path)), read, None)
 
 
 def _decode_script(data: bytes) -> tuple[str, str]:

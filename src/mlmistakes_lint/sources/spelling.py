@@ -9,9 +9,10 @@ _QUOTE = re.compile(r"""\\*["']""")
 _GROUPS_AFTER = frozenset({"=", "return", "in", "if", "elif", "while", "import", "assert", "with"})
 
 
-def one_line(code: str, enough: int) -> str:
-    """The code on one line, without comments. It may stop once it has `enough` characters."""
+def shortened(code: str, length: int) -> str:
+    """The code on one line, without comments, in at most `length` characters."""
     text, position, last = "", 0, "open"
+    code = code.rstrip(",; \t\n")
     for kind, start, end in tokens(code):
         if kind in ("newline", "comment"):
             continue
@@ -20,11 +21,11 @@ def one_line(code: str, enough: int) -> str:
             text = text.removesuffix(",")
         elif gap and text and not ("\n" in gap and (last == "open" or token == ".")):
             text += " "
-        text += re.sub(r"\s*[\n\f\v\x85\u2028\u2029]\s*", " ", token)
+        text += token if token.isprintable() else " ".join(token.split())
         position, last = end, kind
-        if len(text) > enough:
-            break
-    return text.removesuffix(",").removesuffix(";")
+        if len(text) > length:
+            return text[: length - len("...")].rstrip() + "..."
+    return text
 
 
 def canonical(code: str) -> str:

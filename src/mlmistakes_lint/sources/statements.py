@@ -1,7 +1,7 @@
 """Group logical lines into top-level statements, without parsing them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from mlmistakes_lint.sources.magics import Line
 
@@ -17,17 +17,3 @@ def top_level(lines: Iterable[Line]) -> list[list[Line]]:
         else:
             statements.append([line])
     return statements
-
-
-def joined(lines: Iterable[Line]) -> str:
-    """The code that the parser is given: no blank lines, and no comments between the lines."""
-    return "".join([line.code + "\n" for line in lines])
-
-
-def line_at(lines: Sequence[Line], offset: int) -> tuple[Line, int]:
-    """The line that holds an offset of `joined(lines)`, and the offset within that line."""
-    for line in lines:
-        if offset <= len(line.code):
-            return line, offset
-        offset -= len(line.code) + 1
-    return lines[-1], len(lines[-1].code)
