@@ -1,3 +1,28 @@
 """A data-flow linter for ML scripts and notebooks."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mlmistakes_lint.findings import Finding, Notice, Report
+    from mlmistakes_lint.project.settings import SettingsError
+    from mlmistakes_lint.run.api import check, check_source
+
 __version__ = "0.1.0"
+__all__ = ["Finding", "Notice", "Report", "SettingsError", "check", "check_source"]
+
+_HOMES = {
+    "Finding": "findings",
+    "Notice": "findings",
+    "Report": "findings",
+    "SettingsError": "project.settings",
+    "check": "run.api",
+    "check_source": "run.api",
+}
+
+
+def __getattr__(name: str) -> object:
+    """Importing the package stays cheap: each name is loaded when it is first used."""
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -21,12 +21,13 @@ def absolute(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.abspath(path))
 
 
-def is_shared(folder: Path) -> bool:
-    """Whether a folder holds unrelated things, so that it is no project even with a `.git` in it."""
-    temporary = ("/tmp", *(os.environ.get(name) for name in ("TMPDIR", "TEMP")))
-    return folder == folder.parent or any(
-        folder == Path(place) for place in (os.path.expanduser("~"), *temporary) if place
-    )
+def _is_shared(folder: Path) -> bool:
+    """Whether a folder holds unrelated things, so a stray `.git` or `pyproject.toml` makes no project."""
+    places = (os.path.expanduser("~"), "/tmp", os.environ.get("TMPDIR"), os.environ.get("TEMP"))
+    if folder != folder.parent and folder not in [Path(place) for place in places if place]:
+        return False
+    # Some containers make the checkout the home folder.
+    return not (os.path.exists(folder / ".git") and os.path.exists(folder / "pyproject.toml"))
 
 
 class Discovery:
@@ -43,7 +44,7 @@ class Discovery:
     def roots(self, folder: Path) -> tuple[Path, ...]:
         """The folders from here up to the git root that hold a `pyproject.toml`, and that root."""
         if folder not in self._roots:
-            if is_shared(folder):
+            if _is_shared(folder):
                 self._roots[folder] = ()
             elif os.path.exists(folder / ".git"):
                 self._roots[folder] = (folder,)
@@ -62,12 +63,14 @@ class Discovery:
         return self._settings[folder]
 
     def is_excluded(self, file: Path, top: Path) -> bool:
-        """Whether a walk from `top` would leave the file out for any reason but `.gitignore`."""
-        folders = [folder for folder in file.parents if top in folder.parents]
-        return any(
-            folder.name in _SKIPPED_FOLDERS or _matches(self._excludes_in(folder.parent), folder, True)
-            for folder in folders
-        ) or _matches(self._excludes_in(file.parent), file, False)
+        """Whether `exclude`, or the name of a folder below `top`, leaves the file out."""
+        below = [folder for folder in file.parents if top in folder.parents]
+        return any(folder.name in _SKIPPED_FOLDERS for folder in below) or _matches(
+            self._excludes_in(file.parent), file, False
+        )
+
+    def is_git_ignored(self, file: Path) -> bool:
+        return _matches(self._ignores_in(file.parent), file, False)
 
     def walk(
         self, top: Path, *, deep: bool = True, unreadable: Callable[[Path, OSError], None] | None = None
@@ -114,7 +117,7 @@ class Discovery:
     def _ignores_in(self, folder: Path) -> list[Globs]:
         """The ignore files that apply in a folder, nearest first."""
         if folder not in self._ignores:
-            if is_shared(folder):
+            if _is_shared(folder):
                 self._ignores[folder] = []
             else:
                 is_git_root = os.path.exists(folder / ".git")

@@ -11,7 +11,7 @@ from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError, r
 T = TypeVar("T")
 
 
-def try_reading(path: Path) -> Source | None:
+def _try_reading(path: Path) -> Source | None:
     try:
         return read_source(path)
     except (SourceError, SkippedSource):
@@ -59,7 +59,7 @@ class Facts:
         known_stamp, fact = table.get(str(path), (None, None))
         if known_stamp != stamp:
             if not self._last_read or self._last_read[0] != path:
-                self._last_read = (path, stamp, try_reading(path))
+                self._last_read = (path, stamp, _try_reading(path))
             _, stamp, source = self._last_read
             if source is None:
                 return None

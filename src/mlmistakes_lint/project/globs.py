@@ -34,5 +34,7 @@ class Globs:
 
     def verdict(self, path: str | Path, *, folder: bool = False) -> bool | None:
         """True if the patterns match, False if a `!` pattern takes that back, None if they are silent."""
+        if os.fspath(path) + os.sep == self._prefix:
+            return None
         relative = os.fspath(path).removeprefix(self._prefix)
         return self._spec.check_file(relative + "/" if folder else relative).include

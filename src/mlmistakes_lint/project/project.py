@@ -4,23 +4,21 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from mlmistakes_lint.project import outline
 from mlmistakes_lint.project.discovery import SUFFIXES, Discovery
-from mlmistakes_lint.project.facts import Facts, try_reading
+from mlmistakes_lint.project.facts import Facts
 from mlmistakes_lint.project.modules import Modules
 from mlmistakes_lint.project.saves import path_constants, saved_names, saved_words
 from mlmistakes_lint.project.settings import Settings
 from mlmistakes_lint.project.store import Store, settled_stamp
-from mlmistakes_lint.sources.source import Source
+from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError, read_source
 
 Query = tuple[Any, ...]
 """The kind of a question, then its arguments, as plain values."""
-
-_SOURCES_KEPT = 64
 
 
 class Project:
@@ -49,7 +47,7 @@ class Project:
         self._on_disk = on_disk
         self._list_files = list_files or (lambda: Discovery().walk(root))
         self._modules = Modules(root, self.overlays, on_disk=on_disk)
-        self._read = lru_cache(maxsize=_SOURCES_KEPT)(try_reading)
+        self._sources: dict[Path, Source] = {}
         self._answers: dict[Query, Any] = {}
         self._writers: dict[re.Pattern[str], dict[str, list[Path]]] = {}
         self._imported: dict[Path, list[Path]] = {}
@@ -57,8 +55,20 @@ class Project:
     def source(self, path: Path) -> Source | None:
         """None if the file is missing, unreadable or not Python."""
         path = Path(os.path.normpath(path))
-        source = self.overlays.get(path) or (self._read(path) if self._on_disk else None)
-        self._answers.setdefault(("source", str(path)), source.digest if source else None)
+        try:
+            return self.read(path)
+        except (SourceError, SkippedSource):
+            self._answers["source", str(path)] = None
+            return None
+
+    def read(self, path: Path) -> Source:
+        """Like `source`, but raises `SourceError` or `SkippedSource` to say why there is none."""
+        source = self.overlays.get(path) or self._sources.get(path)
+        if source is None:
+            if not self._on_disk:
+                raise SourceError("not in the project")
+            source = self._sources[path] = read_source(path)
+        self._answers.setdefault(("source", str(path)), source.digest)
         return source
 
     def find_module(self, dotted: str, level: int, importer: Path) -> Path | None:
@@ -91,10 +101,11 @@ class Project:
 
     @contextmanager
     def recording(self) -> Iterator[dict[Query, Any]]:
-        """Collect the questions that are asked within, with their answers."""
+        """Collect the questions asked within, with their answers. Sources are kept only this long."""
         self._answers = {}
         yield self._answers
         self._answers = {}
+        self._sources = {}
 
     def answer(self, query: Query) -> Any:
         """Ask a recorded question again."""
@@ -113,6 +124,10 @@ class Project:
     def files(self) -> list[Path]:
         unsaved = (path for path in self.overlays if path.is_relative_to(self.root))
         return sorted({*(self._list_files() if self._on_disk else ()), *unsaved}, key=str)
+
+    def code_size(self, path: Path) -> int | None:
+        """In characters; None if the file cannot be read."""
+        return self.facts.get("size", path, lambda source: len(source.code))
 
     def imported_by(self, path: Path) -> list[Path]:
         """The project's files that a file may import or `%run`, judged by its text."""

@@ -1,0 +1,28 @@
+from mlmistakes_lint.rule import Rule
+
+
+class SyntaxErrorRule(Rule):
+    """The runner raises this one: it is about the text, not the flow."""
+
+    name = "syntax-error"
+    code = "MLM001"
+    level = "error"
+    summary = "A file or cell that has to be analysed is not Python 3."
+    why = """
+        Code that does not parse cannot be checked, so a clean result would say nothing about it. In a
+        notebook the other cells are still checked, without the names that the broken cell binds.
+    """
+    repair = "Correct the syntax. If the cell holds notes or output, make it a markdown cell."
+    ignore_when = "The file is a template or Python 2 that you keep for reference. Exclude it."
+    wrong = """
+        from sklearn.linear_model import Ridge
+
+        model = Ridge().fit(X_train, y_train)
+        print "R2:", model.score(X_test, y_test)
+    """
+    right = """
+        from sklearn.linear_model import Ridge
+
+        model = Ridge().fit(X_train, y_train)
+        print("R2:", model.score(X_test, y_test))
+    """

@@ -1,0 +1,183 @@
+"""The `check` command."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import click
+
+from mlmistakes_lint import report as reporters
+from mlmistakes_lint.baseline import BaselineError, apply_baseline, write_baseline
+from mlmistakes_lint.cli.output import CLEAN, FINDINGS, TROUBLE, Failure, report_stream, say, write_notices
+from mlmistakes_lint.findings import LEVELS, Notice, Report
+from mlmistakes_lint.project.discovery import SUFFIXES, Discovery, absolute
+from mlmistakes_lint.project.settings import Settings, unknown
+from mlmistakes_lint.report.progress import progress
+from mlmistakes_lint.report.text import counted, printable
+from mlmistakes_lint.run.options import Options, words
+from mlmistakes_lint.run.runner import Run, finished
+from mlmistakes_lint.run.workers import tune_collector
+
+
+@dataclass(frozen=True, slots=True)
+class Arguments:
+    paths: tuple[str, ...]
+    select: tuple[str, ...]
+    extend_select: tuple[str, ...]
+    ignore: tuple[str, ...]
+    format: str | None
+    output: Path | None
+    fail_on: str | None
+    exclude: tuple[str, ...]
+    force_exclude: bool
+    jobs: int | None
+    no_cache: bool
+    fix: bool
+    diff: bool
+    baseline: Path | None
+    write_baseline: Path | None
+    read_data: bool
+    stdin_filename: Path | None
+
+    @property
+    def reads_stdin(self) -> bool:
+        return "-" in self.paths or self.stdin_filename is not None
+
+
+def run_check(given: Arguments) -> int:
+    """Returns the exit status."""
+    _refuse_contradictions(given)
+    names = [given.stdin_filename or "stdin.py"] if given.reads_stdin else given.paths or ["."]
+    paths = [absolute(name) for name in names]
+    given = _with_settings(given, _settings_for(paths))
+    stdin = {paths[0]: sys.stdin.buffer.read()} if given.reads_stdin else {}
+    tune_collector()
+    run = Run(paths, _options(given), stdin, progress=progress)
+    try:
+        return _conclude(given, run, stdin)
+    except BaselineError as error:
+        raise Failure(str(error)) from None
+
+
+def _refuse_contradictions(given: Arguments) -> None:
+    if given.reads_stdin and set(given.paths) - {"-"}:
+        raise click.UsageError("standard input cannot be checked together with other paths")
+    if given.write_baseline and (given.baseline or given.diff):
+        raise click.UsageError("--write-baseline cannot be combined with --baseline or --diff")
+    if given.select and not words(given.select):
+        raise click.UsageError("--select needs at least one rule")
+    # `check --output train.py` is an easy slip, and must not cost the script.
+    if given.output and given.output.suffix in SUFFIXES:
+        raise click.UsageError(f"--output will not write a report over code: {printable(str(given.output))}")
+
+
+def _settings_for(paths: Sequence[Path]) -> Settings:
+    """The settings that govern the run as a whole: those of the folder that holds all its paths."""
+    try:
+        common = Path(os.path.commonpath(paths))
+    except ValueError:  # On several drives.
+        common = Path.cwd()
+    return Discovery().settings(common if os.path.isdir(common) else common.parent)
+
+
+def _with_settings(given: Arguments, settings: Settings) -> Arguments:
+    if settings.format is not None and settings.format not in reporters.FORMATS:
+        raise Failure(f"{settings.file}: {unknown('format', settings.format, reporters.FORMATS)}")
+    baseline = settings.file.parent / settings.baseline if settings.file and settings.baseline else None
+    return replace(
+        given,
+        format=given.format or settings.format,
+        fail_on=given.fail_on or settings.fail_on,
+        jobs=given.jobs or settings.jobs,
+        no_cache=given.no_cache or settings.no_cache,
+        baseline=given.write_baseline or given.baseline or baseline,
+    )
+
+
+def _options(given: Arguments) -> Options:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return Options(
+        select=words(given.select) or None,
+        extend_select=words(given.extend_select),
+        ignore=words(given.ignore),
+        exclude=given.exclude,
+        force_exclude=given.force_exclude,
+        read_data=given.read_data,
+        jobs=given.jobs or cores or 1,
+        cache=not given.no_cache,
+    )
+
+
+def _conclude(given: Arguments, run: Run, stdin: dict[Path, bytes]) -> int:
+    rule_names = [rule.name for rule in run.rules]
+
+    def new_in(report: Report) -> Report:
+        if given.baseline and not given.write_baseline:
+            return apply_baseline(given.baseline, report, (), ())[0]
+        return report
+
+    if given.diff:
+        _write_diff(run, new_in, given.output)
+        return _end(finished(new_in(run.report())), given)
+    fixed, failures = 0, list[Notice]()
+    if given.fix:
+        run, fixed, failures = _fix(run, new_in, stdin)
+    report = run.report()
+    report = finished(replace(report, notices=(*report.notices, *failures)))
+    summary = reporters.Summary(fixed=fixed)
+    if given.write_baseline:
+        write_baseline(given.write_baseline, report.findings)
+        say(f"Wrote {counted(len(report.findings), 'finding')} to {given.write_baseline}")
+    if given.baseline:
+        report, baselined, stale = apply_baseline(given.baseline, report, run.files, rule_names)
+        summary = replace(summary, baselined=baselined, stale=stale)
+    with report_stream(given.output, to_stderr=given.fix and given.reads_stdin) as stream:
+        reporters.write(report, given.format or "rich", run.rules, stream, summary)
+    return _end(report, given)
+
+
+def _end(report: Report, given: Arguments) -> int:
+    write_notices(report.notices)
+    if any(notice.fatal for notice in report.notices):
+        return TROUBLE
+    failing = LEVELS[LEVELS.index(given.fail_on) :] if given.fail_on in LEVELS else ()
+    return FINDINGS if any(finding.severity in failing for finding in report.findings) else CLEAN
+
+
+def _fix(
+    run: Run, wanted: Callable[[Report], Report], stdin: dict[Path, bytes]
+) -> tuple[Run, int, list[Notice]]:
+    """The run after fixing, the number of fixes, and the files that could not be written."""
+    from mlmistakes_lint.run.changes import write
+    from mlmistakes_lint.run.fixing import fix
+
+    after, changes = fix(run, wanted)
+    failures = []
+    if stdin:
+        sys.stdout.buffer.write(changes[0].after if changes else next(iter(stdin.values())))
+        sys.stdout.buffer.flush()
+    else:
+        results = [(change, write(change)) for change in changes]
+        changes = [change for change, failure in results if not failure]
+        if failures := [failure for _, failure in results if failure]:
+            after = run.after({change.path: after.read(change.path) for change in changes})
+    return after, sum(change.fixes for change in changes), failures
+
+
+def _write_diff(run: Run, wanted: Callable[[Report], Report], output: Path | None) -> None:
+    from mlmistakes_lint.run.changes import diff
+    from mlmistakes_lint.run.fixing import fix
+
+    _, changes = fix(run, wanted)
+    with report_stream(output) as stream:
+        for line in (line for change in changes for line in diff(change)):
+            if stream.isatty():
+                for part in line.decode(errors="replace").rstrip("\r\n").split("\n"):
+                    colour = {"+": "green", "-": "red", "@": "cyan"}.get(part[:1])
+                    click.secho(printable(part.expandtabs()), stream, fg=colour)
+            else:
+                stream.buffer.write(line)
+    fixes = sum(change.fixes for change in changes)
+    say(f"Would fix {counted(fixes, 'finding')} in {counted(len(changes), 'file')}")

@@ -1,0 +1,116 @@
+"""The projects that one run touches."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from mlmistakes_lint.findings import Notice
+from mlmistakes_lint.project.discovery import CACHE_FOLDER, Discovery
+from mlmistakes_lint.project.project import Project
+from mlmistakes_lint.project.store import Store
+from mlmistakes_lint.sources.source import Source
+
+
+class Workspace:
+    """Finds the files that the named paths stand for, and the project of each.
+
+    A file's project is the folder of its nearest `pyproject.toml` or git root. Without either it is the
+    outermost named folder that holds the file or, for a file named alone, only the files beside it.
+    """
+
+    def __init__(
+        self,
+        paths: Iterable[Path],
+        *,
+        overlays: Mapping[Path, Source] | None = None,
+        exclude: Sequence[str] = (),
+        cache_version: str | None = None,
+        on_disk: bool = True,
+    ) -> None:
+        """With a `cache_version`, projects get a cache folder. Unless `on_disk`, only overlays exist."""
+        self.paths = sorted(set(paths), key=str)
+        self.overlays = overlays or {}
+        self.discovery = Discovery(exclude)
+        self._cache_version = cache_version
+        self._on_disk = on_disk
+        self._folders = {path for path in self.paths if path not in self.overlays and os.path.isdir(path)}
+        self._by_root: dict[Path, Project] = {}
+        self._by_folder: dict[Path, Project] = {}
+        self._walks: dict[Path, list[Path]] = {}
+
+    def named_files(self, force_exclude: bool) -> tuple[list[Path], list[Notice]]:
+        """The files to check, and the folders that could not be listed."""
+        files: set[Path] = set()
+        notices: list[Notice] = []
+
+        def unreadable(folder: Path, error: OSError) -> None:
+            notices.append(Notice(str(folder), f"cannot be listed: {error.strerror}", fatal=True))
+
+        for path in self.paths:
+            project = self.project_of(path)
+            found = [path]
+            if path in self._folders:
+                found = self._walks[path] = list(self.discovery.walk(path, unreadable=unreadable))
+            if force_exclude or project.settings.force_exclude:
+                found = [file for file in found if not self.discovery.is_excluded(file, project.root)]
+            files.update(found)
+        return sorted(files, key=str), notices
+
+    def is_left_out(self, file: Path) -> bool:
+        """Whether a check of the file's whole project would skip it."""
+        root = self.project_of(file).root
+        return self.discovery.is_excluded(file, root) or self.discovery.is_git_ignored(file)
+
+    def project_of(self, path: Path) -> Project:
+        """The project of a file, or of a named folder."""
+        folder = path if path in self._folders else path.parent
+        if folder not in self._by_folder:
+            self._by_folder[folder] = self._project(self._roots(folder)[0])
+        return self._by_folder[folder]
+
+    def outermost_project(self, folder: Path) -> Project:
+        """The largest project that can import the files in a folder."""
+        return self._project(self._roots(folder)[-1])
+
+    def flush(self) -> None:
+        for project in self._by_root.values():
+            project.facts.flush()
+
+    def _roots(self, folder: Path) -> Sequence[Path]:
+        if not self._on_disk:
+            return [folder]
+        if marked := self.discovery.roots(folder):
+            return marked
+        named = [each for each in (folder, *folder.parents) if each in self._folders]
+        root = named[-1] if named else folder
+        while os.path.isfile(root / "__init__.py") and os.path.isfile(root.parent / "__init__.py"):
+            if root == (root := root.parent):
+                break
+        return [root]
+
+    def _project(self, root: Path) -> Project:
+        if root not in self._by_root:
+            if not self._on_disk:
+                self._by_root[root] = Project(root, overlays=self.overlays, on_disk=False)
+            else:
+                cached = self._cache_version if self._is_whole(root) else None
+                self._by_root[root] = Project(
+                    root,
+                    self.discovery.settings(root),
+                    overlays=self.overlays,
+                    list_files=partial(self._list, root),
+                    store=Store(root / CACHE_FOLDER, cached) if cached else None,
+                )
+        return self._by_root[root]
+
+    def _is_whole(self, root: Path) -> bool:
+        """False where a lone file happens to lie: that folder is neither searched nor given a cache."""
+        return (
+            root in self._folders or bool(self.discovery.roots(root)) or os.path.isfile(root / "__init__.py")
+        )
+
+    def _list(self, root: Path) -> list[Path]:
+        if root not in self._walks:
+            self._walks[root] = list(self.discovery.walk(root, deep=self._is_whole(root)))
+        return self._walks[root]

@@ -1,0 +1,142 @@
+"""Applies fixes in memory, round after round, keeping only those that a new check bears out."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mlmistakes_lint.findings import Edit, Finding, Report
+from mlmistakes_lint.run.runner import Run
+from mlmistakes_lint.sources.edits import EditError, apply_edits
+from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError, source_from_bytes
+
+_MOST_VERSIONS = 100
+
+
+@dataclass(slots=True)
+class Change:
+    """One file's bytes before and after its fixes."""
+
+    path: Path
+    before: bytes
+    after: bytes
+    fixes: int = 0
+
+
+@dataclass(slots=True)
+class _Attempts:
+    """What has been tried on one file."""
+
+    at_once: int | None = None
+    """Halved after each failure, until the fix at fault stands alone."""
+    rejected: set[Finding] = field(default_factory=set)
+    versions: set[str] = field(default_factory=set)
+    """Two fixes that undo each other must not go on for ever."""
+
+    def failed(self, batch: Sequence[Finding]) -> None:
+        if len(batch) == 1:
+            self.rejected.update(batch)
+        else:
+            self.at_once = len(batch) // 2
+
+
+def fix(run: Run, wanted: Callable[[Report], Report]) -> tuple[Run, list[Change]]:
+    """The run after fixing, and the changes, which are not written. `wanted` picks the findings to fix."""
+    changes: dict[Path, Change] = {}
+    attempts: dict[Path, _Attempts] = {}
+    while proposals := _propose(run, wanted(run.report()).findings, attempts):
+        trial = run.after({path: source for path, (source, _) in proposals.items()})
+        faulty = _faulty(run, trial, {path: batch for path, (_, batch) in proposals.items()})
+        for path, (source, batch) in proposals.items():
+            tried = attempts[path]
+            if path not in faulty:
+                change = changes.setdefault(path, Change(path, run.read(path).data or b"", b""))
+                change.after = source.data or b""
+                change.fixes += len(batch)
+                tried.versions.add(source.digest)
+                tried.rejected.clear()
+                tried.at_once = tried.at_once and 2 * tried.at_once
+            else:
+                tried.failed(batch)
+        kept = {path: source for path, (source, _) in proposals.items() if path not in faulty}
+        run = run.after(kept) if faulty else trial
+    return run, [changes[path] for path in sorted(changes)]
+
+
+def _propose(
+    run: Run, findings: Iterable[Finding], attempts: dict[Path, _Attempts]
+) -> dict[Path, tuple[Source, list[Finding]]]:
+    """For some files, their new text and the findings that it is meant to fix."""
+    fixable: dict[Path, list[Finding]] = {}
+    for finding in findings:
+        if finding.fix and finding.fix.edits:
+            path = Path(finding.fix.edits[0].location.path)
+            if path in run.files and all(edit.location.path == str(path) for edit in finding.fix.edits):
+                fixable.setdefault(path, []).append(finding)
+    proposals = {}
+    busy: set[Path] = set()
+    for path, candidates in fixable.items():
+        # No walk may see two changed files at once, or it would not show which of them is at fault.
+        readers = run.readers(path)
+        if busy.isdisjoint(readers) and (
+            proposal := _proposal(run, path, candidates, attempts.setdefault(path, _Attempts()))
+        ):
+            proposals[path] = proposal
+            busy.update(readers)
+    return proposals
+
+
+def _proposal(
+    run: Run, path: Path, candidates: Sequence[Finding], tried: _Attempts
+) -> tuple[Source, list[Finding]] | None:
+    while len(tried.versions) < _MOST_VERSIONS and (
+        batch := _apart(finding for finding in candidates if finding not in tried.rejected)[: tried.at_once]
+    ):
+        try:
+            source = run.read(path)
+            tried.versions.add(source.digest)
+            edited = source_from_bytes(path, apply_edits(source, [e for each in batch for e in _edits(each)]))
+            if edited.digest not in tried.versions:
+                return edited, batch
+        except (EditError, SourceError, SkippedSource):
+            pass
+        tried.failed(batch)
+    return None
+
+
+def _edits(finding: Finding) -> Sequence[Edit]:
+    return finding.fix.edits if finding.fix else ()
+
+
+def _apart(findings: Iterable[Finding]) -> list[Finding]:
+    """The first findings whose fixes touch different lines."""
+    taken: set[tuple[int | None, int]] = set()
+    chosen = []
+    for finding in findings:
+        places = (edit.location for edit in _edits(finding))
+        lines = {(at.cell, line) for at in places for line in range(at.region.line, at.region.end_line + 1)}
+        if taken.isdisjoint(lines):
+            taken |= lines
+            chosen.append(finding)
+    return chosen
+
+
+def _faulty(before: Run, after: Run, batches: dict[Path, list[Finding]]) -> set[Path]:
+    """The files whose fixes left their findings standing, or brought an error or a failure."""
+    faulty = set()
+    for path, batch in batches.items():
+        entries = {path, *before.readers(path)}
+        old, new = (_tally(run, entries) for run in (before, after))
+        meant = Counter((finding.location.path, finding.rule, finding.severity) for finding in batch)
+        stayed = any(new[kind] > old[kind] - count for kind, count in meant.items())
+        gained = any(level == "error" for _, _, level in new - old)
+        if stayed or gained or any(after.outcomes[entry].failed for entry in entries):
+            faulty.add(path)
+    return faulty
+
+
+def _tally(run: Run, entries: Iterable[Path]) -> Counter[tuple[str, str, str]]:
+    """How many findings of each file, rule and level these walks gave, silenced or not."""
+    outcomes = (run.outcomes[entry] for entry in entries if entry in run.outcomes)
+    distinct = {(f.location, f.rule, f.severity) for outcome in outcomes for f in outcome.findings}
+    return Counter((location.path, rule, level) for location, rule, level in distinct)
