@@ -1,0 +1,1 @@
+"""The flow record: what the walk saw happen to the data. It states facts and gives no verdicts."""

@@ -1,0 +1,120 @@
+"""Events that travel with the data that they shaped."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from mlmistakes_lint.flow.moment import Event
+
+if TYPE_CHECKING:
+    from mlmistakes_lint.flow.columns import Origin
+    from mlmistakes_lint.flow.rows import Rows
+    from mlmistakes_lint.flow.values import Estimator
+
+Family = Literal[
+    "scaler",
+    "imputer",
+    "decomposition",
+    "vectorizer",
+    "selector",
+    "target-encoder",
+    "discretiser",
+    "clusterer",
+    "encoder",
+    "declared",
+    "stateless",
+    "unknown",
+]
+
+
+@dataclass(eq=False, slots=True)
+class Learned(Event):
+    """A step was fitted. Whatever it then transforms carries this mark."""
+
+    step: str
+    family: Family
+    rows: Rows
+    supervised: bool
+    """It saw the labels."""
+    estimator: Estimator | None = None
+
+    @property
+    def learns(self) -> bool:
+        """It is known to keep something estimated from the rows, beyond a list of categories."""
+        return self.family not in ("encoder", "stateless", "unknown")
+
+
+@dataclass(eq=False, slots=True)
+class Statistic(Event):
+    """A mean, median, count... of rows, or of each group of them."""
+
+    name: str
+    rows: Rows
+    by: tuple[Hashable, ...] = ()
+    """The grouping columns; None stands for one whose name is unknown."""
+
+
+@dataclass(eq=False, slots=True)
+class Adjusted(Event):
+    """A statistic changed the values of rows."""
+
+    statistic: Statistic
+    how: Literal["fills", "scales", "encodes"]
+
+
+@dataclass(eq=False, slots=True)
+class Assigned(Event):
+    """A column was computed and given a name."""
+
+    name: Hashable
+    inputs: frozenset[Origin]
+
+
+@dataclass(eq=False, slots=True)
+class Windowed(Event):
+    """Each value was computed from neighbouring rows."""
+
+    how: str
+    ahead: bool
+    """Later rows are among them."""
+
+
+@dataclass(eq=False, slots=True)
+class Ordered(Event):
+    """The code treats these rows as a series in time."""
+
+    why: str
+    rows: Rows
+    in_order: bool = False
+    """This step put or found them in time order."""
+
+
+@dataclass(eq=False, slots=True)
+class Reordered(Event):
+    """A shuffle or a sort. Equal keys give equal orders to tables of equal length."""
+
+    key: Hashable
+    random: bool
+    in_place: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Resampled(Event):
+    """Rows were added that repeat or resemble others."""
+
+    how: Literal["oversampled", "duplicated", "augmented", "drawn with replacement"]
+    rows: Rows
+
+
+@dataclass(eq=False, slots=True)
+class Thinned(Event):
+    """Rows were removed in a way that no cut describes; `unique` names what they no longer repeat."""
+
+    unique: tuple[Hashable, ...] = ()
+
+
+@dataclass(eq=False, slots=True)
+class Alternative(Event):
+    """Branches gave different rows, and the walk went on with those of one."""

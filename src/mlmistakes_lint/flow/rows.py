@@ -1,0 +1,162 @@
+"""Which rows a value holds: a dataset, and the cuts that led from it to here."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from mlmistakes_lint.flow.sides import Interval, sides_disjoint
+
+if TYPE_CHECKING:
+    from mlmistakes_lint.flow.events import Call, Split
+    from mlmistakes_lint.sources.site import Site
+
+DatasetKind = Literal["file", "bundled", "opaque", "made", "blank", "aggregate", "positions"]
+Role = Literal["train", "validation", "test"]
+
+MAX_CUTS = 24
+MAX_PARTS = 16
+
+
+@dataclass(eq=False, slots=True)
+class Dataset:
+    """Where rows begin.
+
+    `file` and `bundled` (shipped with a library) are loaded; `opaque` came from code that the walk did
+    not follow; `made` is written out or drawn at random; `blank` is an array waiting to be filled;
+    `aggregate` has one row for each group of another table; `positions` are row numbers.
+    """
+
+    site: Site
+    kind: DatasetKind
+    path: str | None = None
+    """The file as the code spells it, with NUL for each part that is unknown."""
+    role: Role | None = None
+    """What its file name or its loader's arguments say that it is for."""
+    load: Call | None = None
+
+    @property
+    def loaded(self) -> bool:
+        return self.kind in ("file", "bundled")
+
+
+@dataclass(frozen=True, slots=True)
+class Cut:
+    """One side of a split. Cuts with equal keys part the same rows by the same criterion."""
+
+    key: Hashable
+    side: Hashable
+    """0 or 1 (the side that the library calls the test side), an `Interval`, a `Test` or a name."""
+    split: Split = field(compare=False)
+
+    @property
+    def incidental(self) -> bool:
+        """It says nothing about training and testing unless the other side is used too."""
+        return self.split.method in ("filter", "item")
+
+
+class Part(NamedTuple):
+    dataset: Dataset
+    cuts: tuple[Cut, ...] = ()
+
+    def parted_by(self, other: Part) -> Cut | None:
+        """The cut of this part that keeps it clear of `other`."""
+        for mine in self.cuts:
+            for theirs in other.cuts:
+                if mine.key == theirs.key and sides_disjoint(mine.side, theirs.side):
+                    return mine
+        return None
+
+    def disjoint(self, other: Part) -> bool:
+        return self.dataset is not other.dataset or self.parted_by(other) is not None
+
+    def covers(self, other: Part) -> bool:
+        """Whether this holds all of `other`, incidental filters aside."""
+        return not self.disjoint(other) and all(
+            cut.incidental or cut in other.cuts or _spans(cut, other) for cut in self.cuts
+        )
+
+
+def _spans(cut: Cut, other: Part) -> bool:
+    return isinstance(cut.side, Interval) and any(
+        cut.key == theirs.key and isinstance(theirs.side, Interval) and cut.side.contains(theirs.side)
+        for theirs in other.cuts
+    )
+
+
+class Rows(tuple[Part, ...]):
+    """A union of parts. Empty for a value that has no rows, such as a mean."""
+
+    __slots__ = ()
+
+    @staticmethod
+    def of(dataset: Dataset) -> Rows:
+        return Rows((Part(dataset),))
+
+    @staticmethod
+    def union(many: Iterable[Rows]) -> Rows:
+        parts = list(dict.fromkeys(part for rows in many for part in rows))[:MAX_PARTS]
+        return Rows(dict.fromkeys(_rejoined(part, parts) for part in parts))
+
+    @property
+    def datasets(self) -> list[Dataset]:
+        return list(dict.fromkeys(part.dataset for part in self))
+
+    @property
+    def cuts(self) -> list[Cut]:
+        return list(dict.fromkeys(cut for part in self for cut in part.cuts))
+
+    def cut(self, criterion: Hashable, side: Hashable, split: Split) -> Rows:
+        """Take one side. Cutting twice by one criterion gives two different splits, by their depth."""
+        parts = []
+        for dataset, cuts in self:
+            depth = sum(cut.split.method == split.method for cut in cuts) if split.positional else 0
+            cut = Cut((criterion, depth), side, split)
+            full = len(cuts) >= MAX_CUTS and (cut.incidental or len(cuts) >= 2 * MAX_CUTS)
+            parts.append(Part(dataset, cuts if full or cut in cuts else (*cuts, cut)))
+        return Rows(parts)
+
+    def extended(self, cuts: Iterable[Cut]) -> Rows:
+        """Apply cuts that were made on other rows, such as on the row numbers."""
+        added = tuple(cuts)
+        return Rows(Part(dataset, tuple(dict.fromkeys(old + added))) for dataset, old in self)
+
+    def without(self, cuts: Iterable[Cut]) -> Rows:
+        removed = set(cuts)
+        parts = (Part(dataset, tuple(c for c in old if c not in removed)) for dataset, old in self)
+        return Rows(dict.fromkeys(parts))
+
+    def disjoint(self, other: Rows) -> bool:
+        return bool(self and other) and all(mine.disjoint(theirs) for mine in self for theirs in other)
+
+    def parted_by(self, other: Rows) -> Cut | None:
+        """The first cut of these rows that keeps them clear of `other`."""
+        cuts = (a.parted_by(b) for a in self for b in other if a.dataset is b.dataset)
+        return next(filter(None, cuts), None)
+
+    def covers(self, other: Rows) -> bool:
+        """Whether these hold all of `other`."""
+        return bool(other) and all(any(mine.covers(theirs) for mine in self) for theirs in other)
+
+    def reaches(self, other: Rows) -> bool:
+        """Whether these certainly share rows with `other`, because one holds a part of the other."""
+        return any(mine.covers(theirs) or theirs.covers(mine) for mine in self for theirs in other)
+
+    def same(self, other: Rows) -> bool:
+        return self == other or (self.covers(other) and other.covers(self))
+
+    def related(self, other: Rows) -> bool:
+        return any(mine.dataset is theirs.dataset for mine in self for theirs in other)
+
+
+NO_ROWS = Rows()
+
+
+def _rejoined(part: Part, parts: list[Part]) -> Part:
+    """The parent of `part` if the other side of its last cut is among `parts`."""
+    if part.cuts and part.cuts[-1].side in (0, 1) and part.cuts[-1].split.sides == 2:
+        *before, last = part.cuts
+        if Part(part.dataset, (*before, Cut(last.key, last.side == 0, last.split))) in parts:
+            return Part(part.dataset, tuple(before))
+    return part
