@@ -18,7 +18,7 @@ from mlmistakes_lint.sources.cell import LineTable
 from mlmistakes_lint.sources.lexer import line_end
 from mlmistakes_lint.sources.magics import Line
 
-_VISIBLE = re.compile(r"[^ \t\f\n\\\ufeff]")
+_VISIBLE = re.compile(r"[^ \t\f\n\\]")
 _LAYOUT_FIELD = re.compile(r"whitespace|lines|header|footer")
 _SUITES = (cst.IndentedBlock, cst.SimpleStatementSuite)
 _EMPTY_SUITE = cst.IndentedBlock(body=())
@@ -54,7 +54,7 @@ class Layout:
         self._lines = lines
         self._parents: dict[cst.CSTNode, cst.CSTNode | None] = dict.fromkeys(body)
         self._rows = {owner: row for row, owner in enumerate(_owners(body))}
-        self._unvisited = list(reversed(body))
+        self._unvisited: list[cst.CSTNode] = list(reversed(body))
         self._printed: dict[cst.CSTNode, _Printed] = {}
 
     def parent(self, node: cst.CSTNode) -> cst.CSTNode | None:
@@ -140,6 +140,8 @@ class _Printed:
 
 def first_line(node: cst.CSTNode) -> str:
     """The node's code, or a compound statement's header, as libcst prints it. This needs no positions."""
+    if isinstance(node, cst.Annotation):  # Only its parent knows whether to print `:` or `->`.
+        node = node.annotation
     code = cst.Module(body=()).code_for_node(_without_suites(node))
     return code[: line_end(code, 0)[0]] if _has_suite(node) else code
 

@@ -22,11 +22,12 @@ _AUTOMAGICS = (
     "|reload_ext|reset|rm|rmdir|run|time|timeit|uv|who|whos"
 )
 
-_NEXT_LINE = re.compile(r"(?>(?:[ \t\f]*+(?:#.*+|\\)?\n)*)(?:[ \t]*+\f)*+([ \t]*+)(?=[^#])")
+_NEXT_LINE = re.compile(r"(?>(?:[ \t\f\ufeff]*+(?:#.*+|\\)?\n)*)(?>(?:[ \t]*+[\f\ufeff])*)([ \t]*+)(?=[^#])")
 _MAGIC = re.compile(
     rf"""(?P<escape>[%!?])
     |(?P<call>get_ipython\(\)\.(?:run_cell_magic|run_line_magic|magic)\()
-    |(?P<bare>(?=(?:{_AUTOMAGICS})[ \t]+(?!(?:and|for|if|in|is|not|or)\b)(?:[\w"'~$]|--?\w|/(?![ /=])|\.[./\s])))
+    |(?P<bare>(?=(?:{_AUTOMAGICS})[ \t]+(?!(?:and|for|if|in|is|not|or)\b)
+        (?:[\w"'~$]|--?\w|/(?![ /=])|\.[./\s])))
     |(?P<target>(?>(?:[\w.,: \t()]++|\[["']?\w+["']?\])+)=[ \t]*+)(?=!|%\w)
     """,
     re.VERBOSE,

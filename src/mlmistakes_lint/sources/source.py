@@ -118,5 +118,9 @@ def _decode_script(data: bytes) -> tuple[str, str]:
     try:
         encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
         return data.decode(encoding), encoding
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        cause = f"line {line} is not valid {error.encoding}"
     except (SyntaxError, LookupError, UnicodeError) as error:
-        raise SourceError(f"cannot be decoded ({error}): save it as UTF-8, or declare its encoding") from None
+        cause = str(error)
+    raise SourceError(f"{cause}: save it as UTF-8, or declare its encoding")
