@@ -1,0 +1,132 @@
+"""A flow record rearranged for reading: under each source its splits, and under each side its uses."""
+
+import os
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from mlmistakes_lint.flow.events import Applied, Escaped, Fit, Named, Prediction, Saved, Score, Split
+from mlmistakes_lint.flow.marks import Learned, Resampled
+from mlmistakes_lint.flow.moment import Event
+from mlmistakes_lint.flow.record import Flow
+from mlmistakes_lint.flow.rows import Cut, Dataset, Part, Rows
+from mlmistakes_lint.flow.values import Data, Value, contents
+from mlmistakes_lint.sources.site import Site
+
+Kind = Literal[
+    "source", "split", "rows", "learn", "apply", "resample", "fit", "predict", "score", "save", "lost"
+]
+_MOST_NAMES = 4
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    kind: Kind
+    text: str
+    place: str = ""
+    children: dict[Hashable, "Node"] = field(default_factory=dict)
+
+
+def lineage(flow: Flow) -> list[Node]:
+    """A tree for each source of rows that was loaded, split or given to a model."""
+    return _Builder(flow).sources
+
+
+class _Builder:
+    def __init__(self, flow: Flow) -> None:
+        self._path = flow.source.path
+        self._root = Node("rows", "")
+        uses = [(event, kind, rows) for event in flow.events for kind, rows in _uses(event)]
+        self._sides: dict[Hashable, set[Hashable]] = defaultdict(set)
+        for _, kind, rows in uses:
+            for cut in rows.cuts if kind in ("fit", "predict", "score") else ():
+                self._sides[cut.key].add(cut.side)
+        names: dict[Node, dict[str, None]] = defaultdict(dict)
+        central = {
+            part.dataset for _, kind, rows in uses for part in rows if kind in ("split", "learn", "fit")
+        }
+        central |= {part.dataset for _, kind, rows in uses for part in rows if kind == "predict"}
+        for event, kind, rows in uses:
+            for part in rows:
+                if not (part.dataset.loaded or part.dataset in central):
+                    continue
+                node = self._node(part)
+                if isinstance(event, Named) and len(rows) == 1:
+                    names[node][event.name] = None
+                elif kind not in ("split", "rows"):
+                    node.children.setdefault((kind, event.site), self._leaf(kind, event))
+        for node, known in names.items():
+            if node.kind == "rows":
+                node.text = ", ".join(list(known)[:_MOST_NAMES])
+        self.sources = list(self._root.children.values())
+
+    def _node(self, part: Part) -> Node:
+        node = self._root.children.get(part.dataset)
+        if node is None:
+            node = self._root.children[part.dataset] = self._source(part.dataset)
+        for cut in part.cuts:
+            # A filter is a split only if models meet more than one side of it.
+            if not cut.incidental or len(self._sides[cut.key]) > 1:
+                if cut.key not in node.children:
+                    node.children[cut.key] = Node(
+                        "split", _split_text(cut.split), self._place(cut.split.site)
+                    )
+                node = node.children[cut.key].children.setdefault(cut.side, Node("rows", _side_text(cut)))
+        return node
+
+    def _source(self, dataset: Dataset) -> Node:
+        unknown = " (made by code that was not followed)" if dataset.kind == "opaque" else ""
+        return Node("source", dataset.site.brief + unknown, self._place(dataset.site))
+
+    def _leaf(self, kind: Kind, event: Event) -> Node:
+        return Node(
+            kind, event.site.brief + (" (not followed)" if kind == "lost" else ""), self._place(event.site)
+        )
+
+    def _place(self, site: Site) -> str:
+        location = site.location
+        file = "" if site.path == self._path else f"{os.path.relpath(site.path, self._path.parent)}, "
+        cell = "" if location.cell is None else f"cell {location.cell}, "
+        return f"{file}{cell}line {location.region.line}"
+
+
+def _uses(event: Event) -> Iterator[tuple[Kind, Rows]]:
+    match event:
+        case Split():
+            yield from (("split", side.rows) for sides in event.outputs for side in sides)
+        case Named():
+            yield "rows", event.table.rows
+        case Learned() if event.family != "stateless":
+            yield "learn", event.rows
+        case Applied():
+            yield "apply", event.table.rows
+        case Resampled():
+            yield "resample", event.rows
+        case Fit():
+            yield "fit", event.features.rows
+        case Prediction() if not event.trains:
+            yield "predict", event.features.rows
+        case Score():
+            yield from (("score", prediction.features.rows) for prediction in event.predictions)
+        case Saved():
+            yield from (("save", rows) for rows in _rows_in(event.value))
+        case Escaped():
+            yield from (("lost", rows) for value in event.values for rows in _rows_in(value))
+
+
+def _rows_in(value: Value) -> Iterator[Rows]:
+    return (each.table.rows for each in contents(value) if isinstance(each, Data))
+
+
+def _split_text(split: Split) -> str:
+    traits = ["random" if split.random else "", "stratified" if split.stratified else ""]
+    traits += [f"by {split.respects}" if split.respects in ("time", "groups") else ""]
+    traits += [f"{split.folds} folds" if split.folds else ""]
+    return split.site.brief + (f" ({', '.join(filter(None, traits))})" if any(traits) else "")
+
+
+def _side_text(cut: Cut) -> str:
+    if cut.split.method in ("holdout", "fold") and cut.side in (0, 1):
+        return "held-out side" if cut.side else "training side"
+    return cut.split.site.brief
