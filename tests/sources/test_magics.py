@@ -53,7 +53,7 @@ def test_python_that_looks_like_a_magic_stays(code):
     assert walked(notebook(code)) == code + "\n"
 
 
-@pytest.mark.parametrize("target", ["files", "a, b", "d['k']", "self.x", "x: list"])
+@pytest.mark.parametrize("target", ["files", "a, b", "(a, b)", "d['k']", "self.x", "x: list"])
 @pytest.mark.parametrize("magic", ["!ls", "%pwd", "%timeit -o f()"])
 def test_the_value_of_a_magic_is_bound(target, magic):
     assert walked(notebook(f"{target} = {magic}")) == f"{target} = get_ipython()\n"
@@ -100,7 +100,12 @@ def test_other_cells_hold_no_code(first):
 def test_run_starts_a_block(line, path):
     source = notebook(f"a = 1\n{line}\nb = 2")
     assert source.cells[0].runs == {1: path}
+    assert path in source.code
     assert [(block.runs, block.ends_cell) for block in parse(source).blocks] == [([], False), ([path], True)]
+
+
+def test_a_magic_inside_brackets_is_an_error():
+    assert parse(notebook("f(a = !ls\n)")).errors
 
 
 def test_running_a_module_names_no_path():
@@ -124,6 +129,7 @@ def test_an_exported_magic_shows_its_body(line, code):
     text = f"get_ipython().{line}\n"
     source = script(text)
     assert walked(source) == code + "\n"
+    assert source.code.endswith(code)
     assert cut(text, call(source).location.region) == "fit(y)"
 
 

@@ -95,6 +95,7 @@ def test_too_much_code_is_refused(monkeypatch):
     monkeypatch.setattr(parsing, "MAX_CODE_CHARACTERS", 5)
     with pytest.raises(SourceError, match="characters"):
         parse(script("x = 1234"))
+    assert not blocks(script("x = 1234"))
 
 
 def test_a_long_flat_list_is_not_deep():

@@ -36,7 +36,7 @@ def _bracketed(depth: int) -> str:
 
 _ORDINARY_LINE = re.compile(rf"""(?>(?:[^"'#()\[\]{{}}\\\n]++|{_bracketed(3)}|{_ANY_STRING}|\\\n)*)""")
 _TOKEN = re.compile(
-    r"""(?:[ \t\f]|\\\n)*+(?:
+    r"""(?>(?:[ \t\f]|\\\n)*)(?:
         (?P<quote>(?i:[rbuft]|[bft]r|r[bft])?(?:\"\"\"|'''|"|'))
         |(?P<word>\w+)|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<comment>\#.*)|(?P<newline>\n)|(?P<operator>.)
     )""",

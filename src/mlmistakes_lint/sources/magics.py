@@ -28,7 +28,7 @@ _MAGIC = re.compile(
     |(?P<call>get_ipython\(\)\.(?:run_cell_magic|run_line_magic|magic)\()
     |(?P<bare>(?=(?:{_AUTOMAGICS})[ \t]+(?!(?:and|for|if|in|is|not|or)\b)
         (?:[\w"'~$]|--?\w|/(?![ /=])|\.[./\s])))
-    |(?P<target>(?>(?:[\w.,: \t()]++|\[["']?\w+["']?\])+)=[ \t]*+)(?=!|%\w)
+    |(?P<target>(?>(?:[\w.,: \t]++|\([\w., \t]*\)|\[["']?\w+["']?\])+)=[ \t]*+)(?=!|%\w)
     """,
     re.VERBOSE,
 )
@@ -228,7 +228,7 @@ class _Reader:
     def _mask(self, start: int, end: int, indent: str, code: str, run: str | None = None) -> None:
         offsets = [min(at, end) for at in range(start - len(indent), start + len(code))]
         self.program.lines.append(Line(indent + code, indent, [*offsets, end], run))
-        self.program.masks.append((start, end, code))
+        self.program.masks.append((start, end, f"{code}  # %run {run!r}" if run else code))
 
 
 def _run_path(arguments: str) -> str | None:

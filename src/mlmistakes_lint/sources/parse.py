@@ -63,10 +63,6 @@ class Block:
 
     @cached_property
     def _tree(self) -> cst.Module | Failure:
-        if len(self.source.code) > MAX_CODE_CHARACTERS:
-            return Failure(
-                0, 0, f"the file has over {MAX_CODE_CHARACTERS:,} characters of code", refused=True
-            )
         if passed := too_deep(self._lines):
             row, limit = passed
             offset = sum(len(line.code) + 1 for line in self._lines[:row])
@@ -84,6 +80,8 @@ class Parsed:
 
 def parse(source: Source) -> Parsed:
     """Parse every cell. Raises `SourceError` past a limit of size or nesting."""
+    if _too_large(source):
+        raise SourceError(f"too large to check: over {MAX_CODE_CHARACTERS:,} characters of code")
     parsed: list[Block] = []
     errors = []
     seen: Counter[str] = Counter()
@@ -97,9 +95,15 @@ def parse(source: Source) -> Parsed:
 
 
 def blocks(source: Source) -> Sequence[Block]:
-    """The blocks of every cell, none of them parsed yet."""
+    """The blocks of every cell, none of them parsed yet. A source past the limit of size has none."""
+    if _too_large(source):
+        return []
     seen: Counter[str] = Counter()
     return [block for cell in source.cells for block in _cell_blocks(source, cell, seen)]
+
+
+def _too_large(source: Source) -> bool:
+    return sum(len(cell.text) for cell in source.cells) > MAX_CODE_CHARACTERS
 
 
 def _cell_blocks(source: Source, cell: Cell, seen: Counter[str]) -> list[Block]:

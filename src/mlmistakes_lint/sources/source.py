@@ -49,8 +49,11 @@ class Source:
 
     @cached_property
     def code(self) -> str:
-        """All cells' code, for cheap text searches."""
-        return "\n".join(cell.code for cell in self.cells)
+        """All cells' code, for cheap text searches. Code in a magic's string is there unescaped too."""
+        parts = [cell.code for cell in self.cells]
+        for program in (cell.program for cell in self.cells if cell.displays and cell.program.quoted):
+            parts += [line.code for line in program.lines if program.quoted_at(line.offsets[0])]
+        return "\n".join(parts)
 
     @cached_property
     def digest(self) -> str:
