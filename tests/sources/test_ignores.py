@@ -6,7 +6,7 @@ import libcst as cst
 import pytest
 from source_samples import call, cut, notebook, script, sites
 
-from mlmistakes_lint.sources.ignores import covering, find_ignores
+from mlmistakes_lint.sources.ignores import find_ignores
 
 COMMENT = "# mlmistakes: ignore[a]"
 
@@ -14,7 +14,7 @@ COMMENT = "# mlmistakes: ignore[a]"
 def reached(source):
     ignores = find_ignores(source)
     names = sites(source, cst.Name)
-    return {site.text for site in names if covering(ignores, site.location)}
+    return {site.text for site in names if any(ignore.covers(site.location) for ignore in ignores)}
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_a_comment_on_a_header_leaves_the_body_alone():
 def test_ignore_file_reaches_every_cell_of_that_file_only():
     source = notebook("a", "# mlmistakes: ignore-file[a]", "b")
     assert reached(source) == {"a", "b"}
-    assert not covering(find_ignores(source), call(script("fit()")).location)
+    assert not find_ignores(source)[0].covers(call(script("fit()")).location)
 
 
 def test_text_in_another_language_is_no_comment():

@@ -40,11 +40,6 @@ def find_ignores(source: Source) -> Sequence[Ignore]:
     return [ignore for cell in source.cells if "mlmistakes" in cell.text for ignore in _in_cell(source, cell)]
 
 
-def covering(ignores: Sequence[Ignore], location: Location) -> list[Ignore]:
-    """The comments that reach a finding at `location`. The caller compares their names with its rule."""
-    return [ignore for ignore in ignores if ignore.covers(location)]
-
-
 def _in_cell(source: Source, cell: Cell) -> Iterator[Ignore]:
     program = cell.program
     starts = [line.offsets[0] for line in program.lines]
