@@ -2,6 +2,7 @@
 
 import os
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -49,16 +50,26 @@ class Arguments:
 def run_check(given: Arguments) -> int:
     """Returns the exit status."""
     _refuse_contradictions(given)
-    names = [given.stdin_filename or "stdin.py"] if given.reads_stdin else given.paths or ["."]
-    paths = [absolute(name) for name in names]
+    stdin = _read_stdin(given.stdin_filename) if given.reads_stdin else {}
+    paths = list(stdin) or [absolute(name) for name in given.paths or ["."]]
     given = _with_settings(given, _settings_for(paths))
-    stdin = {paths[0]: sys.stdin.buffer.read()} if given.reads_stdin else {}
     tune_collector()
     run = Run(paths, _options(given), stdin, progress=progress)
     try:
         return _conclude(given, run, stdin)
     except BaselineError as error:
         raise Failure(str(error)) from None
+
+
+def _read_stdin(filename: Path | None) -> dict[Path, bytes]:
+    data = sys.stdin.buffer.read()
+    # A notebook's JSON is valid Python too, and would pass as a script.
+    return {
+        absolute(
+            filename
+            or ("stdin.ipynb" if data.removeprefix(BOM_UTF8).lstrip().startswith(b"{") else "stdin.py")
+        ): data
+    }
 
 
 def _refuse_contradictions(given: Arguments) -> None:
@@ -127,6 +138,8 @@ def _conclude(given: Arguments, run: Run, stdin: dict[Path, bytes]) -> int:
     report = run.report()
     report = finished(replace(report, notices=(*report.notices, *failures)))
     summary = reporters.Summary(fixed=fixed)
+    if fixed and (given.output or given.format not in (None, "rich")):
+        say(f"Fixed {counted(fixed, 'finding')}")
     if given.write_baseline:
         write_baseline(given.write_baseline, report.findings)
         say(f"Wrote {counted(len(report.findings), 'finding')} to {given.write_baseline}")

@@ -39,6 +39,10 @@ class Program(click.Group):
             if isinstance(error, BrokenPipeError):
                 sys.exit(PIPE_CLOSED)
             say(f"error: {error.filename or 'cannot go on'}: {error.strerror or error}")
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except Exception as error:
+            say(f"internal error: {type(error).__name__}: {error}")
         sys.exit(TROUBLE)
 
 

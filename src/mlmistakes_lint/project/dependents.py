@@ -1,7 +1,8 @@
 """The files whose walk may pass through given files."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from mlmistakes_lint.project import outline
@@ -18,31 +19,58 @@ def dependents(workspace: Workspace, named: Sequence[Path], saving: re.Pattern[s
     found: set[Path] = set()
     for project, paths in by_project.items():
         if others := set(project.files).difference(paths):
-            found |= _reaching(workspace, paths, others, saving)
+            found |= _Graph(workspace, others, saving).reaching(paths) & others
     return found
 
 
-def _reaching(
-    workspace: Workspace, named: Iterable[Path], others: Iterable[Path], saving: re.Pattern[str]
-) -> set[Path]:
-    importers: dict[Path, list[Path]] = {}
-    mentions: dict[str, list[Path]] = {}
-    for path in others:
-        project = workspace.project_of(path)
-        for module in project.imported_by(path):
-            importers.setdefault(module, []).append(path)
-        for name in (
-            project.facts.get("file names", path, lambda source: outline.file_names(source.code)) or ()
-        ):
-            # NumPy adds the suffix when it saves, so a writer may have left it out.
-            for spelling in {name, name.rpartition(".")[0]}:
-                mentions.setdefault(spelling, []).append(path)
-    found: set[Path] = set()
-    pending = list(named)
-    while pending:
-        path = pending.pop()
-        saved = workspace.project_of(path).saved_by(path, saving)
-        new = {*importers.get(path, ()), *(file for name in saved for file in mentions.pop(name, ()))} - found
-        found |= new
-        pending += new
-    return found
+class _Graph:
+    """Who uses whom. Files are indexed by the names that they spell, and only likely ones are resolved."""
+
+    def __init__(self, workspace: Workspace, files: Collection[Path], saving: re.Pattern[str]) -> None:
+        self._workspace = workspace
+        self._files = files
+        self._saving = saving
+        self._by_module_name: dict[str, list[Path]] = {}
+        for path in files:
+            imports, targets = workspace.project_of(path).references(path)
+            names = {dotted.rpartition(".")[2] for dotted, _ in imports}
+            names.update(spelling for target in targets for spelling in _spellings(outline.base_name(target)))
+            for name in names:
+                self._by_module_name.setdefault(name, []).append(path)
+
+    def reaching(self, named: Iterable[Path]) -> set[Path]:
+        found: set[Path] = set()
+        pending = list(named)
+        while pending:
+            path = pending.pop()
+            new = {*self._importers(path, found), *self._loaders(path)} - found
+            found |= new
+            pending += new
+        return found
+
+    def _importers(self, module: Path, known: Collection[Path]) -> Iterator[Path]:
+        # `from . import x` spells no name for the package.
+        names = (module.parent.name, "") if module.name == "__init__.py" else (module.stem,)
+        for name in names:
+            for path in self._by_module_name.get(name, ()):
+                if path not in known and module in self._workspace.project_of(path).imported_by(path):
+                    yield path
+
+    def _loaders(self, writer: Path) -> Iterator[Path]:
+        for name in self._workspace.project_of(writer).saved_by(writer, self._saving):
+            yield from self._by_file_name.pop(name, ())
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, list[Path]]:
+        index: dict[str, list[Path]] = {}
+        for path in self._files:
+            facts = self._workspace.project_of(path).facts
+            for name in facts.get("file names", path, lambda source: outline.file_names(source.code)) or ():
+                for spelling in _spellings(name):
+                    index.setdefault(spelling, []).append(path)
+        return index
+
+
+def _spellings(name: str) -> set[str]:
+    """With and without its suffix, which `%run` and `numpy.save` add by themselves."""
+    return {name, name.rpartition(".")[0] or name}

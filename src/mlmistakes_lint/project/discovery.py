@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from mlmistakes_lint.project.globs import Globs
-from mlmistakes_lint.project.settings import Settings, read_settings
+from mlmistakes_lint.project.settings import Settings, SettingsError, read_settings
 
 SUFFIXES = (".py", ".ipynb")
 CACHE_FOLDER = ".mlmistakes_cache"
@@ -21,7 +21,7 @@ def absolute(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.abspath(path))
 
 
-def _is_shared(folder: Path) -> bool:
+def is_shared(folder: Path) -> bool:
     """Whether a folder holds unrelated things, so a stray `.git` or `pyproject.toml` makes no project."""
     places = (os.path.expanduser("~"), "/tmp", os.environ.get("TMPDIR"), os.environ.get("TEMP"))
     if folder != folder.parent and folder not in [Path(place) for place in places if place]:
@@ -35,7 +35,10 @@ class Discovery:
 
     def __init__(self, exclude: Sequence[str] = ()) -> None:
         """`exclude` is relative to the working folder, and adds to what the settings exclude."""
-        self._given = [Globs(Path.cwd(), exclude)] if exclude else []
+        try:
+            self._given = [Globs(Path.cwd(), exclude)] if exclude else []
+        except ValueError as error:
+            raise SettingsError(str(error)) from None
         self._roots: dict[Path, tuple[Path, ...]] = {}
         self._settings: dict[Path, Settings] = {}
         self._excludes: dict[Path | None, list[Globs]] = {}
@@ -44,7 +47,7 @@ class Discovery:
     def roots(self, folder: Path) -> tuple[Path, ...]:
         """The folders from here up to the git root that hold a `pyproject.toml`, and that root."""
         if folder not in self._roots:
-            if _is_shared(folder):
+            if is_shared(folder):
                 self._roots[folder] = ()
             elif os.path.exists(folder / ".git"):
                 self._roots[folder] = (folder,)
@@ -117,7 +120,7 @@ class Discovery:
     def _ignores_in(self, folder: Path) -> list[Globs]:
         """The ignore files that apply in a folder, nearest first."""
         if folder not in self._ignores:
-            if _is_shared(folder):
+            if is_shared(folder):
                 self._ignores[folder] = []
             else:
                 is_git_root = os.path.exists(folder / ".git")

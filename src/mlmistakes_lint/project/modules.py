@@ -20,8 +20,8 @@ class Modules:
         """The `.py` file, `__init__.py` or namespace folder that an import in `folder` names."""
         parts = dotted.split(".") if dotted else []
         if level:
-            base = [folder, *folder.parents][level - 1 : level]
-            return self._descend(base[0], parts) if base and base[0].is_relative_to(self._root) else None
+            inside = self._inside(folder)
+            return self._descend(inside[level - 1], parts) if level <= len(inside) else None
         if not parts:
             return None
         namespace = None
@@ -40,9 +40,14 @@ class Modules:
 
     def _search_path(self, folder: Path) -> list[Path]:
         if folder not in self._search_paths:
-            inside = [each for each in (folder, *folder.parents) if each.is_relative_to(self._root)]
-            self._search_paths[folder] = list(self._bases(inside))
+            self._search_paths[folder] = list(self._bases(self._inside(folder)))
         return self._search_paths[folder]
+
+    def _inside(self, folder: Path) -> list[Path]:
+        """The folder and its ancestors, as far as they are in the project."""
+        if not folder.is_relative_to(self._root):
+            return []
+        return [folder, *folder.parents][: len(folder.parts) - len(self._root.parts) + 1]
 
     def _bases(self, nearest_first: list[Path]) -> Iterator[Path]:
         """A package's folder comes last: its files are seldom run as scripts, but they can be."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 _DOTTED = r"\w+(?:\.\w+)*"
 _GAP = r"(?:[ \t\f]|\\\n)"
 _IMPORT = re.compile(rf"import(?:{_GAP}*\(((?:[^()#]|#[^\n]*+)*+)\)|{_GAP}*\*|{_GAP}((?:[\w.,]|{_GAP})*+))")
-_FROM = re.compile(rf"\bfrom{_GAP}*(\.*){_GAP}*({_DOTTED})?{_GAP}*\Z")
+_FROM = re.compile(rf"\bfrom{_GAP}*+(\.*){_GAP}*+({_DOTTED})?{_GAP}*\Z")
 _NAME = re.compile(rf"(?:^|,)[\s\\]*({_DOTTED})")
 _COMMENT = re.compile(r"#[^\n]*")
 _IMPORT_CALL = re.compile(rf"""import(?:_module|__)\(\s*["']({_DOTTED})""")
@@ -29,7 +29,7 @@ def imports(code: str) -> list[Import]:
     found: set[Import] = set()
 
     def add(dotted: str, level: int) -> None:
-        parts = dotted.split(".")
+        parts = dotted[:_LONGEST_NAME].split(".")
         found.update(Import(".".join(parts[: end + 1]), level) for end in range(len(parts)))
 
     for match in _IMPORT.finditer(code):
@@ -49,11 +49,11 @@ def run_targets(code: str) -> list[str]:
     """The words after each `%run`, and its quoted arguments: one of them is the file."""
     words: set[str] = set()
     for arguments in _RUN.findall(code):
-        words.update(re.findall(r"""[^\s"',()]+""", arguments), strings(arguments))
+        words.update(re.findall(r"""[^\s"',()]+""", arguments), _strings(arguments))
     return sorted(word for word in words if not word.startswith("-"))
 
 
-def strings(code: str) -> list[str]:
+def _strings(code: str) -> list[str]:
     return [double or single for double, single in _STRING.findall(code)]
 
 
@@ -64,5 +64,5 @@ def base_name(text: str) -> str:
 
 def file_names(code: str) -> list[str]:
     """The base names in strings that look like paths."""
-    names = {base_name(text) for text in strings(code) if "." in text or "/" in text}
+    names = {base_name(text) for text in _strings(code) if "." in text or "/" in text}
     return sorted(name for name in names if 0 < len(name) <= _LONGEST_NAME and name.count(" ") < 4)

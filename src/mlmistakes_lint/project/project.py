@@ -111,7 +111,7 @@ class Project:
         """Ask a recorded question again."""
         match query:
             case ("source", path):
-                return self.facts.get("digest", Path(path), lambda source: source.digest)
+                return self._summary(Path(path))[1]
             case ("module", dotted, level, folder):
                 found = self._modules.find(dotted, level, Path(folder))
                 return found and str(found)
@@ -127,12 +127,16 @@ class Project:
 
     def code_size(self, path: Path) -> int | None:
         """In characters; None if the file cannot be read."""
-        return self.facts.get("size", path, lambda source: len(source.code))
+        return self._summary(path)[0]
+
+    def references(self, path: Path) -> tuple[list[outline.Import], list[str]]:
+        """A file's imports and `%run` targets, as it spells them."""
+        return self.facts.get("references", path, _references) or ([], [])
 
     def imported_by(self, path: Path) -> list[Path]:
         """The project's files that a file may import or `%run`, judged by its text."""
         if path not in self._imported:
-            imports, targets = self.facts.get("imports", path, _references) or ((), ())
+            imports, targets = self.references(path)
             modules = (self._modules.find(dotted, level, path.parent) for dotted, level in imports)
             found = {module for module in modules if module and module.suffix == ".py"}
             found.update(script for target in targets for script in self._scripts(target, path.parent))
@@ -152,6 +156,12 @@ class Project:
             self.facts.get("constants", each, lambda source: path_constants(source.code)) for each in near
         ]
         return saved_names(used, [table for table in tables if table])
+
+    def _summary(self, path: Path) -> tuple[int, str] | tuple[None, None]:
+        return self.facts.get("summary", path, lambda source: (len(source.code), source.digest)) or (
+            None,
+            None,
+        )
 
     def _scripts(self, target: str, folder: Path) -> Iterator[Path]:
         for base in (folder, self.root):

@@ -6,16 +6,18 @@ A word is a file's base name, `x.csv`, or a variable that may hold one, `$OUT`.
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from mlmistakes_lint.project.outline import base_name, strings
+from mlmistakes_lint.project.outline import base_name
 
 _LONGEST_STATEMENT = 2_000
 _PIECE = re.compile(r""""[^"\n]*"|'[^'\n]*'|#[^\n]*|\\\n|[()\[\]{}\n]""")
-_TEXT = re.compile(r"""(?<![fF])"[^"\n]*"|(?<![fF])'[^'\n]*'|[fF]"[^"{\n]*"|[fF]'[^'{\n]*'|#[^\n]*""")
-_WORD = re.compile(r"[^\W\d]\w*")
-_CALLED = re.compile(r"(\w+)\s*\(")
+_TEXT = re.compile(r"""([fF]?)(?:"([^"\n]*)"|'([^'\n]*)')|#[^\n]*|([^\W\d]\w*+)(?!["'])""")
+_FIELD = re.compile(r"[{.]([^\W\d]\w*+)(?=[^{}]*})")
+_CALLED = re.compile(r"\b(\w++)\s*\(")
 _ASSIGNMENT = re.compile(r"\n[ \t]*(?:\w+\.)*(\w+)[ \t]*(?::[^=\n]+)?=(?!=)[ \t]*")
 _OPTION = re.compile(r"""add_argument\([^()]*?--([\w-]+)["'][^()]*?default\s*=([^,\n]*)""")
-_DEFAULT = re.compile(r"""(\w+)\s*(?::[^=,()]+)?=((?:[^,()]|\([^()]*\))*)""")
+_DEFAULT = re.compile(r"""\b(\w++)\s*(?::[^=,()]+)?=((?:[^,()]|\([^()]*\))*)""")
+_LOOP = re.compile(r"for ([\w, ]{1,100}) in (?=[(\[])")
+_OPENED = re.compile(r"open\(([^\n]{1,500}?)\) as (\w+)")
 _DEFINITION = re.compile(r"def \w+\(")
 _PATH_CALLS = frozenset(
     {"Path", "PurePath", "PosixPath", "join", "joinpath", "str", "fspath", "format", "dict"}
@@ -58,19 +60,27 @@ def _bindings(code: str) -> Iterator[tuple[str, str]]:
             yield match[1], code[match.end() : _statement_end(code, match.end())]
     for option, value in _OPTION.findall(code):
         yield option.replace("-", "_"), value
+    for match in _LOOP.finditer(code):
+        items = code[match.end() : _statement_end(code, match.end())]
+        yield from ((name, items) for name in match[1].replace(",", " ").split())
+    yield from ((name, value) for value, name in _OPENED.findall(code))
     for match in _DEFINITION.finditer(code):
         yield from _DEFAULT.findall(code[match.end() : _statement_end(code, match.start())])
 
 
 def _words(code: str) -> set[str]:
-    names = {base_name(text) for text in strings(code)} - {""}
-    return names | {"$" + word for word in _WORD.findall(_TEXT.sub("", code))}
+    words = set()
+    for formatted, double, single, variable in _TEXT.findall(code):
+        text = double or single
+        words.add(base_name(text))
+        words.update("$" + name for name in ([variable] if variable else formatted and _FIELD.findall(text)))
+    return words - {""}
 
 
 def _statement_at(code: str, position: int) -> str:
     """The logical line from the physical line that holds `position`; nothing if that is a comment."""
-    start = code.rfind("\n", 0, position) + 1
-    start = max(start, position - _LONGEST_STATEMENT)
+    earliest = max(0, position - _LONGEST_STATEMENT)
+    start = max(earliest, code.rfind("\n", earliest, position) + 1)
     if code[start:position].lstrip().startswith("#"):
         return ""
     return code[start : _statement_end(code, start)]
@@ -80,7 +90,7 @@ def _statement_end(code: str, start: int) -> int:
     depth, limit = 0, start + 2 * _LONGEST_STATEMENT
     for match in _PIECE.finditer(code, start, limit):
         piece = match[0]
-        depth += (piece in ("(", "[", "{")) - (piece in (")", "]", "}"))
-        if piece == "\n" and depth <= 0:
+        depth = max(0, depth + (piece in ("(", "[", "{")) - (piece in (")", "]", "}")))
+        if piece == "\n" and not depth:
             return match.start()
     return limit

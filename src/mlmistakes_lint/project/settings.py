@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mlmistakes_lint.findings import LEVELS
+from mlmistakes_lint.project.globs import Globs
 
 TABLE = "mlmistakes-lint"
 FAIL_ON = (*reversed(LEVELS), "never")
@@ -103,6 +104,11 @@ def _dotted_names(key: str, value: Any) -> tuple[str, ...]:
     return tuple(value)
 
 
+def _globs(key: str, value: Any) -> tuple[str, ...]:
+    Globs(Path(), _strings(key, value))
+    return tuple(value)
+
+
 def _flag(key: str, value: Any) -> bool:
     _expect(isinstance(value, bool), key, "true or false")
     return bool(value)
@@ -124,6 +130,7 @@ def _count(key: str, value: Any) -> int:
 
 
 def _per_file_ignores(key: str, value: Any) -> dict[str, tuple[str, ...]]:
+    _globs(key, list(_table(key, value)))
     return {glob: _strings(f"{key}.{glob!r}", names) for glob, names in _table(key, value).items()}
 
 
@@ -143,7 +150,7 @@ _READERS: dict[str, Callable[[str, Any], Any]] = {
     "ignore": _strings,
     "per-file-ignores": _per_file_ignores,
     "thresholds": _thresholds,
-    "exclude": _strings,
+    "exclude": _globs,
     "force-exclude": _flag,
     "read-data": _flag,
     "loaders": _dotted_names,

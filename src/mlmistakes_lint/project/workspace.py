@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from mlmistakes_lint.findings import Notice
-from mlmistakes_lint.project.discovery import CACHE_FOLDER, Discovery
+from mlmistakes_lint.project.discovery import CACHE_FOLDER, Discovery, is_shared
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.project.store import Store
 from mlmistakes_lint.sources.source import Source
@@ -84,9 +84,8 @@ class Workspace:
             return marked
         named = [each for each in (folder, *folder.parents) if each in self._folders]
         root = named[-1] if named else folder
-        while os.path.isfile(root / "__init__.py") and os.path.isfile(root.parent / "__init__.py"):
-            if root == (root := root.parent):
-                break
+        while _is_package(root) and _is_package(root.parent):
+            root = root.parent
         return [root]
 
     def _project(self, root: Path) -> Project:
@@ -105,12 +104,14 @@ class Workspace:
         return self._by_root[root]
 
     def _is_whole(self, root: Path) -> bool:
-        """False where a lone file happens to lie: that folder is neither searched nor given a cache."""
-        return (
-            root in self._folders or bool(self.discovery.roots(root)) or os.path.isfile(root / "__init__.py")
-        )
+        """False where a lone file happens to lie: that folder gets no cache, and no search of its folders."""
+        return root in self._folders or bool(self.discovery.roots(root)) or _is_package(root)
 
     def _list(self, root: Path) -> list[Path]:
         if root not in self._walks:
             self._walks[root] = list(self.discovery.walk(root, deep=self._is_whole(root)))
         return self._walks[root]
+
+
+def _is_package(folder: Path) -> bool:
+    return os.path.isfile(folder / "__init__.py") and not is_shared(folder)

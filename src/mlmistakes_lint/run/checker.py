@@ -18,8 +18,8 @@ from mlmistakes_lint.run.registry import installed
 from mlmistakes_lint.run.selection import Selection
 from mlmistakes_lint.sources.source import Source
 
-_CHARACTERS_WITHOUT_WORKERS = 100_000
-"""About as much code as is checked in the time that workers take to start."""
+_CHARACTERS_WITHOUT_WORKERS = 50_000
+"""Up to here, workers take longer to start than they save."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mlmistakes_lint.findings import LEVELS, Finding, Location, Notice, TraceStep
+from mlmistakes_lint.findings import LEVELS, Finding, Fix, Location, Notice, TraceStep
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.rule import Problem, Rule
 from mlmistakes_lint.run.outcome import Outcome
@@ -38,7 +38,7 @@ def check_file(path: Path, project: Project, selection: Selection) -> Outcome:
     return Outcome(tuple(findings), ignores, tuple(notices), dependencies)
 
 
-def notice_of(path: Path, error: Exception, culprit: str = "internal error") -> Notice:
+def notice_of(path: Path, error: BaseException, culprit: str = "internal error") -> Notice:
     match error:
         case SkippedSource():
             return Notice(str(path), f"skipped: {error}")
@@ -68,15 +68,15 @@ def _results(source: Source, project: Project, selection: Selection) -> Iterator
     for rule, thresholds in selection.judges:
         try:
             yield from _findings(rule(thresholds), flow)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             yield notice_of(source.path, error, f"the rule {rule.name} failed")
     yield from (Notice(str(source.path), message) for message in flow.notices)
 
 
 def trace(source: Source, project: Project, read_data: bool) -> Flow:
-    from mlmistakes_lint import engine
+    import mlmistakes_lint.engine
 
-    return engine.trace(source, project, read_data=read_data)
+    return mlmistakes_lint.engine.trace(source, project, read_data=read_data)
 
 
 def _findings(rule: Rule, flow: Flow) -> Iterator[Finding]:
@@ -89,16 +89,20 @@ def _findings(rule: Rule, flow: Flow) -> Iterator[Finding]:
 
 def _finding(rule: Rule, problem: Problem) -> Finding:
     level = problem.level or rule.level
-    if level not in LEVELS or not isinstance(problem.message, str):
-        raise ValueError(f"a problem needs a message and one of the levels {', '.join(LEVELS)}")
     steps = tuple(TraceStep(site.location, message) for site, message in problem.trace)
+    if level not in LEVELS:
+        raise ValueError(f"the level must be one of {', '.join(LEVELS)}, not {level!r}")
+    if not all(isinstance(told.message, str) for told in (problem, *steps)):
+        raise TypeError("messages must be strings")
+    if not isinstance(problem.fix, Fix | None):
+        raise TypeError("a fix must be a Fix")
     site = problem.site
     return Finding(
         rule.name, rule.code, level, problem.message, site.location, steps, problem.fix, site.tokens
     )
 
 
-def _origin(error: Exception) -> str:
+def _origin(error: BaseException) -> str:
     """Where it was raised, for a bug report."""
     frame = error.__traceback__
     while frame and frame.tb_next:

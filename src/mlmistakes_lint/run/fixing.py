@@ -23,6 +23,13 @@ class Change:
     fixes: int = 0
 
 
+@dataclass(frozen=True, slots=True)
+class _Proposal:
+    old: Source
+    new: Source
+    findings: Sequence[Finding]
+
+
 @dataclass(slots=True)
 class _Attempts:
     """What has been tried on one file."""
@@ -32,6 +39,10 @@ class _Attempts:
     rejected: set[Finding] = field(default_factory=set)
     versions: set[str] = field(default_factory=set)
     """Two fixes that undo each other must not go on for ever."""
+
+    def succeeded(self) -> None:
+        self.rejected.clear()
+        self.at_once = self.at_once and 2 * self.at_once
 
     def failed(self, batch: Sequence[Finding]) -> None:
         if len(batch) == 1:
@@ -45,35 +56,30 @@ def fix(run: Run, wanted: Callable[[Report], Report]) -> tuple[Run, list[Change]
     changes: dict[Path, Change] = {}
     attempts: dict[Path, _Attempts] = {}
     while proposals := _propose(run, wanted(run.report()).findings, attempts):
-        trial = run.after({path: source for path, (source, _) in proposals.items()})
-        faulty = _faulty(run, trial, {path: batch for path, (_, batch) in proposals.items()})
-        for path, (source, batch) in proposals.items():
-            tried = attempts[path]
-            if path not in faulty:
-                change = changes.setdefault(path, Change(path, run.read(path).data or b"", b""))
-                change.after = source.data or b""
-                change.fixes += len(batch)
-                tried.versions.add(source.digest)
-                tried.rejected.clear()
-                tried.at_once = tried.at_once and 2 * tried.at_once
+        trial = run.after({each.old.path: each.new for each in proposals})
+        kept = {}
+        for proposal in proposals:
+            path = proposal.old.path
+            if _is_borne_out(proposal, run, trial):
+                kept[path] = proposal.new
+                attempts[path].succeeded()
+                change = changes.setdefault(path, Change(path, proposal.old.data or b"", b""))
+                change.after = proposal.new.data or b""
+                change.fixes += len(proposal.findings)
             else:
-                tried.failed(batch)
-        kept = {path: source for path, (source, _) in proposals.items() if path not in faulty}
-        run = run.after(kept) if faulty else trial
+                attempts[path].failed(proposal.findings)
+        run = trial if len(kept) == len(proposals) else run.after(kept)
     return run, [changes[path] for path in sorted(changes)]
 
 
-def _propose(
-    run: Run, findings: Iterable[Finding], attempts: dict[Path, _Attempts]
-) -> dict[Path, tuple[Source, list[Finding]]]:
-    """For some files, their new text and the findings that it is meant to fix."""
+def _propose(run: Run, findings: Iterable[Finding], attempts: dict[Path, _Attempts]) -> list[_Proposal]:
     fixable: dict[Path, list[Finding]] = {}
     for finding in findings:
         if finding.fix and finding.fix.edits:
             path = Path(finding.fix.edits[0].location.path)
             if path in run.files and all(edit.location.path == str(path) for edit in finding.fix.edits):
                 fixable.setdefault(path, []).append(finding)
-    proposals = {}
+    proposals = []
     busy: set[Path] = set()
     for path, candidates in fixable.items():
         # No walk may see two changed files at once, or it would not show which of them is at fault.
@@ -81,14 +87,12 @@ def _propose(
         if busy.isdisjoint(readers) and (
             proposal := _proposal(run, path, candidates, attempts.setdefault(path, _Attempts()))
         ):
-            proposals[path] = proposal
+            proposals.append(proposal)
             busy.update(readers)
     return proposals
 
 
-def _proposal(
-    run: Run, path: Path, candidates: Sequence[Finding], tried: _Attempts
-) -> tuple[Source, list[Finding]] | None:
+def _proposal(run: Run, path: Path, candidates: Sequence[Finding], tried: _Attempts) -> _Proposal | None:
     while len(tried.versions) < _MOST_VERSIONS and (
         batch := _apart(finding for finding in candidates if finding not in tried.rejected)[: tried.at_once]
     ):
@@ -97,7 +101,7 @@ def _proposal(
             tried.versions.add(source.digest)
             edited = source_from_bytes(path, apply_edits(source, [e for each in batch for e in _edits(each)]))
             if edited.digest not in tried.versions:
-                return edited, batch
+                return _Proposal(source, edited, batch)
         except (EditError, SourceError, SkippedSource):
             pass
         tried.failed(batch)
@@ -121,18 +125,14 @@ def _apart(findings: Iterable[Finding]) -> list[Finding]:
     return chosen
 
 
-def _faulty(before: Run, after: Run, batches: dict[Path, list[Finding]]) -> set[Path]:
-    """The files whose fixes left their findings standing, or brought an error or a failure."""
-    faulty = set()
-    for path, batch in batches.items():
-        entries = {path, *before.readers(path)}
-        old, new = (_tally(run, entries) for run in (before, after))
-        meant = Counter((finding.location.path, finding.rule, finding.severity) for finding in batch)
-        stayed = any(new[kind] > old[kind] - count for kind, count in meant.items())
-        gained = any(level == "error" for _, _, level in new - old)
-        if stayed or gained or any(after.outcomes[entry].failed for entry in entries):
-            faulty.add(path)
-    return faulty
+def _is_borne_out(proposal: _Proposal, before: Run, after: Run) -> bool:
+    """Whether the findings are gone, and no error, syntax error or failure came in their place."""
+    entries = {proposal.old.path, *before.readers(proposal.old.path)}
+    old, new = (_tally(run, entries) for run in (before, after))
+    meant = Counter((finding.location.path, finding.rule, finding.severity) for finding in proposal.findings)
+    stayed = any(new[kind] > old[kind] - count for kind, count in meant.items())
+    gained = any(level == "error" for _, _, level in new - old)
+    return not (stayed or gained or any(after.outcomes[entry].failed for entry in entries))
 
 
 def _tally(run: Run, entries: Iterable[Path]) -> Counter[tuple[str, str, str]]:

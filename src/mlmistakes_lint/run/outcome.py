@@ -1,6 +1,6 @@
 """What the walk from one file gave, and its form in the cache."""
 
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from typing import Any
 
 from mlmistakes_lint.findings import Edit, Finding, Fix, Location, Notice, Region, TraceStep
@@ -20,6 +20,11 @@ class Outcome:
     @property
     def failed(self) -> bool:
         return any(notice.fatal for notice in self.notices)
+
+    def slimmed(self) -> "Outcome":
+        """With only the dependencies that fixing needs: the files that the walk read."""
+        read = {query: answer for query, answer in self.dependencies.items() if query[0] == "source"}
+        return replace(self, dependencies=read)
 
     def still_holds(self, project: Project) -> bool:
         return all(project.answer(query) == answer for query, answer in self.dependencies.items())

@@ -45,7 +45,8 @@ class Run:
         self._triages: dict[Project, Triage] = {}
         files, self._notices = workspace.named_files(options.force_exclude)
         self._selections.update(map(self._selection, files))
-        readable, entries = [], []
+        readable: list[Path] = []
+        entries: list[Path] = []
         for path in files:
             if refusal := refused.get(path) or self._refusal(path):
                 self._notices.append(refusal)
@@ -58,7 +59,7 @@ class Run:
         self.outcomes: dict[Path, Outcome] = {}
         with progress(len(entries)) as advance:
             for path, outcome in self._checker.outcomes(entries):
-                self.outcomes[path] = outcome
+                self.outcomes[path] = outcome.slimmed()
                 advance()
         workspace.flush()
 

@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -85,8 +85,9 @@ def in_workers(
     try:
         while waiting or workers:
             while waiting and len(workers) < jobs:
-                worker = _Worker.start(prepare, method)
-                workers[worker.pipe] = worker
+                with _interrupts_held(method):
+                    worker = _Worker.start(prepare, method)
+                    workers[worker.pipe] = worker
                 worker.give(waiting.popleft())
             for pipe in wait(list(workers)):
                 worker = workers[pipe]
@@ -103,6 +104,23 @@ def in_workers(
     finally:
         for worker in workers.values():
             worker.stop()
+
+
+@contextlib.contextmanager
+def _interrupts_held(method: str) -> Iterator[None]:
+    """A worker that is started within cannot be hit by Ctrl-C before it has told the system to ignore it."""
+    if sys.platform == "win32":
+        yield
+        return
+    if method == "spawn":
+        from multiprocessing import resource_tracker
+
+        resource_tracker.ensure_running()  # Starting it lifts the mask.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 @dataclass(slots=True)
