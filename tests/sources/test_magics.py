@@ -73,6 +73,7 @@ def test_the_value_of_a_magic_is_bound(target, magic):
         ("  if a:\n      fit(y)", "if a:\n    fit(y)", (2, 7)),
         ("\ufeff\n\ufefffit(y)", "fit(y)", (2, 2)),
         (" a\nfit(y)", "a\nfit(y)", (2, 1)),
+        ("%time \ufefffit(y)", "fit(y)", (1, 8)),
     ],
 )
 def test_python_inside_a_magic_is_seen_in_its_place(text, code, position):

@@ -18,7 +18,7 @@ from mlmistakes_lint.sources.cell import LineTable
 from mlmistakes_lint.sources.lexer import line_end
 from mlmistakes_lint.sources.magics import Line
 
-_VISIBLE = re.compile(r"[^ \t\f\n\\]")
+_VISIBLE = re.compile(r"[^ \t\f\n\\\ufeff]")
 _LAYOUT_FIELD = re.compile(r"whitespace|lines|header|footer")
 _SUITES = (cst.IndentedBlock, cst.SimpleStatementSuite)
 _EMPTY_SUITE = cst.IndentedBlock(body=())
