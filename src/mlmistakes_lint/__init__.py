@@ -1,8 +1,6 @@
 """A data-flow linter for ML scripts and notebooks."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
+TYPE_CHECKING = False  # Under `python -m`, even `typing` could be the checked code's.
 if TYPE_CHECKING:
     from mlmistakes_lint.findings import Finding, Notice, Report
     from mlmistakes_lint.project.settings import SettingsError
@@ -23,6 +21,8 @@ _HOMES = {
 
 def __getattr__(name: str) -> object:
     """Importing the package stays cheap: each name is loaded when it is first used."""
+    from importlib import import_module
+
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -23,7 +23,16 @@ METHODS = pytest.mark.parametrize("method", ["spawn", *(["fork"] if sys.platform
 
 
 def command(method, *arguments):
-    return [sys.executable, "-c", START.format(method=method), "check", "--format", "concise", *arguments]
+    return [
+        sys.executable,
+        "-P",
+        "-c",
+        START.format(method=method),
+        "check",
+        "--format",
+        "concise",
+        *arguments,
+    ]
 
 
 def run(arguments, **options):
@@ -105,6 +114,14 @@ def test_concurrent_runs_share_a_cache(place):
     place.write({f"m{number}.py": "bad()" for number in range(20)})
     processes = [subprocess.Popen(command("spawn"), stdout=subprocess.PIPE, text=True) for _ in range(3)]
     assert {process.communicate(timeout=120)[0] for process in processes} == {place.check().stdout}
+
+
+def test_checked_files_that_shadow_modules_are_never_imported(place):
+    names = ("typing", "click", "signal", "random", "pickle", "libcst")
+    place.write({f"{name}.py": "open('imported', 'w')" for name in names} | {"a.py": BALLAST + "bad()"})
+    for arguments in (command("spawn"), [sys.executable, "-m", "mlmistakes_lint", "check", "--no-cache"]):
+        result = run(arguments)
+        assert (result.returncode, result.stderr, os.path.exists("imported")) == (1, "", False)
 
 
 def imported(*arguments, **options):

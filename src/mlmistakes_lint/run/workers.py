@@ -85,7 +85,7 @@ def in_workers(
     try:
         while waiting or workers:
             while waiting and len(workers) < jobs:
-                with _interrupts_held(method):
+                with _safe_path(), _interrupts_held(method):
                     worker = _Worker.start(prepare, method)
                     workers[worker.pipe] = worker
                 worker.give(waiting.popleft())
@@ -104,6 +104,19 @@ def in_workers(
     finally:
         for worker in workers.values():
             worker.stop()
+
+
+@contextlib.contextmanager
+def _safe_path() -> Iterator[None]:
+    """A spawned Python would begin by importing from the working folder, where the checked code is."""
+    if os.environ.get("PYTHONSAFEPATH"):
+        yield
+        return
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        os.environ.pop("PYTHONSAFEPATH", None)
 
 
 @contextlib.contextmanager
