@@ -32,6 +32,13 @@ def test_only_fixes_that_a_new_check_bears_out_are_kept(place, before, after):
         assert result.stdout == place.check().stdout
 
 
+def test_one_faulty_fix_among_many_costs_few_checks(place):
+    place.write({"a.py": "swap('(')\n" + "bad()\n" * 200})
+    place.check("--fix")
+    assert Path("a.py").read_text() == "swap('(')\n" + "good()\n" * 200
+    assert len(place.walked) < 30
+
+
 def test_a_fix_may_not_break_the_syntax_even_if_that_rule_is_off(place):
     place.write({"a.py": "swap('(')"})
     assert place.check("--fix", "--ignore", "syntax-error").exit_code == 1

@@ -74,9 +74,9 @@ def _results(source: Source, project: Project, selection: Selection) -> Iterator
 
 
 def trace(source: Source, project: Project, read_data: bool) -> Flow:
-    import mlmistakes_lint.engine
+    from mlmistakes_lint.engine import trace as walk
 
-    return mlmistakes_lint.engine.trace(source, project, read_data=read_data)
+    return walk(source, project, read_data=read_data)
 
 
 def _findings(rule: Rule, flow: Flow) -> Iterator[Finding]:
@@ -92,7 +92,7 @@ def _finding(rule: Rule, problem: Problem) -> Finding:
     steps = tuple(TraceStep(site.location, message) for site, message in problem.trace)
     if level not in LEVELS:
         raise ValueError(f"the level must be one of {', '.join(LEVELS)}, not {level!r}")
-    if not all(isinstance(told.message, str) for told in (problem, *steps)):
+    if not all(isinstance(text, str) for text in (problem.message, *(step.message for step in steps))):
         raise TypeError("messages must be strings")
     if not isinstance(problem.fix, Fix | None):
         raise TypeError("a fix must be a Fix")

@@ -10,7 +10,7 @@ from mlmistakes_lint.run.runner import Run
 from mlmistakes_lint.sources.edits import EditError, apply_edits
 from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError, source_from_bytes
 
-_MOST_VERSIONS = 100
+_MOST_VERSIONS = 1_000
 
 
 @dataclass(slots=True)
@@ -36,19 +36,34 @@ class _Attempts:
 
     at_once: int | None = None
     """Halved after each failure, until the fix at fault stands alone."""
-    rejected: set[Finding] = field(default_factory=set)
+    rejected: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """How many findings of each rule and statement to pass over. Positions would move with each fix."""
+    may_retry: bool = False
     versions: set[str] = field(default_factory=set)
     """Two fixes that undo each other must not go on for ever."""
 
+    def next_batch(self, findings: Sequence[Finding]) -> list[Finding]:
+        to_pass = self.rejected.copy()
+        untried = []
+        for finding in findings:
+            to_pass[finding.rule, finding.statement] -= 1
+            if to_pass[finding.rule, finding.statement] < 0:
+                untried.append(finding)
+        if not untried and self.may_retry:
+            # What failed before the other fixes were made may hold now.
+            self.rejected.clear()
+            self.may_retry = False
+            untried = list(findings)
+        return _apart(untried)[: self.at_once]
+
     def succeeded(self) -> None:
-        self.rejected.clear()
+        self.may_retry = bool(self.rejected)
         self.at_once = self.at_once and 2 * self.at_once
 
     def failed(self, batch: Sequence[Finding]) -> None:
         if len(batch) == 1:
-            self.rejected.update(batch)
-        else:
-            self.at_once = len(batch) // 2
+            self.rejected[batch[0].rule, batch[0].statement] += 1
+        self.at_once = max(1, len(batch) // 2)
 
 
 def fix(run: Run, wanted: Callable[[Report], Report]) -> tuple[Run, list[Change]]:
@@ -93,9 +108,7 @@ def _propose(run: Run, findings: Iterable[Finding], attempts: dict[Path, _Attemp
 
 
 def _proposal(run: Run, path: Path, candidates: Sequence[Finding], tried: _Attempts) -> _Proposal | None:
-    while len(tried.versions) < _MOST_VERSIONS and (
-        batch := _apart(finding for finding in candidates if finding not in tried.rejected)[: tried.at_once]
-    ):
+    while len(tried.versions) < _MOST_VERSIONS and (batch := tried.next_batch(candidates)):
         try:
             source = run.read(path)
             tried.versions.add(source.digest)
