@@ -10,8 +10,9 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from mlmistakes_lint.findings import Fix
+from mlmistakes_lint.library.tables.files import SAVING
 from mlmistakes_lint.rule import Problem, Rule
-from mlmistakes_lint.run import entry, runner
+from mlmistakes_lint.run import entry
 
 
 def trace(source, project, read_data):
@@ -41,7 +42,7 @@ def _walk(source, project, flow, seen):
                 name = getattr(call.func, "value", None)
                 flow.calls.append((name, Site(block, call)))
                 if name == "load":
-                    others = project.writers_of(call.args[0].value.evaluated_value, runner.SAVING)
+                    others = project.writers_of(call.args[0].value.evaluated_value, SAVING)
                 elif name == "data":
                     path = project.root / call.args[0].value.evaluated_value
                     project.depend_on(path)

@@ -21,8 +21,8 @@ def test_of_two_problems_at_one_site_the_first_wins(place):
     "files",
     [
         {"middle.py": "import helper", "main.py": "import middle\narm()\nbad()"},
-        {"helper.py": 'risky()\nsave("x.csv")', "main.py": 'load("x.csv")\narm()\nbad()'},
-        {"prep.py": 'import helper\nsave("x.csv")', "main.py": 'load("x.csv")\narm()\nbad()'},
+        {"helper.py": 'risky()\ndump("x.csv")', "main.py": 'load("x.csv")\narm()\nbad()'},
+        {"prep.py": 'import helper\ndump("x.csv")', "main.py": 'load("x.csv")\narm()\nbad()'},
         {"helper.py": "risky()\nimport main", "main.py": "import helper\narm()\nbad()"},
     ],
 )
@@ -48,6 +48,11 @@ def test_only_files_that_reach_a_trigger_are_parsed(place):
     place.write({"a.py": "import b", "b.py": "import c\nimport a", "c.py": "arm()"})
     place.write({"d.py": "import e\nprint 'old'", "e.py": "import d"})
     assert (place.found(), place.walked) == ([], ["a.py", "b.py", "c.py"])
+
+
+def test_a_trigger_in_the_writer_of_a_loaded_file_counts(place):
+    place.write({"prep.py": 'arm()\ndump("x.csv")', "train.py": 'load("x.csv")\nrisky()'})
+    assert place.found() == place.found("train.py") == ["train.py:2 armed-call"]
 
 
 @pytest.mark.parametrize(

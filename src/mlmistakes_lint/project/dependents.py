@@ -34,7 +34,9 @@ class _Graph:
         for path in files:
             imports, targets = workspace.project_of(path).references(path)
             names = {dotted.rpartition(".")[2] for dotted, _ in imports}
-            names.update(spelling for target in targets for spelling in _spellings(outline.base_name(target)))
+            names.update(
+                spelling for target in targets for spelling in outline.spellings(outline.base_name(target))
+            )
             for name in names:
                 self._by_module_name.setdefault(name, []).append(path)
 
@@ -64,13 +66,6 @@ class _Graph:
     def _by_file_name(self) -> dict[str, list[Path]]:
         index: dict[str, list[Path]] = {}
         for path in self._files:
-            facts = self._workspace.project_of(path).facts
-            for name in facts.get("file names", path, lambda source: outline.file_names(source.code)) or ():
-                for spelling in _spellings(name):
-                    index.setdefault(spelling, []).append(path)
+            for name in self._workspace.project_of(path).named_in(path):
+                index.setdefault(name, []).append(path)
         return index
-
-
-def _spellings(name: str) -> set[str]:
-    """With and without its suffix, which `%run` and `numpy.save` add by themselves."""
-    return {name, name.rpartition(".")[0] or name}

@@ -66,3 +66,8 @@ def file_names(code: str) -> list[str]:
     """The base names in strings that look like paths."""
     names = {base_name(text) for text in _strings(code) if "." in text or "/" in text}
     return sorted(name for name in names if 0 < len(name) <= _LONGEST_NAME and name.count(" ") < 4)
+
+
+def spellings(name: str) -> set[str]:
+    """With and without its suffix, which `%run` and `numpy.save` add by themselves."""
+    return {name, name.rpartition(".")[0] or name}

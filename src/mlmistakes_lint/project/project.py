@@ -85,13 +85,7 @@ class Project:
 
         `saving` is searched for in whole files; a statement is read from the line of the match to its end.
         """
-        if saving not in self._writers:
-            self._writers[saving] = {}
-            for path in self.files:
-                for name in self.saved_by(path, saving):
-                    self._writers[saving].setdefault(name, []).append(path)
-            self.facts.flush()
-        writers = self._writers[saving].get(basename, [])
+        writers = self.writers(saving).get(basename, [])
         self._answers["writers", basename, saving.pattern, saving.flags] = [str(path) for path in writers]
         return writers
 
@@ -142,6 +136,22 @@ class Project:
             found.update(script for target in targets for script in self._scripts(target, path.parent))
             self._imported[path] = sorted(found - {path}, key=str)
         return self._imported[path]
+
+    def named_in(self, path: Path) -> set[str]:
+        """The base names of the files that a file may load, judged by its text."""
+        names = self.facts.get("file names", path, lambda source: outline.file_names(source.code)) or ()
+        return {spelling for name in names for spelling in outline.spellings(name)}
+
+    def writers(self, saving: re.Pattern[str]) -> Mapping[str, Sequence[Path]]:
+        """For each base name, the files that may save under it."""
+        if saving not in self._writers:
+            index: dict[str, list[Path]] = {}
+            for path in self.files:
+                for name in self.saved_by(path, saving):
+                    index.setdefault(name, []).append(path)
+            self._writers[saving] = index
+            self.facts.flush()
+        return self._writers[saving]
 
     def saved_by(self, path: Path, saving: re.Pattern[str]) -> set[str]:
         """The base names that a file may save under, judged by its text and its imports' constants."""

@@ -1,10 +1,10 @@
 """Gets the outcome of each file: from the cache, from this process or from workers."""
 
-import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from mlmistakes_lint.findings import Notice
@@ -99,8 +99,7 @@ class Checker:
 
 def load_analysis() -> None:
     """Import the parser and the engine now, rather than at the first file."""
-    with contextlib.suppress(ImportError):
-        pass
+    import_module("mlmistakes_lint.engine")
 
 
 def _prepare(request: Request) -> Callable[[Path], Outcome]:

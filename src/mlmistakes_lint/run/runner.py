@@ -2,7 +2,6 @@
 
 import copy
 import os
-import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
@@ -10,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from mlmistakes_lint.findings import Finding, Location, Notice, Report
+from mlmistakes_lint.library.tables.files import SAVING
 from mlmistakes_lint.project.dependents import dependents
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.rule import Rule
@@ -23,7 +23,6 @@ from mlmistakes_lint.run.triage import Triage
 from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError, source_from_bytes
 
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
-SAVING = re.compile(r"to_(?:csv|parquet|pickle|feather|json|excel|hdf)|write_|save|dump")
 
 
 class Run:
@@ -127,7 +126,7 @@ class Run:
     def _needs_parse(self, path: Path) -> bool:
         project = self._checker.project(path)
         if project not in self._triages:
-            self._triages[project] = Triage(project, self._checker.selection(project).triggers)
+            self._triages[project] = Triage(project, self._checker.selection(project).triggers, SAVING)
         return self._triages[project].needs_parse(path)
 
     def _refusal(self, path: Path) -> Notice | None:

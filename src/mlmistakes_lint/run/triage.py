@@ -1,6 +1,7 @@
-"""Which files need a parse: those that trigger a rule, themselves or through their imports."""
+"""Which files need a parse: those that trigger a rule, themselves or through the files they use."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mlmistakes_lint.project.project import Project
@@ -9,9 +10,10 @@ from mlmistakes_lint.sources.source import Source
 
 
 class Triage:
-    def __init__(self, project: Project, triggers: Sequence[str]) -> None:
+    def __init__(self, project: Project, triggers: Sequence[str], saving: re.Pattern[str]) -> None:
         self._project = project
         self._triggers = triggers
+        self._saving = saving
         self._kind = f"triggers {digest(triggers)}"
         self._known: dict[Path, bool] = {}
 
@@ -26,12 +28,17 @@ class Triage:
                     self._known[link] = True
                     link = came_from[link]
                 return True
-            for module in self._project.imported_by(current):
+            for module in self._used_by(current):
                 if module not in came_from and self._known.get(module) is not False:
                     came_from[module] = current
                     pending.append(module)
         self._known.update(dict.fromkeys(came_from, False))
         return False
+
+    def _used_by(self, path: Path) -> Iterator[Path]:
+        yield from self._project.imported_by(path)
+        for name in self._project.named_in(path):
+            yield from self._project.writers(self._saving).get(name, ())
 
     def _holds_trigger(self, path: Path) -> bool | None:
         return self._project.facts.get(self._kind, path, self._search)
