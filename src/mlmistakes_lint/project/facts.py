@@ -10,12 +10,7 @@ from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError, r
 
 T = TypeVar("T")
 
-
-def _try_reading(path: Path) -> Source | None:
-    try:
-        return read_source(path)
-    except (SourceError, SkippedSource):
-        return None
+_RECENT_BYTES = 10_000_000
 
 
 @lru_cache(maxsize=32)
@@ -33,7 +28,8 @@ class Facts:
         self._store = store
         self._current: dict[str, dict[Path, Any]] = {}
         self._changed: set[str] = set()
-        self._last_read: tuple[Path, str, Source | None] | None = None
+        self._recent: dict[Path, tuple[str, Source]] = {}
+        self._recent_bytes = 0
 
     def get(self, kind: str, path: Path, work_out: Callable[[Source], T]) -> T | None:
         """None if the file cannot be read. `kind` names all that `work_out` depends on but the file."""
@@ -49,7 +45,8 @@ class Facts:
         return fact
 
     def flush(self) -> None:
-        """Keep what is new for later runs."""
+        """Keep what is new for later runs, and let go of the files."""
+        self._recent, self._recent_bytes = {}, 0
         while self._store and self._changed:
             kind = self._changed.pop()
             self._store.save(kind, _table(self._root, kind))
@@ -58,12 +55,22 @@ class Facts:
         table, stamp = _table(self._root, kind), settled_stamp(path)
         known_stamp, fact = table.get(str(path), (None, None))
         if known_stamp != stamp:
-            if not self._last_read or self._last_read[0] != path:
-                self._last_read = (path, stamp, _try_reading(path))
-            _, stamp, source = self._last_read
+            stamp, source = self._recent.get(path) or self._read(path, stamp)
             if source is None:
                 return None
             fact = work_out(source)
             table[str(path)] = [stamp, fact]
             self._changed.add(kind)
         return fact
+
+    def _read(self, path: Path, stamp: str) -> tuple[str, Source | None]:
+        """Several kinds of fact are wanted of most files, so the latest files are kept."""
+        try:
+            source = read_source(path)
+        except (SourceError, SkippedSource):
+            return stamp, None
+        if self._recent_bytes > _RECENT_BYTES:
+            self._recent, self._recent_bytes = {}, 0
+        self._recent[path] = stamp, source
+        self._recent_bytes += len(source.data or b"")
+        return stamp, source

@@ -55,6 +55,7 @@ class Run:
         self.files = frozenset(readable)
         """The files that were named or found, and could be read."""
         entries += filter(self._needs_parse, sorted(dependents(workspace, readable, SAVING) - set(files)))
+        workspace.flush()
         self.outcomes: dict[Path, Outcome] = {}
         with progress(len(entries)) as advance:
             for path, outcome in self._checker.outcomes(entries):

@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import itertools
 import os
 import signal
 import sys
@@ -20,14 +21,15 @@ if TYPE_CHECKING:
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_ALLOCATIONS_PER_COLLECTION = 200_000
+_ALLOCATIONS_WITHIN_A_TASK = 1_000_000
+_TASKS_PER_FULL_COLLECTION = 200
 _one_at_a_time = threading.Lock()
 
 
-def tune_collector() -> None:
+def tune_collector(allocations: int = 200_000) -> None:
     """Trees are large and short-lived: at its usual pace the collector takes a third of a parse."""
     gc.freeze()
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION, 5, 5)
+    gc.set_threshold(allocations, 5, 5)
 
 
 def on_big_stack(work: Callable[[], Result]) -> Result:
@@ -176,9 +178,11 @@ def _serve(pipe: "Connection", prepare: Callable[[], Callable[[Any], Any]]) -> N
 
     def work() -> None:
         do = prepare()
-        tune_collector()
-        while True:
+        tune_collector(_ALLOCATIONS_WITHIN_A_TASK)
+        for done in itertools.count(1):
             pipe.send(do(pipe.recv()))
+            # Now the walk's cycles are garbage and still in the processor's cache: a quarter of the cost.
+            gc.collect(0 if done % _TASKS_PER_FULL_COLLECTION else 2)
 
     def end_with_parent() -> None:
         if parent := parent_process():
