@@ -33,7 +33,9 @@ class Flow:
     def calls(self, *names: str) -> list[Call]:
         """The calls with one of these names (`sklearn.KFold`, `.drop`), in order."""
         index = _by_name(self)
-        return sorted((call for name in set(names) for call in index.get(name, ())), key=lambda call: call.time)
+        return sorted(
+            (call for name in set(names) for call in index.get(name, ())), key=lambda call: call.time
+        )
 
     def notify(self, message: str) -> None:
         if message not in self.notices:

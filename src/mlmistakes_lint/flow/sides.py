@@ -60,7 +60,16 @@ def _at_most(low: Bound | None, high: Bound | None) -> bool:
     return gap is not None and gap >= 0
 
 
-_OPPOSITE = {"<": ">=", ">=": "<", ">": "<=", "<=": ">", "==": "!=", "!=": "==", "in": "not in", "not in": "in"}
+_OPPOSITE = {
+    "<": ">=",
+    ">=": "<",
+    ">": "<=",
+    "<=": ">",
+    "==": "!=",
+    "!=": "==",
+    "in": "not in",
+    "not in": "in",
+}
 
 
 class Test(NamedTuple):

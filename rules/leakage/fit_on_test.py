@@ -1,0 +1,135 @@
+from collections.abc import Iterator
+
+from mlmistakes_lint.api import (
+    Alternative,
+    Fit,
+    Flow,
+    Holdout,
+    Learned,
+    Prediction,
+    Problem,
+    Rule,
+    Score,
+    called_from,
+    exposures,
+    looks_held_out,
+    scores_of,
+    story,
+    trained_models,
+    triggers,
+)
+
+
+class FitOnTest(Rule):
+    name = "fit-on-test"
+    code = "MLM101"
+    level = "error"
+    summary = "A learning step or a model is fitted on held-out rows alone."
+    why = """
+        A scaler, imputer or encoder that is fitted again on the test rows maps them differently from the
+        rows that the model learned from: the same age gets another number, the same city another code. It
+        also hides any drift between the two sets, which is what a test set is there to show. A model that
+        is fitted on the test rows is scored on what it has memorised.
+    """
+    repair = """
+        Fit on the training rows, keep the fitted object, and only call `transform` or `predict` on other
+        rows.
+    """
+    ignore_when = """
+        Each batch is normalised by itself on purpose, in production as well as here.
+    """
+    wrong = """
+        from sklearn.datasets import load_wine
+        from sklearn.model_selection import train_test_split
+        from sklearn.preprocessing import StandardScaler
+        from sklearn.svm import SVC
+
+        X, y = load_wine(return_X_y=True)
+        X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+        scaler = StandardScaler()
+        X_train = scaler.fit_transform(X_train)
+        X_test = scaler.fit_transform(X_test)
+        print(SVC().fit(X_train, y_train).score(X_test, y_test))
+    """
+    right = """
+        from sklearn.datasets import load_wine
+        from sklearn.model_selection import train_test_split
+        from sklearn.preprocessing import StandardScaler
+        from sklearn.svm import SVC
+
+        X, y = load_wine(return_X_y=True)
+        X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+        scaler = StandardScaler()
+        X_train = scaler.fit_transform(X_train)
+        X_test = scaler.transform(X_test)
+        print(SVC().fit(X_train, y_train).score(X_test, y_test))
+    """
+    triggers = triggers.MODELLING
+
+    def check(self, flow: Flow) -> Iterator[Problem]:
+        for exposure in exposures(flow):
+            mark, holdout = exposure.mark, exposure.holdout
+            if exposure.saw != "held-out rows alone" or not isinstance(mark, Learned):
+                continue
+            if (
+                (mark.learns or mark.family == "encoder")
+                and _is_the_test_side(holdout)
+                and _counts(mark, holdout)
+            ):
+                effect = "codes" if mark.family == "encoder" else "prepares"
+                yield Problem(
+                    mark.site,
+                    f"`{mark.site.brief}` learns from held-out rows alone, so it {effect} them differently "
+                    "from the rows that the model knows; fit on the training rows, and only transform these",
+                    story(
+                        mark.rows,
+                        called_from(mark),
+                        (mark, f"{mark.step} learns from held-out rows alone"),
+                        holdout=holdout,
+                    ),
+                )
+        for fit in trained_models(flow):
+            if score := _scored_on_its_own_test_rows(flow, fit):
+                yield Problem(
+                    fit.site,
+                    f"`{fit.site.brief}` trains on the held-out rows that then give its score, so the score "
+                    "shows only what it memorised; fit on the training rows",
+                    story(
+                        fit.features.rows,
+                        (fit, "the model is trained on held-out rows"),
+                        (score, "and is scored on them"),
+                    ),
+                )
+
+
+def _is_the_test_side(holdout: Holdout) -> bool:
+    """A model of the test rows that predicts on the training rows does not make those a test set."""
+    cut = holdout.cut
+    if cut is not None:
+        return cut.split.method != "holdout" or cut.side != 0
+    return any(dataset.role != "train" for dataset in holdout.held.rows.datasets)
+
+
+def _counts(mark: Learned, holdout: Holdout) -> bool:
+    """Where no model shows what is used, a projection or a clustering is probably for a picture."""
+    return bool(holdout.prediction) or mark.family not in ("decomposition", "clusterer")
+
+
+def _scored_on_its_own_test_rows(flow: Flow, fit: Fit) -> Score | None:
+    rows = fit.features.rows
+    stacked = bool(fit.features.marks(Prediction)) or "calibrates" in fit.model.traits
+    by_library = all(
+        any(cut.split.method == "holdout" and cut.side != 0 for cut in part.cuts[-1:])
+        or (part.dataset.role == "test" and part.dataset.loaded and not part.cuts)
+        for part in rows
+    )
+    if stacked or not by_library or fit.features.marks(Alternative):
+        return None
+    scored = [
+        (each, scores) for each, scores in scores_of(flow).items() if each.fit is fit and not each.trains
+    ]
+    if any(
+        each.features.rows.disjoint(rows) and not looks_held_out(each.features.rows) for each, _ in scored
+    ):
+        return None  # The sides are swapped throughout.
+    return next((scores[0] for each, scores in scored if each.features.rows == rows), None)

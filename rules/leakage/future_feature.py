@@ -1,0 +1,85 @@
+from collections.abc import Iterator
+
+from mlmistakes_lint.api import (
+    Flow,
+    Ordered,
+    Problem,
+    Rule,
+    Windowed,
+    called_from,
+    of_type,
+    story,
+    trained_models,
+    triggers,
+)
+
+
+class FutureFeature(Rule):
+    name = "future-feature"
+    code = "MLM110"
+    level = "error"
+    summary = "A feature of a time series reads later rows."
+    why = """
+        A negative shift, a centred window, a backward fill or an interpolation uses values that do not
+        exist yet at the moment of the prediction. The backtest looks good, and the live forecast does
+        not.
+    """
+    repair = """
+        Use only the past: a positive shift, a trailing window, a forward fill.
+    """
+    ignore_when = """
+        The later values are known in advance, as holidays and planned prices are.
+    """
+    wrong = """
+        import pandas as pd
+        from sklearn.linear_model import Ridge
+        from sklearn.model_selection import TimeSeriesSplit, cross_val_score
+
+        df = pd.read_csv("sales.csv", parse_dates=["date"]).sort_values("date")
+        df["trend"] = df["temp"].rolling(7, center=True).mean()
+        df = df.dropna()
+        print(cross_val_score(Ridge(), df[["trend"]], df["sales"], cv=TimeSeriesSplit()))
+    """
+    right = """
+        import pandas as pd
+        from sklearn.linear_model import Ridge
+        from sklearn.model_selection import TimeSeriesSplit, cross_val_score
+
+        df = pd.read_csv("sales.csv", parse_dates=["date"]).sort_values("date")
+        df["trend"] = df["temp"].rolling(7).mean()
+        df = df.dropna()
+        print(cross_val_score(Ridge(), df[["trend"]], df["sales"], cv=TimeSeriesSplit()))
+    """
+    triggers = triggers.MODELLING
+
+    def check(self, flow: Flow) -> Iterator[Problem]:
+        for fit in trained_models(flow):
+            features = fit.features
+            if not features.marks(Ordered) or fit.labels is None:
+                continue
+            wanted = {column.origin for column in fit.labels.columns.each()}
+            for column in features.columns.each():
+                for mark in of_type(column.marks, Windowed):
+                    # What builds the target may linger on columns that the walk cannot tell from it.
+                    builds_target = (
+                        "negative" in mark.how
+                        and mark in fit.labels.columns.marks
+                        and (
+                            column.origin in wanted
+                            or column is features.columns.rest
+                            or not column.inputs - wanted
+                            or not features.columns.named.keys()
+                        )
+                    )
+                    if mark.ahead and column.sure and not builds_target and mark.can_meet(fit):
+                        yield Problem(
+                            mark.site,
+                            f"`{mark.site.brief}` reads later rows ({mark.how}) into a feature, so the "
+                            "score is of a forecast that sees the future; use earlier rows only",
+                            story(
+                                features.rows,
+                                called_from(mark),
+                                (mark, "reads later rows"),
+                                (fit, "the result is a feature here"),
+                            ),
+                        )

@@ -1,0 +1,69 @@
+from collections.abc import Iterator
+
+from mlmistakes_lint.api import Adjusted, Flow, Problem, Rule, called_from, exposures, story, triggers
+
+
+class StatisticBeforeSplit(Rule):
+    name = "statistic-before-split"
+    code = "MLM105"
+    level = "warning"
+    summary = "A statistic of all rows fills or scales data that is then split."
+    why = """
+        The held-out rows have a say in the values that the model trains on. On plentiful, stable data the
+        effect is small; on few rows, or on a series whose range drifts, the score is flattered.
+    """
+    repair = """
+        Split first and take the statistic from the training rows, or use an imputer or scaler in a
+        pipeline.
+    """
+    ignore_when = """
+        The statistic is a known constant of the domain, such as the maximum of a fixed scale.
+    """
+    wrong = """
+        import pandas as pd
+        from sklearn.ensemble import RandomForestClassifier
+        from sklearn.model_selection import train_test_split
+
+        df = pd.read_csv("customers.csv")
+        df["age"] = df["age"].fillna(df["age"].mean())
+        X, y = df[["age", "income"]], df["churn"]
+        X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+        print(RandomForestClassifier().fit(X_train, y_train).score(X_test, y_test))
+    """
+    right = """
+        import pandas as pd
+        from sklearn.ensemble import RandomForestClassifier
+        from sklearn.model_selection import train_test_split
+
+        df = pd.read_csv("customers.csv")
+        X, y = df[["age", "income"]], df["churn"]
+        X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+        usual = X_train.mean()
+        X_train, X_test = X_train.fillna(usual), X_test.fillna(usual)
+        print(RandomForestClassifier().fit(X_train, y_train).score(X_test, y_test))
+    """
+    triggers = triggers.MODELLING + triggers.TABLES
+
+    def check(self, flow: Flow) -> Iterator[Problem]:
+        reported = set()
+        for exposure in exposures(flow):
+            mark, split = exposure.mark, exposure.holdout.split
+            if exposure.saw != "both sides" or not isinstance(mark, Adjusted):
+                continue
+            statistic = mark.statistic
+            within_groups = statistic.by and split and split.respects == "groups"
+            if not within_groups and (statement := statistic.site.statement) not in reported:
+                reported.add(statement)
+                yield Problem(
+                    statistic.site,
+                    f"`{statistic.site.brief}` is taken from the held-out rows too and {mark.how} the "
+                    "training rows, so the score is not that of unseen data; split first, and take it from "
+                    "the training rows",
+                    story(
+                        statistic.rows,
+                        called_from(statistic),
+                        (statistic, "taken from all of them"),
+                        (mark, f"it {mark.how} them"),
+                        holdout=exposure.holdout,
+                    ),
+                )

@@ -1,0 +1,100 @@
+from collections.abc import Hashable, Iterator
+
+from mlmistakes_lint.api import (
+    Column,
+    Fit,
+    Flow,
+    Mention,
+    Problem,
+    Rule,
+    story,
+    targets,
+    trained_models,
+    triggers,
+)
+
+
+class TargetAsFeature(Rule):
+    name = "target-as-feature"
+    code = "MLM108"
+    level = "error"
+    summary = "The target column is still among the features."
+    why = """
+        The model reads the answer from its input. Every score is nearly perfect, and the model is useless
+        on rows whose target is not yet known.
+    """
+    repair = """
+        Drop the target from the features, and keep the result of `drop`.
+    """
+    ignore_when = """
+        The model is meant to rebuild its input, as an autoencoder is.
+    """
+    wrong = """
+        import pandas as pd
+        from sklearn.ensemble import RandomForestClassifier
+        from sklearn.model_selection import train_test_split
+
+        df = pd.read_csv("customers.csv")
+        y = df["churn"]
+        X = df.drop(columns=["name"])
+        X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+        print(RandomForestClassifier().fit(X_train, y_train).score(X_test, y_test))
+    """
+    right = """
+        import pandas as pd
+        from sklearn.ensemble import RandomForestClassifier
+        from sklearn.model_selection import train_test_split
+
+        df = pd.read_csv("customers.csv")
+        y = df["churn"]
+        X = df.drop(columns=["name", "churn"])
+        X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+        print(RandomForestClassifier().fit(X_train, y_train).score(X_test, y_test))
+    """
+    triggers = triggers.MODELLING
+
+    def check(self, flow: Flow) -> Iterator[Problem]:
+        reported = set()
+        for fit in trained_models(flow):
+            for name, target in targets(fit):
+                cause = (target.origin, fit.features.rows[0].dataset)
+                if cause in reported or not _is_among(target, name, fit):
+                    continue
+                reported.add(cause)
+                assert target.origin is not None
+                source = target.origin.name
+                label = f"the target `{source}`" if isinstance(source, str) else "the target column"
+                if isinstance(name, str) and name != source:
+                    label = f"`{source}`, which the target `{name}` is computed from,"
+                read = next(
+                    (
+                        each
+                        for each in reversed(flow.all(Mention))
+                        if each.name == name and each.time < fit.time and each.how == "read"
+                    ),
+                    None,
+                )
+                yield Problem(
+                    fit.site,
+                    f"{label} is still among the features of `{fit.site.brief}`, so the model reads the "
+                    "answer and its score means nothing; drop it from the features",
+                    story(
+                        fit.features.rows,
+                        (read, "the target is taken here"),
+                        (fit, "and is still among the features here"),
+                    ),
+                )
+
+
+def _is_among(target: Column, name: Hashable, fit: Fit) -> bool:
+    columns, origin = fit.features.columns, target.origin
+    assert origin is not None
+    for own_name, column in columns.named.items():
+        if (
+            column.sure
+            and column.origin == origin
+            and (own_name in (name, origin.name) or not isinstance(own_name, str))
+        ):
+            return True
+    extent = columns.extent_of(target)
+    return extent == "all" or (extent == "numeric" and fit.model.task == "regressor")

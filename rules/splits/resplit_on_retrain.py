@@ -1,0 +1,76 @@
+from collections.abc import Iterator
+
+from mlmistakes_lint.api import Estimator, Flow, Holdout, Problem, Rule, Saved, holdouts, story, triggers
+
+
+class ResplitOnRetrain(Rule):
+    name = "resplit-on-retrain"
+    code = "MLM203"
+    level = "warning"
+    summary = "A saved model is compared with a new one on a fresh random split."
+    why = """
+        Once the data has grown, a new split puts rows that the old model trained on into the test set,
+        even with the same seed. The old model's score is inflated, and a better new model loses.
+    """
+    repair = """
+        Keep a fixed test set, or assign rows to sides by a hash of their identifier.
+    """
+    ignore_when = """
+        The data, its order and the seed are exactly those that the saved model was trained with.
+    """
+    wrong = """
+        import joblib
+        import pandas as pd
+        from sklearn.ensemble import RandomForestClassifier
+        from sklearn.model_selection import train_test_split
+
+        df = pd.read_csv("customers.csv")
+        X, y = df[["age", "income"]], df["churn"]
+        X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+        new = RandomForestClassifier().fit(X_train, y_train)
+        old = joblib.load("model.joblib")
+        print(new.score(X_test, y_test) > old.score(X_test, y_test))
+    """
+    right = """
+        import joblib
+        import pandas as pd
+        from sklearn.ensemble import RandomForestClassifier
+
+        train, test = pd.read_csv("customers.csv"), pd.read_csv("fixed_test.csv")
+        X_test, y_test = test[["age", "income"]], test["churn"]
+        new = RandomForestClassifier().fit(train[["age", "income"]], train["churn"])
+        old = joblib.load("model.joblib")
+        print(new.score(X_test, y_test) > old.score(X_test, y_test))
+    """
+    triggers = triggers.MODELLING
+
+    def check(self, flow: Flow) -> Iterator[Problem]:
+        scored = [each for each in holdouts(flow) if each.scores and (split := each.split) and split.random]
+        for old in scored:
+            loaded = old.prediction.model.loaded if old.prediction and old.fit is None else None
+            if loaded is None or old.scores[0].metric == "unknown":
+                continue
+            for new in scored:
+                if (
+                    new.fit
+                    and new.cut == old.cut
+                    and new.event.can_meet(old.event)
+                    and _compared(flow, old, new)
+                ):
+                    score = old.scores[0]
+                    yield Problem(
+                        score.site,
+                        f"`{score.site.brief}` scores a saved model on a fresh random split, which may hold "
+                        "rows that it trained on, so it beats the new model unfairly; compare on a fixed "
+                        "test set",
+                        [(loaded, "the old model is loaded here"), *story(old.held.rows, holdout=old)],
+                    )
+
+
+def _compared(flow: Flow, old: Holdout, new: Holdout) -> bool:
+    """A model that is loaded after this run has saved one, under a name that the walk lost, is that one."""
+    assert old.prediction is not None
+    return not any(
+        saved.path is None and saved.time < old.prediction.time and isinstance(saved.value, Estimator)
+        for saved in flow.all(Saved)
+    )

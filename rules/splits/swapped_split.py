@@ -1,0 +1,102 @@
+from collections.abc import Iterator
+
+from mlmistakes_lint.api import (
+    Fit,
+    Flow,
+    Prediction,
+    Problem,
+    Rule,
+    Split,
+    Table,
+    holdouts,
+    story,
+    trained_models,
+    triggers,
+)
+
+
+class SwappedSplit(Rule):
+    name = "swapped-split"
+    code = "MLM204"
+    level = "error"
+    summary = "The results of a split are unpacked in an order that their use contradicts."
+    why = """
+        `train_test_split(X, y)` returns `X_train, X_test, y_train, y_test`. In any other order the model
+        gets features as labels, or trains on the small part and is tested on the large one.
+    """
+    repair = """
+        Unpack each input's training side and then its test side.
+    """
+    ignore_when = """
+        Training on the smaller side is intended; say so with `train_size` instead.
+    """
+    wrong = """
+        from sklearn.datasets import load_wine
+        from sklearn.model_selection import train_test_split
+        from sklearn.svm import SVC
+
+        X, y = load_wine(return_X_y=True)
+        X_train, y_train, X_test, y_test = train_test_split(X, y, random_state=0)
+        print(SVC().fit(X_train, y_train).score(X_test, y_test))
+    """
+    right = """
+        from sklearn.datasets import load_wine
+        from sklearn.model_selection import train_test_split
+        from sklearn.svm import SVC
+
+        X, y = load_wine(return_X_y=True)
+        X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+        print(SVC().fit(X_train, y_train).score(X_test, y_test))
+    """
+    triggers = triggers.MODELLING
+
+    def check(self, flow: Flow) -> Iterator[Problem]:
+        fits = trained_models(flow)
+        for fit in fits:
+            cut = fit.labels.rows.parted_by(fit.features.rows) if fit.labels else None
+            if (
+                cut
+                and cut.split.name == "train_test_split"
+                and fit.labels
+                and _is_first_input(fit.labels, cut.split)
+            ):
+                yield _problem(cut.split, fit, "gets the other side's features as its labels")
+        for holdout in holdouts(flow):
+            cut = holdout.cut
+            if not (
+                cut
+                and holdout.fit
+                and holdout.scores
+                and cut.side == 0
+                and cut.split.name == "train_test_split"
+            ):
+                continue
+            small = cut.split.share is not None and cut.split.share < 0.5
+            if (
+                small
+                and not any(cut in each.features.rows.cuts for each in fits)
+                and not holdout.fit.features.marks(Prediction)
+            ):
+                yield _problem(
+                    cut.split, holdout.fit, f"trains on the {cut.split.share:.0%} meant for testing"
+                )
+
+
+def _is_first_input(labels: Table, split: Split) -> bool:
+    """The labels are a side of what the features were split from."""
+    first, *others = (table.columns for table in split.inputs)
+    names = labels.columns.named.keys()
+    return (
+        bool(others)
+        and names == first.named.keys()
+        and (labels.columns.rest is first.rest or all(names != other.named.keys() for other in others))
+    )
+
+
+def _problem(split: Split, fit: Fit, effect: str) -> Problem:
+    return Problem(
+        split.site,
+        f"the results of `{split.site.brief}` are unpacked in the wrong order, so `{fit.site.brief}` "
+        f"{effect}; the order is train, then test, for each input",
+        story(fit.features.rows, (split, "returns train, then test, for each input"), (fit, effect)),
+    )

@@ -1,0 +1,152 @@
+from collections.abc import Iterator
+
+from mlmistakes_lint.api import (
+    Call,
+    Choice,
+    Event,
+    Flow,
+    Holdout,
+    Named,
+    Number,
+    Problem,
+    Rule,
+    Score,
+    holdouts,
+    marks_in,
+    story,
+    triggers,
+    untouched_rows_exist,
+)
+
+_SHOWING = ("print", "info", "display", "write", "writerow", "log_metric")
+
+
+class TunedOnTest(Rule):
+    name = "tuned-on-test"
+    code = "MLM403"
+    level = "warning"
+    summary = "A choice is made on the rows that give the reported score."
+    why = """
+        The best of many tries on one set is partly the luckiest on that set. Choosing a setting, an epoch
+        or a threshold there turns the test set into training data, and nothing untouched is left to show
+        by how much.
+    """
+    repair = """
+        Choose on a validation set or by cross-validation, and score the test set once, at the end.
+    """
+    ignore_when = """
+        The final test is run elsewhere, on rows that this code never sees.
+    """
+    wrong = """
+        from sklearn.datasets import load_wine
+        from sklearn.model_selection import train_test_split
+        from sklearn.neighbors import KNeighborsClassifier
+
+        X, y = load_wine(return_X_y=True)
+        X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+        best = 0
+        for k in range(1, 20):
+            best = max(best, KNeighborsClassifier(k).fit(X_train, y_train).score(X_test, y_test))
+        print("accuracy", best)
+    """
+    right = """
+        from sklearn.datasets import load_wine
+        from sklearn.model_selection import cross_val_score, train_test_split
+        from sklearn.neighbors import KNeighborsClassifier
+
+        X, y = load_wine(return_X_y=True)
+        X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+        scores = {k: cross_val_score(KNeighborsClassifier(k), X_train, y_train).mean() for k in range(1, 20)}
+        best = KNeighborsClassifier(max(scores, key=scores.get)).fit(X_train, y_train)
+        print("accuracy", best.score(X_test, y_test))
+    """
+    triggers = triggers.MODELLING
+
+    def check(self, flow: Flow) -> Iterator[Problem]:
+        held = {
+            score: holdout for holdout in holdouts(flow) for score in holdout.scores if score.by != "folds"
+        }
+        choices = [(choice, score) for choice in flow.all(Choice) for score in choice.scores if score in held]
+        reported = set()
+        for choice, score in [*choices, *_sweeps(held)]:
+            holdout = held[score]
+            if (
+                holdout.held.rows in reported
+                or not _chooses(choice, score, holdout)
+                or untouched_rows_exist(flow, holdout)
+            ):
+                continue
+            if report := _report(flow, choice, score, held):
+                reported.add(holdout.held.rows)
+                what = (
+                    "the best of several tries is picked"
+                    if choice.how in ("comparison", "best", "search")
+                    else f"{choice.how} decides"
+                )
+                yield Problem(
+                    score.site,
+                    f"{what} by `{score.site.brief}`, on the rows that also give the reported score, so "
+                    "that score is too good; choose on validation rows, and keep a test set untouched",
+                    story(
+                        holdout.held.rows,
+                        (score, "the held-out rows feed a choice"),
+                        (choice, "the choice is made here"),
+                        (report, "the same rows give the reported score"),
+                        holdout=holdout,
+                    ),
+                )
+
+
+def _chooses(choice: Choice, score: Score, holdout: Holdout) -> bool:
+    """There are several tries on the same rows. Folds give each try other rows, unless it is within one."""
+    split = holdout.split
+    outside = len(split.at.loops) + holdout.is_fold if split and split.method in ("holdout", "fold") else 0
+    if choice.how in ("early stopping", "checkpoint", "search"):
+        return not holdout.is_fold
+    if holdout.is_fold:
+        return len(choice.at.loops) > outside and choice.how == "comparison"
+    if score.metric in ("roc_curve", "precision_recall_curve"):
+        return choice.how == "best" and choice.site.brief.count("arg") > 0
+    return len(score.at.loops) > outside and (choice.how == "best" or bool(choice.at.loops))
+
+
+def _sweeps(held: dict[Score, Holdout]) -> Iterator[tuple[Choice, Score]]:
+    """A loop tries a setting, and a person copies the winner into a later model of the same kind."""
+    for score, holdout in held.items():
+        made = holdout.fit.model.made if holdout.fit else None
+        settings = [*made.args, *made.kwargs.values()] if made else []
+        if made and any(isinstance(each, Number) and each.loop in score.at.loops for each in settings):
+            for later in held.values():
+                again = later.fit and later.fit.model.name == made.name and later.fit.time > score.time
+                if again and later.fit and not later.fit.at.loops and later.held.rows == holdout.held.rows:
+                    yield Choice(later.fit.at, "best", [score]), score
+
+
+def _report(flow: Flow, choice: Choice, score: Score, held: dict[Score, Holdout]) -> Event | None:
+    """A later score of the same rows, or the winning score being shown once the tries are over."""
+    rows, loops = held[score].held.rows, score.at.loops[-1:]
+
+    def afterwards(event: Event) -> bool:
+        return (
+            event.time > score.time
+            and not any(loop in event.at.loops for loop in loops)
+            and event.can_meet(choice)
+        )
+
+    for later, holdout in held.items():
+        if (
+            later.by == "code"
+            and holdout.held.rows == rows
+            and (afterwards(later) or (score.by == "training" and later.time > score.time))
+        ):
+            return later
+    if score.by == "training":
+        return None
+    shown = [call for call in flow.all(Call) if call.last_name in _SHOWING or call.use == "displayed"]
+    tested = any(each.role == "test" and each.table.rows == rows for each in flow.all(Named))
+    for call in shown:
+        if (afterwards(call) or (tested and call.time > choice.time)) and score in marks_in(
+            *call.args, *filter(None, [call.result])
+        ):
+            return call
+    return None

@@ -1,0 +1,15 @@
+"""From a source to its flow record."""
+
+from mlmistakes_lint.flow.record import Flow
+from mlmistakes_lint.library.semantics import Libraries
+from mlmistakes_lint.project.project import Project
+from mlmistakes_lint.sources.parse import parse
+from mlmistakes_lint.sources.source import Source
+from mlmistakes_lint.walk.program import walk_program
+from mlmistakes_lint.walk.walker import Walker
+
+
+def trace(source: Source, project: Project, *, read_data: bool = False) -> Flow:
+    flow = Flow(source)
+    walk_program(Walker(flow, project, Libraries()), parse(source).blocks)
+    return flow

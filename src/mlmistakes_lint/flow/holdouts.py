@@ -1,0 +1,173 @@
+"""Which rows are held out from which model. That follows from how they are used."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from mlmistakes_lint.flow.events import Escaped, Fit, Named, Prediction, Score, Split
+from mlmistakes_lint.flow.moment import Event
+from mlmistakes_lint.flow.record import Flow, query
+from mlmistakes_lint.flow.rows import Cut, Part, Rows
+from mlmistakes_lint.flow.sides import Interval
+from mlmistakes_lint.flow.table import Table
+from mlmistakes_lint.flow.values import Bundle, Data
+
+
+@dataclass(eq=False)
+class Holdout:
+    """Rows kept from a model's training, to score or predict on."""
+
+    event: Event
+    """What shows it: the prediction or, where the code makes none, the split or the name."""
+    held: Table
+    trained: Table | None
+    """None if the model was trained elsewhere."""
+    fit: Fit | None = None
+    scores: Sequence[Score] = field(default_factory=list)
+
+    @property
+    def prediction(self) -> Prediction | None:
+        return self.event if isinstance(self.event, Prediction) else None
+
+    @property
+    def cut(self) -> Cut | None:
+        """What parts the held rows from the training rows; None if they come from different datasets."""
+        if self.trained:
+            return self.held.rows.parted_by(self.trained.rows)
+        return next(filter(is_test_side, reversed(self.held.rows.cuts)), None)
+
+    @property
+    def split(self) -> Split | None:
+        cut = self.cut
+        return cut.split if cut else None
+
+    @property
+    def is_fold(self) -> bool:
+        split = self.split
+        return split is not None and split.method == "fold"
+
+    @property
+    def only_watched(self) -> bool:
+        """A fit's own validation set, which the code does not score itself."""
+        return bool(self.scores) and all(score.by == "training" for score in self.scores)
+
+
+def is_test_side(cut: Cut) -> bool:
+    """The side that a library calls the test side, or a slice of the last rows."""
+    if isinstance(cut.side, Interval):
+        start = cut.side.start
+        long = start is not None and (start.base is not None or not 0 <= start.offset < 20)
+        return long and cut.side.stop is None
+    return cut.split.method in ("holdout", "fold") and cut.side != 0
+
+
+def looks_held_out(rows: Rows) -> bool:
+    """Apart from any use: every part is a test side, or is named as one."""
+    return bool(rows) and all(
+        any(map(is_test_side, part.cuts)) or part.dataset.role in ("test", "validation") for part in rows
+    )
+
+
+def trained_models(flow: Flow) -> list[Fit]:
+    """The fits of supervised models."""
+    return [fit for fit in flow.all(Fit) if fit.labels is not None or "network" in fit.model.traits]
+
+
+@query
+def scores_of(flow: Flow) -> dict[Prediction, list[Score]]:
+    found: dict[Prediction, list[Score]] = {}
+    for score in flow.all(Score):
+        for prediction in score.predictions:
+            found.setdefault(prediction, []).append(score)
+    return found
+
+
+@query
+def holdouts(flow: Flow) -> list[Holdout]:
+    """Those that predictions show, and then those that only a split or a name implies."""
+    used = list(_predicted(flow))
+    return [*used, *_unused_sides(flow, used), *_unused_test_files(flow, used), *_named_pairs(flow)]
+
+
+def _predicted(flow: Flow) -> Iterator[Holdout]:
+    for prediction in flow.all(Prediction):
+        fit, held = prediction.fit, prediction.features
+        scores = scores_of(flow).get(prediction, [])
+        if prediction.trains:
+            continue
+        if fit is None:
+            if looks_held_out(held.rows) or _is_new_data(flow, prediction):
+                yield Holdout(prediction, held, None, None, scores)
+        elif held.rows.disjoint(fit.features.rows) and fit.can_meet(prediction):
+            holdout = Holdout(prediction, held, fit.features, fit, scores)
+            split = holdout.split
+            # A model that fills a column's gaps predicts on no test set.
+            if not (split and split.name == "null" and len(held.rows.datasets) == 1):
+                yield holdout
+
+
+def _is_new_data(flow: Flow, prediction: Prediction) -> bool:
+    """A model from elsewhere gets rows that nothing here may have trained it on."""
+    rows, model = prediction.features.rows, prediction.model
+    if model.made or any(dataset.role == "train" for dataset in rows.datasets):
+        return False
+    if any(cut.split.method in ("holdout", "fold", "slice") for cut in rows.cuts):
+        return False
+    if any(fit.features.rows.related(rows) for fit in flow.all(Fit)):
+        return False
+    escaped = (
+        table for event in flow.all(Escaped) if event.time < prediction.time for table in _tables(event)
+    )
+    return bool(model.loaded) or not any(table.rows.related(rows) for table in escaped)
+
+
+def _tables(event: Escaped) -> list[Table]:
+    values = [
+        each for value in event.values for each in (value.fields if isinstance(value, Bundle) else [value])
+    ]
+    return [value.table for value in values if isinstance(value, Data)]
+
+
+def _is_modelled(flow: Flow, rows: Rows) -> bool:
+    return any(fit.features.rows.related(rows) for fit in trained_models(flow))
+
+
+def _unused_sides(flow: Flow, used: Sequence[Holdout]) -> Iterator[Holdout]:
+    """A split whose test side is never predicted on. Without any model, the split is enough."""
+    seen = {cut.key for holdout in used if (cut := holdout.cut)}
+    for split in flow.all(Split):
+        train, test = split.outputs[0][0], split.outputs[0][-1]
+        cut = train.rows.parted_by(test.rows)
+        if cut is None or cut.key in seen:
+            continue
+        fits = [fit for fit in trained_models(flow) if cut in fit.features.rows.cuts]
+        for fit in fits:
+            yield Holdout(split, test, fit.features, fit)
+        if not fits and split.method == "holdout" and not _is_modelled(flow, train.rows):
+            yield Holdout(split, test, train)
+
+
+def _unused_test_files(flow: Flow, used: Sequence[Holdout]) -> Iterator[Holdout]:
+    """A test file is held out from every model that did not train on it, predicted on or not."""
+    files = {dataset: named for named in flow.all(Named) for dataset in named.table.rows.datasets}
+    for dataset, named in files.items():
+        rows = Rows((Part(dataset),))
+        if (
+            dataset.role == "test"
+            and dataset.loaded
+            and not any(each.held.rows.related(rows) for each in used)
+        ):
+            for fit in trained_models(flow):
+                if not fit.features.rows.related(rows):
+                    yield Holdout(named, Table.of(dataset), fit.features, fit)
+
+
+def _named_pairs(flow: Flow) -> Iterator[Holdout]:
+    """Where no model shows the use of the rows, `train` and `test` in their names do."""
+    latest = {(named.name, named.table.rows): named for named in flow.all(Named)}
+    names = [named for named in latest.values() if not _is_modelled(flow, named.table.rows)][:64]
+    for test in names:
+        if test.role != "train" and test.table.grain == "rows":
+            for train in names:
+                apart = train.role == "train" and train.table.rows.disjoint(test.table.rows)
+                if apart and train.can_meet(test) and not _is_modelled(flow, train.table.rows):
+                    yield Holdout(test, test.table, train.table)

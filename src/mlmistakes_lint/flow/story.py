@@ -1,0 +1,46 @@
+"""The steps of a finding's trace: loaded, learned, split, scored."""
+
+from collections.abc import Iterable
+
+from mlmistakes_lint.flow.events import Prediction, Split
+from mlmistakes_lint.flow.holdouts import Holdout
+from mlmistakes_lint.flow.moment import Event
+from mlmistakes_lint.flow.rows import Rows
+from mlmistakes_lint.sources.site import Site
+
+Step = tuple[Site, str]
+Beat = tuple[Event | None, str]
+
+
+def story(rows: Rows, *beats: Beat, holdout: Holdout | None = None) -> list[Step]:
+    """Where the rows were loaded, then these events and those of a holdout, in the order that they ran."""
+    steps = {dataset.site: "the rows are loaded here" for dataset in rows.datasets[:2] if dataset.loaded}
+    told = [(event, text) for event, text in (*beats, *_beats(holdout)) if event is not None]
+    first = {event.site: text for event, text in reversed(told)}
+    for event, _ in sorted(told, key=lambda beat: beat[0].time):
+        steps[event.site] = first[event.site]
+    return list(steps.items())
+
+
+def _beats(holdout: Holdout | None) -> Iterable[Beat]:
+    if holdout is None:
+        return
+    split = holdout.split
+    if split and split.method != "item":
+        yield split, "the folds are made here" if holdout.is_fold else "the held-out rows are set apart here"
+    elif not isinstance(holdout.event, Prediction | Split):
+        yield holdout.event, "these rows are held out"
+    if holdout.fit:
+        yield holdout.fit, "the model is trained here"
+    if holdout.scores:
+        yield holdout.scores[0], "the held-out rows are scored here"
+    elif holdout.prediction:
+        yield holdout.prediction, "the model predicts on the held-out rows here"
+
+
+def called_from(event: Event) -> Beat:
+    """The call that led into the helper where something happened."""
+    callers = event.at.callers
+    return (
+        Event(event.at._replace(site=callers[0], time=event.time - 1)) if callers else None
+    ), "called from here"

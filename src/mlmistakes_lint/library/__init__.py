@@ -1,0 +1,1 @@
+"""What libraries do to data: tables of names by effect, and handlers for the irregular few."""

@@ -1,0 +1,131 @@
+"""The attributes of data and of libraries' objects."""
+
+from dataclasses import dataclass
+
+from mlmistakes_lint.flow.columns import Column, Columns
+from mlmistakes_lint.flow.events import Call
+from mlmistakes_lint.flow.marks import Learned, Statistic
+from mlmistakes_lint.flow.values import Bundle, Const, Data, Estimator, Names, Number, Selection, Thing, Value
+from mlmistakes_lint.library.column_names import some
+from mlmistakes_lint.library.data import as_data, change, derived, has_rows
+from mlmistakes_lint.library.estimator_calls import estimator_attribute
+from mlmistakes_lint.library.frames import relabelled
+from mlmistakes_lint.library.grouping import Grouped
+from mlmistakes_lint.library.indexing import Indexer, all_names, read_column, write_columns
+from mlmistakes_lint.library.ordering import indexed_by
+from mlmistakes_lint.library.pointwise import transposed
+from mlmistakes_lint.library.registry import ANY, method
+from mlmistakes_lint.library.series import Rolling
+from mlmistakes_lint.library.tables import operations
+from mlmistakes_lint.sources.site import Site
+from mlmistakes_lint.walk.calls import new_call
+from mlmistakes_lint.walk.objects import Method
+from mlmistakes_lint.walk.walker import Walker
+
+
+@dataclass(eq=False)
+class Shape(Value):
+    length: Value
+
+
+@dataclass(eq=False)
+class Accessor(Value):
+    """`.str`, `.dt` or `.cat`: whatever is asked of it is computed from the one column."""
+
+    result: Data
+
+
+@method(ANY, Accessor)
+def _through_accessor(walk: Walker, call: Call, accessor: Accessor) -> Value:
+    return Data(accessor.result.table, "mask" if call.last_name in ("contains", "startswith") else "series")
+
+
+def recognise(walk: Walker, data: Data, name: str) -> None:
+    """Something unknown turns out to be a frame when it is used as one."""
+    if data.kind is None and name in operations.FRAME_ONLY:
+        is_column = data.owner is not None and name not in (
+            "columns",
+            "dtypes",
+            "groupby",
+            "select_dtypes",
+            "loc",
+            "iloc",
+        )
+        walk.journal.set(data, "kind", "series" if is_column else "frame")
+
+
+def attribute(walk: Walker, owner: Value, name: str, site: Site) -> Value:
+    if isinstance(owner, Data):
+        return _data_attribute(walk, owner, name, site)
+    if isinstance(owner, Grouped):
+        return owner.narrowed(walk, Const(name), site)
+    if isinstance(owner, Accessor | Rolling):
+        return Data(owner.result.table, "series") if isinstance(owner, Accessor) else owner
+    if isinstance(owner, Names):
+        return Names(owner.selection) if name == "values" else some(owner)
+    if isinstance(owner, Bundle) and name in ("dataset", "data", "targets"):
+        return owner if name == "dataset" else owner.fields[0 if name == "data" else -1]
+    if isinstance(owner, Estimator):
+        if name in ("transform", "fit_transform", "predict"):
+            return Method(owner, name)
+        return estimator_attribute(walk, owner, name, site) or Data.new(site)
+    known = getattr(owner, "attributes", None)
+    return Data.new(site) if known is None else known.setdefault(name, Data.new(site))
+
+
+def _data_attribute(walk: Walker, data: Data, name: str, site: Site) -> Value:
+    recognise(walk, data, name)
+    table = data.table
+    if name in data.members and data.kind is None:
+        return data.members[name]
+    if name in ("loc", "iloc", "ix", "at", "iat"):
+        return Indexer(data)
+    if name in ("shape", "size"):
+        length = Number(table.rows or data) if table.grain != "row" else walk.number()
+        return Shape(length) if name == "shape" else length
+    if name in ("columns", "dtypes"):
+        return all_names(data) if name == "columns" else some(all_names(data))
+    if name == "index" and data.kind:
+        kept = frozenset(
+            mark
+            for mark in table.columns.marks
+            if isinstance(mark, Learned | Statistic) and not has_rows(table)
+        )
+        return Data(
+            table.having(Columns.one(Column(marks=kept), "index")), "index" if has_rows(table) else "array"
+        )
+    if name in ("str", "dt", "cat") and (data.kind or data.owner):
+        column = table.columns.blended()
+        return Accessor(
+            derived(
+                data,
+                Columns.one(Column(reads=column.inputs, marks=column.marks, form=None, dated=name == "dt")),
+            )
+        )
+    if name == "T":
+        return transposed(data) if not table.columns.single else data
+    if name == "values" or (name in operations.SAME_ATTRIBUTES and data.kind not in (None, "frame")):
+        return Data(table, data.kind if data.kind in ("index", "mask") else "array", data.picks)
+    if name in operations.NOT_COLUMNS and data.kind:
+        return Names(Selection(None, extent="some"), one=True) if name == "dtype" else Data.summary()
+    if data.kind not in (None, "frame") and table.rows:
+        return derived(data, Columns.one(table.columns.blended().anonymous()))
+    return read_column(walk, data, name, site)
+
+
+def set_attribute(walk: Walker, owner: Value, name: str, value: Value, site: Site) -> None:
+    if isinstance(owner, Thing):
+        walk.journal.write(owner, owner.attributes, name, value)
+    if not isinstance(owner, Data):
+        return
+    table = owner.table
+    if name == "columns":
+        change(walk, owner, table.having(relabelled(table.columns, value)))
+    elif name == "index":
+        change(
+            walk, owner, indexed_by(walk, table, as_data(walk, value, site).table, new_call(walk, site, ()))
+        )
+    elif owner.kind is None:
+        walk.journal.write(owner, owner.members, name, value)
+    elif owner.kind == "frame":
+        write_columns(walk, owner, [name], value, site)

@@ -1,0 +1,48 @@
+"""The native interfaces of XGBoost, LightGBM and CatBoost."""
+
+from mlmistakes_lint.flow.events import Call
+from mlmistakes_lint.flow.values import Bundle, Data, Estimator, Thing, Value
+from mlmistakes_lint.library.estimator_calls import stopping
+from mlmistakes_lint.library.estimators import cross_validate
+from mlmistakes_lint.library.predicting import examples, fit_model, given_examples, validation_sets, watch
+from mlmistakes_lint.library.registry import function
+from mlmistakes_lint.walk.walker import Walker
+
+_DATA_KEYWORDS = ("dtrain", "train_set", "pool")
+
+
+@function("xgboost.DMatrix xgboost.QuantileDMatrix lightgbm.Dataset catboost.Pool")
+def _dataset(walk: Walker, call: Call) -> Value:
+    return Bundle(tuple(Data(table, "array") for table in given_examples(walk, call) if table))
+
+
+@function("lightgbm.early_stopping xgboost.EarlyStopping keras.EarlyStopping keras.ModelCheckpoint")
+def _callback(walk: Walker, call: Call) -> Value:
+    return Thing(call.name, call)
+
+
+def _booster(call: Call) -> Estimator:
+    return Estimator(call.name.partition(".")[0] + ".Booster", call, role="model", traits=frozenset(["tree"]))
+
+
+@function("xgboost.train lightgbm.train")
+def _train(walk: Walker, call: Call) -> Value:
+    model = _booster(call)
+    fit = fit_model(walk, call, model, *examples(walk, call, call.arg(1, *_DATA_KEYWORDS), None))
+    watch(
+        walk,
+        call,
+        fit,
+        validation_sets(walk, call, call.arg(3, "evals", "valid_sets")),
+        stopping(call, model),
+    )
+    return model
+
+
+@function("xgboost.cv lightgbm.cv catboost.cv")
+def _cross_validate(walk: Walker, call: Call) -> Value:
+    given = call.arg(0 if call.name == "catboost.cv" else 1, *_DATA_KEYWORDS)
+    _, score = cross_validate(
+        walk, call, _booster(call), *examples(walk, call, given, None), call.arg(None, "folds")
+    )
+    return score

@@ -1,0 +1,53 @@
+"""The datasets that libraries ship or generate."""
+
+from mlmistakes_lint.flow.columns import Column, Columns, Origin
+from mlmistakes_lint.flow.events import Call
+from mlmistakes_lint.flow.rows import Dataset, Role, Rows
+from mlmistakes_lint.flow.table import Table
+from mlmistakes_lint.flow.values import Bundle, Data, Kind, Thing, Value
+from mlmistakes_lint.library.registry import function
+from mlmistakes_lint.walk.containers import pair
+from mlmistakes_lint.walk.walker import Walker
+
+_SHIPPED = """load_iris load_wine load_digits load_diabetes load_breast_cancer load_boston load_linnerud
+load_files fetch_openml fetch_california_housing fetch_20newsgroups fetch_20newsgroups_vectorized fetch_covtype
+fetch_olivetti_faces fetch_lfw_people fetch_kddcup99 fetch_mldata"""
+_GENERATED = (
+    "make_classification make_regression make_blobs make_moons make_circles make_friedman1 make_hastie_10_2"
+)
+_IMAGES = "MNIST FashionMNIST KMNIST EMNIST CIFAR10 CIFAR100 SVHN STL10 ImageFolder"
+
+
+def _labelled(call: Call, role: Role | None = None, kind: Kind = "array") -> tuple[Data, Data]:
+    dataset = Dataset(call.site, "bundled", role=role, load=call)
+    features = Table(Rows.of(dataset), Columns.all_of(dataset).drop(["target"]))
+    labels = features.having(Columns.one(Column(Origin("target"), view=dataset), "target"))
+    return Data(features, kind), Data(labels, "series" if kind == "frame" else "array")
+
+
+@function(f"sklearn.{name}" for name in _SHIPPED.split())
+def _shipped(walk: Walker, call: Call) -> Value:
+    role: Role | None = "test" if call.constant(None, "subset") == "test" else None
+    features, labels = _labelled(call, role, "frame" if call.constant(None, "as_frame") else "array")
+    if call.constant(None, "return_X_y") is True:
+        return pair(features, labels)
+    frame = Data(Table.of(features.table.rows[0].dataset), "frame")
+    return Thing(
+        "sklearn.Bunch", call, {"data": features, "images": features, "target": labels, "frame": frame}
+    )
+
+
+@function(f"sklearn.{name}" for name in _GENERATED.split())
+def _generated(walk: Walker, call: Call) -> Value:
+    return pair(*_labelled(call))
+
+
+@function("keras.load_data")
+def _keras(walk: Walker, call: Call) -> Value:
+    return pair(pair(*_labelled(call, "train")), pair(*_labelled(call, "test")))
+
+
+@function(f"torchvision.{name}" for name in _IMAGES.split())
+def _torchvision(walk: Walker, call: Call) -> Value:
+    held_out = call.constant(1, "train", "split") in (False, "test")
+    return Bundle(_labelled(call, "test" if held_out else None))

@@ -1,0 +1,104 @@
+"""Lists of column names that are computed from a table: `df.columns`, less some."""
+
+from collections.abc import Hashable, Sequence
+
+from mlmistakes_lint.flow.columns import Columns
+from mlmistakes_lint.flow.events import Call
+from mlmistakes_lint.flow.values import NONE, Const, Data, Names, Selection, Seq, Value, marks_in
+from mlmistakes_lint.library.data import column_names
+from mlmistakes_lint.library.registry import ANY, method
+from mlmistakes_lint.walk.walker import Walker
+
+
+def some(names: Names, *choosers: Value) -> Names:
+    """An unknown part of the names, chosen by these values."""
+    selection = names.selection
+    return Names(selection._replace(extent="some", marks=selection.marks | marks_in(*choosers)))
+
+
+def without(names: Names, removed: Value | None) -> Names:
+    gone = column_names(removed)
+    if gone is None:
+        return some(names, removed or NONE)
+    return Names(names.selection._replace(without=names.selection.without.union(gone)))
+
+
+def known_names(names: Names) -> list[Hashable] | None:
+    columns, gone, extent, _ = names.selection
+    if columns is None or columns.rest or extent != "all" or names.one:
+        return None
+    known = [name for name in columns.named if name not in gone]
+    return known if all(isinstance(name, str) for name in known) else None
+
+
+def name_operation(symbol: str, operands: Sequence[Value]) -> Value | None:
+    """A test on names stands for the names that pass it."""
+    names = next((each for each in operands if isinstance(each, Names)), None)
+    if names is None or any(isinstance(each, Data) and each.kind and each.table.rows for each in operands):
+        return None
+    other = operands[-1] if operands[0] is names else operands[0]
+    if symbol in ("!=", "not in", "-") and operands[0] is names and len(operands) == 2:
+        return without(names, other)
+    if symbol == "&" and isinstance(other, Names):
+        mine, theirs = names.selection, other.selection
+        extent = mine.extent if theirs.extent == "all" else theirs.extent if mine.extent == "all" else "some"
+        return Names(
+            Selection(mine.columns, mine.without | theirs.without, extent, mine.marks | theirs.marks)
+        )
+    if symbol == "==" and isinstance(other, Const) and not names.one and names.selection.extent == "all":
+        return Seq.of([other])
+    return some(Names(names.selection._replace(without=frozenset())), other)
+
+
+def filtered(element: Value, conditions: Sequence[Value]) -> Value | None:
+    """`[name for name in df.columns if ...]`."""
+    if not isinstance(element, Names):
+        return None
+    result: Value | None = Names(element.selection)
+    for condition in conditions:
+        assert isinstance(result, Names)
+        result = name_operation("&", [result, condition]) if isinstance(condition, Names) else some(result)
+    return result
+
+
+def select(columns: Columns, names: Names) -> Columns:
+    """The columns of a table that a list of names picks. The names may be another table's."""
+    theirs, gone, extent, marks = names.selection
+    if (known := known_names(names)) is not None:
+        return columns.select(known).marked(marks)
+    if theirs is None or theirs.views.keys().isdisjoint(columns.views):
+        extent = "some"
+    elif theirs.rest and columns.rest and theirs.rest.view is not columns.rest.view:
+        extent = "numeric" if "numeric" in theirs.views.values() and extent == "all" else "some"
+    if theirs is not None:
+        later = [name for name in columns.named if name not in theirs.named and _is_new(columns, name)]
+        gone = gone.union(theirs.dropped - theirs.named.keys(), later if extent != "some" else ())
+    kept = columns.drop(gone)
+    return (kept if extent == "all" else kept.some(numeric=extent == "numeric")).marked(marks)
+
+
+def _is_new(columns: Columns, name: Hashable) -> bool:
+    origin = columns.named[name].origin
+    return origin is None or origin.name != name or origin.version is not None
+
+
+@method("tolist to_list copy to_numpy unique astype sort_values", Names)
+def _same(walk: Walker, call: Call, names: Names) -> Value:
+    return Names(names.selection)
+
+
+@method("drop difference", Names)
+def _drop(walk: Walker, call: Call, names: Names) -> Value:
+    return without(names, call.arg(0, "labels"))
+
+
+@method("remove pop append extend insert", Names)
+def _change(walk: Walker, call: Call, names: Names) -> Value:
+    changed = without(names, call.arg(0)) if call.name == ".remove" else some(names)
+    walk.journal.set(names, "selection", changed.selection)
+    return NONE
+
+
+@method(ANY, Names)
+def _other(walk: Walker, call: Call, names: Names) -> Value:
+    return some(names, *call.args)

@@ -1,0 +1,220 @@
+"""The calls that users make on estimators, and on whatever they use as one."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from mlmistakes_lint.flow.events import Call, Fit, Split
+from mlmistakes_lint.flow.table import Table
+from mlmistakes_lint.flow.values import NONE, Const, Data, Estimator, Map, Seq, Text, Thing, Value, contents
+from mlmistakes_lint.library.data import as_data
+from mlmistakes_lint.library.estimators import (
+    apply_model,
+    as_estimator,
+    chosen_by,
+    clone,
+    cross_validate,
+    final_model,
+    fit,
+    fit_transform,
+    named_steps,
+    transform,
+)
+from mlmistakes_lint.library.predicting import (
+    FEATURE_KEYWORDS,
+    Examples,
+    given_examples,
+    scored,
+    validation_sets,
+    watch,
+)
+from mlmistakes_lint.library.registry import function, method
+from mlmistakes_lint.library.splitting import part
+from mlmistakes_lint.library.tables.estimators import FITTED_ATTRIBUTES, SELECTING_ATTRIBUTES
+from mlmistakes_lint.library.transforming import inverted
+from mlmistakes_lint.sources.site import Site
+from mlmistakes_lint.walk.containers import pair
+from mlmistakes_lint.walk.objects import Instance
+from mlmistakes_lint.walk.walker import Walker
+
+USED_AS_ESTIMATORS = (Estimator, Data, Instance)
+
+
+def _takes(call: Call, receiver: Value) -> bool:
+    """Whether the call hands data to something that may be an estimator."""
+    if isinstance(receiver, Data) and receiver.kind is not None:
+        return False
+    return not isinstance(call.arg(0, *FEATURE_KEYWORDS) or NONE, Const | Text)
+
+
+def stopping(call: Call, model: Estimator) -> Literal["early stopping", "checkpoint"] | None:
+    """Whether a fit lets its validation set decide when to stop, or which state to keep."""
+    settings: list[Mapping[Any, Value]] = [
+        call.kwargs,
+        model.attributes,
+        model.made.kwargs if model.made else {},
+    ]
+    settings += [arg.entries for arg in (*call.args[:1], call.arg(None, "params")) if isinstance(arg, Map)]
+    for each in settings:
+        for name in ("early_stopping_rounds", "early_stopping_round", "od_wait"):
+            if name in each and each[name] is not NONE:
+                return "early stopping"
+    for callback in contents(call.arg(None, "callbacks") or NONE):
+        if isinstance(callback, Thing) and (made := callback.made):
+            monitor = made.constant(None, "monitor", default="val")
+            watching = isinstance(monitor, str) and monitor.startswith("val")
+            if watching and made.last_name in ("EarlyStopping", "early_stopping"):
+                return "early stopping"
+            if (
+                watching
+                and made.last_name == "ModelCheckpoint"
+                and made.constant(None, "save_best_only") is True
+            ):
+                return "checkpoint"
+    keeps_best = "keeps-best" in model.traits and not any("use_best_model" in each for each in settings)
+    return "early stopping" if keeps_best else None
+
+
+def _hold_back(walk: Walker, call: Call, features: Table, labels: Table | None) -> tuple[Examples, Examples]:
+    """`validation_split` takes the last rows, before any shuffling."""
+    random = bool(features.order and features.order.random)
+    split = Split(walk.at(call.site), "holdout", "validation_split", random, call=call)
+    sides = part(
+        walk,
+        split,
+        [features, *filter(None, [labels])],
+        ("validation_split", call.constant(None, "validation_split")),
+    )
+    return (sides[0][0], sides[1][0] if labels else None), (sides[0][1], sides[1][1] if labels else None)
+
+
+@method("fit partial_fit fit_generator train_on_batch fit_on_texts adapt", *USED_AS_ESTIMATORS)
+def _fit(walk: Walker, call: Call, receiver: Value) -> Value | None:
+    if not _takes(call, receiver):
+        return None
+    training = given_examples(walk, call)
+    watched = validation_sets(walk, call, call.arg(None, "eval_set", "validation_data"))
+    if not watched and call.constant(None, "validation_split") and "validation_split" in call.kwargs:
+        training, held = _hold_back(walk, call, *training)
+        watched = [held]
+    fitted = fit(walk, call, as_estimator(receiver, call), *training)
+    if isinstance(fitted, Fit) and watched:
+        watch(walk, call, fitted, watched, stopping(call, fitted.model))
+    return receiver
+
+
+@method("transform texts_to_sequences texts_to_matrix", *USED_AS_ESTIMATORS)
+def _transform(walk: Walker, call: Call, receiver: Value) -> Value | None:
+    if not _takes(call, receiver):
+        return None
+    data = as_data(walk, call.arg(0, *FEATURE_KEYWORDS, "y"), call.site)
+    return Data(transform(walk, call, as_estimator(receiver, call), data.table), _kind_after(receiver, data))
+
+
+def _kind_after(step: Value, data: Data) -> Literal["frame", "array"]:
+    keeps_frames = not isinstance(step, Estimator) or not step.name.startswith(("sklearn.", "keras."))
+    return "frame" if data.kind == "frame" and keeps_frames else "array"
+
+
+@method("fit_transform", *USED_AS_ESTIMATORS)
+def _fit_transform(walk: Walker, call: Call, receiver: Value) -> Value | None:
+    if not _takes(call, receiver):
+        return None
+    table, _ = fit_transform(walk, call, receiver, *given_examples(walk, call))
+    return Data(table, _kind_after(receiver, as_data(walk, call.arg(0, *FEATURE_KEYWORDS), call.site)))
+
+
+@method("fit_resample fit_sample", Estimator, Data)
+def _fit_resample(walk: Walker, call: Call, receiver: Value) -> Value | None:
+    if not _takes(call, receiver) or len(call.args) + len(call.kwargs) < 2:
+        return None
+    sampler = receiver if isinstance(receiver, Estimator) else Estimator("sampler", role="sampler")
+    features, labels = fit_transform(walk, call, sampler, *given_examples(walk, call))
+    kind = as_data(walk, call.arg(0, "X"), call.site).kind
+    labels = labels and labels._replace(facts=labels.facts & features.facts, order=features.order)
+    return pair(Data(features, kind), Data(labels, "array") if labels else Data.new(call.site))
+
+
+@method("inverse_transform", *USED_AS_ESTIMATORS)
+def _inverse(walk: Walker, call: Call, receiver: Value) -> Value:
+    data = as_data(walk, call.arg(0, "X", "y"), call.site)
+    return Data(inverted(call, as_estimator(receiver, call), data.table), "array")
+
+
+@method(
+    """predict predict_proba predict_log_proba decision_function predict_classes predict_generator
+    predict_on_batch""",
+    *USED_AS_ESTIMATORS,
+)
+def _predict(walk: Walker, call: Call, receiver: Value) -> Value | None:
+    if not _takes(call, receiver):
+        return None
+    features, _ = given_examples(walk, call)
+    return apply_model(walk, call, as_estimator(receiver, call), features, call.last_name)
+
+
+@method("fit_predict", Estimator)
+def _fit_predict(walk: Walker, call: Call, estimator: Estimator) -> Value:
+    features, labels = given_examples(walk, call)
+    fit(walk, call, estimator, features, labels)
+    return apply_model(walk, call, estimator, features, "predict")
+
+
+@method("score evaluate evaluate_generator", *USED_AS_ESTIMATORS)
+def _score(walk: Walker, call: Call, receiver: Value) -> Value | None:
+    if not _takes(call, receiver):
+        return None
+    features, labels = given_examples(walk, call)
+    return scored(walk, call, apply_model(walk, call, receiver, features, "predict").table, labels)
+
+
+@method("set_params set_output compile add", Estimator)
+def _configure(walk: Walker, call: Call, estimator: Estimator) -> Value:
+    if call.last_name == "add":
+        walk.journal.set(estimator, "inner", (*estimator.inner, *call.args[:1]))
+    for name, value in call.kwargs.items():
+        walk.journal.write(estimator, estimator.attributes, name, value)
+    return estimator
+
+
+@method("get_support get_feature_names_out", Estimator)
+def _support(walk: Walker, call: Call, estimator: Estimator) -> Value:
+    return chosen_by(estimator)
+
+
+@function("sklearn.clone")
+def _clone(walk: Walker, call: Call) -> Value | None:
+    return clone(call.args[0], call) if call.args else None
+
+
+@function(
+    """sklearn.cross_val_score sklearn.cross_validate sklearn.cross_val_predict sklearn.learning_curve
+    sklearn.validation_curve sklearn.permutation_test_score"""
+)
+def _cross_validate(walk: Walker, call: Call) -> Value | None:
+    model = call.arg(0, "estimator")
+    if model is None:
+        return None
+    features, labels = given_examples(walk, call, 1)
+    how = call.constant(None, "method", default="predict")
+    predicted, score = cross_validate(walk, call, model, features, labels, call.arg(None, "cv"), str(how))
+    return predicted if call.last_name == "cross_val_predict" else score
+
+
+def estimator_attribute(walk: Walker, estimator: Estimator, name: str, site: Site) -> Value | None:
+    if name in estimator.attributes:
+        return estimator.attributes[name]
+    if name == "best_estimator_" and estimator.inner:
+        return estimator.inner[0]
+    if name == "named_steps":
+        return named_steps(estimator)
+    if name == "steps":
+        return Seq.of(pair(Const(None), step) for step in estimator.inner)
+    if name in SELECTING_ATTRIBUTES and estimator.made:
+        return chosen_by(final_model(estimator, estimator.made))
+    mark = estimator.learned
+    if name in FITTED_ATTRIBUTES and mark:
+        return Data.summary(frozenset([mark]))
+    if name == "labels_" and mark:
+        data = Data.summary(frozenset([mark]))
+        return Data(data.table._replace(rows=mark.rows, grain="rows"), "array")
+    return None

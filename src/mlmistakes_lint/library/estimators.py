@@ -1,0 +1,323 @@
+"""The estimator protocol (`fit`, `transform`, `predict`), through pipelines, searches and users' classes."""
+
+from collections.abc import Sequence
+
+from mlmistakes_lint.flow.columns import Columns
+from mlmistakes_lint.flow.events import Call, Fit, Prediction
+from mlmistakes_lint.flow.marks import Learned
+from mlmistakes_lint.flow.table import Table
+from mlmistakes_lint.flow.values import NONE, Const, Data, Either, Estimator, Map, Ref, Seq, Value, key_of
+from mlmistakes_lint.library.data import as_data, column_names, side_by_side
+from mlmistakes_lint.library.indexing import drop_columns, select_columns
+from mlmistakes_lint.library.predicting import fit_model, output_of, predict, scored
+from mlmistakes_lint.library.registry import function
+from mlmistakes_lint.library.splitting import folds, part
+from mlmistakes_lint.library.tables.estimators import ESTIMATORS
+from mlmistakes_lint.library.transforming import learn, resampled, transformed
+from mlmistakes_lint.walk.calls import invoke, invoke_method
+from mlmistakes_lint.walk.containers import copied
+from mlmistakes_lint.walk.objects import Instance
+from mlmistakes_lint.walk.walker import Walker
+
+SHADOW = ("estimator",)
+"""The key under which something that is used as an estimator keeps its fitted state."""
+DEEPEST = 8
+
+
+@function(ESTIMATORS)
+def _construct(walk: Walker, call: Call) -> Value:
+    spec = ESTIMATORS[call.name]
+    made = Estimator(call.name, call, role=spec.role, family=spec.family, task=spec.task, traits=spec.traits)
+    inner = call.arg(0, "estimator", "layers")
+    if spec.role == "search" and inner:
+        made.inner = (inner,)
+    elif "network" in spec.traits and isinstance(inner, Seq):
+        made.inner = inner.items.values
+    return made
+
+
+def _unnamed(items: Sequence[Value], size: int) -> tuple[Value, ...]:
+    """Steps without the names in front of them."""
+    return tuple(Seq.of(item.items.values[-size:]) if isinstance(item, Seq) else item for item in items)
+
+
+@function(
+    f"{package}.{name}" for package in ("sklearn", "imblearn") for name in ("Pipeline", "make_pipeline")
+)
+def _pipeline(walk: Walker, call: Call) -> Value:
+    steps = (
+        Seq.of(call.args, exact=call.complete) if call.last_name == "make_pipeline" else call.arg(0, "steps")
+    )
+    if not isinstance(steps, Seq) or not steps.items.values:
+        return Estimator(call.name, call)
+    named = [
+        item.items.values if isinstance(item, Seq) and item.items.values else (NONE, item)
+        for item in steps.parts()
+    ]
+    attributes = {key_of(both[0]): both[-1] for both in named}
+    return Estimator(call.name, call, attributes, role="pipeline", inner=tuple(both[-1] for both in named))
+
+
+@function("sklearn.ColumnTransformer sklearn.make_column_transformer sklearn.FeatureUnion sklearn.make_union")
+def _column_transformer(walk: Walker, call: Call) -> Value:
+    """Each of `inner` is a step and the columns that it gets."""
+    given = Seq.of(call.args) if "make_" in call.name else call.arg(0, "transformers", "transformer_list")
+    items = list(given.parts()) if isinstance(given, Seq) else []
+    inner: tuple[Value, ...]
+    if call.last_name in ("FeatureUnion", "make_union"):
+        inner = tuple(
+            Seq.of([[*item.parts(), item][-2 if isinstance(item, Seq) else -1], NONE]) for item in items
+        )
+    else:
+        inner = _unnamed(items, 2)
+    usable = inner and all(isinstance(each, Seq) and len(each.items.values) == 2 for each in inner)
+    return Estimator(call.name, call, role="columns", inner=inner) if usable else Estimator(call.name, call)
+
+
+def as_estimator(value: Value | None, call: Call) -> Estimator:
+    """The fitted state of anything that is used as an estimator."""
+    if isinstance(value, Either):
+        return as_estimator(value.options[0], call)
+    if isinstance(value, Estimator):
+        return value
+    made = Estimator("model")
+    if isinstance(value, Instance):
+        bases = [base.name.rpartition(".")[2] for base in value.cls.foreign_bases()]
+        made.name = value.cls.name
+        made.task = (
+            "classifier" if "ClassifierMixin" in bases else "regressor" if "RegressorMixin" in bases else None
+        )
+    elif isinstance(value, Data):
+        datasets = value.table.rows.datasets
+        made.loaded = datasets[0].site if datasets and datasets[0].kind == "file" else None
+    else:
+        return made
+    shadow = (value.attributes if isinstance(value, Instance) else value.members).setdefault(SHADOW, made)
+    return shadow if isinstance(shadow, Estimator) else made
+
+
+def clone(value: Value, call: Call, depth: int = 0) -> Value:
+    if isinstance(value, Instance):
+        fresh = copied(value)
+        assert isinstance(fresh, Instance)
+        fresh.attributes.pop(SHADOW, None)
+        return fresh
+    if isinstance(value, Seq) and depth:
+        return (
+            Seq.of([clone(value.items.values[0], call, depth), *value.items.values[1:]])
+            if any(value.parts())
+            else value
+        )
+    if isinstance(value, Const) or depth > DEEPEST:
+        return value
+    old = as_estimator(value, call)
+    inner = tuple(clone(step, call, depth + 1) for step in old.inner) if old.role != "model" else old.inner
+    return Estimator(
+        old.name,
+        old.made,
+        dict(old.attributes),
+        role=old.role,
+        family=old.family,
+        task=old.task,
+        traits=old.traits,
+        inner=inner,
+        original=old.root,
+    )
+
+
+def final_model(value: Value, call: Call) -> Estimator:
+    """The model at the end of any pipelines and searches."""
+    estimator = as_estimator(value, call)
+    for _ in range(DEEPEST):
+        if estimator.role in ("pipeline", "search") and estimator.inner:
+            estimator = as_estimator(estimator.inner[-1], call)
+    return estimator
+
+
+def _own_method(value: Value, name: str) -> bool:
+    return isinstance(value, Instance) and value.cls.find(name) is not None
+
+
+def fit(walk: Walker, call: Call, value: Value, features: Table, labels: Table | None) -> Fit | None:
+    """Fit anything; the result is the fit of its final model, if it has one."""
+    if isinstance(value, Const):
+        return None
+    if _own_method(value, "fit"):
+        invoke_method(
+            walk, value, "fit", call.site, Data(features, "frame"), Data(labels, "series") if labels else NONE
+        )
+        return as_estimator(value, call).fit
+    estimator = as_estimator(value, call)
+    if estimator.role == "pipeline":
+        for step in estimator.inner[:-1]:
+            features, labels = fit_transform(walk, call, step, features, labels)
+        return fit(walk, call, estimator.inner[-1], features, labels)
+    if estimator.role == "search" and estimator.inner:
+        return _search(walk, call, estimator, features, labels)
+    if estimator.role == "columns":
+        for step, chosen in _branches(walk, call, estimator, features):
+            fit(walk, call, step, chosen, labels)
+        return None
+    learn(walk, call, estimator, features, labels)
+    if estimator.role in ("step", "sampler") or (
+        estimator.role == "unknown" and labels is None and call.last_name == "fit_transform"
+    ):
+        return None
+    return fit_model(walk, call, estimator, features, labels)
+
+
+def fit_transform(
+    walk: Walker, call: Call, value: Value, features: Table, labels: Table | None
+) -> tuple[Table, Table | None]:
+    if isinstance(value, Estimator) and value.role == "sampler":
+        return resampled(call, value, features), labels and resampled(call, value, labels)
+    if isinstance(value, Estimator) and value.role == "pipeline":
+        for step in value.inner:
+            features, labels = fit_transform(walk, call, step, features, labels)
+        return features, labels
+    estimator = None if isinstance(value, Const | Instance) else as_estimator(value, call)
+    if estimator and estimator.role in ("model", "unknown"):
+        learn(walk, call, estimator, features, labels)
+    else:
+        fit(walk, call, value, features, labels)
+    return transform(walk, call, value, features), labels
+
+
+def _branches(walk: Walker, call: Call, transformer: Estimator, table: Table) -> list[tuple[Value, Table]]:
+    branches = []
+    for step, columns in (each.parts() for each in transformer.inner):
+        if not (isinstance(step, Const) and step.value == "drop"):
+            chosen = table.columns if columns is NONE else select_columns(walk, table, columns, call.site)
+            branches.append((step, table.having(chosen)))
+    return branches
+
+
+def transform(walk: Walker, call: Call, value: Value, table: Table) -> Table:
+    if isinstance(value, Const):
+        return table
+    if _own_method(value, "transform"):
+        result = as_data(
+            walk, invoke_method(walk, value, "transform", call.site, Data(table, "frame")), call.site
+        ).table
+        return (
+            result
+            if result.rows == table.rows
+            else table.having(table.columns.some().marked(result.columns.marks))
+        )
+    estimator = as_estimator(value, call)
+    if estimator.role in ("pipeline", "search"):
+        for step in estimator.inner:
+            table = transform(walk, call, step, table)
+        return table
+    if estimator.role == "columns":
+        outputs = [
+            transform(walk, call, step, chosen) for step, chosen in _branches(walk, call, estimator, table)
+        ]
+        if (
+            not isinstance(remainder := estimator.param("remainder"), Const | None)
+            or key_of(remainder or NONE) == "passthrough"
+        ):
+            rest = table
+            for each in estimator.inner:
+                rest = drop_columns(walk, rest, list(each.parts())[1], call.site)
+            outputs.append(rest)
+        return side_by_side(outputs) if outputs else table.having(Columns({}))
+    if estimator.label == "FunctionTransformer" and (action := estimator.param("func", 0)):
+        result = as_data(walk, invoke(walk, action, call.site, Data(table, "frame")), call.site).table
+        return result if result.rows == table.rows else table.having(table.columns.some())
+    return table if estimator.role == "sampler" else transformed(walk, call, estimator, table)
+
+
+def apply_model(walk: Walker, call: Call, value: Value, features: Table, method: str) -> Data:
+    """Predict with anything."""
+    if _own_method(value, method):
+        return as_data(
+            walk, invoke_method(walk, value, method, call.site, Data(features, "frame")), call.site
+        )
+    estimator = as_estimator(value, call)
+    if estimator.role in ("pipeline", "search") and estimator.inner:
+        for step in estimator.inner[:-1]:
+            features = transform(walk, call, step, features)
+        return apply_model(walk, call, estimator.inner[-1], features, method)
+    if estimator.family == "clusterer":
+        return Data(transformed(walk, call, estimator, features), "array")
+    return predict(walk, call, estimator, features, output_of(estimator, method))
+
+
+def cross_validate(
+    walk: Walker,
+    call: Call,
+    value: Value,
+    features: Table,
+    labels: Table | None,
+    splitter: Value | None,
+    method: str = "predict",
+) -> tuple[Data, Data]:
+    """One fold stands for all. Gives the out-of-fold predictions, and their score."""
+    split, key = folds(walk, call, splitter, call.arg(None, "groups"))
+    sides = part(walk, split, [features, *filter(None, [labels])], key)
+    model = clone(value, call)
+    fit(walk, call, model, sides[0][0], sides[1][0] if labels else None)
+    predicted = apply_model(walk, call, model, sides[0][1], method)
+    score = scored(walk, call, predicted.table, sides[1][1] if labels else None, "folds")
+    return Data(features.having(predicted.table.columns), "array"), score
+
+
+def _search(walk: Walker, call: Call, search: Estimator, features: Table, labels: Table | None) -> Fit | None:
+    splitter = search.param("cv") or (None if search.made is None or search.made.complete else Ref("unknown"))
+    _, score = cross_validate(walk, call, search.inner[0], features, labels, splitter)
+    best = clone(search.inner[0], call)
+    walk.journal.set(search, "inner", (best,))
+    walk.journal.write(search, search.attributes, "best_score_", score)
+    return fit(walk, call, best, features, labels)
+
+
+def adopt(walk: Walker, instance: Instance, call: Call, result: Value) -> Value:
+    """A user's class with `fit` and `predict` that wraps no model of a library is a model itself."""
+    if (
+        not call.args
+        or not instance.cls.find("predict")
+        or call.last_name not in ("fit", "predict", "predict_proba")
+    ):
+        return result
+    model, features = as_estimator(instance, call), as_data(walk, call.args[0], call.site).table
+    if call.last_name == "fit":
+        inner = next(
+            (e for e in reversed(walk.flow.events) if e.time < call.time or isinstance(e, Fit)), None
+        )
+        if features.rows and not (isinstance(inner, Fit) and inner.time > call.time):
+            labels = call.arg(1, "y")
+            fit_model(walk, call, model, features, as_data(walk, labels, call.site).table if labels else None)
+        return result
+    wraps = isinstance(result, Data) and any(each.time > call.time for each in result.table.marks(Prediction))
+    return (
+        result
+        if wraps or model.fit is None
+        else predict(walk, call, model, features, output_of(model, call.last_name))
+    )
+
+
+def chosen_by(estimator: Estimator) -> Data:
+    """What a fitted estimator says about the columns. Picking columns by it makes it a selector."""
+    mark = estimator.learned
+    if mark is None:
+        return Data.summary()
+    if estimator.role == "model":
+        mark = Learned(mark.at, mark.step, "selector", mark.rows, mark.supervised, estimator)
+    return Data.summary(frozenset([mark] if mark.family == "selector" else []))
+
+
+def step_named(pipeline: Estimator, key: Value) -> Value | None:
+    if (
+        isinstance(key, Const)
+        and type(key.value) is int
+        and -len(pipeline.inner) <= key.value < len(pipeline.inner)
+    ):
+        return pipeline.inner[key.value]
+    names = [name for name, step in pipeline.attributes.items() if name is not None]
+    wanted = (column_names(key) or [None])[0]
+    return pipeline.inner[names.index(wanted)] if wanted in names[: len(pipeline.inner)] else None
+
+
+def named_steps(pipeline: Estimator) -> Map:
+    return Map({name: step for name in pipeline.attributes if (step := step_named(pipeline, Const(name)))})

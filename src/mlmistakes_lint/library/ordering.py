@@ -1,0 +1,224 @@
+"""Sorting, shuffling, sampling and repeating rows."""
+
+from collections.abc import Hashable
+from itertools import pairwise
+
+from mlmistakes_lint.flow.events import Call, Split
+from mlmistakes_lint.flow.marks import Ordered, Reordered, Resampled
+from mlmistakes_lint.flow.naming import is_date, is_date_attribute
+from mlmistakes_lint.flow.rows import Rows
+from mlmistakes_lint.flow.table import Table
+from mlmistakes_lint.flow.values import NONE, Const, Data, Number, Pick, Seq, Slice, Value, key_of
+from mlmistakes_lint.library.arithmetic import note_choice
+from mlmistakes_lint.library.data import (
+    along_columns,
+    as_data,
+    change,
+    column_names,
+    has_rows,
+    mention,
+    own_name,
+    result_of,
+)
+from mlmistakes_lint.library.registry import function, method
+from mlmistakes_lint.library.row_selection import complement, select_rows
+from mlmistakes_lint.walk.containers import copied
+from mlmistakes_lint.walk.folding import fold
+from mlmistakes_lint.walk.walker import Walker
+
+
+def seed_of(call: Call, *names: str) -> Hashable:
+    """Equal for calls that draw the same numbers; None without a seed."""
+    seed = call.arg(None, *names or ("random_state", "seed"))
+    if seed is None:
+        return None if call.complete else "unknown"
+    return key_of(seed)
+
+
+def is_time(table: Table, name: Hashable) -> bool:
+    return not is_date_attribute(name) and (is_date(name) or table.columns.get(name).dated)
+
+
+@method("sort_values sort_index sort", Data)
+def _sort(walk: Walker, call: Call, data: Data) -> Value | None:
+    table = data.table
+    if call.name == ".sort" and data.kind != "frame":
+        return None
+    if not has_rows(table) or table.made_of("made", "opaque"):
+        note_choice(walk, "best", table, call.site)
+    names = column_names(call.arg(0, "by")) or [own_name(table)]
+    mention(walk, table, names, "sort", call.site)
+    dates = [name for name in names if name is not None and is_time(table, name)]
+    order = None if call.last_name == "sort_index" else Reordered(call.at, ("sorted", *names), random=False)
+    table = table._replace(order=order, pieces=() if order else table.pieces)
+    if dates:
+        ascending = call.constant(None, "ascending", default=True) is True
+        table = table.knowing(Ordered(call.at, f"sorted by `{dates[0]}`", table.rows, ascending))
+    return result_of(walk, call, data, table)
+
+
+@method("set_index", Data)
+def _set_index(walk: Walker, call: Call, data: Data) -> Value:
+    table, key = data.table, call.arg(0, "keys")
+    names = column_names(key)
+    if names is None:
+        table = indexed_by(walk, table, as_data(walk, key, call.site).table, call)
+        return result_of(walk, call, data, table.having(table.columns.some()))
+    mention(walk, table, names, "set_index", call.site)
+    if dates := [name for name in names if is_time(table, name)]:
+        table = table.knowing(Ordered(call.at, f"indexed by `{dates[0]}`", table.rows))
+    if call.constant(1, "drop", default=True) is not False:
+        table = table.having(table.columns.drop(names))
+    return result_of(walk, call, data, table)
+
+
+def indexed_by(walk: Walker, table: Table, index: Table, call: Call) -> Table:
+    name = own_name(index)
+    if (index.columns.blended().dated or is_date(name)) and not is_date_attribute(name):
+        return table.knowing(Ordered(call.at, "indexed by date", table.rows))
+    return table
+
+
+def shuffled(table: Table, order: Reordered) -> Table:
+    return table._replace(order=order, pieces=()) if table.rows else table
+
+
+def _shuffle_of(call: Call, *, in_place: bool = False) -> Reordered:
+    seed = seed_of(call)
+    return Reordered(call.at, ("shuffled", seed if seed is not None else object()), True, in_place)
+
+
+@function("sklearn.shuffle")
+def _shuffle_together(walk: Walker, call: Call) -> Value | None:
+    order = _shuffle_of(call)
+    inputs = [as_data(walk, arg, call.site) for arg in call.args]
+    results = [Data(shuffled(data.table, order), data.kind) for data in inputs]
+    return results[0] if len(results) == 1 else Seq.of(results) if results else None
+
+
+@function("numpy.shuffle random.shuffle")
+def _shuffle_in_place(walk: Walker, call: Call) -> Value:
+    target, order = call.arg(0), _shuffle_of(call, in_place=True)
+    if isinstance(target, Data):
+        change(walk, target, shuffled(target.table, order))
+        if target.kind == "mask":
+            walk.journal.set(target, "picks", (Pick(order, 1, Split(call.at, "mask", random=True)),))
+    elif isinstance(target, Seq):
+        for item in target.items.values:
+            if isinstance(item, Data) and item.table.grain == "row":
+                change(walk, item, shuffled(item.table, order))
+    return NONE
+
+
+def positions(walk: Walker, call: Call, population: Value | None) -> Data:
+    """The row numbers up to a length, or the data itself."""
+    if isinstance(population, Number | Const) or (isinstance(population, Data) and population.unknown):
+        return Data.new(call.site, "positions", "index")
+    return as_data(walk, population, call.site)
+
+
+@function("numpy.permutation torch.randperm")
+def _permutation(walk: Walker, call: Call) -> Value:
+    data = positions(walk, call, call.arg(0))
+    return Data(shuffled(data.table, _shuffle_of(call)), data.kind)
+
+
+def _drawn(walk: Walker, call: Call, table: Table, replace: object, key: Hashable) -> Table:
+    if not table.rows:
+        return table
+    if replace is True:
+        return shuffled(table, _shuffle_of(call)).knowing(
+            Resampled(call.at, "drawn with replacement", table.rows)
+        )
+    return table.holding(
+        table.rows.cut(key, 0, Split(call.at, "sample", call.last_name, random=True, inputs=[table]))
+    )
+
+
+@function("numpy.choice random.sample random.choices")
+def _choice(walk: Walker, call: Call) -> Value | None:
+    population, size = call.arg(0, "a", "population"), call.arg(1, "size", "k")
+    if size is None or (isinstance(population, Seq) and population.kind != "range"):
+        return None
+    replace = (
+        call.constant(2, "replace", default=True) if call.name == "numpy.choice" else call.name.endswith("s")
+    )
+    data = positions(walk, call, population)
+    return Data(_drawn(walk, call, data.table, replace, object()), data.kind)
+
+
+@function("numpy.randint numpy.integers torch.randint")
+def _randint(walk: Walker, call: Call) -> Value | None:
+    ends = [*call.args[:2], *filter(None, [call.arg(None, "high")])]
+    if call.arg(2, "size") is None or not any(
+        isinstance(end, Number) and isinstance(end.base, Rows) for end in ends
+    ):
+        return None
+    return Data(_drawn(walk, call, Data.new(call.site, "positions").table, True, None), "index")
+
+
+@function("sklearn.resample")
+def _resample(walk: Walker, call: Call) -> Value | None:
+    replace, key = call.constant(None, "replace", default=True), object()
+    inputs = [as_data(walk, arg, call.site) for arg in call.args]
+    first = _drawn(walk, call, inputs[0].table, replace, key) if inputs else None
+    results = [Data(first._replace(columns=data.table.columns), data.kind) for data in inputs if first]
+    return results[0] if len(results) == 1 else Seq.of(results) if results else None
+
+
+@method("sample", Data)
+def _sample(walk: Walker, call: Call, data: Data) -> Value | None:
+    if (data.kind is None and "frac" not in call.kwargs) or along_columns(call, None):
+        return None
+    share, replace = call.constant(1, "frac", "fraction"), call.constant(2, "replace", "with_replacement")
+    if share == 1 and replace is not True:
+        return Data(shuffled(data.table, _shuffle_of(call)), data.kind)
+    seed = seed_of(call)
+    key = ("sample", seed if seed is not None else object(), key_of(call.arg(0, "n", "frac") or NONE))
+    return Data(_drawn(walk, call, data.table, replace, key), data.kind)
+
+
+@method("repeat tile", Data)
+def _repeat(walk: Walker, call: Call, data: Data) -> Value:
+    table = data.table
+    down = call.constant(1, "axis") == 0 or data.kind == "index"
+    if down and has_rows(table) and table.grain == "rows":
+        table = table.knowing(Resampled(call.at, "duplicated", table.rows))
+    return Data(table, data.kind)
+
+
+@method("head tail take skip", Data)
+def _ends(walk: Walker, call: Call, data: Data) -> Value:
+    count = call.arg(0, "n", "indices") or Const(5)
+    key: Value = count
+    if call.last_name == "tail":
+        key = Slice(fold("*", count, Const(-1)) or walk.number(), None)
+    elif call.last_name == "skip":
+        key = Slice(count, None)
+    elif not isinstance(count, Data) or call.last_name == "head":
+        key = Slice(None, count)
+    return Data(select_rows(walk, data.table, key, call.site), data.kind)
+
+
+@method("setdiff1d difference", Data)
+def _difference(walk: Walker, call: Call, data: Data) -> Value | None:
+    other = call.arg(0)
+    if not isinstance(other, Data):
+        return None
+    return Data(complement(walk, data.table, other.table, call.site), data.kind)
+
+
+@method("split array_split vsplit", Data)
+def _split_at(walk: Walker, call: Call, data: Data) -> Value | None:
+    points = call.arg(0, "indices_or_sections")
+    if call.name.startswith(".") or not isinstance(points, Seq) or along_columns(call, 1) is not False:
+        return None
+    ends = [None, *points.items.values, None]
+    parts = [select_rows(walk, data.table, Slice(*both), call.site) for both in pairwise(ends)]
+    return Seq.of(Data(part, data.kind) for part in parts)
+
+
+@function("copy.copy copy.deepcopy")
+def _copy(walk: Walker, call: Call) -> Value | None:
+    value = call.arg(0)
+    return Data(value.table, value.kind, value.picks) if isinstance(value, Data) else value and copied(value)

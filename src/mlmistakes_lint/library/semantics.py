@@ -1,0 +1,252 @@
+"""Answers the walk's questions about libraries, by finding the table entry or the handler."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from mlmistakes_lint.flow.events import Call, Named
+from mlmistakes_lint.flow.moment import Loop
+from mlmistakes_lint.flow.naming import role_of, words
+from mlmistakes_lint.flow.values import (
+    Bundle,
+    Const,
+    Data,
+    Estimator,
+    Names,
+    Number,
+    Ref,
+    Seq,
+    Slice,
+    Span,
+    Thing,
+    Value,
+)
+
+# Importing these registers their handlers. The order matters where two handle one method.
+from mlmistakes_lint.library import (  # noqa: F401
+    arithmetic,
+    arrays,
+    attributes,
+    boosting,
+    bundled,
+    column_names,
+    combining,
+    declared,
+    files,
+    indexing,
+    networks,
+    stdlib,
+)
+from mlmistakes_lint.library.attributes import Accessor, Shape
+from mlmistakes_lint.library.data import as_bundle, as_data, change, has_rows
+from mlmistakes_lint.library.estimators import adopt, step_named
+from mlmistakes_lint.library.grouping import Grouped
+from mlmistakes_lint.library.indexing import Indexer
+from mlmistakes_lint.library.registry import FUNCTIONS, METHODS, dispatch
+from mlmistakes_lint.library.series import Rolling
+from mlmistakes_lint.library.tables import packages
+from mlmistakes_lint.library.unknown import unknown_call
+from mlmistakes_lint.sources.site import Site
+from mlmistakes_lint.walk.containers import pair
+from mlmistakes_lint.walk.objects import Function, Instance
+from mlmistakes_lint.walk.walker import Walker
+
+_FRAME_WORDS = frozenset(["df", "dataframe", "frame"])
+_WELL_KNOWN = ("sklearn", "imblearn", "xgboost", "lightgbm", "catboost", "keras", "torch")
+
+
+@lru_cache(maxsize=4096)
+def _canonical(dotted: str) -> str:
+    prefix = max(
+        (each for each in packages.ALIASES if f"{dotted}.".startswith(f"{each}.")), key=len, default=""
+    )
+    package = packages.ALIASES.get(prefix) or dotted.partition(".")[0]
+    return f"{package}.{dotted.rpartition('.')[2]}"
+
+
+class Libraries:
+    """The `Semantics` of the libraries that this package describes."""
+
+    def canonical(self, dotted: str) -> str:
+        return _canonical(dotted)
+
+    def knows(self, dotted: str) -> bool:
+        return dotted.partition(".")[0] in packages.DESCRIBED
+
+    def unbound(self, name: str, stars: Sequence[str]) -> Value | None:
+        if name in packages.CONVENTIONAL:
+            return Ref(packages.CONVENTIONAL[name])
+        for star in reversed(stars):
+            dotted = f"{star}.{name}"
+            if _canonical(dotted) in FUNCTIONS or (star in packages.ARRAYS and (Data, name) in METHODS):
+                return Ref(dotted)
+        distinctive = name[:1].isupper() or "_" in name
+        known = (f"{package}.{name}" for package in _WELL_KNOWN if f"{package}.{name}" in FUNCTIONS)
+        return next(map(Ref, known), None) if distinctive else None
+
+    def declared(self, walk: Walker, function: Function) -> Value | None:
+        return declared.stand_in(walk, function)
+
+    def parameter(self, walk: Walker, site: Site, name: str, annotation: Value | None) -> Value:
+        annotated = isinstance(annotation, Ref) and annotation.name.endswith(".DataFrame")
+        value = Data.new(
+            site, kind="frame" if annotated or not _FRAME_WORDS.isdisjoint(words(name)[-1:]) else None
+        )
+        self.named(walk, name, value, site)
+        return value
+
+    def call(self, walk: Walker, callee: Value, call: Call) -> Value:
+        if isinstance(callee, Ref):
+            handler = declared.handler(walk, callee.name) or FUNCTIONS.get(call.name)
+            result = (handler and handler(walk, call)) or networks.construct(call, callee.name)
+            return result or self._as_method(walk, call) or unknown_call(walk, call, callee.name)
+        if call.name == "builtins.sorted":
+            return self._as_method(walk, call) or callee
+        return dispatch(walk, call, callee, "__call__") or unknown_call(
+            walk, call, getattr(callee, "name", "")
+        )
+
+    def _as_method(self, walk: Walker, call: Call) -> Value | None:
+        """`np.mean(x, axis=0)` is `x.mean(axis=0)`."""
+        first = call.arg(0, "a", "x", "data", "input", "left")
+        package = call.name.partition(".")[0]
+        if first is None or (Data, call.last_name) not in METHODS:
+            return None
+        if package not in packages.ARRAYS and call.name not in (
+            "statsmodels.add_constant",
+            "collections.Counter",
+        ):
+            return None
+        if isinstance(first, Names) and call.last_name != "len":
+            return Names(first.selection, first.one)
+        if isinstance(first, Bundle | Instance) and call.last_name == "len":
+            first = as_bundle(walk, first, call.site) if isinstance(first, Bundle) else Data.new(call.site)
+        if isinstance(first, Const | Number | Span) and call.last_name != "list":
+            return walk.number()
+        data = as_data(walk, first, call.site)
+        return dispatch(walk, replace(call, args=call.args[1:]), data, call.last_name)
+
+    def call_method(self, walk: Walker, receiver: Value, call: Call) -> Value:
+        if isinstance(receiver, Data):
+            attributes.recognise(walk, receiver, call.last_name)
+        if isinstance(receiver, Seq) and receiver.kind == "array":
+            receiver = as_data(walk, receiver, call.site)
+        return dispatch(walk, call, receiver, call.last_name) or unknown_call(walk, call, call.name)
+
+    def after_method(self, walk: Walker, instance: Instance, call: Call, result: Value) -> Value:
+        return adopt(walk, instance, call, result)
+
+    def attribute(self, walk: Walker, owner: Value, name: str, site: Site) -> Value:
+        return attributes.attribute(walk, owner, name, site)
+
+    def set_attribute(self, walk: Walker, owner: Value, name: str, value: Value, site: Site) -> None:
+        attributes.set_attribute(walk, owner, name, value, site)
+
+    def item(self, walk: Walker, owner: Value, keys: Sequence[Value], site: Site) -> Value:
+        key = keys[0]
+        if isinstance(owner, Seq):
+            owner = as_data(walk, owner, site)
+        if isinstance(owner, Data | Indexer):
+            return indexing.read_item(walk, owner, keys, site)
+        if isinstance(owner, Shape):
+            return owner.length if isinstance(key, Const) and key.value == 0 else walk.number()
+        if isinstance(owner, Grouped):
+            return owner.narrowed(walk, key if len(keys) == 1 else Seq.of(keys), site)
+        if isinstance(owner, Names):
+            if isinstance(key, Seq | Names):  # A test on the names has already picked them.
+                return key if owner.selection.extent == "all" else column_names.some(owner, key)
+            return Names(column_names.some(owner, key).selection, one=isinstance(key, Const | Number))
+        if isinstance(owner, Accessor | Rolling):
+            return Data(owner.result.table, "series") if isinstance(owner, Accessor) else owner
+        if isinstance(owner, Span):
+            return Number(object(), loop=Loop(site, owner, True, walk.at(site).time), consecutive=True)
+        if isinstance(owner, Ref) and owner.name in ("numpy.c_", "numpy.r_"):
+            return combining.bracketed(walk, owner, keys, site)
+        if isinstance(owner, Estimator):
+            return (None if isinstance(key, Slice) else step_named(owner, key)) or Data.new(site)
+        if isinstance(owner, Thing) and isinstance(key, Const):
+            return owner.attributes.setdefault(key.value, Data.new(site))
+        return (
+            self.element(walk, owner, Loop(site, owner, True, 0))
+            if isinstance(owner, Bundle)
+            else Data.new(site)
+        )
+
+    def set_item(self, walk: Walker, owner: Value, keys: Sequence[Value], value: Value, site: Site) -> None:
+        if isinstance(owner, Data | Indexer):
+            indexing.write_item(walk, owner, keys, value, site)
+
+    def delete_item(self, walk: Walker, owner: Value, key: Value, site: Site) -> None:
+        if isinstance(owner, Data):
+            change(walk, owner, indexing.drop_columns(walk, owner.table, key, site))
+        elif isinstance(owner, Names):
+            walk.journal.set(owner, "selection", column_names.some(owner).selection)
+
+    def operate(self, walk: Walker, operator: str, operands: Sequence[Value], site: Site) -> Value:
+        return arithmetic.operate(walk, operator, operands, site)
+
+    def listed(self, value: Value) -> Sequence[Value] | None:
+        if isinstance(value, Data) and value.kind == "frame":
+            value = indexing.all_names(value)
+        names = column_names.known_names(value) if isinstance(value, Names) else None
+        return [Const(name) for name in names] if names else None
+
+    def element(self, walk: Walker, value: Value, loop: Loop) -> Value:
+        if isinstance(value, Data) and value.kind == "frame":
+            value = indexing.all_names(value)
+        if isinstance(value, Names):
+            return Names(value.selection, one=True)
+        if isinstance(value, Grouped):
+            return pair(Data.new(loop.site), value.one(walk, loop.site))
+        if isinstance(value, Bundle):
+            batch = [Data(field.table, field.kind) for field in value.fields]
+            return Seq.of(batch) if len(batch) > 1 else batch[0]
+        if not isinstance(value, Data):
+            return Data.new(loop.site)
+        if (
+            value.kind == "index"
+            and value.table.made_of("positions")
+            and not value.table.rows.cuts
+            and not value.table.facts
+        ):
+            return Number(loop, loop=loop, consecutive=value.table.order is None)
+        return Data(
+            value.table._replace(grain="row", pieces=()) if value.table.rows else value.table, value.kind
+        )
+
+    def unpacked(self, walk: Walker, value: Value, count: int, site: Site) -> Sequence[Value]:
+        if isinstance(value, Shape):
+            return [value.length, *[walk.number() for _ in range(count - 1)]][:count]
+        if (
+            isinstance(value, Data)
+            and value.kind is None
+            and not (value.unknown and value.table.grain == "rows")
+        ):
+            return [indexing.read_column(walk, value, position, site) for position in range(count)]
+        if (
+            isinstance(value, Data)
+            and value.kind
+            and (value.table.grain != "rows" or value.table.columns.marks)
+        ):
+            return [Data(value.table, value.kind) for _ in range(count)]
+        return [Data.new(site) for _ in range(count)]
+
+    def filtered(self, element: Value, conditions: Sequence[Value]) -> Value | None:
+        return column_names.filtered(element, conditions)
+
+    def collected(self, walk: Walker, items: Sequence[Value], item: Value, site: Site) -> Value:
+        return combining.collected(walk, items, item, site)
+
+    def named(self, walk: Walker, name: str, value: Value, site: Site) -> None:
+        role = role_of(name)
+        data = value.fields[0] if isinstance(value, Bundle) else value
+        if role and isinstance(data, Data) and has_rows(data.table):
+            walk.record(Named(walk.at(site), name, role, data.table))
+            dataset, cuts = data.table.rows[0]
+            if (
+                dataset.role is None
+                and not cuts
+                and len(data.table.rows) == 1
+                and dataset.kind in ("opaque", "file")
+            ):
+                dataset.role = role

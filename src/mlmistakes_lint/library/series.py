@@ -1,0 +1,132 @@
+"""Lags, windows and fills along time."""
+
+from dataclasses import dataclass
+
+from mlmistakes_lint.flow.columns import Column, Columns
+from mlmistakes_lint.flow.events import Call
+from mlmistakes_lint.flow.marks import Ordered, Windowed
+from mlmistakes_lint.flow.table import Table
+from mlmistakes_lint.flow.values import Bundle, Const, Data, Number, Value
+from mlmistakes_lint.library.data import along_columns, as_data, result_of
+from mlmistakes_lint.library.registry import ANY, function, method
+from mlmistakes_lint.walk.folding import is_number
+from mlmistakes_lint.walk.walker import Walker
+
+
+@dataclass(eq=False)
+class Rolling(Value):
+    """A window that is waiting for its statistic."""
+
+    result: Data
+
+
+def _as_series(call: Call, table: Table, why: str) -> Table:
+    if table.grain != "rows" or along_columns(call, None):
+        return table
+    return table.knowing(Ordered(call.at, why, table.rows, in_order=True))
+
+
+def _with_neighbours(table: Table, mark: Windowed) -> Table:
+    """Each value is computed from its own row and others."""
+
+    def change(column: Column) -> Column:
+        return Column(reads=column.inputs, marks=column.marks | {mark}, form=None, sure=column.sure)
+
+    return table.having(table.columns.map(change)._replace(views={}))
+
+
+def _looks_ahead(periods: Value | None) -> bool:
+    if isinstance(periods, Number):
+        return periods.scale < 0
+    return isinstance(periods, Const) and is_number(periods) and periods.value < 0
+
+
+@method("shift", Data)
+def _shift(walk: Walker, call: Call, data: Data) -> Value:
+    periods = call.arg(0, "periods", "n")
+    if isinstance(periods, Const) and periods.value == 0:
+        return Data(data.table, data.kind)
+    ahead = _looks_ahead(periods)
+    mark = Windowed(call.at, "a negative `shift`" if ahead else "a lag", ahead)
+    columns = data.table.columns.renewed(mark)
+    if not ahead:  # A lag may take back what an earlier window looked ahead.
+        columns = columns.map(
+            lambda column: column._replace(
+                marks=frozenset(m for m in column.marks if not isinstance(m, Windowed))
+            )
+        )
+    return Data(
+        _as_series(call, data.table.having(columns.marked(frozenset([mark]))), "shifted in time"), data.kind
+    )
+
+
+@method("diff pct_change", Data)
+def _difference(walk: Walker, call: Call, data: Data) -> Value:
+    if call.name != ".diff" and call.name != ".pct_change":
+        return Data(data.table.having(data.table.columns.map(Column.anonymous)), data.kind)
+    ahead = _looks_ahead(call.arg(0, "periods"))
+    table = _with_neighbours(
+        data.table, Windowed(call.at, f"`{call.last_name}` with a negative period", ahead)
+    )
+    return Data(_as_series(call, table, "differenced in time"), data.kind)
+
+
+@method("rolling ewm expanding", Data)
+def _window(walk: Walker, call: Call, data: Data) -> Value:
+    mark = Windowed(call.at, "a centred window", call.constant(2, "center") is True)
+    if call.constant(None, "closed") in ("left", "neither"):
+        table = data.table.having(data.table.columns.renewed(mark))
+    else:
+        table = _with_neighbours(data.table, mark)
+    return Rolling(Data(_as_series(call, table, "averaged over a moving window"), data.kind))
+
+
+@method(ANY, Rolling)
+def _window_statistic(walk: Walker, call: Call, rolling: Rolling) -> Value:
+    return Data(rolling.result.table, rolling.result.kind)
+
+
+@method("cumsum cumprod cummax cummin cum_sum", Data)
+def _running(walk: Walker, call: Call, data: Data) -> Value:
+    return Data(_with_neighbours(data.table, Windowed(call.at, "a running total", False)), data.kind)
+
+
+@method("cumcount ngroup", Data)
+def _numbering(walk: Walker, call: Call, data: Data) -> Value:
+    return Data(data.table.having(Columns.one(Column())), "series")
+
+
+@method("ffill pad", Data)
+def _fill_forwards(walk: Walker, call: Call, data: Data) -> Value:
+    return result_of(walk, call, data, data.table)
+
+
+@method("bfill backfill interpolate fillna fill_null", Data)
+def _fill_from_later(walk: Walker, call: Call, data: Data) -> Value:
+    """Filling what a lag or a forward fill left empty touches only the first rows."""
+    table = data.table
+    earlier = walk.flow.events[-12:]
+    after_forward = any(
+        isinstance(event, Call)
+        and (event.name == ".ffill" or event.constant(None, "method") in ("ffill", "pad"))
+        for event in earlier
+    )
+    forwards = call.constant(0, "method") in ("pad", "ffill")
+    if not (
+        after_forward
+        or forwards
+        or along_columns(call, None)
+        or (table.marks(Windowed) and call.last_name != "interpolate")
+    ):
+        how = "interpolation" if call.last_name == "interpolate" else "a backward fill"
+        table = table.marked(frozenset([Windowed(call.at, how, True)]))
+    return result_of(walk, call, data, table)
+
+
+@function("numpy.sliding_window_view keras.TimeseriesGenerator keras.timeseries_dataset_from_array")
+def _windows(walk: Walker, call: Call) -> Value:
+    table = as_data(walk, call.arg(0, "data", "x"), call.site).table
+    fact = Ordered(call.at, "cut into sliding windows", table.rows, in_order=True)
+    windows = Data(table.having(table.columns.renewed(fact)).knowing(fact), "array")
+    targets = call.arg(1, "targets") if call.name.startswith("keras.") else None
+    return Bundle((windows, as_data(walk, targets, call.site))) if targets else windows

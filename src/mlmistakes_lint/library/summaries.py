@@ -1,0 +1,109 @@
+"""Statistics and other summaries of rows."""
+
+from collections.abc import Hashable
+
+from mlmistakes_lint.flow.columns import Column, Columns, Marks
+from mlmistakes_lint.flow.events import Call, Prediction, Score
+from mlmistakes_lint.flow.marks import Assigned, Learned, Statistic
+from mlmistakes_lint.flow.rows import Dataset, Rows
+from mlmistakes_lint.flow.table import Table, of_type
+from mlmistakes_lint.flow.values import Const, Data, Number, Seq, Value, marks_in
+from mlmistakes_lint.library.arithmetic import hardened, note_choice
+from mlmistakes_lint.library.data import along_columns, derived, has_rows, mention, own_name
+from mlmistakes_lint.library.registry import method
+from mlmistakes_lint.library.tables import operations
+from mlmistakes_lint.sources.site import Site
+from mlmistakes_lint.walk.walker import Walker
+
+
+def inherited(walk: Walker, table: Table) -> Marks:
+    """What a summary keeps of the marks of its rows. Summing errors up is what makes them a score."""
+    marks = table.columns.marks
+    for score in of_type(marks, Score):
+        if walk.memory.pop(score, None):
+            walk.record(score)
+    if has_rows(table) and not table.made_of("made") and not table.columns.single:
+        return frozenset(mark for mark in marks if isinstance(mark, Score))
+    return frozenset(mark for mark in marks if not isinstance(mark, Prediction | Assigned))
+
+
+def statistic(walk: Walker, table: Table, name: str, site: Site, by: tuple[Hashable, ...] = ()) -> Statistic:
+    return Statistic(walk.at(site), name, table.rows, by)
+
+
+def _within_rows(data: Data) -> Data:
+    column = data.table.columns.blended()
+    inputs = column.inputs if column.sure else frozenset()
+    return derived(data, Columns.one(Column(reads=inputs, marks=column.marks, form=None)))
+
+
+@method(operations.STATISTICS, Data)
+def _statistic(walk: Walker, call: Call, data: Data) -> Value:
+    table, name = data.table, call.last_name.removeprefix("nan").removeprefix("reduce_")
+    if name in ("max", "min"):
+        if call.name.startswith("builtins.") and call.args:
+            table = table.marked(marks_in(*call.args))
+        if not has_rows(table) or (table.made_of("made", "opaque") and not table.marks(Prediction)):
+            note_choice(walk, "best", table, call.site)
+    positional = (
+        None if name in ("quantile", "percentile", "norm") or call.name.startswith("builtins.") else 0
+    )
+    across = along_columns(call, positional)
+    if table.rows and (across or table.grain == "row"):
+        result = _within_rows(Data(table, data.kind))
+        if name == "max" and across and table.marks(Prediction) and call.name != "numpy.max":
+            return Seq.of([result, Data(hardened(walk, result.table, call.site), "array")])
+        inherited(walk, table)
+        return result
+    marks = inherited(walk, table)
+    if has_rows(table) and across is not None and not table.made_of("positions") and data.kind != "mask":
+        mention(walk, table, [own_name(table)], name, call.site)
+        if not table.marks(Prediction) and not table.marks(Score):
+            marks |= {statistic(walk, table, name, call.site)}
+    return Data.summary(marks)
+
+
+@method(operations.COUNTS, Data)
+def _count(walk: Walker, call: Call, data: Data) -> Value | None:
+    table, name = data.table, call.last_name
+    if name in ("len", "size"):
+        first = name == "len" or call.constant(0) == 0
+        return Number(table.rows or data) if first and table.grain != "row" else walk.number()
+    mention(walk, table, [own_name(table)], name, call.site)
+    if name in ("value_counts", "Counter") and has_rows(table) and table.grain == "rows":
+        marks = inherited(walk, table) | {statistic(walk, table, "counts", call.site, (own_name(table),))}
+        return Data(
+            Table(Rows.of(Dataset(call.site, "aggregate")), Columns({}, Column(marks=marks))), "series"
+        )
+    return Data.summary(inherited(walk, table))
+
+
+@method(operations.DESCRIPTIONS, Data)
+def _description(walk: Walker, call: Call, data: Data) -> Value:
+    mention(walk, data.table, [own_name(data.table)], call.last_name, call.site)
+    return Data.summary(frozenset(of_type(inherited(walk, data.table), Score)))
+
+
+@method(operations.RANKINGS, Data)
+def _ranking(walk: Walker, call: Call, data: Data) -> Value:
+    table = data.table
+    if table.marks(Prediction) and has_rows(table) and not table.marks(Score):
+        return Data(hardened(walk, table, call.site), "array")
+    note_choice(walk, "best", table, call.site)
+    if along_columns(call) and has_rows(table):
+        return derived(data, Columns.one(table.columns.blended()), "array")
+    if call.last_name in ("sorted", "nlargest", "nsmallest") or not has_rows(table):
+        return Data(table._replace(pieces=()), data.kind)
+    return Data.summary(frozenset(mark for mark in table.columns.marks if isinstance(mark, Score | Learned)))
+
+
+@method("unique set", Data)
+def _unique(walk: Walker, call: Call, data: Data) -> Value:
+    table = data.table
+    mention(walk, table, [own_name(table)], "unique", call.site)
+    if data.kind == "index":
+        return Data(table, "index")
+    values = Data.new(call.site, "aggregate", "array")
+    values.table = values.table.marked(frozenset(() if has_rows(table) else table.marks(Learned)))
+    values.members["values of"] = Const(own_name(table))
+    return values

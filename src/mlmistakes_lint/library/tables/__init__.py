@@ -1,0 +1,1 @@
+"""Library names, by what they do. Supporting another scaler or metric takes one word here."""

@@ -1,0 +1,20 @@
+"""Pieces of text, for `Rule.triggers`, without which a program cannot do a thing."""
+
+MODELLING = (
+    "sklearn",
+    "keras",
+    "torch",
+    "xgboost",
+    "lightgbm",
+    "catboost",
+    "statsmodels",
+    "train_test_split",
+    ".fit(",
+    ".fit_",
+    ".predict(",
+    ".predict_",
+)
+"""It splits data, or trains or applies a model."""
+
+TABLES = ("pandas", "numpy", "polars", "pd.", "np.")
+"""It handles frames or arrays."""

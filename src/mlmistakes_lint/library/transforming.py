@@ -1,0 +1,105 @@
+"""Single steps that are fitted and then transform or resample data."""
+
+from mlmistakes_lint.flow.columns import Column, Columns, Transform
+from mlmistakes_lint.flow.events import Applied, Call
+from mlmistakes_lint.flow.marks import Family, Learned, Reordered, Resampled, Thinned
+from mlmistakes_lint.flow.table import Table
+from mlmistakes_lint.flow.values import Data, Estimator, Value
+from mlmistakes_lint.library.data import along_columns, as_data
+from mlmistakes_lint.library.pointwise import in_form, reshaped
+from mlmistakes_lint.library.registry import function
+from mlmistakes_lint.library.tables.estimators import LEARNING_FUNCTIONS
+from mlmistakes_lint.walk.containers import pair
+from mlmistakes_lint.walk.walker import Walker
+
+
+def _family(step: Estimator) -> Family:
+    """Some settings leave a step with nothing to learn."""
+    made = step.made
+    if made and (
+        made.constant(None, "strategy") == "constant"
+        or made.arg(None, "vocabulary")
+        or (
+            step.family == "encoder"
+            and not isinstance(made.constant(None, "categories", "classes"), str | None)
+        )
+    ):
+        return "stateless"
+    return step.family
+
+
+def learn(walk: Walker, call: Call, step: Estimator, features: Table, labels: Table | None) -> Learned:
+    supervised = "supervised" in step.traits or (step.role == "model" and labels is not None)
+    mark = Learned(walk.at(call.site), step.label, _family(step), features.rows, supervised, step)
+    if features.grain == "row" and step.family != "encoder":
+        mark.family = "stateless"  # Fitted within one sample, such as an image or a window.
+    walk.journal.set(step, "learned", walk.record(mark))
+    return mark
+
+
+def transformed(walk: Walker, call: Call, step: Estimator, table: Table) -> Table:
+    # A step that was fitted out of sight still leaves its trace.
+    mark = step.learned or Learned(walk.at(call.site), step.label, "unknown", type(table.rows)(), False, step)
+    if "keeps-columns" in step.traits:
+        result = table
+    elif step.family in ("selector", "unknown", "declared"):
+        result = table.having(table.columns.some())
+    elif step.family == "vectorizer":
+        result = table.having(Columns.all_of(mark, mark, table.columns.marks))
+    else:
+        result = table.having(table.columns.mixed())
+    walk.record(Applied(walk.at(call.site), mark, table))
+    result = result.marked(frozenset([mark]))
+    if step.family == "scaler":
+        return in_form(result, Transform("scaled", mark))
+    return result if step.family in ("imputer", "selector") else reshaped(Data(result)).table
+
+
+def inverted(call: Call, step: Estimator, table: Table) -> Table:
+    """Take a scaling off, or leave an `unscaled` that shows that another step was undone."""
+
+    def undo(column: Column) -> Column:
+        form = column.form
+        if form is None or step.family != "scaler":
+            return column._replace(form=None)
+        last = form[-1].by if form else None
+        if isinstance(last, Learned) and last.estimator and last.estimator.root is step.root:
+            return column._replace(form=form[:-1], marks=column.marks - {last})
+        return column._replace(form=(*form, Transform("unscaled", call)))
+
+    return table.having(table.columns.map(undo))
+
+
+def resampled(call: Call, sampler: Estimator, table: Table) -> Table:
+    fact = (
+        Resampled(call.at, "oversampled", table.rows) if "oversamples" in sampler.traits else Thinned(call.at)
+    )
+    return table._replace(pieces=(), order=Reordered(call.at, call, random=False)).knowing(fact)
+
+
+def fitted_at_once(walk: Walker, call: Call, data: Data, family: Family) -> Data:
+    step = Estimator(call.name, call, role="step", family=family, traits=frozenset(["keeps-columns"]))
+    learn(walk, call, step, data.table, None)
+    return Data(transformed(walk, call, step, data.table), data.kind)
+
+
+@function(LEARNING_FUNCTIONS)
+def _learning_function(walk: Walker, call: Call) -> Value:
+    data = as_data(walk, call.arg(0, "X", "a"), call.site)
+    if along_columns(call, 1) is not False:
+        return reshaped(data)
+    return fitted_at_once(walk, call, data, LEARNING_FUNCTIONS[call.name])
+
+
+@function("scipy.boxcox scipy.yeojohnson")
+def _power_transform(walk: Walker, call: Call) -> Value:
+    """Without an exponent, it estimates one and returns that too."""
+    data = as_data(walk, call.arg(0, "x"), call.site)
+    if call.arg(1, "lmbda") is not None:
+        return reshaped(data)
+    return pair(reshaped(fitted_at_once(walk, call, data, "scaler")), Data.summary())
+
+
+@function("sklearn.normalize sklearn.binarize sklearn.label_binarize")
+def _stateless_function(walk: Walker, call: Call) -> Value:
+    return reshaped(as_data(walk, call.arg(0, "X", "y"), call.site))

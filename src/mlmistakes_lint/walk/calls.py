@@ -1,0 +1,214 @@
+"""Calls: the user's functions and classes are followed, and all others go to their handlers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+import libcst as cst
+
+from mlmistakes_lint.flow.events import Call
+from mlmistakes_lint.flow.values import (
+    NONE,
+    Bundle,
+    Const,
+    Data,
+    Either,
+    Estimator,
+    Items,
+    Map,
+    Ref,
+    Seq,
+    Text,
+    Value,
+    contents,
+)
+from mlmistakes_lint.sources.site import Site
+from mlmistakes_lint.walk import limits
+from mlmistakes_lint.walk.joining import join_all
+from mlmistakes_lint.walk.names import own_attribute
+from mlmistakes_lint.walk.objects import Bound, Class, Function, Instance, Method, Scope, Super
+from mlmistakes_lint.walk.walker import Frame, Walker
+
+Handler = Callable[[Walker, Call], Value | None]
+"""Gives a call's result, or None to leave the call to whatever would handle it otherwise."""
+H = TypeVar("H", bound=Handler)
+
+_BUILTIN: dict[tuple[type | None, str], Handler] = {}
+
+
+def builtin(names: str, *receivers: type) -> Callable[[H], H]:
+    """Register the handler of built-in functions, or of methods of built-in types."""
+
+    def register(handler: H) -> H:
+        for name in names.split():
+            for receiver in receivers or (None,):
+                _BUILTIN[receiver, f".{name}" if receiver else f"builtins.{name}"] = handler
+        return handler
+
+    return register
+
+
+def new_call(
+    walk: Walker, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value] | None = None
+) -> Call:
+    return Call(walk.at(site), "", args, kwargs or {})
+
+
+def invoke(walk: Walker, callee: Value, site: Site, *args: Value) -> Value:
+    """Call something on a library's behalf, as `map` or `apply` does."""
+    return call_value(walk, callee, new_call(walk, site, args))
+
+
+def invoke_method(walk: Walker, receiver: Value, name: str, site: Site, *args: Value) -> Value:
+    return call_method(walk, receiver, name, new_call(walk, site, args))
+
+
+def _again(walk: Walker, call: Call, args: Sequence[Value], kwargs: Mapping[str, Value]) -> Call:
+    return Call(walk.at(call.site), call.name, args, kwargs, complete=call.complete, use=call.use)
+
+
+def call_value(walk: Walker, callee: Value, call: Call) -> Value:
+    callee = walk.force(callee, call.site)
+    if isinstance(callee, Function):
+        declared = walk.semantics.declared(walk, callee)
+        return call_value(walk, declared, call) if declared else follow(walk, callee, call)
+    if isinstance(callee, Bound):
+        call = _again(walk, call, (*callee.args, *call.args), {**callee.kwargs, **call.kwargs})
+        return call_value(walk, callee.function, call)
+    if isinstance(callee, Class):
+        return instantiate(walk, callee, call)
+    if isinstance(callee, Method):
+        return call_method(walk, callee.receiver, callee.name, call)
+    if isinstance(callee, Instance):
+        return call_method(walk, callee, "__call__", call)
+    if isinstance(callee, Either):
+        return walk.for_each(
+            callee.options,
+            lambda one: call_value(walk, one, _again(walk, call, call.args, call.kwargs)),
+            call.site,
+        )
+    if isinstance(callee, Ref):
+        call.name = walk.semantics.canonical(callee.name)
+    else:
+        call.name, call.receiver = ".__call__", callee
+    walk.record(call)
+    handler = _BUILTIN.get((None, call.name))
+    call.result = (handler and handler(walk, call)) or walk.semantics.call(walk, callee, call)
+    return call.result
+
+
+def call_method(walk: Walker, receiver: Value, name: str, call: Call) -> Value:
+    call.name = f".{name}"
+    if own := own_attribute(walk, receiver, name, call.site):
+        result = call_value(walk, own, call)
+        if isinstance(receiver, Instance) and isinstance(own, Bound):
+            return walk.semantics.after_method(walk, receiver, call, result)
+        return result
+    if isinstance(receiver, Either):
+        return walk.for_each(
+            receiver.options,
+            lambda one: call_method(walk, one, name, _again(walk, call, call.args, call.kwargs)),
+            call.site,
+        )
+    call.receiver = receiver.instance if isinstance(receiver, Super) else receiver
+    call.table = receiver.table if isinstance(receiver, Data) else None
+    walk.record(call)
+    handler = _BUILTIN.get((type(receiver), call.name))
+    call.result = (handler and handler(walk, call)) or walk.semantics.call_method(walk, call.receiver, call)
+    return call.result
+
+
+def instantiate(walk: Walker, cls: Class, call: Call) -> Instance:
+    instance = Instance(cls)
+    if isinstance(cls.find("__init__"), Function):
+        call_method(walk, instance, "__init__", call)
+        return instance
+    fields = list(dict.fromkeys(name for each in reversed(cls.lineage()) for name in each.fields))
+    for name in fields:
+        default = call.kwargs.get(name) or cls.find(name)
+        if isinstance(default, Bound):
+            default = invoke(walk, default, call.site)
+        instance.attributes[name] = default or Data.new(call.site)
+    instance.attributes.update(zip(fields, call.args, strict=False))
+    if cls.find("__post_init__"):
+        invoke_method(walk, instance, "__post_init__", call.site)
+    return instance
+
+
+def follow(walk: Walker, function: Function, call: Call) -> Value:
+    """Walk a function's body with this call's arguments."""
+    if not _may_follow(walk, function, call):
+        return walk.semantics.call(walk, function, call)
+    node = function.node
+    frame = Frame(Scope(function.scope), function.block, function, call.args[0] if call.args else None)
+    walk.followed[node] += 1
+    walk.running.append(node)
+    with walk.entering(frame):
+        walk.callers += (call.site,)
+        walk.contexts += function.decorators
+        _bind_parameters(walk, node.params, call)
+        if isinstance(node, cst.Lambda):
+            frame.returned.append(walk.evaluate(node.body))
+        elif walk.run(node.body.body) is None or not frame.returned:
+            frame.returned.append(NONE)
+    walk.running.pop()
+    if frame.yielded:
+        return Seq.of(frame.yielded, exact=False)
+    return join_all(frame.returned, walk.at(call.site))
+
+
+def _may_follow(walk: Walker, function: Function, call: Call) -> bool:
+    count = walk.followed[function.node]
+    if walk.running.count(function.node) > (function.owner is not None):
+        return False  # Recursion. A method may run on a second object, as in a tree of layers.
+    if walk.budget <= 0:
+        bound = "its budget of statements"
+    elif len(walk.running) >= limits.CALL_DEPTH:
+        bound = f"{limits.CALL_DEPTH} nested calls"
+    elif count < limits.IDLE_CALLS_OF_ONE_FUNCTION:
+        return True
+    elif not any(_matters(part) for arg in (*call.args, *call.kwargs.values()) for part in contents(arg, 1)):
+        return False
+    elif count >= limits.CALLS_OF_ONE_FUNCTION:
+        bound = f"{limits.CALLS_OF_ONE_FUNCTION} calls of one function"
+    else:
+        return True
+    walk.flow.notify(f"the analysis reached {bound} and stopped following calls, so it may miss mistakes")
+    return False
+
+
+def _matters(value: Value) -> bool:
+    if isinstance(value, Data):
+        return (
+            value.kind is not None
+            and value.table.grain == "rows"
+            and not value.table.made_of("opaque", "blank", "made")
+        )
+    return isinstance(value, Estimator | Bundle)
+
+
+def _bind_parameters(walk: Walker, parameters: cst.Parameters, call: Call) -> None:
+    names, kwargs = walk.frame.scope.names, dict(call.kwargs)
+    positional = (*parameters.posonly_params, *parameters.params)
+    for index, parameter in enumerate((*positional, *parameters.kwonly_params)):
+        name = parameter.name.value
+        value = call.args[index] if index < min(len(positional), len(call.args)) else kwargs.pop(name, None)
+        if value is None:
+            value = _default(walk, parameter, call)
+        names[name] = value
+    if isinstance(parameters.star_arg, cst.Param):
+        extra = Items(tuple(call.args[len(positional) :]), call.complete)
+        names[parameters.star_arg.name.value] = Seq(extra, "tuple")
+    if parameters.star_kwarg:
+        unlisted = {} if call.complete else {Text("\0"): walk.unknown(parameters.star_kwarg)}
+        names[parameters.star_kwarg.name.value] = Map({**kwargs, **unlisted})  # type: ignore[dict-item]
+
+
+def _default(walk: Walker, parameter: cst.Param, call: Call) -> Value:
+    """Where callers are unknown, they may pass anything; but a default number is a good guess."""
+    if parameter.default is not None:
+        value = walk.evaluate(parameter.default)
+        if call.complete or (isinstance(value, Const) and type(value.value) is float):
+            return value
+    annotation = parameter.annotation.annotation if parameter.annotation else None
+    declared = walk.evaluate(annotation) if isinstance(annotation, cst.Attribute) else None
+    return walk.semantics.parameter(walk, walk.site(parameter.name), parameter.name.value, declared)

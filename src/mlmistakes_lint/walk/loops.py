@@ -1,0 +1,131 @@
+"""Loops and comprehensions: item by item over a short known list, else one pass that stands for all."""
+
+from collections.abc import Callable, Sequence
+
+import libcst as cst
+
+from mlmistakes_lint.flow.moment import Loop, tick
+from mlmistakes_lint.flow.values import Const, Items, Length, Map, Names, Number, Seq, Text, Value
+from mlmistakes_lint.walk import limits
+from mlmistakes_lint.walk.conditions import decide, truth
+from mlmistakes_lint.walk.containers import element, entry_key, listed
+from mlmistakes_lint.walk.folding import is_number
+from mlmistakes_lint.walk.objects import Scope
+from mlmistakes_lint.walk.targets import assign
+from mlmistakes_lint.walk.walker import Exit, Frame, Walker, visits
+
+Comprehension = cst.ListComp | cst.SetComp | cst.GeneratorExp | cst.DictComp
+
+
+def _passes(walk: Walker, iterable: Value) -> Sequence[Value] | None:
+    """The items to walk one by one. Numbers are settings or counters, for which one pass will do."""
+    items = listed(walk, iterable)
+    if not items or len(items) * walk.passes > limits.UNROLLED_PASSES or walk.budget <= 0:
+        return None
+    return (
+        None if len(items) > 1 and all(is_number(i) and not isinstance(i, Length) for i in items) else items
+    )
+
+
+def _repeat(walk: Walker, loop: Loop, items: Sequence[Value], body: Callable[[Value], Exit]) -> Exit:
+    loops, passes, when = walk.loops, walk.passes, walk.when
+    walk.loops, walk.passes = (*loops, loop), passes * max(1, len(items))
+    left: Exit = None
+    for item in items:
+        left = body(item)
+        walk.when = when
+        if left in ("break", "return", "raise"):
+            break
+    walk.loops, walk.passes = loops, passes
+    return left if left in ("return", "raise") and not loop.symbolic else None
+
+
+@visits(cst.For)
+def _for(walk: Walker, node: cst.For) -> Exit:
+    iterable = walk.evaluate(node.iter)
+    items = _passes(walk, iterable)
+    loop = Loop(walk.site(node), iterable, items is None, tick())
+
+    def body(item: Value) -> Exit:
+        assign(walk, node.target, item)
+        return walk.run(node.body.body)
+
+    left = _repeat(walk, loop, items or [element(walk, iterable, loop)], body)
+    if node.orelse and not left:
+        walk.branch(
+            [((), lambda: walk.run(node.orelse.body.body if node.orelse else ())), ((), lambda: None)],
+            loop.site,
+        )
+    return left
+
+
+@visits(cst.While)
+def _while(walk: Walker, node: cst.While) -> Exit:
+    def body(_: Value) -> Exit:
+        decide(walk, node.test)
+        return walk.run(node.body.body)
+
+    return _repeat(walk, Loop(walk.site(node), None, True, tick()), [Const(None)], body)
+
+
+class _Collector:
+    """Walks one comprehension."""
+
+    def __init__(self, walk: Walker, node: Comprehension) -> None:
+        self.walk, self.node = walk, node
+        self.results: list[tuple[Value, Value]] = []
+        self.exact = True
+        self.special: Value | None = None
+
+    def clause(self, clause: cst.CompFor) -> None:
+        walk = self.walk
+        iterable = walk.evaluate(clause.iter)
+        items, known = _passes(walk, iterable), listed(walk, iterable)
+        loop = Loop(walk.site(self.node), iterable, items is None, tick())
+        start, exact = len(self.results), self.exact
+        if known is not None and not known:
+            return
+        self.exact = exact and items is not None
+        _repeat(walk, loop, items or [element(walk, iterable, loop)], lambda item: self._pass(clause, item))
+        plain = all(isinstance(value, Const | Number | Text) for _, value in self.results[start:])
+        if items is None and known and plain and len(known) * walk.passes <= limits.ITEMS:
+            # Only arithmetic or text came of it, which is cheap and worth knowing exactly.
+            del self.results[start:]
+            self.exact = exact
+            loop = Loop(loop.site, iterable, False, tick())
+            _repeat(walk, loop, known, lambda item: self._pass(clause, item))
+
+    def _pass(self, clause: cst.CompFor, item: Value) -> None:
+        walk, node = self.walk, self.node
+        assign(walk, clause.target, item)
+        conditions = [walk.evaluate(condition.test) for condition in clause.ifs]
+        verdicts = [truth(walk, condition).known for condition in conditions]
+        if False in verdicts:
+            return
+        self.exact = self.exact and None not in verdicts
+        if clause.inner_for_in:
+            self.clause(clause.inner_for_in)
+        elif isinstance(node, cst.DictComp):
+            self.results.append((walk.evaluate(node.key), walk.evaluate(node.value)))
+        else:
+            value = walk.evaluate(node.elt)
+            self.results.append((item, value))
+            if value is item and isinstance(item, Names):
+                self.special = walk.semantics.filtered(item, conditions)
+
+
+@visits(cst.ListComp, cst.SetComp, cst.GeneratorExp, cst.DictComp)
+def _comprehension(walk: Walker, node: Comprehension) -> Value:
+    collector, frame = _Collector(walk, node), walk.frame
+    with walk.entering(Frame(Scope(frame.scope), frame.block, frame.function, frame.receiver)):
+        collector.clause(node.for_in)
+    if collector.special:
+        return collector.special
+    if isinstance(node, cst.DictComp):
+        results = collector.results
+        made = Map({entry_key(key) if collector.exact else Text("\0"): value for key, value in results})
+        made.sites = dict.fromkeys(made.entries, walk.site(node.value))
+        return made
+    return Seq(
+        Items(tuple(value for _, value in collector.results), collector.exact), "list", walk.site(node)
+    )
