@@ -17,6 +17,8 @@ from mlmistakes_lint.sources.site import Site
 Kind = Literal[
     "source", "split", "rows", "learn", "apply", "resample", "fit", "predict", "score", "save", "lost"
 ]
+_USES = ("lost", "apply", "learn", "resample", "save", "predict", "score", "fit")
+"""One call often does several of these, and is listed under the last."""
 _MOST_NAMES = 4
 
 
@@ -37,29 +39,32 @@ class _Builder:
     def __init__(self, flow: Flow) -> None:
         self._path = flow.source.path
         self._root = Node("rows", "")
-        uses = [(event, kind, rows) for event in flow.events for kind, rows in _uses(event)]
+        self._names: dict[Node, dict[str, None]] = defaultdict(dict)
         self._sides: dict[Hashable, set[Hashable]] = defaultdict(set)
+        """For each criterion, the sides that reach a model."""
+        uses = [(event, kind, rows) for event in flow.events for kind, rows in _uses(event)]
+        used: set[Dataset] = set()
         for _, kind, rows in uses:
-            for cut in rows.cuts if kind in ("fit", "predict", "score") else ():
-                self._sides[cut.key].add(cut.side)
-        names: dict[Node, dict[str, None]] = defaultdict(dict)
-        central = {
-            part.dataset for _, kind, rows in uses for part in rows if kind in ("split", "learn", "fit")
-        }
-        central |= {part.dataset for _, kind, rows in uses for part in rows if kind == "predict"}
+            if kind in ("split", "learn", "fit", "predict"):
+                used.update(rows.datasets)
+            if kind in ("fit", "predict"):
+                for cut in rows.cuts:
+                    self._sides[cut.key].add(cut.side)
         for event, kind, rows in uses:
             for part in rows:
-                if not (part.dataset.loaded or part.dataset in central):
-                    continue
-                node = self._node(part)
-                if isinstance(event, Named) and len(rows) == 1:
-                    names[node][event.name] = None
-                elif kind not in ("split", "rows"):
-                    node.children.setdefault((kind, event.site), self._leaf(kind, event))
-        for node, known in names.items():
-            if node.kind == "rows":
-                node.text = ", ".join(list(known)[:_MOST_NAMES])
+                if part.dataset.loaded or part.dataset in used:
+                    self._add(self._node(part), kind, event, whole=len(rows) == 1)
         self.sources = list(self._root.children.values())
+
+    def _add(self, node: Node, kind: Kind, event: Event, whole: bool) -> None:
+        if isinstance(event, Named) and whole and node.kind == "rows":
+            self._names[node][event.name] = None
+            node.text = ", ".join(list(self._names[node])[:_MOST_NAMES])
+        elif kind in _USES:
+            known = node.children.get(event.site)
+            if known is None or _USES.index(kind) > _USES.index(known.kind):
+                text = event.site.brief + (" (not followed)" if kind == "lost" else "")
+                node.children[event.site] = Node(kind, text, self._place(event.site))
 
     def _node(self, part: Part) -> Node:
         node = self._root.children.get(part.dataset)
@@ -78,11 +83,6 @@ class _Builder:
     def _source(self, dataset: Dataset) -> Node:
         unknown = " (made by code that was not followed)" if dataset.kind == "opaque" else ""
         return Node("source", dataset.site.brief + unknown, self._place(dataset.site))
-
-    def _leaf(self, kind: Kind, event: Event) -> Node:
-        return Node(
-            kind, event.site.brief + (" (not followed)" if kind == "lost" else ""), self._place(event.site)
-        )
 
     def _place(self, site: Site) -> str:
         location = site.location
