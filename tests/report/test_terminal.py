@@ -75,6 +75,13 @@ def test_the_underline_stands_under_the_code(before):
     assert underline.count("━") == len("fit(x)")
 
 
+def test_a_label_without_room_after_its_underline_stands_before_it():
+    location = at("X_train, X_test, y_train, y_test = split(X, y)", "split(X, y)")
+    lines = seen(finding(location, trace=(TraceStep(location, "the rows are parted"),)))
+    assert lines[4].endswith("the rows are parted " + "━" * len("split(X, y)"))
+    assert lines[4].index("━") == lines[3].index("split")
+
+
 def test_nothing_is_wider_than_the_terminal():
     generator = random.Random(0)
     for _ in range(200):

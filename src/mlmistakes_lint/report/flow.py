@@ -7,7 +7,7 @@ from typing import TextIO
 
 from mlmistakes_lint.flow.record import Flow
 from mlmistakes_lint.report.lineage import Node, lineage
-from mlmistakes_lint.report.screen import Line, Screen
+from mlmistakes_lint.report.screen import Line, Screen, cells
 from mlmistakes_lint.report.text import printable
 
 _STYLES = {"source": "bold blue", "split": "bold magenta", "rows": "magenta", "lost": "bold yellow"}
@@ -29,12 +29,14 @@ def write_flow(flow: Flow, format: str, stream: TextIO) -> None:
 
 
 def _tree(node: Node, branch: str, trunk: str, screen: Screen) -> Iterator[Line]:
-    yield [
-        (screen.glyphs(branch), "dim"),
-        (f"{node.kind} ", _STYLES.get(node.kind, "bold green")),
-        (printable(node.text), ""),
-        (node.place and f"  [{printable(node.place)}]", "dim"),
-    ]
+    head = [(screen.glyphs(branch), "dim"), (f"{node.kind} ", _STYLES.get(node.kind, "bold green"))]
+    head.append((printable(node.text), ""))
+    place = (node.place and f"  [{printable(node.place)}]", "dim")
+    if node.place and screen.width and sum(cells(text) for text, _ in (*head, place)) > screen.width:
+        yield head
+        yield [(screen.glyphs(trunk + ("│" if node.children else " ")), "dim"), place]
+    else:
+        yield [*head, place]
     for number, child in enumerate(node.children.values(), 1):
         last = number == len(node.children)
         yield from _tree(

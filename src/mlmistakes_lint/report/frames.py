@@ -101,7 +101,7 @@ class _Frame:
         if cells(before + marked + after) <= self.room:
             return before, marked, after
         dots = self.screen.glyphs("…")
-        lead = max(self.room - cells(marked) - 1, self.room // 3)
+        lead = max(self.room - cells(marked) - 1, self.room // 2)
         if cells(before) > lead:
             before = dots + _within(before[::-1], lead - 1)[::-1]
         room = self.room - cells(before)
@@ -117,6 +117,9 @@ class _Frame:
         label = printable(mark.label)
         if not label or end + 1 + cells(label) <= self.room:
             yield [edge, (f"{stroke} {label}".rstrip(), colour)]
+            return
+        if cells(label) < start:
+            yield [edge, (" " * (start - cells(label) - 1) + label + stroke[start - 1 :], colour)]
             return
         yield [edge, (stroke, colour)]
         indent = max(0, min(start, self.room - cells(label)))
