@@ -2,6 +2,8 @@
 
 import pytest
 
+from mlmistakes_lint.run import runner
+
 HELPER = {"helper.py": "risky()\n", "b.py": "import helper\narm()\n", "a.py": "import helper\narm()\n"}
 UNUSED = ("--extend-select", "unused-suppression")
 
@@ -30,6 +32,15 @@ def test_the_users_of_a_named_file_are_walked_for_its_findings_alone(place, file
     place.write({"helper.py": "risky()", "other.py": "arm()\nbad()", **files})
     assert place.found("helper.py") == ["helper.py:1 armed-call"]
     assert "other.py" not in place.walked
+
+
+def test_past_the_limit_direct_users_come_first_and_the_cut_is_told(place, monkeypatch):
+    monkeypatch.setattr(runner, "MOST_USERS", 1)
+    place.write({"helper.py": "# mlmistakes: ignore-file[bad-call]", "z.py": "import helper\narm()"})
+    place.write({"a.py": "import z"})
+    result = place.check("helper.py", *UNUSED)
+    assert (place.walked, result.stdout) == (["helper.py", "z.py"], "")
+    assert result.stderr.startswith("note: only the nearest")
 
 
 def test_users_are_found_beyond_a_nested_project(place):

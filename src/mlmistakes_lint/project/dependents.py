@@ -1,8 +1,10 @@
 """The files whose walk may pass through given files."""
 
 import re
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from mlmistakes_lint.project import outline
@@ -10,17 +12,16 @@ from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.project.workspace import Workspace
 
 
-def dependents(workspace: Workspace, named: Sequence[Path], saving: re.Pattern[str]) -> set[Path]:
-    """The other files that import, `%run` or load what is saved by a named file, directly or not."""
+def dependents(workspace: Workspace, named: Sequence[Path], saving: re.Pattern[str]) -> Iterator[Path]:
+    """The other files that import, `%run` or load what is saved by a named file: direct users first."""
     by_project: dict[Project, list[Path]] = {}
     outermost = {folder: workspace.outermost_project(folder) for folder in {path.parent for path in named}}
     for path in named:
         by_project.setdefault(outermost[path.parent], []).append(path)
-    found: set[Path] = set()
+    every_named = set(named)
     for project, paths in by_project.items():
-        if others := set(project.files).difference(paths):
-            found |= _Graph(workspace, others, saving).reaching(paths) & others
-    return found
+        if others := [path for path in project.files if path not in every_named]:
+            yield from _Graph(workspace, others, saving).reaching(paths)
 
 
 class _Graph:
@@ -40,15 +41,16 @@ class _Graph:
             for name in names:
                 self._by_module_name.setdefault(name, []).append(path)
 
-    def reaching(self, named: Iterable[Path]) -> set[Path]:
+    def reaching(self, named: Iterable[Path]) -> Iterator[Path]:
         found: set[Path] = set()
-        pending = list(named)
+        pending = deque(named)
         while pending:
-            path = pending.pop()
-            new = {*self._importers(path, found), *self._loaders(path)} - found
-            found |= new
-            pending += new
-        return found
+            path = pending.popleft()
+            for user in chain(self._importers(path, found), self._loaders(path)):
+                if user not in found:
+                    found.add(user)
+                    pending.append(user)
+                    yield user
 
     def _importers(self, module: Path, known: Collection[Path]) -> Iterator[Path]:
         # `from . import x` spells no name for the package.
@@ -59,7 +61,7 @@ class _Graph:
                     yield path
 
     def _loaders(self, writer: Path) -> Iterator[Path]:
-        for name in self._workspace.project_of(writer).saved_by(writer, self._saving):
+        for name in sorted(self._workspace.project_of(writer).saved_by(writer, self._saving)):
             yield from self._by_file_name.pop(name, ())
 
     @cached_property

@@ -14,18 +14,26 @@ class Modules:
         self._on_disk = on_disk
         self._unsaved = tuple(unsaved)
         self._listings: dict[Path, frozenset[str]] = {}
-        self._search_paths: dict[Path, list[Path]] = {}
+        self._found: dict[tuple[str, int, str], Path | None] = {}
+        self._search_paths: dict[Path, list[tuple[Path, frozenset[str]]]] = {}
 
     def find(self, dotted: str, level: int, folder: Path) -> Path | None:
         """The `.py` file, `__init__.py` or namespace folder that an import in `folder` names."""
-        parts = dotted.split(".") if dotted else []
+        key = (dotted, level, str(folder))
+        if key not in self._found:
+            self._found[key] = self._find(dotted.split(".") if dotted else [], level, folder)
+        return self._found[key]
+
+    def _find(self, parts: list[str], level: int, folder: Path) -> Path | None:
         if level:
             inside = self._inside(folder)
             return self._descend(inside[level - 1], parts) if level <= len(inside) else None
         if not parts:
             return None
         namespace = None
-        for base in self._search_path(folder):
+        for base, listing in self._search_path(folder):
+            if f"{parts[0]}.py" not in listing and f"{parts[0]}/" not in listing:
+                continue
             found = self._descend(base, parts)
             if found and found.suffix == ".py":
                 return found
@@ -38,9 +46,11 @@ class Modules:
     def has_file(self, path: Path) -> bool:
         return path.is_relative_to(self._root) and path.name in self._listing(path.parent)
 
-    def _search_path(self, folder: Path) -> list[Path]:
+    def _search_path(self, folder: Path) -> list[tuple[Path, frozenset[str]]]:
         if folder not in self._search_paths:
-            self._search_paths[folder] = list(self._bases(self._inside(folder)))
+            self._search_paths[folder] = [
+                (base, self._listing(base)) for base in self._bases(self._inside(folder))
+            ]
         return self._search_paths[folder]
 
     def _inside(self, folder: Path) -> list[Path]:

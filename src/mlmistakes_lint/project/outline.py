@@ -16,6 +16,8 @@ _IMPORT_CALL = re.compile(rf"""import(?:_module|__)\(\s*["']({_DOTTED})""")
 _RUN = re.compile(r"""run(?:(?<=%run)[ \t]|(?<=["']run)["' ])([^\n]*)""")
 _STRING = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
 _LAST_PART = re.compile(r"[/\\}]")
+_SUFFIX = re.compile(r"\.[A-Za-z]\w*\Z")
+_LONGEST_SUFFIX = 12
 _LONGEST_NAME = 255
 
 
@@ -63,11 +65,10 @@ def base_name(text: str) -> str:
 
 
 def file_names(code: str) -> list[str]:
-    """The base names in strings that look like paths."""
-    names = {base_name(text) for text in _strings(code) if "." in text or "/" in text}
-    return sorted(name for name in names if 0 < len(name) <= _LONGEST_NAME and name.count(" ") < 4)
+    """The base names in strings that end like the name of a file."""
+    return sorted({base_name(text) for text in _strings(code) if _SUFFIX.search(text[-_LONGEST_SUFFIX:])})
 
 
 def spellings(name: str) -> set[str]:
-    """With and without its suffix, which `%run` and `numpy.save` add by themselves."""
-    return {name, name.rpartition(".")[0] or name}
+    """Also without a suffix that `%run` or `numpy.save` adds by itself."""
+    return {name, name.rpartition(".")[0]} if name.endswith((".py", ".ipynb", ".npy", ".npz")) else {name}

@@ -12,7 +12,7 @@ from mlmistakes_lint.project import outline
 from mlmistakes_lint.project.discovery import SUFFIXES, Discovery
 from mlmistakes_lint.project.facts import Facts
 from mlmistakes_lint.project.modules import Modules
-from mlmistakes_lint.project.saves import path_constants, saved_names, saved_words
+from mlmistakes_lint.project.saves import Constants, path_constants, saved_names, saved_words
 from mlmistakes_lint.project.settings import Settings
 from mlmistakes_lint.project.store import Store, settled_stamp
 from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError, read_source
@@ -131,9 +131,10 @@ class Project:
         """The project's files that a file may import or `%run`, judged by its text."""
         if path not in self._imported:
             imports, targets = self.references(path)
-            modules = (self._modules.find(dotted, level, path.parent) for dotted, level in imports)
+            folder = path.parent
+            modules = (self._modules.find(dotted, level, folder) for dotted, level in imports)
             found = {module for module in modules if module and module.suffix == ".py"}
-            found.update(script for target in targets for script in self._scripts(target, path.parent))
+            found.update(script for target in targets for script in self._scripts(target, folder))
             self._imported[path] = sorted(found - {path}, key=str)
         return self._imported[path]
 
@@ -159,13 +160,13 @@ class Project:
         used = self.facts.get(kind, path, lambda source: saved_words(source.code, saving))
         if not used:
             return set()
-        near = {path, *self.imported_by(path)}
+        near = set(self.imported_by(path))
         # A package's `__init__.py` often hands on the constants of its modules.
-        near.update(*[self.imported_by(module) for module in near])
-        tables = [
-            self.facts.get("constants", each, lambda source: path_constants(source.code)) for each in near
-        ]
-        return saved_names(used, [table for table in tables if table])
+        near.update(*[self.imported_by(module) for module in near if module.name == "__init__.py"])
+        return saved_names(used, self._constants(path), map(self._constants, near))
+
+    def _constants(self, path: Path) -> Constants:
+        return self.facts.get("constants", path, lambda source: path_constants(source.code)) or {}
 
     def _summary(self, path: Path) -> tuple[int, str] | tuple[None, None]:
         return self.facts.get("summary", path, lambda source: (len(source.code), source.digest)) or (

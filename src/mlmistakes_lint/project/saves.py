@@ -4,9 +4,11 @@ A word is a file's base name, `x.csv`, or a variable that may hold one, `$OUT`.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 
 from mlmistakes_lint.project.outline import base_name
+
+Constants = Mapping[str, list[str]]
 
 _LONGEST_STATEMENT = 2_000
 _PIECE = re.compile(r""""[^"\n]*"|'[^'\n]*'|#[^\n]*|\\\n|[()\[\]{}\n]""")
@@ -41,14 +43,20 @@ def path_constants(code: str) -> dict[str, list[str]]:
     return {name: sorted(words) for name, words in constants.items() if words}
 
 
-def saved_names(used: Iterable[str], tables: Sequence[Mapping[str, list[str]]]) -> set[str]:
+def saved_names(used: Iterable[str], own: Constants, imported: Iterable[Constants]) -> set[str]:
     """The base names that these words stand for, given the constants of a file and of its imports."""
-    pending, seen = list(used), set()
+    local = _expanded(used, own)
+    words = local.union(*(_expanded(local & table.keys(), table) for table in imported))
+    return {word for word in words if not word.startswith("$")}
+
+
+def _expanded(words: Iterable[str], constants: Constants) -> set[str]:
+    pending, seen = list(words), set()
     while pending:
         if (word := pending.pop()) not in seen:
             seen.add(word)
-            pending.extend(part for table in tables for part in table.get(word, ()))
-    return {word for word in seen if not word.startswith("$")}
+            pending += constants.get(word, ())
+    return seen
 
 
 def _bindings(code: str) -> Iterator[tuple[str, str]]:

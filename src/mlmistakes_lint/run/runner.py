@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from mlmistakes_lint.findings import Finding, Location, Notice, Report
@@ -23,6 +24,14 @@ from mlmistakes_lint.run.triage import Triage
 from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError, source_from_bytes
 
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
+
+
+MOST_USERS = 500
+"""How many other files are walked for the sake of the named ones."""
+_TOO_MANY_USERS = (
+    f"only the nearest {MOST_USERS} files that use the named ones were followed; "
+    "a check of the whole project follows all"
+)
 
 
 class Run:
@@ -54,7 +63,11 @@ class Run:
                 entries += filter(self._needs_parse, [path])
         self.files = frozenset(readable)
         """The files that were named or found, and could be read."""
-        entries += filter(self._needs_parse, sorted(dependents(workspace, readable, SAVING) - set(files)))
+        users = filter(self._needs_parse, dependents(workspace, readable, SAVING))
+        entries += islice(users, MOST_USERS)
+        self._follows_every_user = next(users, None) is None
+        if not self._follows_every_user:
+            self._notices.append(Notice(os.getcwd(), _TOO_MANY_USERS))
         workspace.flush()
         self.outcomes: dict[Path, Outcome] = {}
         with progress(len(entries)) as advance:
@@ -97,7 +110,8 @@ class Run:
         findings: list[Finding] = []
         for path in found.keys() | (ignores.keys() & self.files):
             if path in self.files or not self._checker.workspace.is_left_out(path):
-                complete = path in self.files and not self.outcomes.get(path, Outcome()).failed
+                failed = self.outcomes.get(path, Outcome()).failed
+                complete = path in self.files and self._follows_every_user and not failed
                 selection = self._selection(path)
                 findings += union.reported(
                     path, found.get(path, ()), ignores.get(path, ()), selection, complete
