@@ -44,6 +44,17 @@ def test_no_expression_is_pasted_into_a_shell(action):
     assert "${{" not in "".join(step.get("run", "") for step in action["runs"]["steps"])
 
 
+def test_the_action_installs_the_linter_with_its_extras(run_step, checkout, tmp_path):
+    outputs = tmp_path / "outputs"
+    runner = {"RUNNER_TEMP": tmp_path, "GITHUB_ACTION_PATH": checkout, "GITHUB_OUTPUT": outputs}
+    values = {"steps.python.outputs.python-path": sys.executable, "inputs.extras": "server"}
+    result = run_step("install", values, RUNNER_OS="Linux", **runner)
+    assert result.returncode == 0, result.stderr
+    linter = Path(outputs.read_text().strip().removeprefix("linter="))
+    assert "fit-on-test" in run(tmp_path, linter, "rule").stdout
+    assert run(tmp_path, linter.with_name("python"), "-c", "import pygls").returncode == 0
+
+
 def test_a_failing_gate_annotates_and_still_writes_sarif(gate, project):
     (project / "train.py").write_text(SCRIPT)
     result = gate(sarif_file="out.sarif")

@@ -12,7 +12,7 @@ from mlmistakes_lint.run.api import check, check_source
 from mlmistakes_lint.server.documents import OpenFile, open_files
 from mlmistakes_lint.server.translation import Translator
 
-_TYPING_PAUSE = 0.05
+_TYPING_PAUSE = 0.03
 """Seconds without an edit before the edited file is checked."""
 _LONG_PAUSE = 1.0
 """Seconds before the other open files are, since they may import it."""
