@@ -77,6 +77,7 @@ class ScoredOnTrain(Rule):
         lost = {
             value.name
             for event in flow.all(Escaped)
+            if event.name == "return" or len(event.values) > 1
             for part in event.values
             for value in contents(part)
             if isinstance(value, Estimator)

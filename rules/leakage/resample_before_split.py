@@ -63,7 +63,7 @@ class ResampleBeforeSplit(Rule):
                     if cut.split.respects == "groups" or cut.incidental:
                         continue
                     later = "cross-validated" if holdout.is_fold else "split"
-                    problem = f"before they are {later}, so copies of a row land on both sides and the score is too good"
+                    problem = f"before they are {later}, so copies land on both sides and flatter the score"
                 elif fact.how == "oversampled" and holdout.scores and looks_held_out(fact.rows):
                     problem = "that are held out, so the score is of made-up rows and a made-up class balance"
                 else:

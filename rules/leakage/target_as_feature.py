@@ -97,4 +97,5 @@ def _is_among(target: Column, name: Hashable, fit: Fit) -> bool:
         ):
             return True
     extent = columns.extent_of(target)
-    return extent == "all" or (extent == "numeric" and fit.model.task == "regressor")
+    numeric = fit.model.task == "regressor" or ("network" in fit.model.traits and target.form == ())
+    return extent == "all" or (extent == "numeric" and numeric)

@@ -1,6 +1,20 @@
 from collections.abc import Iterator
 
-from mlmistakes_lint.api import Flow, Ordered, Problem, Rule, blind_splits, called_from, story, triggers
+from mlmistakes_lint.api import (
+    Flow,
+    Mention,
+    Ordered,
+    Problem,
+    Rule,
+    Split,
+    blind_splits,
+    called_from,
+    holdouts,
+    naming,
+    story,
+    targets,
+    triggers,
+)
 
 
 class RandomSplitOnTime(Rule):
@@ -50,6 +64,7 @@ class RandomSplitOnTime(Rule):
         for split, tables in blind_splits(flow).items():
             facts = [fact for table in tables for fact in table.marks(Ordered) if fact.can_meet(split)]
             before = [fact for fact in facts if all(cut.split is not split for cut in fact.rows.cuts)]
+            before += _trends(flow, split)
             if fact := max(before, key=lambda each: (each.in_order, -each.time), default=None):
                 repair = "use `TimeSeriesSplit`" if split.method == "fold" else "split at a point in time"
                 yield Problem(
@@ -63,3 +78,14 @@ class RandomSplitOnTime(Rule):
                         (split, "and are split without regard to time"),
                     ),
                 )
+
+
+def _trends(flow: Flow, split: Split) -> Iterator[Ordered]:
+    """The code follows the target from date to date, and gives the model parts of the date."""
+    for holdout in holdouts(flow):
+        fit = holdout.fit
+        if fit and holdout.split is split and any(column.dated for column in fit.features.columns.each()):
+            trends = [f"groups of {name}" for name, _ in targets(fit)]
+            for each in flow.all(Mention):
+                if each.how in trends and naming.is_date(each.name) and each.rows.related(fit.features.rows):
+                    yield Ordered(each.at, f"followed from one `{each.name}` to the next", each.rows)

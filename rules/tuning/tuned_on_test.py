@@ -99,15 +99,16 @@ class TunedOnTest(Rule):
 
 def _chooses(choice: Choice, score: Score, holdout: Holdout) -> bool:
     """There are several tries on the same rows. Folds give each try other rows, unless it is within one."""
-    split = holdout.split
-    outside = len(split.at.loops) + holdout.is_fold if split and split.method in ("holdout", "fold") else 0
+    made_within = [cut.split.at.loops for cut in holdout.held.rows.cuts if cut.split.method != "item"]
+    outside = max(map(len, made_within), default=0) + holdout.is_fold
     if choice.how in ("early stopping", "checkpoint", "search"):
         return not holdout.is_fold
     if holdout.is_fold:
         return len(choice.at.loops) > outside and choice.how == "comparison"
     if score.metric in ("roc_curve", "precision_recall_curve"):
         return choice.how == "best" and choice.site.brief.count("arg") > 0
-    return len(score.at.loops) > outside and (choice.how == "best" or bool(choice.at.loops))
+    row_by_row = score.predicted is not None and score.predicted.grain == "row"
+    return len(score.at.loops) > outside + row_by_row and (choice.how == "best" or bool(choice.at.loops))
 
 
 def _sweeps(held: dict[Score, Holdout]) -> Iterator[tuple[Choice, Score]]:

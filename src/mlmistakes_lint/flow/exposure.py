@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mlmistakes_lint.flow.columns import NO_MARKS, Marks
-from mlmistakes_lint.flow.events import Applied
+from mlmistakes_lint.flow.events import Applied, Score
 from mlmistakes_lint.flow.holdouts import Holdout, holdouts
 from mlmistakes_lint.flow.marks import Adjusted, Learned, Statistic
 from mlmistakes_lint.flow.moment import Event
@@ -65,7 +65,11 @@ def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
         if not rows.reaches(held):
             continue
         if rows.disjoint(trained) if trained else held.covers(rows):
-            if mark in on_held and (trained or holdout.prediction):
+            if (
+                mark in on_held
+                and (trained or holdout.prediction)
+                and set(rows.datasets) <= set(held.datasets)
+            ):
                 yield Exposure(mark, "held-out rows alone", holdout)
         elif (rows.reaches(trained) and mark in on_trained) or (not trained and holdout.cut):
             yield Exposure(mark, "all folds" if holdout.is_fold else "both sides", holdout)
@@ -97,4 +101,7 @@ def _marks_on_held(flow: Flow, holdout: Holdout) -> Marks:
     if holdout.fit is None and holdout.prediction is None:
         # No model shows what is used, so whatever was done to these rows counts.
         marks |= {each.mark for each in flow.all(Applied) if holdout.held.rows.covers(each.table.rows)}
+        marks = marks.difference(
+            *[each.predicted.columns.marks for each in flow.all(Score) if each.predicted]
+        )
     return marks

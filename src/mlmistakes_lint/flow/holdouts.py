@@ -63,7 +63,10 @@ def is_test_side(cut: Cut) -> bool:
 def looks_held_out(rows: Rows) -> bool:
     """Apart from any use: every part is a test side, or is named as one."""
     return bool(rows) and all(
-        any(map(is_test_side, part.cuts)) or part.dataset.role in ("test", "validation") for part in rows
+        is_test_side(cuts[-1])
+        if (cuts := part.deliberate_cuts)
+        else part.dataset.role in ("test", "validation")
+        for part in rows
     )
 
 

@@ -117,4 +117,4 @@ class Thinned(Event):
 
 @dataclass(eq=False, slots=True)
 class Alternative(Event):
-    """Branches gave different rows, and the walk went on with those of one."""
+    """The rows are one guess: branches gave different rows, or the axes were swapped."""

@@ -60,6 +60,10 @@ class Part(NamedTuple):
     dataset: Dataset
     cuts: tuple[Cut, ...] = ()
 
+    @property
+    def deliberate_cuts(self) -> list[Cut]:
+        return [cut for cut in self.cuts if not cut.incidental]
+
     def parted_by(self, other: Part) -> Cut | None:
         """The cut of this part that keeps it clear of `other`."""
         for mine in self.cuts:
@@ -111,11 +115,13 @@ class Rows(tuple[Part, ...]):
         """Take one side. Cutting twice by one criterion gives two different splits, by their depth."""
         parts = []
         for dataset, cuts in self:
-            depth = sum(cut.split.method == split.method for cut in cuts) if split.positional else 0
+            alike = (cut.split.method == split.method and cut.split is not split for cut in cuts)
+            depth = sum(alike) if split.positional else 0
             cut = Cut((criterion, depth), side, split)
             full = len(cuts) >= MAX_CUTS and (cut.incidental or len(cuts) >= 2 * MAX_CUTS)
             parts.append(Part(dataset, cuts if full or cut in cuts else (*cuts, cut)))
-        return Rows(parts)
+        possible = [part for part in parts if not part.parted_by(part)] if len(parts) > 1 else parts
+        return Rows(dict.fromkeys(possible or parts))
 
     def extended(self, cuts: Iterable[Cut]) -> Rows:
         """Apply cuts that were made on other rows, such as on the row numbers."""

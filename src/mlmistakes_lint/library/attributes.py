@@ -103,7 +103,7 @@ def _data_attribute(walk: Walker, data: Data, name: str, site: Site) -> Value:
             )
         )
     if name == "T":
-        return transposed(data) if not table.columns.single else data
+        return transposed(data, walk.at(site)) if not table.columns.single else data
     if name == "values" or (name in operations.SAME_ATTRIBUTES and data.kind not in (None, "frame")):
         return Data(table, data.kind if data.kind in ("index", "mask") else "array", data.picks)
     if name in operations.NOT_COLUMNS and data.kind:

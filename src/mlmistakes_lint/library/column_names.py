@@ -37,6 +37,9 @@ def name_operation(symbol: str, operands: Sequence[Value]) -> Value | None:
     if names is None or any(isinstance(each, Data) and each.kind and each.table.rows for each in operands):
         return None
     other = operands[-1] if operands[0] is names else operands[0]
+    if names.selection.columns is None and names.one:  # The type of a column.
+        numeric = symbol == "!=" and isinstance(other, Const) and other.value in ("object", "O")
+        return Names(Selection(None, extent="numeric" if numeric else "some"))
     if symbol in ("!=", "not in", "-") and operands[0] is names and len(operands) == 2:
         return without(names, other)
     if symbol == "&" and isinstance(other, Names):

@@ -1,13 +1,11 @@
 """Stacking and joining tables."""
 
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Sequence
 from typing import Literal
 
 from mlmistakes_lint.flow.columns import NO_MARKS, Column
 from mlmistakes_lint.flow.events import Call
 from mlmistakes_lint.flow.marks import Ordered, Resampled, Windowed
-from mlmistakes_lint.flow.naming import words
 from mlmistakes_lint.flow.rows import Rows
 from mlmistakes_lint.flow.table import Table, of_type
 from mlmistakes_lint.flow.values import NONE, Const, Data, Map, Ref, Seq, Value, key_of, marks_in
@@ -21,7 +19,6 @@ from mlmistakes_lint.library.data import (
     side_by_side,
 )
 from mlmistakes_lint.library.registry import function, method
-from mlmistakes_lint.library.tables.operations import AUGMENTING
 from mlmistakes_lint.sources.site import Site
 from mlmistakes_lint.walk.calls import new_call
 from mlmistakes_lint.walk.walker import Walker
@@ -191,26 +188,3 @@ def bracketed(walk: Walker, joiner: Ref, keys: Sequence[Value], site: Site) -> V
     tables = [as_data(walk, key, site).table for key in keys]
     across = joiner.name.endswith("c_")
     return Data(side_by_side(tables) if across else stacked(new_call(walk, site, keys), tables), "array")
-
-
-def collected(walk: Walker, items: Sequence[Value], item: Value, site: Site) -> Value:
-    """A pass of a loop that adds a sample to a list, and then a changed copy of it, augments the data."""
-    if not isinstance(item, Data) or item.table.grain == "summary":
-        return item
-    here = walk.memory["added", item] = Resampled(walk.at(site), "augmented", item.table.rows)
-    previous = items[-1] if items else None
-    earlier: Resampled | None = walk.memory.get(("added", previous))
-    if earlier is None or earlier is here or not isinstance(previous, Data) or not earlier.can_meet(here):
-        return item
-    same_pass = here.at.loops[: len(earlier.at.loops)] == earlier.at.loops
-    changed = [call for call in _calls_since(walk, earlier.at.loops[-1].born) if _augments(call)]
-    return Data(item.table.knowing(here), item.kind) if same_pass and changed else item
-
-
-def _calls_since(walk: Walker, time: int) -> Iterator[Call]:
-    recent = takewhile(lambda event: event.time > time, reversed(walk.flow.events))
-    return (event for event in recent if isinstance(event, Call))
-
-
-def _augments(call: Call) -> bool:
-    return not AUGMENTING.isdisjoint(words(call.last_name))

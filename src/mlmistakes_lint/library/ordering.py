@@ -3,12 +3,13 @@
 from collections.abc import Hashable
 from itertools import pairwise
 
+from mlmistakes_lint.flow.columns import NO_MARKS
 from mlmistakes_lint.flow.events import Call, Split
-from mlmistakes_lint.flow.marks import Ordered, Reordered, Resampled
+from mlmistakes_lint.flow.marks import Learned, Ordered, Reordered, Resampled
 from mlmistakes_lint.flow.naming import is_date, is_date_attribute
 from mlmistakes_lint.flow.rows import Rows
 from mlmistakes_lint.flow.table import Table
-from mlmistakes_lint.flow.values import NONE, Const, Data, Number, Pick, Seq, Slice, Value, key_of
+from mlmistakes_lint.flow.values import NONE, Const, Data, Number, Pick, Seq, Slice, Value, key_of, marks_in
 from mlmistakes_lint.library.arithmetic import note_choice
 from mlmistakes_lint.library.data import (
     along_columns,
@@ -46,6 +47,7 @@ def _sort(walk: Walker, call: Call, data: Data) -> Value | None:
         return None
     if not has_rows(table) or table.made_of("made", "opaque"):
         note_choice(walk, "best", table, call.site)
+        table = table.marked(frozenset(table.marks(Learned)) if not table.made_of("opaque") else NO_MARKS)
     names = column_names(call.arg(0, "by")) or [own_name(table)]
     mention(walk, table, names, "sort", call.site)
     dates = [name for name in names if name is not None and is_time(table, name)]
@@ -150,6 +152,8 @@ def _choice(walk: Walker, call: Call) -> Value | None:
 @function("numpy.randint numpy.integers torch.randint")
 def _randint(walk: Walker, call: Call) -> Value | None:
     ends = [*call.args[:2], *filter(None, [call.arg(None, "high")])]
+    if marks := marks_in(*ends):
+        return Data.summary(marks)
     if call.arg(2, "size") is None or not any(
         isinstance(end, Number) and isinstance(end.base, Rows) for end in ends
     ):

@@ -2,6 +2,8 @@
 
 from mlmistakes_lint.flow.columns import Column, Columns, Transform
 from mlmistakes_lint.flow.events import Call, Prediction, Split
+from mlmistakes_lint.flow.marks import Alternative
+from mlmistakes_lint.flow.moment import Moment
 from mlmistakes_lint.flow.sides import Test
 from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import Const, Data, Map, Pick, Ref, Seq, Value, key_of, marks_in
@@ -47,16 +49,16 @@ def _transpose(walk: Walker, call: Call, data: Data) -> Value:
     """Rows become columns, so a statistic of the result is not one of rows."""
     if call.args or not has_rows(data.table) or data.table.columns.single:
         return Data(data.table, data.kind)
-    return transposed(data)
+    return transposed(data, call.at)
 
 
-def transposed(data: Data) -> Data:
+def transposed(data: Data, at: Moment) -> Data:
     table = (
         data.table._replace(grain="row" if data.table.grain == "rows" else "rows")
         if data.table.rows
         else data.table
     )
-    return Data(table.having(table.columns.some()), data.kind)
+    return Data(table.having(table.columns.some()).knowing(Alternative(at)), data.kind)
 
 
 def reshaped(data: Data) -> Data:
@@ -225,7 +227,9 @@ def _looked_up(walk: Walker, call: Call, data: Data, mapping: Value) -> Data:
     if not marks_in(mapping):
         return reshaped(data)
     source = as_data(walk, mapping, call.site).table.columns.blended()
-    column = Column(reads=source.inputs, marks=source.marks | data.table.columns.marks, form=None)
+    counts = frozenset(each for each in pending(source.marks) if each.name == "counts")
+    marks = source.marks - counts | adjusting(walk, data.table, counts, "encodes", call.site)
+    column = Column(reads=source.inputs, marks=marks | data.table.columns.marks, form=None)
     return derived(data, Columns.one(column))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from mlmistakes_lint.flow.events import Split
-from mlmistakes_lint.flow.marks import Ordered, Resampled
+from mlmistakes_lint.flow.marks import Learned, Ordered, Resampled
 from mlmistakes_lint.flow.rows import Cut, Rows
 from mlmistakes_lint.flow.sides import Bound, Interval, Test
 from mlmistakes_lint.flow.table import Table, of_type
@@ -194,6 +194,8 @@ def _pieces_by_flag(table: Table, pick: Pick) -> Table | None:
 
 
 def _masked(walk: Walker, table: Table, mask: Data, site: Site) -> Table:
+    if table.made_of("made", "aggregate"):  # A list of columns, say, filtered by their importances.
+        table = table.marked(frozenset(mask.table.marks(Learned)))
     if not mask.picks:
         return filtered(walk, table, mask, site)
     for pick in mask.picks:

@@ -29,12 +29,14 @@ from mlmistakes_lint.library import (  # noqa: F401
     attributes,
     boosting,
     bundled,
+    collecting,
     column_names,
     combining,
     declared,
     files,
     indexing,
     networks,
+    splitting,
     stdlib,
 )
 from mlmistakes_lint.library.attributes import Accessor, Shape
@@ -45,9 +47,10 @@ from mlmistakes_lint.library.indexing import Indexer
 from mlmistakes_lint.library.registry import FUNCTIONS, METHODS, dispatch
 from mlmistakes_lint.library.series import Rolling
 from mlmistakes_lint.library.tables import packages
+from mlmistakes_lint.library.tables.splitters import SPLITTERS
 from mlmistakes_lint.library.unknown import unknown_call
 from mlmistakes_lint.sources.site import Site
-from mlmistakes_lint.walk.containers import pair
+from mlmistakes_lint.walk.containers import any_item, pair
 from mlmistakes_lint.walk.objects import Function, Instance
 from mlmistakes_lint.walk.walker import Walker
 
@@ -201,6 +204,8 @@ class Libraries:
         if isinstance(value, Bundle):
             batch = [Data(field.table, field.kind) for field in value.fields]
             return Seq.of(batch) if len(batch) > 1 else batch[0]
+        if isinstance(value, Thing) and value.made and value.name in SPLITTERS:
+            return any_item(walk, splitting.old_style_folds(walk, value), loop.site)
         if not isinstance(value, Data):
             return Data.new(loop.site)
         if (
@@ -235,7 +240,7 @@ class Libraries:
         return column_names.filtered(element, conditions)
 
     def collected(self, walk: Walker, items: Sequence[Value], item: Value, site: Site) -> Value:
-        return combining.collected(walk, items, item, site)
+        return collecting.collected(walk, items, item, site)
 
     def named(self, walk: Walker, name: str, value: Value, site: Site) -> None:
         role = role_of(name)

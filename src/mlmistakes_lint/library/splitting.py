@@ -157,3 +157,11 @@ def index_pairs(split: Split, key: Hashable) -> Seq:
     cuts = [[cut for cut in side.rows.cuts if cut.split is split][:1] for side in split.outputs[0]]
     sides = [Data(numbers.holding(numbers.rows.extended(each)), "index") for each in cuts]
     return Seq.of([pair(*sides)], exact=False)
+
+
+def old_style_folds(walk: Walker, splitter: Thing) -> Seq:
+    """The splitters of `sklearn.cross_validation` were given the number of rows, and iterated over."""
+    assert splitter.made is not None
+    split, key = folds(walk, splitter.made, splitter, None)
+    part(walk, split, [Data.new(split.site, "positions").table], key)
+    return index_pairs(split, key)

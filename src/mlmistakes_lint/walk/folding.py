@@ -165,7 +165,7 @@ def numbers(symbol: str, left: Value, right: Value) -> Number:
 def _linear(value: Value) -> Number:
     if isinstance(value, Number):
         return value
-    return Number(None, 0, float(value.value)) if isinstance(value, Const) else Number(value)
+    return Number(None, 0, value.value) if isinstance(value, Const) and is_number(value) else Number(value)
 
 
 def _name(number: Number) -> int:

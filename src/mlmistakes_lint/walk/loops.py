@@ -109,7 +109,12 @@ class _Collector:
             self.results.append((walk.evaluate(node.key), walk.evaluate(node.value)))
         else:
             value = walk.evaluate(node.elt)
-            self.results.append((item, value))
+            kept = (
+                walk.semantics.collected(walk, (), value, walk.site(node))
+                if walk.loops[-1].symbolic
+                else value
+            )
+            self.results.append((item, kept))
             if value is item and isinstance(item, Names):
                 self.special = walk.semantics.filtered(item, conditions)
 

@@ -1,0 +1,85 @@
+"""Lists that a loop builds, one item for each row of a table."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from mlmistakes_lint.flow.columns import Column, Columns
+from mlmistakes_lint.flow.events import Call, Prediction
+from mlmistakes_lint.flow.marks import Resampled
+from mlmistakes_lint.flow.moment import Loop
+from mlmistakes_lint.flow.naming import words
+from mlmistakes_lint.flow.rows import Rows
+from mlmistakes_lint.flow.table import Table
+from mlmistakes_lint.flow.values import Data, Either, Number, Span, Value, contents
+from mlmistakes_lint.library.arithmetic import hardened
+from mlmistakes_lint.library.data import has_rows
+from mlmistakes_lint.library.tables.operations import AUGMENTING
+from mlmistakes_lint.sources.site import Site
+from mlmistakes_lint.walk.folding import is_number
+from mlmistakes_lint.walk.walker import Walker
+
+
+def collected(walk: Walker, items: Sequence[Value], item: Value, site: Site) -> Value:
+    loop = walk.repeating
+    if loop is None:
+        return item
+    item = _for_its_row(walk, loop, item, site)
+    return _augmented(walk, items, item, site) if isinstance(item, Data) and item.table.rows else item
+
+
+def _looped_over(loop: Loop) -> Table | None:
+    """The table whose rows a loop takes one by one, directly, through `zip`, or by number."""
+    over = loop.over
+    if isinstance(over, Span):
+        base = over.stop.base if isinstance(over.stop, Number) and over.stop.scale == 1 else None
+        table = Table(base, Columns({})) if isinstance(base, Rows) else None
+    else:
+        parts = contents(over, 2) if over else ()
+        rows = (
+            each for each in parts if isinstance(each, Data) and (each is over or each.table.grain == "row")
+        )
+        table = next((each.table for each in rows if each.kind != "index"), None)
+    if table is None or not has_rows(table):
+        return None
+    told_apart = any(not cut.incidental for cut in table.rows.cuts) or any(
+        d.role for d in table.rows.datasets
+    )
+    return table if told_apart or table.made_of("file", "bundled") or table.marks(Prediction) else None
+
+
+def _for_its_row(walk: Walker, loop: Loop, item: Value, site: Site) -> Value:
+    """Whatever is computed for each row has that row's place, even if unknown code computed it."""
+    table = _looped_over(loop)
+    if table is None:
+        return item
+    row = Table(table.rows, table.columns, table.facts, table.order, "row")
+    predictions = frozenset(table.marks(Prediction))
+    if predictions and all(map(is_number, item.options if isinstance(item, Either) else [item])):
+        return Data(hardened(walk, row.having(Columns.one(Column(marks=predictions))), site), "array")
+    if not isinstance(item, Data) or item.born < loop.born or not item.table.made_of("opaque", "blank"):
+        return item
+    if item.table.rows.related(row.rows):
+        return item
+    column = Column(marks=item.table.columns.marks | predictions, form=None)
+    return Data(row.having(Columns({}, column)), "array")
+
+
+def _augmented(walk: Walker, items: Sequence[Value], item: Data, site: Site) -> Value:
+    """A pass that adds a sample to a list, and then a changed copy of it, augments the data."""
+    here = walk.memory["added", item] = Resampled(walk.at(site), "augmented", item.table.rows)
+    earlier: Resampled | None = walk.memory.get(("added", items[-1])) if items else None
+    if earlier is None or earlier is here or not earlier.can_meet(here):
+        return item
+    same_pass = here.at.loops[: len(earlier.at.loops)] == earlier.at.loops
+    if same_pass and any(map(_augments, _calls_since(walk, earlier.at.loops[-1].born))):
+        return Data(item.table.knowing(here), item.kind)
+    return item
+
+
+def _calls_since(walk: Walker, time: int) -> Iterator[Call]:
+    recent = takewhile(lambda event: event.time > time, reversed(walk.flow.events))
+    return (event for event in recent if isinstance(event, Call))
+
+
+def _augments(call: Call) -> bool:
+    return not AUGMENTING.isdisjoint(words(call.last_name))
