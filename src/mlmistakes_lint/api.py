@@ -42,6 +42,7 @@ from mlmistakes_lint.flow.moment import Event, Loop
 from mlmistakes_lint.flow.questions import blind_splits, holds_loaded, targets, untouched_rows_exist
 from mlmistakes_lint.flow.record import Flow, query
 from mlmistakes_lint.flow.rows import Cut, Dataset, Part, Rows
+from mlmistakes_lint.flow.searches import Axis, Search, searches
 from mlmistakes_lint.flow.sides import Interval
 from mlmistakes_lint.flow.story import called_from, story
 from mlmistakes_lint.flow.table import Table, of_type
@@ -58,7 +59,7 @@ from mlmistakes_lint.flow.values import (
     contents,
     marks_in,
 )
-from mlmistakes_lint.library.tables import metrics, operations, packages, triggers
+from mlmistakes_lint.library.tables import hyperparameters, metrics, operations, packages, triggers
 from mlmistakes_lint.rule import Problem, Rule
 from mlmistakes_lint.sources.site import Site
 
@@ -67,6 +68,7 @@ __all__ = [
     "Alternative",
     "Applied",
     "Assigned",
+    "Axis",
     "Bundle",
     "Call",
     "Choice",
@@ -104,6 +106,7 @@ __all__ = [
     "Rule",
     "Saved",
     "Score",
+    "Search",
     "Seq",
     "Site",
     "Split",
@@ -120,6 +123,7 @@ __all__ = [
     "exposures",
     "holdouts",
     "holds_loaded",
+    "hyperparameters",
     "is_test_side",
     "looks_held_out",
     "marks_in",
@@ -130,6 +134,7 @@ __all__ = [
     "packages",
     "query",
     "scores_of",
+    "searches",
     "story",
     "targets",
     "trained_models",

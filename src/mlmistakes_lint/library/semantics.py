@@ -37,6 +37,7 @@ from mlmistakes_lint.library import (  # noqa: F401
     indexing,
     networks,
     splitting,
+    searching,
     stdlib,
 )
 from mlmistakes_lint.library.attributes import Accessor, Shape
