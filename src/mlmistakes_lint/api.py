@@ -58,6 +58,7 @@ from mlmistakes_lint.flow.values import (
     Value,
     contents,
     marks_in,
+    text_of,
 )
 from mlmistakes_lint.library.tables import hyperparameters, metrics, operations, packages, triggers
 from mlmistakes_lint.rule import Problem, Rule
@@ -137,6 +138,7 @@ __all__ = [
     "searches",
     "story",
     "targets",
+    "text_of",
     "trained_models",
     "triggers",
     "untouched_rows_exist",
