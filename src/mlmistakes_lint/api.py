@@ -63,6 +63,7 @@ from mlmistakes_lint.flow.values import (
 from mlmistakes_lint.library.tables import hyperparameters, metrics, operations, packages, triggers
 from mlmistakes_lint.rule import Problem, Rule
 from mlmistakes_lint.sources.site import Site
+from mlmistakes_lint.sources.surroundings import statements_of, without_item, without_line
 
 __all__ = [
     "Adjusted",
@@ -136,10 +137,13 @@ __all__ = [
     "query",
     "scores_of",
     "searches",
+    "statements_of",
     "story",
     "targets",
     "text_of",
     "trained_models",
     "triggers",
     "untouched_rows_exist",
+    "without_item",
+    "without_line",
 ]
