@@ -1,0 +1,115 @@
+from collections.abc import Hashable, Iterator
+
+from mlmistakes_lint.api import (
+    Call,
+    Const,
+    Data,
+    Escaped,
+    Flow,
+    Mention,
+    Origin,
+    Problem,
+    Rows,
+    Rule,
+    Table,
+    contents,
+    operations,
+    packages,
+    story,
+    targets,
+    trained_models,
+    triggers,
+)
+
+_LOOKS = frozenset(
+    """describe hist histogram boxplot plot bar barh pie kde density scatter scatter_matrix iplot crosstab
+    pivot_table groupby unique set profile_report ProfileReport""".split()
+).union(operations.STATISTICS, operations.COUNTS - {"len", "size", "count"})
+
+
+class TargetNotInspected(Rule):
+    name = "target-not-inspected"
+    code = "MLM903"
+    level = "note"
+    summary = "A notebook trains a model without plotting, counting or describing its target."
+    why = """
+        Rare classes, a long tail, a cap or a code for "missing" in the target decide which metric, loss
+        and split make sense. One look finds them; a score does not.
+    """
+    repair = """
+        Call `value_counts()`, `describe()` or `hist()` on the target before training.
+    """
+    ignore_when = """
+        Another notebook explores the data.
+    """
+    wrong = """
+        # %%
+        import pandas as pd
+        from sklearn.ensemble import RandomForestClassifier
+
+        df = pd.read_csv("customers.csv")
+        # %%
+        model = RandomForestClassifier().fit(df.drop(columns="churn"), df["churn"])
+    """
+    right = """
+        # %%
+        import pandas as pd
+        from sklearn.ensemble import RandomForestClassifier
+
+        df = pd.read_csv("customers.csv")
+        df["churn"].value_counts()
+        # %%
+        model = RandomForestClassifier().fit(df.drop(columns="churn"), df["churn"])
+    """
+    triggers = triggers.MODELLING
+
+    def check(self, flow: Flow) -> Iterator[Problem]:
+        for fit in trained_models(flow) if flow.source.is_notebook else ():
+            rows, labels = fit.features.rows, targets(fit)
+            own = all(each.kind == "file" and each.site.path == flow.source.path for each in rows.datasets)
+            if not own or len(labels) != 1:
+                continue
+            [(name, column)] = labels
+            if (
+                isinstance(name, str)
+                and column.origin == Origin(name)
+                and not _is_inspected(flow, rows, name)
+            ):
+                yield Problem(
+                    fit.site,
+                    f"the notebook trains on `{name}` without plotting, counting or describing it, so rare "
+                    "classes or outliers go unseen; look at `value_counts()` or `hist()` first",
+                    story(rows, (fit, "the model is trained here")),
+                )
+            return  # Later models often predict a helper column, such as one with gaps to fill.
+
+
+def _is_inspected(flow: Flow, rows: Rows, name: Hashable) -> bool:
+    if any(each.name == name and each.how not in ("read", "drop") for each in flow.all(Mention)):
+        return True
+    shown = [value for each in flow.all(Escaped) for value in each.values]
+    for call in flow.all(Call):
+        if call.last_name in _LOOKS or call.name.partition(".")[0] in packages.PLOTTING:
+            shown += [*call.args, *call.kwargs.values()]
+            if call.table and _shows(call.table, rows, name) and not _only_counts_gaps(call):
+                return True
+    return any(
+        (isinstance(part, Const) and part.value == name)
+        or (isinstance(part, Data) and _shows(part.table, rows, name))
+        for value in shown
+        for part in contents(value)
+    )
+
+
+def _only_counts_gaps(call: Call) -> bool:
+    return (
+        isinstance(call.receiver, Data)
+        and call.receiver.kind == "mask"
+        and not call.receiver.table.columns.single
+    )
+
+
+def _shows(table: Table, rows: Rows, name: Hashable) -> bool:
+    columns = table.columns
+    named = name in columns.named or any(Origin(name) in each.inputs for each in columns.each())
+    return named or (table.rows.related(rows) and columns.rest is not None and name not in columns.dropped)

@@ -1,0 +1,100 @@
+from collections.abc import Iterator
+
+from mlmistakes_lint.api import (
+    Choice,
+    Fit,
+    Flow,
+    Holdout,
+    Number,
+    Problem,
+    Rows,
+    Rule,
+    holdouts,
+    story,
+    triggers,
+    untouched_rows_exist,
+)
+
+
+class TestSetReused(Rule):
+    name = "test-set-reused"
+    code = "MLM909"
+    level = "note"
+    summary = "Several models are compared on one held-out set, and no other set is left."
+    why = """
+        Whoever reads the scores picks the best, and the best of several is partly the luckiest on those
+        rows. Its score is then too good, and no untouched rows can show by how much.
+    """
+    repair = """
+        Compare the models by cross-validation on the training rows, and score only the winner on the
+        test set.
+    """
+    ignore_when = """
+        The comparison is the result, and no model is picked by it.
+    """
+    wrong = """
+        from sklearn import datasets, ensemble, model_selection, naive_bayes, tree
+
+        X, y = datasets.load_wine(return_X_y=True)
+        X_train, X_test, y_train, y_test = model_selection.train_test_split(X, y)
+        models = [naive_bayes.GaussianNB(), tree.DecisionTreeClassifier(), ensemble.ExtraTreesClassifier()]
+        for model in models:
+            print(model.fit(X_train, y_train).score(X_test, y_test))
+    """
+    right = """
+        from sklearn import datasets, ensemble, model_selection, naive_bayes, tree
+
+        X, y = datasets.load_wine(return_X_y=True)
+        X_train, X_test, y_train, y_test = model_selection.train_test_split(X, y)
+        models = [naive_bayes.GaussianNB(), tree.DecisionTreeClassifier(), ensemble.ExtraTreesClassifier()]
+        for model in models:
+            print(model_selection.cross_val_score(model, X_train, y_train).mean())
+        print(models[2].fit(X_train, y_train).score(X_test, y_test))
+    """
+    triggers = triggers.MODELLING
+    options = {"models": 3}  # noqa: RUF012
+
+    def check(self, flow: Flow) -> Iterator[Problem]:
+        chosen_by = {score for choice in flow.all(Choice) for score in choice.scores}
+        sets: dict[Rows, list[tuple[Fit, Holdout]]] = {}
+        folded = set()
+        for holdout in holdouts(flow):
+            if holdout.fit and holdout.scores and "baseline" not in holdout.fit.model.traits:
+                if holdout.is_fold:
+                    folded.add(holdout.fit.model.name)
+                elif not holdout.only_watched:
+                    sets.setdefault(holdout.held.rows, []).append((holdout.fit, holdout))
+        for rows, uses in sets.items():
+            # Where the code itself picks the winner, `tuned-on-test` says so.
+            if any(_swept(fit) or not chosen_by.isdisjoint(each.scores) for fit, each in uses):
+                continue
+            models: dict[str, Holdout] = {}
+            for fit, holdout in uses:
+                if fit.model.name not in folded and all(fit.can_meet(each.event) for each in models.values()):
+                    models.setdefault(fit.model.name, holdout)
+            if len(models) < self.option["models"] or all(map(_is_toy, uses)):
+                continue
+            *others, last = models.values()
+            if not untouched_rows_exist(flow, last):
+                yield Problem(
+                    last.scores[0].site,
+                    f"{len(models)} models are compared on the same held-out rows and no other set is left, "
+                    "so the winner's score is too good; compare them by cross-validation, and test only "
+                    "the winner",
+                    story(
+                        rows, *[(each.scores[0], "another model is scored") for each in others], holdout=last
+                    ),
+                )
+
+
+def _swept(fit: Fit) -> bool:
+    made = fit.model.made
+    return bool(
+        made and any(isinstance(each, Number) and each.loop for each in (*made.args, *made.kwargs.values()))
+    )
+
+
+def _is_toy(use: tuple[Fit, Holdout]) -> bool:
+    """Generated rows illustrate the models; nobody goes on to use the winner."""
+    datasets = use[0].features.rows.datasets
+    return all(each.kind == "made" or (each.load and ".make_" in each.load.name) for each in datasets)

@@ -1,0 +1,98 @@
+from collections.abc import Iterator
+
+from mlmistakes_lint.api import Call, Flow, Learned, Map, Problem, Rule, contents, story, trained_models
+
+_REDUCTIONS = ("PCA", "IncrementalPCA", "KernelPCA", "RandomizedPCA")
+
+
+class UncheckedPca(Rule):
+    name = "unchecked-pca"
+    code = "MLM904"
+    level = "note"
+    summary = "Components are dropped before a supervised model, and nothing checks what that costs."
+    why = """
+        PCA keeps the directions in which the features vary most, and never looks at the target. A
+        direction with little variance can be the one that separates the classes.
+    """
+    repair = """
+        Search over `n_components` in a pipeline, or compare with the same model on all the features.
+    """
+    ignore_when = """
+        The reduction is forced by memory or time, or was checked elsewhere.
+    """
+    wrong = """
+        from sklearn import datasets, decomposition, model_selection, pipeline, preprocessing, svm
+
+        X, y = datasets.load_wine(return_X_y=True)
+        model = pipeline.make_pipeline(preprocessing.StandardScaler(), decomposition.PCA(3), svm.SVC())
+        print(model_selection.cross_val_score(model, X, y))
+    """
+    right = """
+        from sklearn import datasets, decomposition, model_selection, pipeline, preprocessing, svm
+
+        X, y = datasets.load_wine(return_X_y=True)
+        model = pipeline.make_pipeline(preprocessing.StandardScaler(), decomposition.PCA(), svm.SVC())
+        search = model_selection.GridSearchCV(model, {"pca__n_components": [3, 6, 13]})
+        print(model_selection.cross_val_score(search, X, y))
+    """
+    triggers = ("PCA",)
+
+    def check(self, flow: Flow) -> Iterator[Problem]:
+        fits = trained_models(flow)
+        reduced = {
+            fit: [each for each in fit.features.marks(Learned) if each.step in _REDUCTIONS] for fit in fits
+        }
+        reported = set()
+        for fit, steps in reduced.items():
+            made = steps[0].estimator.made if steps and steps[0].estimator else None
+            columns = fit.features.columns
+            if made is None or not all(steps[0] in column.marks for column in columns.each()):
+                continue
+            kept, dataset = _kept(made), fit.features.rows[0].dataset
+            rivals = [each for each in fits if each.features.rows.related(fit.features.rows)]
+            settings = {
+                _kept(step.estimator.made) for each in rivals for step in reduced[each] if step.estimator
+            }
+            if (
+                isinstance(kept, int | float)
+                and dataset not in reported
+                and len(settings) == 1
+                and all(reduced[each] for each in rivals)
+                and not _is_searched(flow)
+                # Two components and a contour plot are a picture of the model.
+                and not (
+                    kept == 2
+                    and flow.calls("matplotlib.contourf", ".contourf", "mlxtend.plot_decision_regions")
+                )
+            ):
+                reported.add(dataset)
+                yield Problem(
+                    made.site,
+                    f"`{made.site.brief}` drops components before `{fit.model.label}` without looking at the "
+                    "target, and nothing shows what that costs; search over `n_components`, or compare with "
+                    "a model on all the features",
+                    story(
+                        fit.features.rows,
+                        (steps[0], "components are dropped here"),
+                        (fit, "the model gets the rest"),
+                    ),
+                )
+
+
+def _kept(made: Call | None) -> object:
+    return made and made.constant(0, "n_components")
+
+
+def _is_searched(flow: Flow) -> bool:
+    """A grid, or `set_params`, names the number of components."""
+    for call in flow.all(Call):
+        if (
+            call.last_name == "set_params"
+            or "Search" in call.last_name
+            or call.last_name == "validation_curve"
+        ):
+            grids = [part for each in (*call.args, *call.kwargs.values()) for part in contents(each)]
+            keys = [*call.kwargs, *[key for grid in grids if isinstance(grid, Map) for key in grid.entries]]
+            if call.last_name == "validation_curve" or any(str(key).endswith("n_components") for key in keys):
+                return True
+    return False

@@ -1,0 +1,108 @@
+from collections.abc import Iterator
+
+from mlmistakes_lint.api import (
+    Applied,
+    Data,
+    Estimator,
+    Event,
+    Fit,
+    Flow,
+    Learned,
+    Problem,
+    Rule,
+    Table,
+    naming,
+    story,
+    triggers,
+)
+from mlmistakes_rules.advice.scales import unscaled
+
+_STEPS = ("PCA", "IncrementalPCA", "KernelPCA", "KMeans", "MiniBatchKMeans")
+_LAYERS = """Normalization BatchNormalization LayerNormalization Rescaling Lambda Embedding Conv2D BatchNorm1d
+LayerNorm Conv2d"""
+"""A network with one of these scales its own input, or takes codes or pixels."""
+_ONE_UNIT = frozenset(
+    "iris sepal petal mnist digit digits pixel lat lon lng latitude longitude sonar".split()
+)
+"""Words in the names of files and columns whose values share a unit."""
+
+
+class UnscaledFeatures(Rule):
+    name = "unscaled-features"
+    code = "MLM901"
+    level = "note"
+    summary = "A model that depends on scale gets loaded columns that nothing scaled."
+    why = """
+        Distances, variances and gradients are ruled by the column with the largest numbers. Beside an
+        income in dollars, an age in years hardly counts.
+    """
+    repair = """
+        Put a `StandardScaler` in a pipeline before the model. Trees do not need one.
+    """
+    ignore_when = """
+        The columns share one unit, or the file is already scaled. `--read-data` checks that.
+    """
+    wrong = """
+        import pandas as pd
+        from sklearn.svm import SVC
+
+        df = pd.read_csv("customers.csv")
+        model = SVC().fit(df[["age", "income"]], df["churn"])
+    """
+    right = """
+        import pandas as pd
+        from sklearn.pipeline import make_pipeline
+        from sklearn.preprocessing import StandardScaler
+        from sklearn.svm import SVC
+
+        df = pd.read_csv("customers.csv")
+        model = make_pipeline(StandardScaler(), SVC()).fit(df[["age", "income"]], df["churn"])
+    """
+    triggers = triggers.MODELLING
+
+    def check(self, flow: Flow) -> Iterator[Problem]:
+        uses = sorted(_uses(flow), key=lambda use: use[0].time)
+        # Whoever also tries the model on scaled columns is making this very comparison.
+        settled = {
+            (model.name, dataset)
+            for _, model, table in uses
+            if any(each.family == "scaler" for each in table.marks(Learned))
+            for dataset in table.rows.datasets
+        }
+        reported = set()
+        for event, model, table in uses:
+            columns = unscaled(flow, table)
+            if not columns or (len(columns) == 1 and columns[0] is not table.columns.rest):
+                continue
+            dataset = table.rows[0].dataset
+            if dataset in reported or (model.name, dataset) in settled or _has_one_unit(flow, table):
+                continue
+            reported.add(dataset)
+            yield Problem(
+                event.site,
+                f"`{model.label}` gets columns that nothing scaled in `{event.site.brief}`, so the one with "
+                "the largest numbers outweighs the rest; scale them first, in a pipeline",
+                story(table.rows, (event, "the columns arrive unscaled")),
+            )
+
+
+def _uses(flow: Flow) -> Iterator[tuple[Event, Estimator, Table]]:
+    scales_itself = flow.calls(
+        *[f"{package}.{name}" for package in ("keras", "torch") for name in _LAYERS.split()]
+    )
+    for fit in flow.all(Fit):
+        if "scale-sensitive" in fit.model.traits and not (scales_itself and "network" in fit.model.traits):
+            yield fit, fit.model, fit.features
+    for applied in flow.all(Applied):
+        if isinstance(step := applied.mark, Learned) and step.estimator and step.step in _STEPS:
+            yield applied, step.estimator, applied.table
+    for call in flow.calls(".fit"):
+        model, data = call.receiver, call.arg(0, "X")
+        if isinstance(model, Estimator) and model.label in _STEPS and isinstance(data, Data):
+            yield call, model, data.table
+
+
+def _has_one_unit(flow: Flow, table: Table) -> bool:
+    names = [table.rows[0].dataset.path, *table.columns.named]
+    pictures = table.columns.rest and flow.calls("matplotlib.imshow", ".imshow")
+    return bool(pictures) or any(not _ONE_UNIT.isdisjoint(naming.words(name)) for name in names)

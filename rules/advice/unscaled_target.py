@@ -1,0 +1,81 @@
+from collections.abc import Iterator
+
+from mlmistakes_lint.api import Const, Fit, Flow, Problem, Rule, Score, Thing, story, targets, trained_models
+from mlmistakes_rules.advice.scales import unscaled
+
+_LOSSES = frozenset(
+    """mse mae huber mean_squared_error mean_absolute_error meansquarederror meanabsoluteerror mseloss l1loss
+    smoothl1loss huberloss mse_loss l1_loss smooth_l1_loss""".split()
+)
+
+
+class UnscaledTarget(Rule):
+    name = "unscaled-target"
+    code = "MLM902"
+    level = "note"
+    summary = "A network regresses on a loaded target that nothing scaled."
+    why = """
+        A new network's outputs are near zero, and optimisers take steps that suit values near one. With a
+        target in the thousands, training spends its epochs on reaching the mean, or diverges.
+    """
+    repair = """
+        Standardise the target or take its logarithm, and invert that on the predictions.
+        `TransformedTargetRegressor` does both.
+    """
+    ignore_when = """
+        The target is already of the order of one. `--read-data` checks that.
+    """
+    wrong = """
+        import pandas as pd
+        from sklearn.neural_network import MLPRegressor
+
+        df = pd.read_csv("houses.csv")
+        model = MLPRegressor().fit(df.drop(columns="price"), df["price"])
+    """
+    right = """
+        import numpy as np
+        import pandas as pd
+        from sklearn.neural_network import MLPRegressor
+
+        df = pd.read_csv("houses.csv")
+        model = MLPRegressor().fit(df.drop(columns="price"), np.log(df["price"]))
+    """
+    triggers = ("MLPRegressor", "keras", "torch")
+
+    def check(self, flow: Flow) -> Iterator[Problem]:
+        reported = set()
+        for fit in trained_models(flow):
+            labels = fit.labels
+            if labels is None or "network" not in fit.model.traits or not _regresses(flow, fit):
+                continue
+            if len(targets(fit)) != 1 or not unscaled(flow, labels) or not labels.made_of("file"):
+                continue
+            [(name, _)] = targets(fit)
+            if (cause := (name, labels.rows[0].dataset)) not in reported:
+                reported.add(cause)
+                target = f"`{name}`" if isinstance(name, str) else "a target"
+                yield Problem(
+                    fit.site,
+                    f"the network in `{fit.site.brief}` regresses on {target} as it was loaded, which makes "
+                    "training slow or unstable unless it is near one; scale it, and invert that afterwards",
+                    story(labels.rows, (fit, "the target arrives unscaled")),
+                )
+
+
+def _regresses(flow: Flow, fit: Fit) -> bool:
+    if fit.model.task:
+        return fit.model.task == "regressor"
+    loss = fit.model.param("loss")
+    names = [loss.value if isinstance(loss, Const) else loss.name if isinstance(loss, Thing) else None]
+    names += [
+        score.metric
+        for score in flow.all(Score)
+        if any(each.trains and each.model is fit.model for each in score.predictions)
+    ]
+    last = fit.model.inner[-1] if fit.model.inner else None
+    squashed = (
+        isinstance(last, Thing)
+        and last.made
+        and last.made.constant(None, "activation") in ("sigmoid", "softmax", "tanh")
+    )
+    return not squashed and any(str(name).rpartition(".")[2].lower() in _LOSSES for name in names)

@@ -1,0 +1,164 @@
+"""The advice on scales, features, models and paths. Each program starts with a loaded, split table."""
+
+from textwrap import dedent
+
+import pytest
+from linting import expect, findings
+
+START = """\
+from sklearn import cluster, ensemble, metrics, naive_bayes, neighbors, neural_network, preprocessing, tree
+from tensorflow import keras
+import joblib, seaborn, torch
+df = pd.read_csv("customers.csv")
+X, y = df.drop(columns="churn"), df["churn"]
+X_train, X_test, y_train, y_test = train_test_split(X, y, stratify=y)
+"""
+FIVE = "SVC(), LogisticRegression(), naive_bayes.GaussianNB(), tree.DecisionTreeClassifier(random_state=0)"
+
+CASES = {
+    "unscaled-features": [
+        "SVC().fit(X_train, y_train)  # expect\nneighbors.KNeighborsClassifier().fit(X_train, y_train)",
+        "cluster.KMeans(3).fit(df[['age', 'income']])  # expect",
+        "PCA(2).fit_transform(X.fillna(0).values)  # expect",
+        "cross_val_score(make_pipeline(PCA(2), SVC()), X, y)  # expect",
+        "SVC().fit(pd.get_dummies(df).drop(columns='churn'), y)  # expect",
+        "keras.Sequential([keras.layers.Dense(1)]).fit(X, y)  # expect",
+        "SVC().fit(*load_wine(return_X_y=True))  # expect",
+        "keras.Sequential([keras.layers.Normalization(), keras.layers.Dense(1)]).fit(X, y)",
+        "RandomForestClassifier().fit(X, y)",
+        "make_pipeline(StandardScaler(), SVC()).fit(X, y)",
+        "SVC().fit(X / 255, y)",
+        "SVC().fit(pd.get_dummies(X) / 255, y)",
+        "SVC().fit((X - X.mean()) / X.std(), y)",
+        "SVC().fit(prepare(X), y)",
+        "SVC().fit(df[['age']], y)",
+        "X[['age']] = StandardScaler().fit_transform(X[['age']])\nSVC().fit(X, y)",
+        "SVC().fit(X, y)\nSVC().fit(StandardScaler().fit_transform(X), y)",
+        "cluster.KMeans(3).fit(df[['latitude', 'longitude']])",
+    ],
+    "unscaled-target": [
+        "neural_network.MLPRegressor().fit(X_train, y_train)  # expect",
+        "net = keras.Sequential()\nnet.compile(loss='mse')\nnet.fit(X, y.values)  # expect",
+        """
+        net, loss = torch.nn.Linear(3, 1), torch.nn.MSELoss()
+        guess = net(torch.tensor(X.values))  # expect
+        loss(guess, torch.tensor(y.values)).backward()
+        """,
+        "net = keras.Sequential()\nnet.compile(loss='binary_crossentropy')\nnet.fit(X, y)",
+        "net = keras.Sequential([keras.layers.Dense(1, activation='sigmoid')])\n"
+        "net.compile(loss='mse')\nnet.fit(X, y)",
+        "neural_network.MLPRegressor().fit(X, np.log1p(y))",
+        "neural_network.MLPRegressor().fit(X, y / 1000)",
+        "Ridge().fit(X, y)",
+    ],
+    "target-not-inspected": [
+        "# %%\ndf.head()\n# %%\nSVC().fit(X, y)  # expect",
+        "# %%\nprint(df.isna().sum(), df['age'].mean(), X.describe())\n# %%\nSVC().fit(X, y)  # expect",
+        "SVC().fit(X, y)",
+        *[
+            f"# %%\n{look}\n# %%\nSVC().fit(X, y)"
+            for look in (
+                "y.value_counts()",
+                "df.describe()",
+                "df.hist()",
+                "seaborn.countplot(x='churn', data=df)",
+                "np.bincount(y_train)",
+                "df.groupby('churn').size()",
+                "explore(df)",
+            )
+        ],
+    ],
+    "unchecked-pca": [
+        "pca = PCA(5)  # expect\nSVC().fit(pca.fit_transform(X_train), y_train)",
+        "make_pipeline(PCA(n_components=0.9), SVC()).fit(X, y)  # expect",
+        "make_pipeline(PCA(), SVC()).fit(X, y)",
+        "make_pipeline(PCA(5), SVC()).fit(X, y)\nSVC().fit(X, y)",
+        "for n in (2, 5):\n    make_pipeline(PCA(n), SVC()).fit(X, y)",
+        "GridSearchCV(make_pipeline(PCA(5), SVC()), {'pca__n_components': [2, 5]}).fit(X, y)",
+        "cluster.KMeans().fit(PCA(2).fit_transform(X))",
+    ],
+    "feature-explosion": [
+        "pd.get_dummies(df, columns=['city', 'customer_id'])  # expect",
+        "pd.get_dummies(df['Name'])  # expect",
+        "print(df['description'])\npd.get_dummies(df)  # expect",
+        "preprocessing.OneHotEncoder().fit_transform(df[['user_id']])  # expect",
+        "preprocessing.PolynomialFeatures(3).fit_transform(X)  # expect",
+        "pd.get_dummies(df, columns=['city', 'store_id'])",
+        "pd.get_dummies(df.drop(columns='Name'))",
+        "df['Name'] = df['Name'].str.extract('(Mr|Ms)')\npd.get_dummies(df, columns=['Name'])",
+        "preprocessing.PolynomialFeatures(2).fit_transform(X)",
+        "preprocessing.PolynomialFeatures(5).fit_transform(df[['age']])",
+    ],
+    "too-many-models": [
+        f"for model in [{FIVE}, RandomForestClassifier()]:\n    model.fit(X, y)  # expect",
+        f"for model in [{FIVE}, RandomForestClassifier(max_depth=4)]:\n    model.fit(X, y)",
+        f"for model in [{FIVE}, SVC()]:\n    model.fit(X, y)",
+        f"for model in [{FIVE}, RandomForestClassifier()]:\n    model.fit(X, y)\n"
+        "GridSearchCV(SVC(), {'C': [1, 10]}).fit(X, y)",
+    ],
+    "too-many-metrics": [
+        """
+        guess = SVC().fit(X_train, y_train).predict(X_test)
+        print(accuracy_score(y_test, guess), metrics.f1_score(y_test, guess))
+        print(metrics.recall_score(y_test, guess), metrics.precision_score(y_test, guess))  # expect
+        """,
+        """
+        guess = SVC().fit(X_train, y_train).predict(X_test)
+        print(accuracy_score(y_test, guess), metrics.f1_score(y_test, guess))
+        print(metrics.recall_score(y_test, guess), metrics.confusion_matrix(y_test, guess))
+        other = LogisticRegression().fit(X_train, y_train).predict(X_test)
+        print(metrics.precision_score(y_test, other))
+        """,
+    ],
+    "test-set-reused": [
+        f"for model in [{FIVE}]:\n    print(model.fit(X_train, y_train).score(X_test, y_test))  # expect",
+        f"print(max([model.fit(X_train, y_train).score(X_test, y_test) for model in [{FIVE}]]))",
+        f"for model in [{FIVE}]:\n    print(cross_val_score(model, X_train, y_train))\n"
+        "    print(model.fit(X_train, y_train).score(X_test, y_test))",
+        f"A, B, a, b = train_test_split(X_train, y_train)\nfor model in [{FIVE}]:\n"
+        "    print(model.fit(A, a).score(B, b))",
+        "for model in [SVC(), LogisticRegression()]:\n"
+        "    print(model.fit(X_train, y_train).score(X_test, y_test))",
+    ],
+    "unstratified-split": [
+        "A, B, a, b = train_test_split(X, y)  # expect\nSVC(class_weight='balanced').fit(A, a)",
+        "A, B, a, b = train_test_split(X, y)  # expect\nSVC().fit(*SMOTE().fit_resample(A, a))",
+        "cross_val_score(SVC(class_weight={1: 9}), X, y, cv=KFold(5))  # expect",
+        "cross_val_score(SVC(class_weight='balanced'), X, y, cv=5)",
+        "SVC(class_weight='balanced').fit(X_train, y_train)",
+        "A, B, a, b = train_test_split(X, y)\nSVC(class_weight=None).fit(A, a)",
+        "A, B, a, b = train_test_split(X, y, shuffle=False)\nSVC(class_weight='balanced').fit(A, a)",
+        "X, y = SMOTE().fit_resample(X, y)\nA, B, a, b = train_test_split(X, y)\nSVC().fit(A, a)",
+    ],
+    "no-final-refit": [
+        f"model = make_pipeline(PCA(), SVC()).fit(X_train, y_train)\nmodel.score(X_test, y_test)\n{end}"
+        for end in (
+            "joblib.dump(model, 'model.pkl')  # expect",
+            "model.predict(pd.read_csv('test.csv'))  # expect",
+            "model.fit(X, y)\njoblib.dump(model, 'model.pkl')",
+            "model.fit(X, y).predict(pd.read_csv('test.csv'))",
+            "print(model.predict(X_test))",
+        )
+    ],
+    "machine-specific-path": [
+        "pd.read_csv('/home/me/a.csv')  # expect\npd.read_csv('/home/me/b.csv')",
+        r"pd.read_csv(r'C:\Users\me\a.csv')  # expect",
+        "folder = 'D:/work'\ndf.to_csv(f'{folder}/{name}.csv')  # expect",
+        "import pickle\npickle.load(open('/Users/me/model.pkl', 'rb'))  # expect",
+        "pd.read_csv('/home/jovyan/a.csv')",
+        "pd.read_csv('data/home/me/a.csv')",
+        "print('/home/me/a.csv')",
+    ],
+}
+
+
+@pytest.mark.parametrize(("rule", "code"), [(rule, code) for rule, codes in CASES.items() for code in codes])
+def test_case(rule, code):
+    expect(rule, START + dedent(code) + "\n")
+
+
+def test_a_path_built_from_the_scripts_own_place_is_portable():
+    code = (
+        "import os, pandas  # not /home/\npandas.read_csv(os.path.join(os.path.dirname(__file__), 'a.csv'))\n"
+    )
+    assert not findings("machine-specific-path", code, "/home/me/project/train.py")
