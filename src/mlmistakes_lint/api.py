@@ -1,5 +1,12 @@
 """The rule API: all that a rule, built in or third party, imports. See docs/writing-rules.md."""
 
+from mlmistakes_lint.data.evidence import evidence
+from mlmistakes_lint.data.questions import (
+    identifiers_in_data,
+    names_identifier,
+    repeated_entity_in_data,
+    time_order_in_data,
+)
 from mlmistakes_lint.findings import Edit, Fix
 from mlmistakes_lint.flow import naming
 from mlmistakes_lint.flow.columns import Column, Columns, Origin, Transform
@@ -60,10 +67,11 @@ from mlmistakes_lint.flow.values import (
     marks_in,
     text_of,
 )
+from mlmistakes_lint.library.grouping import Grouped
 from mlmistakes_lint.library.tables import hyperparameters, metrics, operations, packages, triggers
 from mlmistakes_lint.rule import Problem, Rule
 from mlmistakes_lint.sources.site import Site
-from mlmistakes_lint.sources.surroundings import statements_of, without_item, without_line
+from mlmistakes_lint.sources.surroundings import lines_after, statements_of, without_item, without_line
 
 __all__ = [
     "Adjusted",
@@ -88,6 +96,7 @@ __all__ = [
     "Fit",
     "Fix",
     "Flow",
+    "Grouped",
     "Holdout",
     "Interval",
     "Learned",
@@ -122,25 +131,31 @@ __all__ = [
     "blind_splits",
     "called_from",
     "contents",
+    "evidence",
     "exposures",
     "holdouts",
     "holds_loaded",
     "hyperparameters",
+    "identifiers_in_data",
     "is_test_side",
+    "lines_after",
     "looks_held_out",
     "marks_in",
     "metrics",
+    "names_identifier",
     "naming",
     "of_type",
     "operations",
     "packages",
     "query",
+    "repeated_entity_in_data",
     "scores_of",
     "searches",
     "statements_of",
     "story",
     "targets",
     "text_of",
+    "time_order_in_data",
     "trained_models",
     "triggers",
     "untouched_rows_exist",

@@ -18,6 +18,14 @@ def statements_of(source: Source) -> list[Site]:
     return [Site(block, node) for block in blocks(source) for node in block.body]
 
 
+def lines_after(statement: Site, lines: list[str]) -> Edit:
+    """Add lines below a statement, beside it. A comment at its end stays where it is."""
+    _, end = _offsets(statement)
+    end += len(statement.block.cell.text[end:].partition("\n")[0])
+    text = "".join(f"\n{statement.indent}{line}" for line in lines)
+    return Edit(statement.block.source.locate(statement.block.cell, end, end), text)
+
+
 def without_line(statement: Site) -> Edit | None:
     """Delete a statement with its line, or leave its comment there. None if it shares the line with code."""
     text = statement.block.cell.text
