@@ -67,7 +67,6 @@ from mlmistakes_lint.flow.values import (
     marks_in,
     text_of,
 )
-from mlmistakes_lint.library.grouping import Grouped
 from mlmistakes_lint.library.tables import hyperparameters, metrics, operations, packages, triggers
 from mlmistakes_lint.rule import Problem, Rule
 from mlmistakes_lint.sources.site import Site
@@ -96,7 +95,6 @@ __all__ = [
     "Fit",
     "Fix",
     "Flow",
-    "Grouped",
     "Holdout",
     "Interval",
     "Learned",

@@ -1,5 +1,6 @@
 """From a source to its flow record."""
 
+from mlmistakes_lint.data.files import DataFiles
 from mlmistakes_lint.flow.record import Flow
 from mlmistakes_lint.library.semantics import Libraries
 from mlmistakes_lint.project.project import Project
@@ -12,4 +13,6 @@ from mlmistakes_lint.walk.walker import Walker
 def trace(source: Source, project: Project, *, read_data: bool = False) -> Flow:
     flow = Flow(source)
     walk_program(Walker(flow, project, Libraries()), parse(source).blocks)
+    if read_data:
+        flow.answers[DataFiles] = DataFiles(flow, project)
     return flow

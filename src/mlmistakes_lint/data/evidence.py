@@ -1,0 +1,125 @@
+"""Finds the rows and the columns of a file that a table of the walk still holds."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
+
+from mlmistakes_lint.data.files import DataFiles
+from mlmistakes_lint.flow.columns import Column, Columns, Origin, Position
+from mlmistakes_lint.flow.events import Call
+from mlmistakes_lint.flow.marks import Alternative, Resampled, Thinned
+from mlmistakes_lint.flow.record import Flow
+from mlmistakes_lint.flow.rows import Dataset
+from mlmistakes_lint.flow.table import Table
+from mlmistakes_lint.flow.values import Const, Data, Seq
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from mlmistakes_lint.data.measures import Evidence
+
+
+def evidence(flow: Flow, table: Table) -> Evidence | None:
+    """What the file behind a table shows, before any split of it.
+
+    None without `--read-data`, and where the rows have been through something that cannot be repeated on
+    the file: a filter, a join, resampling.
+    """
+    files: DataFiles | None = flow.answers.get(DataFiles)
+    if files is None or len(table.rows.datasets) != 1 or table.grain != "rows":
+        return None
+    [dataset] = table.rows.datasets
+    if not _has_plain_rows(flow, table) or (sample := files.sample(dataset)) is None:
+        return None
+    frame = _thinned(flow, table, sample.frame, files.found[dataset].view)
+    if frame is None:
+        return None
+    from mlmistakes_lint.data.measures import Evidence
+
+    held = dict(_held(table.columns, frame, dataset, files.found[dataset].view))
+    return Evidence(PurePosixPath(dataset.path or "").name, frame, sample.whole, held)
+
+
+def _has_plain_rows(flow: Flow, table: Table) -> bool:
+    if table.marks(Resampled) or table.marks(Alternative):
+        return False
+    if any(
+        cut.incidental or (cut.split.method == "mask" and cut.split.respects == "unknown")
+        for cut in table.rows.cuts
+    ):
+        return False
+    joins = flow.calls(".merge", "pandas.merge", ".merge_asof", "pandas.merge_asof")
+    return not any(_feeds(call, table) for call in joins)
+
+
+def _feeds(call: Call, table: Table) -> bool:
+    """The table may come from the call's result."""
+    result = call.result.table if isinstance(call.result, Data) else call.table
+    takes_effect = call.use == "kept" or call.constant(None, "inplace") is True
+    return (
+        takes_effect and result is not None and not result.columns.single and result.rows.covers(table.rows)
+    )
+
+
+def _thinned(flow: Flow, table: Table, frame: pd.DataFrame, view: object) -> pd.DataFrame | None:
+    """The frame after the code's `dropna` and `drop_duplicates`; None if rows went in another way."""
+    removals = {fact.time for fact in table.marks(Thinned)}
+    for call in flow.calls(".dropna", ".drop_nulls", ".drop_duplicates"):
+        if call.table is None or not (
+            call.time in removals or (call.last_name != "drop_duplicates" and _feeds(call, table))
+        ):
+            continue
+        removals.discard(call.time)
+        subset = call.arg(0 if call.last_name != "dropna" else None, "subset")
+        if subset is None:
+            names = list(dict(_held(call.table.columns, frame, table.rows[0].dataset, view)))
+        else:
+            names = (
+                [subset.value]
+                if isinstance(subset, Const)
+                else (isinstance(subset, Seq) and subset.constants()) or []
+            )
+        if (
+            not names
+            or not set(names) <= set(frame)
+            or call.kwargs.keys() - {"subset", "inplace", "ignore_index"}
+        ):
+            return None
+        frame = (
+            frame.drop_duplicates(names)
+            if call.last_name == "drop_duplicates"
+            else frame.dropna(subset=names)
+        )
+    return None if removals else frame
+
+
+def _held(
+    columns: Columns, frame: pd.DataFrame, dataset: Dataset, view: object
+) -> Iterator[tuple[Hashable, Column]]:
+    """The file's columns that are certainly among `columns`, in the file's order."""
+    names: list[Hashable] = list(frame.columns)
+    found: dict[Hashable, Column] = {}
+    for column in columns.named.values():
+        origin = column.origin
+        foreign = isinstance(column.view, Dataset) and column.view is not dataset
+        if origin is None or origin.version is not None or not column.sure or foreign:
+            continue
+        if not isinstance(position := origin.name, Position):
+            found[origin.name] = column
+        elif column.view is view:
+            left = [name for name in names if name not in position.dropped]
+            found.update(dict.fromkeys(left[position.number :][:1], column))
+    if (rest := columns.rest) is not None:
+        found.update(dict.fromkeys(_unnamed(columns, frame, view), rest))
+    return ((name, found[name]) for name in names if name in found)
+
+
+def _unnamed(columns: Columns, frame: pd.DataFrame, view: object) -> list[Hashable]:
+    if columns.span and columns.span[0] is view and set(columns.named) <= set(frame):
+        left: list[Hashable] = [name for name in frame if name not in columns.dropped]
+        return [name for name in left[columns.span[1] : columns.span[2]] if name not in columns.named]
+    numeric = set(frame.select_dtypes("number"))
+    extents = {name: columns.extent_of(Column(Origin(name), view=view)) for name in frame}
+    return [name for name, extent in extents.items() if extent == "all" or (extent and name in numeric)]
