@@ -3,6 +3,7 @@
 from mlmistakes_lint.data.evidence import evidence
 from mlmistakes_lint.data.questions import (
     identifiers_in_data,
+    largest_class_in_data,
     names_identifier,
     repeated_entity_in_data,
     time_order_in_data,
@@ -48,6 +49,7 @@ from mlmistakes_lint.flow.marks import (
 from mlmistakes_lint.flow.moment import Event, Loop
 from mlmistakes_lint.flow.questions import blind_splits, holds_loaded, targets, untouched_rows_exist
 from mlmistakes_lint.flow.record import Flow, query
+from mlmistakes_lint.flow.reported import SUSPICIOUS_SCORE, reported
 from mlmistakes_lint.flow.rows import Cut, Dataset, Part, Rows
 from mlmistakes_lint.flow.searches import Axis, Search, searches
 from mlmistakes_lint.flow.sides import Interval
@@ -59,6 +61,7 @@ from mlmistakes_lint.flow.values import (
     Data,
     Estimator,
     Map,
+    Names,
     Number,
     Seq,
     Thing,
@@ -73,6 +76,7 @@ from mlmistakes_lint.sources.site import Site
 from mlmistakes_lint.sources.surroundings import lines_after, statements_of, without_item, without_line
 
 __all__ = [
+    "SUSPICIOUS_SCORE",
     "Adjusted",
     "Alternative",
     "Applied",
@@ -103,6 +107,7 @@ __all__ = [
     "Map",
     "Mention",
     "Named",
+    "Names",
     "Number",
     "Ordered",
     "Origin",
@@ -136,6 +141,7 @@ __all__ = [
     "hyperparameters",
     "identifiers_in_data",
     "is_test_side",
+    "largest_class_in_data",
     "lines_after",
     "looks_held_out",
     "marks_in",
@@ -147,6 +153,7 @@ __all__ = [
     "packages",
     "query",
     "repeated_entity_in_data",
+    "reported",
     "scores_of",
     "searches",
     "statements_of",

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from mlmistakes_lint.flow.events import Prediction, Split
+from mlmistakes_lint.flow.events import Prediction, Score, Split
 from mlmistakes_lint.flow.holdouts import Holdout
 from mlmistakes_lint.flow.moment import Event
+from mlmistakes_lint.flow.reported import SUSPICIOUS_SCORE, reported
 from mlmistakes_lint.flow.rows import Rows
 from mlmistakes_lint.sources.site import Site
 
@@ -16,10 +17,16 @@ def story(rows: Rows, *beats: Beat, holdout: Holdout | None = None) -> list[Step
     """Where the rows were loaded, then these events and those of a holdout, in the order that they ran."""
     steps = {dataset.site: "the rows are loaded here" for dataset in rows.datasets[:2] if dataset.loaded}
     told = [(event, text) for event, text in (*beats, *_beats(holdout)) if event is not None]
-    first = {event.site: text for event, text in reversed(told)}
+    first = {event.site: text + _quote(event) for event, text in reversed(told)}
     for event, _ in sorted(told, key=lambda beat: beat[0].time):
         steps[event.site] = first[event.site]
     return list(steps.items())
+
+
+def _quote(event: Event) -> str:
+    """A stored score that is too good to be true is evidence of the mistake."""
+    figure = reported(event) if isinstance(event, Score) else None
+    return f"; this cell reported {figure.text}" if figure and figure.value >= SUSPICIOUS_SCORE else ""
 
 
 def _beats(holdout: Holdout | None) -> Iterable[Beat]:

@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from mlmistakes_lint.flow.columns import Column, Columns
+from mlmistakes_lint.flow.columns import Column, Columns, Transform
 from mlmistakes_lint.flow.events import Call, Choice, Fit, Output, Prediction, Score
 from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import Bundle, Const, Data, Estimator, Seq, Value
 from mlmistakes_lint.library.data import as_bundle, as_data
 from mlmistakes_lint.library.registry import function
 from mlmistakes_lint.library.splitting import with_rows
-from mlmistakes_lint.library.tables.metrics import METRICS
+from mlmistakes_lint.library.tables.metrics import METRICS, PREDICTION_KEYWORDS
 from mlmistakes_lint.walk.walker import Walker
 
 FEATURE_KEYWORDS = ("X", "x", "data", "raw_documents", "texts", "generator", "exog", "inputs")
 LABEL_KEYWORDS = ("y", "Y", "label", "labels", "target", "endog")
+_RAW_OUTPUT_KEYWORDS = frozenset(["output_margin", "raw_score", "prediction_type"])
 
 Examples = tuple[Table, Table | None]
 
@@ -76,10 +77,14 @@ def watch(
 
 
 def predict(walk: Walker, call: Call, model: Estimator, features: Table, output: Output) -> Data:
-    """Predictions are on the scale of the labels that the model learned."""
+    """Predictions are hard labels, or on the scale of the labels that the model learned."""
+    if not _RAW_OUTPUT_KEYWORDS.isdisjoint(call.kwargs):
+        output = "unknown"
     prediction = walk.record(Prediction(walk.at(call.site), model, model.fit, features, output, call=call))
     labels = model.fit.labels if model.fit else None
     form = labels.columns.blended().form if labels and output != "probabilities" else None
+    if output == "labels":
+        form = (Transform("labels", prediction),)
     column = Column(marks=frozenset([prediction]), form=form)
     return Data(features.having(Columns.one(column)), "array")
 
@@ -109,9 +114,7 @@ def measured(walk: Walker, call: Call, metric: str, truth: Table, predicted: Tab
 @function(f"{package}.{name}" for package in ("sklearn", "imblearn") for name in METRICS)
 def _metric(walk: Walker, call: Call) -> Value:
     truth = as_data(walk, call.arg(0, "y_true"), call.site).table
-    predicted = as_data(
-        walk, call.arg(1, "y_pred", "y_score", "y_prob", "y_proba", "probas_pred"), call.site
-    ).table
+    predicted = as_data(walk, call.arg(1, *PREDICTION_KEYWORDS), call.site).table
     return measured(walk, call, call.last_name, truth, predicted)
 
 

@@ -30,3 +30,14 @@ METRICS = (
         specificity_score""".split()
     )
 )
+
+PREDICTION_KEYWORDS = ("y_pred", "y_score", "y_prob", "y_proba", "probas_pred")
+
+WITH_PROBABILITIES = frozenset(
+    """LogisticRegression LogisticRegressionCV DecisionTreeClassifier RandomForestClassifier
+    ExtraTreesClassifier GradientBoostingClassifier HistGradientBoostingClassifier AdaBoostClassifier
+    BaggingClassifier KNeighborsClassifier MLPClassifier GaussianNB MultinomialNB BernoulliNB ComplementNB
+    LinearDiscriminantAnalysis QuadraticDiscriminantAnalysis CalibratedClassifierCV XGBClassifier
+    LGBMClassifier CatBoostClassifier""".split()
+)
+"""The classifiers that have `predict_proba` whatever their settings."""

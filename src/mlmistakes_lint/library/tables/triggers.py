@@ -18,3 +18,9 @@ MODELLING = (
 
 TABLES = ("pandas", "numpy", "polars", "pd.", "np.")
 """It handles frames or arrays."""
+
+FRAMES = (
+    *("pd.read_", "pl.read_", "read_csv", "DataFrame(", ".dropna(", ".fillna(", ".drop_duplicates("),
+    *(".sort_values(", ".set_index(", ".reset_index(", "(columns="),
+)
+"""It makes a frame, or calls a method that only frames have."""

@@ -1,0 +1,111 @@
+import re
+from collections.abc import Iterator
+
+from mlmistakes_lint.api import (
+    Call,
+    Fix,
+    Flow,
+    Prediction,
+    Problem,
+    Rule,
+    Score,
+    Site,
+    called_from,
+    metrics,
+    story,
+)
+
+_PLAIN_PREDICT = re.compile(r"([\w.]+)\.predict\(([\w.]+)\)")
+
+
+class AucOnLabels(Rule):
+    name = "auc-on-labels"
+    code = "MLM503"
+    level = "warning"
+    summary = "A ranking or probability metric gets hard labels."
+    why = """
+        ROC AUC, average precision and log loss judge how well a model ranks its cases and how sure it is.
+        Hard labels hold neither. The curve collapses to one point, the "AUC" is just the balanced accuracy,
+        usually well below the real one, and models are compared at an arbitrary threshold.
+    """
+    repair = """
+        Pass `predict_proba(X)[:, 1]`, or `decision_function(X)` if the model has no probabilities.
+    """
+    ignore_when = """
+        One operating point is drawn on purpose, beside the curve.
+    """
+    wrong = """
+        from sklearn.datasets import load_breast_cancer
+        from sklearn.ensemble import RandomForestClassifier
+        from sklearn.metrics import roc_auc_score
+        from sklearn.model_selection import train_test_split
+
+        X, y = load_breast_cancer(return_X_y=True)
+        X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+        model = RandomForestClassifier().fit(X_train, y_train)
+        print(roc_auc_score(y_test, model.predict(X_test)))
+    """
+    right = wrong.replace("predict(X_test)", "predict_proba(X_test)[:, 1]")
+    triggers = tuple(sorted(metrics.RANKING))
+
+    def check(self, flow: Flow) -> Iterator[Problem]:
+        for score in flow.all(Score):
+            call, predicted = score.call, score.predicted
+            if not (call and predicted and score.metric in metrics.RANKING and score.predictions):
+                continue
+            form = predicted.columns.blended().form
+            if not form or form[-1].name != "labels":
+                continue
+            given, source = call.arg_site(1, *metrics.PREDICTION_KEYWORDS), form[-1].by
+            own = isinstance(source, Prediction)
+            repair = "`predict_proba` or `decision_function`" if own else "the scores before the threshold"
+            yield Problem(
+                score.site,
+                f"`{score.metric}` gets hard labels{f' in `{given.brief}`' if given else ''}, so it judges "
+                f"one threshold instead of the model's scores; pass it {repair}",
+                story(
+                    predicted.rows,
+                    (source, "hard labels are made here"),
+                    called_from(score),
+                    (score, "this metric needs scores"),
+                ),
+                fix=_fix(call, given, source) if given and isinstance(source, Prediction) else None,
+            )
+
+
+def _fix(metric: Call, given: Site, prediction: Prediction) -> Fix | None:
+    """These metrics take one column of hard labels only when there are two classes."""
+    plain = _PLAIN_PREDICT.fullmatch(prediction.site.text)
+    several = not {"multi_class", "average", "pos_label", "labels", "k"}.isdisjoint(metric.kwargs)
+    if not plain or several or not _gives_one_probability(prediction):
+        return None
+    if given != prediction.site and not _still_stands_for(given, prediction, metric, plain.groups()):
+        return None
+    return Fix("Pass probabilities", (given.replace(f"{plain[1]}.predict_proba({plain[2]})[:, 1]"),))
+
+
+def _gives_one_probability(prediction: Prediction) -> bool:
+    model = prediction.model
+    labels = prediction.fit.labels if prediction.fit else None
+    if labels and len(labels.columns.named) > 1:
+        return False
+    return (
+        model.label in metrics.WITH_PROBABILITIES or getattr(model.param("probability"), "value", 0) is True
+    )
+
+
+def _still_stands_for(given: Site, prediction: Prediction, metric: Call, names: tuple[str, ...]) -> bool:
+    """The variable holds that call's result, and nothing has touched the model or the features since."""
+    made, cell = prediction.site, given.block.cell
+    if made.block.cell is not cell or prediction.at.callers != metric.at.callers:
+        return False
+    if (
+        prediction.at.loops != metric.at.loops
+        or made.statement.text.replace(" ", "") != f"{given.text}={made.text}"
+    ):
+        return False
+    lines = cell.text.split("\n")
+    start, stop = (site.location.region.line - cell.first_line for site in (made, given))
+    words = "|".join(re.escape(name) for name in (*names, given.text))
+    touched = re.compile(rf"\b({words})\b(\.fit|\.set_|.*inplace|[^(=]*=[^=])|^\s*del ")
+    return start < stop and not any(touched.search(line) for line in lines[start + 1 : stop])

@@ -1,0 +1,120 @@
+from collections.abc import Iterator
+
+from mlmistakes_lint.api import (
+    Call,
+    Fix,
+    Flow,
+    Prediction,
+    Problem,
+    Rule,
+    Score,
+    Site,
+    Table,
+    called_from,
+    metrics,
+    naming,
+    story,
+)
+
+_PREDICTED = frozenset("pred preds predict predicted prediction predictions ypred yhat hat".split())
+_TRUE = frozenset("true truth ytrue ytest actual actuals test label labels target targets y gt".split())
+_EFFECTS = {
+    "confusion_matrix": "the matrix is transposed",
+    "classification_report": "precision and recall trade places",
+    "precision_recall_fscore_support": "precision and recall trade places",
+    "precision_score": "it gives the recall",
+    "recall_score": "it gives the precision",
+}
+
+
+class SwappedMetricArguments(Rule):
+    name = "swapped-metric-arguments"
+    code = "MLM502"
+    level = "error"
+    summary = "Predictions are given as the truth to a metric that is not symmetric."
+    why = """
+        scikit-learn's metrics take the truth first. The other way round, precision and recall trade places,
+        a confusion matrix is transposed, and R² is measured against the spread of the predictions. Accuracy
+        and the mean errors are the same both ways, and are not reported.
+    """
+    repair = """
+        Pass the labels first and the predictions second, or name them: `y_true=`, `y_pred=`.
+    """
+    ignore_when = """
+        A confusion matrix is meant to have the predictions in its rows, and is labelled so.
+    """
+    wrong = """
+        from sklearn.datasets import load_diabetes
+        from sklearn.linear_model import Ridge
+        from sklearn.metrics import r2_score
+        from sklearn.model_selection import train_test_split
+
+        X, y = load_diabetes(return_X_y=True)
+        X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+        predicted = Ridge().fit(X_train, y_train).predict(X_test)
+        print(r2_score(predicted, y_test))
+    """
+    right = wrong.replace("(predicted, y_test)", "(y_test, predicted)")
+    triggers = ("sklearn", "imblearn", "_score(", "confusion_matrix(", "classification_report(")
+
+    def check(self, flow: Flow) -> Iterator[Problem]:
+        for score in flow.all(Score):
+            call, truth, predicted = score.call, score.truth, score.predicted
+            if not (call and truth and predicted and _is_asymmetric(score.metric, call)):
+                continue
+            first, second = call.arg_site(0, "y_true"), call.arg_site(1, *metrics.PREDICTION_KEYWORDS)
+            if predicted.marks(Prediction) or not (first and second):
+                continue
+            if not _are_swapped(truth, predicted, first, second) or _is_transposed(call):
+                continue
+            # A helper whose own names are in order was given its arguments the wrong way round.
+            misled = call.at.callers and _says(second) == "predicted"
+            swap = Fix("Swap the arguments", (first.replace(second.text), second.replace(first.text)))
+            yield Problem(
+                score.site,
+                f"`{score.metric}` gets the predictions `{first.brief}` as the truth, so "
+                f"{_EFFECTS.get(score.metric, 'the score is wrong')}; pass the labels first",
+                story(
+                    predicted.rows,
+                    (next(iter(score.predictions), None), "the predictions are made here"),
+                    called_from(score),
+                    (score, "they are passed as the truth"),
+                ),
+                fix=None if misled else swap,
+            )
+
+
+def _is_asymmetric(metric: str, call: Call) -> bool:
+    average = call.constant(None, "average")
+    if metric in ("f1_score", "jaccard_score"):
+        return bool(average == "weighted")
+    if metric in ("precision_score", "recall_score") and average == "micro":
+        return False
+    return metric in metrics.METRICS - metrics.SYMMETRIC
+
+
+def _says(site: Site) -> str | None:
+    """What the name that an argument starts with calls it."""
+    node = site.node
+    while inner := getattr(node, "func", None) or getattr(node, "value", None):
+        if isinstance(inner, str):
+            found = set(naming.words(inner))
+            return "predicted" if found & _PREDICTED else "true" if found & _TRUE else None
+        node = inner
+    return None
+
+
+def _are_swapped(truth: Table, predicted: Table, first: Site, second: Site) -> bool:
+    """Names count only for what the flow knows nothing about."""
+    if truth.marks(Prediction):
+        if predicted.made_of("file", "bundled") and predicted.rows.related(truth.rows):
+            return _says(first) != "true" or predicted.columns.blended().form is not None
+        return _says(first) != "true" and _says(second) == "true"
+    return truth.made_of("opaque") and _says(first) == "predicted" and _says(second) == "true"
+
+
+def _is_transposed(call: Call) -> bool:
+    """`confusion_matrix(predicted, y).T` is the right way round."""
+    parent = call.site.parent
+    attribute = getattr(parent.node, "attr", None) if parent else None
+    return attribute is not None and attribute.value in ("T", "transpose")

@@ -1,0 +1,163 @@
+import re
+from collections.abc import Iterator
+
+from mlmistakes_lint.api import (
+    Applied,
+    Call,
+    Const,
+    Data,
+    Estimator,
+    Fit,
+    Flow,
+    Learned,
+    Map,
+    Mention,
+    Problem,
+    Rule,
+    Site,
+    operations,
+    story,
+    triggers,
+)
+
+from .copies import VALUE_BY_VALUE, WITH_INPLACE, is_unused_copy, keeping, subject_of
+from .placement import ends_its_cell, is_a_trial, is_previewed, kind_of, receiver_of, surroundings
+
+_METHODS = operations.COPYING - {"drop"} | {"map", "append"}
+_CLEANING = (WITH_INPLACE | VALUE_BY_VALUE) - {"sort_values", "sort_index", "round"}
+"""The other methods are as often called to look at a table as to change it."""
+_FUNCTIONS = """
+    pandas.get_dummies pandas.concat pandas.merge pandas.to_datetime pandas.to_numeric numpy.append
+    numpy.delete numpy.reshape numpy.log1p numpy.log sklearn.shuffle sklearn.scale sklearn.normalize
+""".split()
+_VALIDATING = frozenset("astype reshape to_datetime to_numeric transform fit_transform query merge".split())
+"""Inside `try`, these may be called to learn whether they raise."""
+
+
+class DiscardedResult(Rule):
+    name = "discarded-result"
+    code = "MLM302"
+    level = "error"
+    summary = "The result of a copying call, such as `dropna`, `fillna` or `transform`, is thrown away."
+    why = """
+        Most methods of frames and arrays, and every `transform`, return a changed copy. On a line of its
+        own the call does nothing: the gaps stay unfilled, the rows unsorted, the features unscaled.
+    """
+    repair = """
+        Assign the result, or delete the line.
+    """
+    ignore_when = """
+        The call is there only to raise on bad data. A cell's last expression is taken for a preview.
+    """
+    wrong = """
+        import pandas as pd
+
+        df = pd.read_csv("customers.csv")
+        df["age"].fillna(0)
+        df.to_csv("features.csv")
+    """
+    right = """
+        import pandas as pd
+
+        df = pd.read_csv("customers.csv")
+        df["age"] = df["age"].fillna(0)
+        df.to_csv("features.csv")
+    """
+    triggers = (*triggers.FRAMES, ".astype(", ".reshape(", "sklearn", "np.append(", "np.delete(")
+
+    def check(self, flow: Flow) -> Iterator[Problem]:
+        for call in flow.calls(*[f".{name}" for name in _METHODS]):
+            if is_unused_copy(call) and _copies(call):
+                subject = subject_of(call)
+                looks = call.last_name not in _CLEANING
+                if subject and not (looks and _is_a_look(call, subject)) and _is_lost(flow, call):
+                    yield _problem(call, subject, fixable=not _redone(flow, call))
+        for call in flow.calls(*_FUNCTIONS, ".transform", ".fit_transform"):
+            if call.use != "kept" and _copies_its_argument(flow, call) and _is_lost(flow, call):
+                subject = call.arg_site(0, "X", "data")
+                if subject and not (call.receiver is None and ends_its_cell(call.site)):
+                    yield _problem(call, subject, fixable=False)
+
+
+def _problem(call: Call, subject: Site, *, fixable: bool) -> Problem:
+    table = call.table if call.table else getattr(call.arg(0), "table", None)
+    return Problem(
+        call.site,
+        f"`{call.site.brief}` returns a changed copy that is thrown away, so `{subject.brief}` stays as it "
+        "was; assign the result",
+        story(table.rows, (call, "the result is thrown away")) if table else (),
+        fix=keeping(call, subject) if fixable else None,
+    )
+
+
+def _copies(call: Call) -> bool:
+    """`map` may be called for a function's effects, and `append` is mostly a list's."""
+    if call.last_name == "map":
+        return isinstance(call.arg(0), Map)
+    if call.last_name == "append":
+        made = [each.load for each in call.table.rows.datasets] if call.table else []
+        is_frame = isinstance(call.receiver, Data) and call.receiver.kind == "frame"
+        return is_frame and ("ignore_index" in call.kwargs or any(made))
+    return True
+
+
+def _copies_its_argument(flow: Flow, call: Call) -> bool:
+    step = call.receiver
+    if step is None:
+        in_place = "out" in call.kwargs or "copy" in call.kwargs
+        return not in_place and not (call.last_name.startswith("log") and len(call.args) > 1)
+    if not isinstance(step, Estimator) or step.role == "unknown" or step.param("copy"):
+        return False
+    return call.last_name == "transform" or not _serves_as_a_fit(flow, call)
+
+
+def _serves_as_a_fit(flow: Flow, call: Call) -> bool:
+    """What `fit_transform` learned is used, and no model is left with the rows as they were."""
+    step, data = receiver_of(call.site), call.arg(0, "X")
+    if step is None or kind_of(step) == "Call" or not isinstance(data, Data):
+        return not isinstance(data, Data)
+    uses = re.findall(rf"(?<![\w.]){re.escape(step.text)}\b(?! *=|\.fit|\.transform)", step.block.source.code)
+    marks = {each.mark for each in flow.all(Applied) if each.site == call.site}
+    later = [each for each in flow.all(Applied) if each.mark in marks and each.site != call.site]
+    starved = any(
+        fit.time > call.time
+        and fit.features.rows == data.table.rows
+        and marks.isdisjoint(fit.features.marks(Learned))
+        for fit in flow.all(Fit)
+    )
+    redone = any(each.table.rows == data.table.rows for each in later)
+    return bool(uses) or redone or (bool(later) and not starved)
+
+
+def _is_a_look(call: Call, subject: Site) -> bool:
+    selection = kind_of(subject) == "Subscript" and call.last_name not in VALUE_BY_VALUE
+    return selection or ends_its_cell(call.site)
+
+
+def _is_lost(flow: Flow, call: Call) -> bool:
+    if is_previewed(call) and not _new_name_is_read(flow, call):
+        return False
+    tried = call.last_name in _VALIDATING and any(kind_of(each) == "Try" for each in surroundings(call.site))
+    return not tried and not is_a_trial(call)
+
+
+def _new_name_is_read(flow: Flow, call: Call) -> bool:
+    """Later code counts on a previewed `rename`."""
+    mapping, data = call.arg(None, "columns"), call.receiver
+    if call.last_name != "rename" or not isinstance(mapping, Map) or not isinstance(data, Data):
+        return False
+    new = {each.value for each in mapping.parts() if isinstance(each, Const)} - set(data.table.columns.named)
+    reads = [each for each in flow.all(Mention) if each.name in new and each.rows == data.table.rows]
+    return bool(reads) and reads[0].time > call.time and not _redone(flow, call)
+
+
+def _redone(flow: Flow, call: Call) -> bool:
+    """Later code makes the same change to the table's labels again, or relies on the old labels."""
+    table = call.table
+    if table is None or call.last_name not in ("rename", "set_index", "reset_index"):
+        return False
+    given = call.arg(0, "columns", "keys")
+    old = list(given.entries) if isinstance(given, Map) else [getattr(given, "value", None)]
+    again = [each for each in flow.calls(call.name) if each.table and each.table.rows.related(table.rows)]
+    reads = [each for each in flow.all(Mention) if each.name in old and each.rows.related(table.rows)]
+    return any(each.time > call.time and each.site != call.site for each in (*again, *reads))

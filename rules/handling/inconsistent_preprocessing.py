@@ -1,0 +1,161 @@
+from collections.abc import Hashable, Iterator
+
+from mlmistakes_lint.api import (
+    Adjusted,
+    Alternative,
+    Applied,
+    Column,
+    Data,
+    Escaped,
+    Event,
+    Fit,
+    Flow,
+    Learned,
+    Prediction,
+    Problem,
+    Rule,
+    Table,
+    story,
+    triggers,
+)
+
+
+class InconsistentPreprocessing(Rule):
+    name = "inconsistent-preprocessing"
+    code = "MLM305"
+    level = "error"
+    summary = "A model predicts on features that were not prepared as its training features were."
+    why = """
+        A model that learned on standardised values takes an income of 50,000 for 50,000 standard deviations.
+        The shapes match, so nothing raises: the predictions are simply wrong.
+    """
+    repair = """
+        Put the steps and the model in one `Pipeline`, or pass every table through the same fitted steps.
+    """
+    ignore_when = """
+        The rows were prepared before they were loaded, or the code sets out to show the effect.
+    """
+    wrong = """
+        from sklearn.datasets import load_wine
+        from sklearn.model_selection import train_test_split
+        from sklearn.preprocessing import StandardScaler
+        from sklearn.svm import SVC
+
+        X, y = load_wine(return_X_y=True)
+        X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+        scaler = StandardScaler()
+        model = SVC().fit(scaler.fit_transform(X_train), y_train)
+        print(model.score(X_test, y_test))
+    """
+    right = wrong.replace("score(X_test", "score(scaler.transform(X_test)")
+    triggers = triggers.MODELLING
+
+    def check(self, flow: Flow) -> Iterator[Problem]:
+        reported = set()
+        for prediction in flow.all(Prediction):
+            fit, given = prediction.fit, prediction.features
+            if not fit or prediction.trains or not _comparable(fit, prediction):
+                continue
+            skipped = _missing(flow, fit.features, given)
+            step = skipped or _missing(flow, given, fit.features)
+            if step is None or (step.site, given.rows) in reported or _was_discarded(flow, step):
+                continue
+            reported.add((step.site, given.rows))
+            what = f"`{step.site.brief}`"
+            fault = (
+                f"skipped what {what} did to the training features"
+                if skipped
+                else f"went through {what}, which the training features did not"
+            )
+            yield Problem(
+                prediction.site,
+                f"`{prediction.site.brief}` gets features that {fault}, so its predictions are wrong; "
+                "prepare both alike, best in one pipeline",
+                story(
+                    given.rows,
+                    (step, f"only the {'training' if skipped else 'other'} features get this step"),
+                    (fit, "the model is trained here"),
+                    (prediction, "and predicts here"),
+                ),
+            )
+
+
+def _comparable(fit: Fit, prediction: Prediction) -> bool:
+    """The whole history of both tables is known."""
+    tables = (fit.features, prediction.features)
+    related = fit.features.rows.related(prediction.features.rows)
+    return fit.can_meet(prediction) and all(
+        (table.made_of("file", "bundled") or (related and table.made_of("file", "bundled", "opaque", "made")))
+        and not table.marks(Alternative)
+        and not table.marks(Prediction)
+        for table in tables
+    )
+
+
+def _missing(flow: Flow, prepared: Table, other: Table) -> Event | None:
+    """A step that shaped `prepared`, and that nothing done to `other` can stand for."""
+    theirs = other.marks(Learned)
+    if any(mark.family in ("unknown", "declared") for mark in theirs):
+        return None
+    step = _missing_fit(flow, prepared, other) or _missing_form(prepared, other)
+    return None if step is None or _escaped(flow, other) else step
+
+
+def _missing_fit(flow: Flow, prepared: Table, other: Table) -> Event | None:
+    families = {mark.family for mark in other.marks(Learned)}
+    families |= {"scaler" if mark.how == "scales" else "imputer" for mark in other.marks(Adjusted)}
+    untouched = all(column.form == () for column in other.columns.each())
+    wanted = {"scaler", "decomposition"}
+    if untouched and not other.marks(Learned) and other.rows.related(prepared.rows):
+        wanted.add("imputer" if not flow.calls(".fillna", ".dropna") else "")
+    marks = prepared.columns.marks
+    for applied in flow.all(Applied):
+        mark = applied.mark
+        if mark not in marks or not applied.table.rows.related(prepared.rows):
+            continue
+        if isinstance(mark, Learned):
+            family: str = mark.family
+        else:
+            family = "scaler" if mark.how == "scales" and untouched else ""
+        sure = any(column.sure and mark in column.marks for column in prepared.columns.each())
+        if family and sure and family in wanted - families:
+            return applied
+    return None
+
+
+def _missing_form(prepared: Table, other: Table) -> Event | None:
+    """A logarithm, or a second scaling, of a column that both tables hold."""
+    pairs: list[tuple[Column | None, Column | None]] = [(prepared.columns.rest, other.columns.rest)]
+    names: list[Hashable] = [name for name in prepared.columns.named if isinstance(name, str)]
+    pairs += [(prepared.columns.named[name], other.columns.get(name)) for name in names]
+    for mine, theirs in pairs:
+        if not (mine and theirs and mine.sure and mine.form and theirs.form is not None):
+            continue
+        if mine.origin is None or mine.origin != theirs.origin or len(mine.form) != len(theirs.form) + 1:
+            continue
+        steps = [each.name for each in theirs.form]
+        for index, extra in enumerate(mine.form):
+            rest = [each.name for each in (*mine.form[:index], *mine.form[index + 1 :])]
+            again = extra.name == "scaled" and steps == ["scaled"] and extra.by is mine.form[1 - index].by
+            if rest == steps and (extra.name.startswith("log") or again):
+                return extra.by
+    return None
+
+
+def _escaped(flow: Flow, table: Table) -> bool:
+    """Code that was not followed got these very columns, and may have changed them in place."""
+    return any(
+        isinstance(value, Data) and value.table.columns is table.columns and value.kind == "frame"
+        for event in flow.all(Escaped)
+        if not event.name.startswith((".", "sklearn", "pandas", "numpy", "scipy", "statsmodels"))
+        for value in event.values
+    )
+
+
+def _was_discarded(flow: Flow, step: Event) -> bool:
+    """`discarded-result` reports a lost `transform`, and a step with `copy=False` needs no assignment."""
+    mark = step.mark if isinstance(step, Applied) else step
+    sites = {each.site for each in flow.all(Applied) if each.mark is mark}
+    return any(
+        call.use == "discarded" and call.site in sites for call in flow.calls(".transform", ".fit_transform")
+    )

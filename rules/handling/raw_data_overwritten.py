@@ -1,0 +1,107 @@
+from collections.abc import Iterator
+
+from mlmistakes_lint.api import (
+    Call,
+    Const,
+    Data,
+    Flow,
+    Loaded,
+    Prediction,
+    Problem,
+    Rule,
+    Saved,
+    Score,
+    Table,
+    Value,
+    story,
+)
+
+from .placement import is_a_trial, kind_of, surroundings
+
+_EXISTENCE = ("os.exists", "os.isfile", ".exists", ".is_file")
+
+
+class RawDataOverwritten(Rule):
+    name = "raw-data-overwritten"
+    code = "MLM304"
+    level = "error"
+    summary = "Data is written over the file that it was loaded from."
+    why = """
+        The original is gone after one run, and with it any chance to mend a cleaning step. A second run
+        cleans the cleaned data: it scales or filters it again, and gives other results.
+    """
+    repair = """
+        Treat raw data as read-only, and write to another path.
+    """
+    ignore_when = """
+        The file is a store that this code keeps up to date, and can be made again.
+    """
+    wrong = """
+        import pandas as pd
+
+        df = pd.read_csv("customers.csv").dropna()
+        df.to_csv("customers.csv", index=False)
+    """
+    right = """
+        import pandas as pd
+
+        df = pd.read_csv("customers.csv").dropna()
+        df.to_csv("customers_clean.csv", index=False)
+    """
+    triggers = (
+        *[f".to_{kind}(" for kind in "csv parquet pickle feather excel json".split()],
+        *[".write_csv(", ".write_parquet(", ".savetxt(", "np.save(", "numpy.save("],
+    )
+
+    def check(self, flow: Flow) -> Iterator[Problem]:
+        if not flow.all(Saved):
+            return
+        calls = {call.at: call for call in flow.calls(*_names_at(flow))}
+        for saved in flow.all(Saved):
+            write = calls.get(saved.at)
+            if (
+                not (write and isinstance(saved.value, Data))
+                or write.constant(None, "mode", default="w") != "w"
+            ):
+                continue
+            for loaded in flow.all(Loaded):
+                read = calls.get(loaded.at)
+                if not (read and loaded.time < saved.time and _replaces(saved.value.table, loaded)):
+                    continue
+                same = saved.path == loaded.path if saved.path else _file(read) is _file(write) is not None
+                if same and saved.can_meet(loaded) and not _is_optional(flow, read) and not is_a_trial(write):
+                    yield Problem(
+                        saved.site,
+                        f"`{saved.site.brief}` writes over the file that these rows were loaded from, so the "
+                        "original is lost and a second run starts from other data; write to another path",
+                        story(saved.value.table.rows, (saved, "and that file is overwritten here")),
+                    )
+
+
+def _names_at(flow: Flow) -> set[str]:
+    sites = {event.site for event in (*flow.all(Saved), *flow.all(Loaded))}
+    return {call.name for call in flow.all(Call) if call.site in sites}
+
+
+def _file(call: Call) -> Value | None:
+    return call.arg(0, "filepath_or_buffer", "path_or_buf", "path")
+
+
+def _replaces(table: Table, loaded: Loaded) -> bool:
+    """A file that this project wrote, that gains rows, or that receives results is not raw data."""
+    original = loaded.value
+    if loaded.saved or not isinstance(original, Data) or table.marks(Prediction) or table.marks(Score):
+        return False
+    is_table = original.kind is not None or table.columns.named or table.columns.dropped
+    return bool(is_table) and table.rows.datasets == original.table.rows.datasets
+
+
+def _is_optional(flow: Flow, read: Call) -> bool:
+    """The code can do without the file, so it is a cache or a log."""
+    file = _file(read)
+    for check in flow.calls(*_EXISTENCE):
+        asked = check.receiver or check.arg(0)
+        equal = isinstance(asked, Const) and isinstance(file, Const) and str(asked.value) == str(file.value)
+        if asked is file or equal:
+            return True
+    return any(kind_of(each) == "Try" for each in surroundings(read.site))
