@@ -11,11 +11,13 @@ from mlmistakes_lint.api import (
     Problem,
     Rule,
     Table,
+    evidence,
     naming,
     story,
     triggers,
 )
-from mlmistakes_rules.advice.scales import unscaled
+
+from .scales import unscaled
 
 _STEPS = ("PCA", "IncrementalPCA", "KernelPCA", "KMeans", "MiniBatchKMeans")
 _LAYERS = """Normalization BatchNormalization LayerNormalization Rescaling Lambda Embedding Conv2D BatchNorm1d
@@ -59,6 +61,7 @@ class UnscaledFeatures(Rule):
         model = make_pipeline(StandardScaler(), SVC()).fit(df[["age", "income"]], df["churn"])
     """
     triggers = triggers.MODELLING
+    options = {"ratio": 10}  # noqa: RUF012
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         uses = sorted(_uses(flow), key=lambda use: use[0].time)
@@ -75,15 +78,32 @@ class UnscaledFeatures(Rule):
             if not columns or (len(columns) == 1 and columns[0] is not table.columns.rest):
                 continue
             dataset = table.rows[0].dataset
-            if dataset in reported or (model.name, dataset) in settled or _has_one_unit(flow, table):
+            if dataset in reported or (model.name, dataset) in settled:
+                continue
+            if (measurement := self._unevenness(flow, table)) is None:
                 continue
             reported.add(dataset)
             yield Problem(
                 event.site,
-                f"`{model.label}` gets columns that nothing scaled in `{event.site.brief}`, so the one with "
+                f"`{model.label}` gets columns that nothing scaled in `{event.site.brief}`{measurement}, "
+                "so the one with "
                 "the largest numbers outweighs the rest; scale them first, in a pipeline",
                 story(table.rows, (event, "the columns arrive unscaled")),
             )
+
+    def _unevenness(self, flow: Flow, table: Table) -> str | None:
+        """What the data says of the scales, or nothing if it was not read; None if they are alike."""
+        data = evidence(flow, table)
+        spreads = {name: spread for name in data.held if (spread := data.spread(name))} if data else {}
+        if _has_one_unit(flow, table):
+            return None
+        if data is None or len(spreads) < 2:
+            return ""
+        wide, narrow = max(spreads, key=spreads.__getitem__), min(spreads, key=spreads.__getitem__)
+        ratio = spreads[wide] / spreads[narrow]
+        if ratio < self.option["ratio"]:
+            return None
+        return f" (`{wide}` spreads {ratio:,.0f} times as wide as `{narrow}` in the {data.extent})"
 
 
 def _uses(flow: Flow) -> Iterator[tuple[Event, Estimator, Table]]:

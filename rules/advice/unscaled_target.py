@@ -1,7 +1,22 @@
+import math
 from collections.abc import Iterator
 
-from mlmistakes_lint.api import Const, Fit, Flow, Problem, Rule, Score, Thing, story, targets, trained_models
-from mlmistakes_rules.advice.scales import unscaled
+from mlmistakes_lint.api import (
+    Const,
+    Fit,
+    Flow,
+    Problem,
+    Rule,
+    Score,
+    Table,
+    Thing,
+    evidence,
+    story,
+    targets,
+    trained_models,
+)
+
+from .scales import unscaled
 
 _LOSSES = frozenset(
     """mse mae huber mean_squared_error mean_absolute_error meansquarederror meanabsoluteerror mseloss l1loss
@@ -41,6 +56,7 @@ class UnscaledTarget(Rule):
         model = MLPRegressor().fit(df.drop(columns="price"), np.log(df["price"]))
     """
     triggers = ("MLPRegressor", "keras", "torch")
+    options = {"magnitude": 30}  # noqa: RUF012
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         reported = set()
@@ -51,15 +67,25 @@ class UnscaledTarget(Rule):
             if len(targets(fit)) != 1 or not unscaled(flow, labels) or not labels.made_of("file"):
                 continue
             [(name, _)] = targets(fit)
-            if (cause := (name, labels.rows[0].dataset)) not in reported:
+            measurement = self._size(flow, labels)
+            if measurement is not None and (cause := (name, labels.rows[0].dataset)) not in reported:
                 reported.add(cause)
                 target = f"`{name}`" if isinstance(name, str) else "a target"
                 yield Problem(
                     fit.site,
-                    f"the network in `{fit.site.brief}` regresses on {target} as it was loaded, which makes "
-                    "training slow or unstable unless it is near one; scale it, and invert that afterwards",
+                    f"the network in `{fit.site.brief}` regresses on {target} as it was loaded{measurement}, "
+                    "and learns slowly unless that is near one; scale it, and invert that afterwards",
                     story(labels.rows, (fit, "the target arrives unscaled")),
                 )
+
+    def _size(self, flow: Flow, labels: Table) -> str | None:
+        """What the data says of the target, or nothing if it was not read; None if it is near one."""
+        data = evidence(flow, labels)
+        size = max(map(data.magnitude, data.held), default=0) if data else 0
+        if data is None or not size:
+            return ""
+        far = max(size, 1 / size) >= self.option["magnitude"]
+        return f" (of the order of 1e{round(math.log10(size))} in the {data.extent})" if far else None
 
 
 def _regresses(flow: Flow, fit: Fit) -> bool:

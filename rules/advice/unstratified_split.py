@@ -10,6 +10,7 @@ from mlmistakes_lint.api import (
     Rule,
     Split,
     Thinned,
+    largest_class_in_data,
     story,
     trained_models,
     triggers,
@@ -55,13 +56,18 @@ class UnstratifiedSplit(Rule):
         model = LogisticRegression(class_weight="balanced").fit(X_train, y_train)
     """
     triggers = triggers.MODELLING
+    options = {"share": 0.9}  # noqa: RUF012
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         reported = set()
         for fit in trained_models(flow):
             for cut in fit.features.rows.cuts if fit.model.task != "regressor" else ():
                 split, dataset = cut.split, fit.features.rows[0].dataset
-                if dataset in reported or not _is_plain(split) or not (found := _imbalance(flow, fit, split)):
+                if (
+                    dataset in reported
+                    or not _is_plain(split)
+                    or not (found := _imbalance(flow, fit, self.option["share"]))
+                ):
                     continue
                 reported.add(dataset)
                 repair = (
@@ -85,7 +91,7 @@ def _is_plain(split: Split) -> bool:
     return could and known and not split.stratified and not balanced
 
 
-def _imbalance(flow: Flow, fit: Fit, split: Split) -> tuple[Event, str] | None:
+def _imbalance(flow: Flow, fit: Fit, share: float) -> tuple[Event, str] | None:
     for call in filter(None, [fit.model.made, fit.call]):
         for name in _WEIGHTS:
             value = call.arg(None, name)
@@ -95,4 +101,5 @@ def _imbalance(flow: Flow, fit: Fit, split: Split) -> tuple[Event, str] | None:
     facts = [each for each in fit.features.marks(Resampled) if each.how == "oversampled"]
     for fact in (*facts, *[each for each in fit.features.marks(Thinned) if each.site in samplings]):
         return fact, "the training rows are resampled to balance the classes"
-    return None
+    measured = fit.labels and largest_class_in_data(flow, fit.labels, share)
+    return (fit, measured) if measured else None

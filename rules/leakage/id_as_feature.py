@@ -1,12 +1,14 @@
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from mlmistakes_lint.api import (
+    Fit,
     Flow,
     Mention,
     Prediction,
     Problem,
     Rule,
     holds_loaded,
+    identifiers_in_data,
     naming,
     story,
     trained_models,
@@ -52,26 +54,31 @@ class IdAsFeature(Rule):
     def check(self, flow: Flow) -> Iterator[Problem]:
         mentions = [each for each in flow.all(Mention) if naming.is_row_identifier(each.name)]
         reported = set()
-        for fit in trained_models(flow) if mentions else ():
-            twins = [
-                fit.features.rows,
-                *[each.features.rows for each in flow.all(Prediction) if each.fit is fit],
-            ]
-            for mention in mentions:
-                cause = (mention.name, fit.features.rows[0].dataset)
-                if (
-                    cause not in reported
-                    and any(map(mention.rows.related, twins))
-                    and holds_loaded(fit.features, mention.name)
-                ):
+        for fit in trained_models(flow):
+            shown = _shown_by_code(flow, fit, mentions)
+            measured = identifiers_in_data(flow, fit.features)
+            for name in {**shown, **measured}:
+                if (cause := (name, fit.features.rows[0].dataset)) not in reported:
                     reported.add(cause)
+                    measurement = f" ({measured[name]})" if name in measured else ""
                     yield Problem(
                         fit.site,
-                        f"the identifier `{mention.name}` is among the features of `{fit.site.brief}`, so "
-                        "the model can learn the order of the file; drop it from the features",
+                        f"the identifier `{name}`{measurement} is among the features of `{fit.site.brief}`, "
+                        "so the model can learn the order of the file; drop it from the features",
                         story(
                             fit.features.rows,
-                            (mention, f"this shows that `{mention.name}` exists"),
+                            (shown.get(name), f"this shows that `{name}` exists"),
                             (fit, "it is among the features here"),
                         ),
                     )
+
+
+def _shown_by_code(flow: Flow, fit: Fit, mentions: list[Mention]) -> dict[Hashable, Mention]:
+    """The identifiers among the features, each with its first mention in these rows or the predicted ones."""
+    shown: dict[Hashable, Mention] = {}
+    for mention in mentions:
+        twins = [fit.features, *[each.features for each in flow.all(Prediction) if each.fit is fit]]
+        related = any(mention.rows.related(twin.rows) for twin in twins)
+        if related and holds_loaded(fit.features, mention.name):
+            shown.setdefault(mention.name, mention)
+    return shown

@@ -43,7 +43,7 @@ def evidence(flow: Flow, table: Table) -> Evidence | None:
 
 
 def _has_plain_rows(flow: Flow, table: Table) -> bool:
-    if table.marks(Resampled) or table.marks(Alternative):
+    if any(isinstance(fact, Resampled | Alternative) for fact in table.facts | table.columns.marks):
         return False
     if any(
         cut.incidental or (cut.split.method == "mask" and cut.split.respects == "unknown")

@@ -76,6 +76,9 @@ class Evidence:
         """The root mean square; 0 for a column that is not numeric."""
         return _finite(self._numbers(name).pow(2).mean() ** 0.5)
 
+    def has_classes(self, name: Hashable) -> bool:
+        return self.distinct(name) <= MOST_CLASSES or not self.spread(name)
+
     def largest_class(self, name: Hashable) -> float | None:
         """Its share of the labelled rows. None unless the whole column is known, and holds classes."""
         counts = self._frame[name].value_counts()
@@ -204,12 +207,12 @@ class Evidence:
         """The number of groups of `within`, if two groups of `by` swap the order of their means in each."""
         values = self._numbers(value)
         keys = [self._frame[by], self._frame[within]]
-        overall = values.groupby(keys[0], observed=True).agg(["mean", "sem", "count"])
+        overall = values.groupby(keys[0], observed=True).agg(["mean", "sem", "count"]).to_dict()
         cells = values.groupby(keys, observed=True).agg(["mean", "sem", "count"])
         cells = cells[cells["count"] >= 5]
         tables = {group: each.droplevel(0) for group, each in cells.groupby(level=0, observed=True)}
         for high, low in permutations(tables, 2):
-            both = tables[high].join(tables[low], how="inner", rsuffix=" low")
+            both = tables[high].join(tables[low].add_suffix(" low"), how="inner")
             gap = overall["mean"][high] - overall["mean"][low]
             error = np.hypot(overall["sem"][high], overall["sem"][low])
             sizes = both["count"] + both["count low"]

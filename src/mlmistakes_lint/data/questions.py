@@ -52,14 +52,25 @@ def repeated_entity_in_data(flow: Flow, table: Table) -> str | None:
     return None
 
 
-def identifiers_in_data(flow: Flow, table: Table) -> dict[Hashable, str]:
-    """The table's columns that are named like identifiers, and have a value of their own in each row."""
+def largest_class_in_data(flow: Flow, labels: Table, share: float) -> str | None:
+    """If one class holds this share of the rows: "one class of `fraud` holds 95% of the 600 rows of..."."""
+    data = evidence(flow, labels) if labels.columns.single else None
+    # A slice of a sorted file may have another balance than the whole.
+    fair = all(cut.split.random or cut.split.method == "fold" for cut in labels.rows.cuts)
+    for name in data.held if data and fair else ():
+        if data and (largest := data.largest_class(name)) and largest >= share:
+            return f"one class of `{name}` holds {largest:.1%} of the {data.extent}"
+    return None
+
+
+def identifiers_in_data(flow: Flow, table: Table, *, held_only: bool = True) -> dict[Hashable, str]:
+    """The table's columns, or the file's, that are named like identifiers and differ in each row."""
     data = evidence(flow, table)
     if data is None or not data.enough:
         return {}
     return {
         name: f"{data.extent}, {data.rows:,} values"
-        for name in data.held
+        for name in (data.held if held_only else data.names)
         if (_numbers_rows(name) or (data.whole and names_identifier(name)))
         and data.distinct(name) == data.rows
         and not data.is_fractional(name)

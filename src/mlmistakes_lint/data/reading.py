@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
+import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow.parquet as pq  # type: ignore[import-untyped]
 from pandas.io.common import get_handle  # type: ignore[import-not-found,unused-ignore]
 
 from mlmistakes_lint.data.arguments import Unreadable
