@@ -68,6 +68,7 @@ class ScoredOnTrain(Rule):
                 for score in scores:
                     if (
                         score.by == "code"
+                        and not (score.metric == "by hand" and score.at.loops)
                         and score.metric != "unknown"
                         and not score.at.loops[len(fit.at.loops) :]
                     ):

@@ -5,8 +5,10 @@ from mlmistakes_lint.api import (
     Cut,
     Flow,
     Interval,
+    Named,
     Part,
     Problem,
+    Rows,
     Rule,
     is_test_side,
     scores_of,
@@ -66,7 +68,8 @@ class TrainTestOverlap(Rule):
             ):
                 continue
             cuts = (_shared(trained, tested) for trained in fit.features.rows for tested in held.rows)
-            if cut := next(filter(None, cuts), None):
+            splits = (cut.split for cut in cuts if cut)
+            if meant := next(splits, None) or _stacked_test_file(flow, fit.features.rows, held.rows):
                 reported.add(fit.site)
                 score = scores[0]
                 yield Problem(
@@ -75,7 +78,7 @@ class TrainTestOverlap(Rule):
                     "memory rather than skill; fit on the training side of this split only",
                     story(
                         held.rows,
-                        (cut.split, "these rows are meant to be held out"),
+                        (meant, "these rows are meant to be held out"),
                         (fit, "but the model trains on them"),
                         (score, "and is scored on them"),
                     ),
@@ -88,7 +91,7 @@ def _shared(trained: Part, tested: Part) -> Cut | None:
         return None
     mine = [cut for cut in trained.cuts if not cut.incidental and cut not in tested.cuts]
     theirs = [cut for cut in tested.cuts if not cut.incidental and cut not in trained.cuts]
-    cut = next(filter(is_test_side, theirs), None)
+    cut = next((each for each in theirs if is_test_side(each) or _is_sample(each)), None)
     if cut is None or any(
         cut.incidental and cut.split.method == "item" for cut in trained.cuts if cut not in tested.cuts
     ):
@@ -109,3 +112,15 @@ def _crosses(first: Cut, second: Cut) -> bool:
         and b.random
         and drawn_apart
     )
+
+
+def _is_sample(cut: Cut) -> bool:
+    return cut.split.method == "sample" and cut.side == 0 and (cut.split.share or 1) < 0.5
+
+
+def _stacked_test_file(flow: Flow, trained: Rows, tested: Rows) -> Named | None:
+    """The training rows are a test file stacked on other rows."""
+    if len(trained.datasets) < 2 or len(tested.datasets) > 1 or not trained.covers(tested):
+        return None
+    named = (each for each in flow.all(Named) if each.role == "test" and each.table.rows == tested)
+    return next(named, None) if tested.datasets[0].role == "test" else None

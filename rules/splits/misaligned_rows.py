@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
     Alternative,
+    Call,
     Event,
     Flow,
     Problem,
@@ -9,11 +10,11 @@ from mlmistakes_lint.api import (
     Rule,
     Score,
     Table,
-    Thinned,
     story,
     trained_models,
     triggers,
 )
+from mlmistakes_rules.splits.crossing import crossed_splits
 
 
 class MisalignedRows(Rule):
@@ -77,7 +78,11 @@ class MisalignedRows(Rule):
         for event, first, second, what in sorted(pairs, key=lambda pair: pair[0].time):
             if first.marks(Alternative) or second.marks(Alternative) or not first.rows.related(second.rows):
                 continue
-            causes = _different_draws(first, second) or _different_orders(first, second)
+            causes = (
+                _other_side(flow, first, second)
+                or _different_draws(first, second)
+                or _different_orders(first, second)
+            )
             if causes and (sites := frozenset(cause.site for cause in causes)) not in reported:
                 reported.add(sites)
                 yield Problem(
@@ -114,8 +119,18 @@ def _different_orders(first: Table, second: Table) -> list[Event]:
     orders = [table.order for table in (first, second) if table.order]
     if not orders or first.rows != second.rows or "row" in (first.grain, second.grain):
         return []
-    if len(orders) == 2 and (orders[0].key == orders[1].key or all(order.in_place for order in orders)):
-        return []  # Two shuffles in place often follow two resets of one seed.
-    if any(table.marks(Resampled) or table.marks(Thinned) for table in (first, second)):
+    if len(orders) == 2 and orders[0].key == orders[1].key:
         return []
+    if any(table.marks(Resampled) for table in (first, second)) or any(
+        isinstance(order.key, Call) for order in orders
+    ):
+        return []  # Resampling changes the number of rows, and that raises an exception.
     return list(orders)
+
+
+def _other_side(flow: Flow, first: Table, second: Table) -> list[Event]:
+    """The labels are those of the split's other side, and not because it was unpacked wrongly."""
+    cut = second.rows.parted_by(first.rows)
+    if cut is None or cut.split.method not in ("holdout", "fold") or cut.split in crossed_splits(flow):
+        return []
+    return [cut.split]

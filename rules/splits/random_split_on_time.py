@@ -13,6 +13,7 @@ from mlmistakes_lint.api import (
     naming,
     story,
     targets,
+    time_order_in_data,
     triggers,
 )
 
@@ -65,6 +66,8 @@ class RandomSplitOnTime(Rule):
             facts = [fact for table in tables for fact in table.marks(Ordered) if fact.can_meet(split)]
             before = [fact for fact in facts if all(cut.split is not split for cut in fact.rows.cuts)]
             before += _trends(flow, split)
+            if not before and (measured := time_order_in_data(flow, tables[0])):
+                before = [Ordered(split.at, measured, tables[0].rows)]
             if fact := max(before, key=lambda each: (each.in_order, -each.time), default=None):
                 repair = "use `TimeSeriesSplit`" if split.method == "fold" else "split at a point in time"
                 yield Problem(

@@ -7,12 +7,12 @@ from mlmistakes_lint.api import (
     Problem,
     Rule,
     Split,
-    Table,
     holdouts,
     story,
     trained_models,
     triggers,
 )
+from mlmistakes_rules.splits.crossing import crossed_splits
 
 
 class SwappedSplit(Rule):
@@ -52,15 +52,8 @@ class SwappedSplit(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         fits = trained_models(flow)
-        for fit in fits:
-            cut = fit.labels.rows.parted_by(fit.features.rows) if fit.labels else None
-            if (
-                cut
-                and cut.split.name == "train_test_split"
-                and fit.labels
-                and _is_first_input(fit.labels, cut.split)
-            ):
-                yield _problem(cut.split, fit, "gets the other side's features as its labels")
+        for split, fit in crossed_splits(flow).items():
+            yield _problem(split, fit, "gets its features and its labels from different sides")
         for holdout in holdouts(flow):
             cut = holdout.cut
             if not (
@@ -80,17 +73,6 @@ class SwappedSplit(Rule):
                 yield _problem(
                     cut.split, holdout.fit, f"trains on the {cut.split.share:.0%} meant for testing"
                 )
-
-
-def _is_first_input(labels: Table, split: Split) -> bool:
-    """The labels are a side of what the features were split from."""
-    first, *others = (table.columns for table in split.inputs)
-    names = labels.columns.named.keys()
-    return (
-        bool(others)
-        and names == first.named.keys()
-        and (labels.columns.rest is first.rest or all(names != other.named.keys() for other in others))
-    )
 
 
 def _problem(split: Split, fit: Fit, effect: str) -> Problem:

@@ -99,6 +99,8 @@ class TunedOnTest(Rule):
 
 def _chooses(choice: Choice, score: Score, holdout: Holdout) -> bool:
     """There are several tries on the same rows. Folds give each try other rows, unless it is within one."""
+    if score.metric == "unknown" and holdout.fit is None:
+        return False
     made_within = [cut.split.at.loops for cut in holdout.held.rows.cuts if cut.split.method != "item"]
     outside = max(map(len, made_within), default=0) + holdout.is_fold
     if choice.how in ("early stopping", "checkpoint", "search"):
@@ -134,9 +136,11 @@ def _report(flow: Flow, choice: Choice, score: Score, held: dict[Score, Holdout]
             and event.can_meet(choice)
         )
 
+    searched = [each for other in flow.all(Choice) if other.how == "search" for each in other.scores]
     for later, holdout in held.items():
         if (
             later.by == "code"
+            and later not in searched
             and holdout.held.rows == rows
             and (afterwards(later) or (score.by == "training" and later.time > score.time))
         ):

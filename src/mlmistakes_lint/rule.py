@@ -42,8 +42,9 @@ class Rule:
     right: ClassVar[str]
     """The same program, repaired."""
     triggers: ClassVar[tuple[str, ...]] = ()
-    """The rule can fire only if the file or a project module that it imports holds one of these
-    pieces of text. A file that triggers no selected rule is not parsed. Empty: every file."""
+    """The rule can fire only if the file, a project module that it imports, or the script that saved a
+    file that it loads holds one of these pieces of text. A file that triggers no selected rule is not
+    parsed. Empty: every file."""
     options: ClassVar[Mapping[str, float]] = {}
     """Thresholds that users may set, with their defaults."""
     needs_data: ClassVar[bool] = False

@@ -82,7 +82,7 @@ class Split(Event):
     groups: Table | None = None
     seed: Hashable = None
     share: float | None = None
-    """The share of the rows on side 1, if known."""
+    """The share of the rows that is on the test side, or in the sample, if known."""
     folds: int | None = None
     sides: int = 2
     inputs: Sequence[Table] = ()
@@ -164,7 +164,7 @@ class Mention(Event):
 
 @dataclass(eq=False, slots=True)
 class Named(Event):
-    """Data was given a name that says what it is for, such as `X_test`."""
+    """Data was given a name that says what it is for, such as `X_test` or `test.csv`."""
 
     name: str
     role: Role

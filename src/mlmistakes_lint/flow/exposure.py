@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mlmistakes_lint.flow.columns import NO_MARKS, Marks
-from mlmistakes_lint.flow.events import Applied, Score
+from mlmistakes_lint.flow.events import Applied, Named, Saved, Score
 from mlmistakes_lint.flow.holdouts import Holdout, holdouts
 from mlmistakes_lint.flow.marks import Adjusted, Learned, Statistic
 from mlmistakes_lint.flow.moment import Event
 from mlmistakes_lint.flow.record import Flow, query
 from mlmistakes_lint.flow.rows import Part, Rows
+from mlmistakes_lint.flow.values import Data, marks_in
 
 Saw = Literal["held-out rows alone", "both sides", "all folds"]
 _PRECEDENCE: tuple[Saw, ...] = ("held-out rows alone", "both sides", "all folds")
@@ -100,7 +101,13 @@ def _marks_on_held(flow: Flow, holdout: Holdout) -> Marks:
             marks |= {mark for mark in score.truth.columns.marks if isinstance(mark, Learned)}
     if holdout.fit is None and holdout.prediction is None:
         # No model shows what is used, so whatever was done to these rows counts.
-        marks |= {each.mark for each in flow.all(Applied) if holdout.held.rows.covers(each.table.rows)}
+        kept = marks_in(
+            *[Data(each.table) for each in flow.all(Named)], *[each.value for each in flow.all(Saved)]
+        )
+        for each in flow.all(Applied):
+            in_passing = len(each.at.callers) > len(holdout.event.at.callers) and each.mark not in kept
+            if holdout.held.rows.covers(each.table.rows) and not in_passing:
+                marks |= {each.mark}
         marks = marks.difference(
             *[each.predicted.columns.marks for each in flow.all(Score) if each.predicted]
         )

@@ -98,7 +98,8 @@ def _predicted(flow: Flow) -> Iterator[Holdout]:
         if prediction.trains:
             continue
         if fit is None:
-            if looks_held_out(held.rows) or _is_new_data(flow, prediction):
+            named = any(each.role == "train" and each.table.rows == held.rows for each in flow.all(Named))
+            if not named and (looks_held_out(held.rows) or _is_new_data(flow, prediction)):
                 yield Holdout(prediction, held, None, None, scores)
         elif held.rows.disjoint(fit.features.rows) and fit.can_meet(prediction):
             holdout = Holdout(prediction, held, fit.features, fit, scores)

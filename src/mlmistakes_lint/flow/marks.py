@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from mlmistakes_lint.flow.moment import Event
+from mlmistakes_lint.flow.moment import Event, Loop
 
 if TYPE_CHECKING:
     from mlmistakes_lint.flow.columns import Origin
@@ -92,12 +92,19 @@ class Ordered(Event):
 
 
 @dataclass(eq=False, slots=True)
+class Gathered(Event):
+    """A loop over subjects, patients or the like added several rows for each. The site is the loop."""
+
+    entity: str
+    loop: Loop
+
+
+@dataclass(eq=False, slots=True)
 class Reordered(Event):
     """A shuffle or a sort. Equal keys give equal orders to tables of equal length."""
 
     key: Hashable
     random: bool
-    in_place: bool = False
 
 
 @dataclass(eq=False, slots=True)

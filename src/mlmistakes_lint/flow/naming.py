@@ -17,9 +17,10 @@ _PERIODS = frozenset("time year month week day period quarter season hour".split
 _ATTRIBUTES = frozenset("birth born dob built release released expiry founded publication".split())
 _ENTITIES = frozenset(
     """patient subject participant user customer client person speaker session match game player engine
-    unit device machine trial student account household driver recording video lesion animal member
+    unit machine trial student account household driver recording video lesion animal member
     athlete institution""".split()
 )
+_MEASURED = frozenset("patient subject subj participant speaker trial recording video session".split())
 _IDENTIFYING = frozenset("id no nr nbr num number name code key".split())
 _ROW_IDENTIFIERS = frozenset("id uuid guid rowid rownumber passengerid".split())
 
@@ -59,6 +60,11 @@ def is_entity(name: Hashable) -> bool:
     if len(found) == 1:
         return found[0].removesuffix("id") in _ENTITIES
     return len(found) > 1 and found[-2] in _ENTITIES and found[-1] in _IDENTIFYING
+
+
+def measured_entity(text: str) -> str | None:
+    """The word in a piece of code for someone who is measured many times: `for path in subject_files`."""
+    return next((word for each in words(text) if (word := each.removesuffix("s")) in _MEASURED), None)
 
 
 def is_row_identifier(name: Hashable) -> bool:

@@ -21,6 +21,13 @@ def targets(fit: Fit) -> list[tuple[Hashable, Column]]:
         or features.marks(Alternative)
     ):
         return []
+    if features.made_of("made", "positions"):
+        return []  # The labels of synthetic data are meant to be a function of its features.
+    untouched = not features.columns.named and not features.columns.dropped
+    if untouched and any(
+        cut.split.method == "item" and cut not in features.rows.cuts for cut in labels.rows.cuts
+    ):
+        return []  # A batch or a record that holds its own label is no table of features.
     wanted = {column.origin for column in labels.columns.each()}
     if (
         features.columns.rest is None
@@ -29,7 +36,13 @@ def targets(fit: Fit) -> list[tuple[Hashable, Column]]:
     ):
         return []  # It rebuilds its input.
     named = labels.columns.named.items()
-    return [(name, column) for name, column in named if column.origin and column.origin.name is not None]
+    return [(name, column) for name, column in named if column.origin and _is_named(column)]
+
+
+def _is_named(column: Column) -> bool:
+    """A column that is only numbered, and then computed with, may be the input of a formula."""
+    name = column.origin.name if column.origin else None
+    return name is not None and (isinstance(name, str) or column.form is not None)
 
 
 def holds_loaded(table: Table, name: Hashable) -> bool:
@@ -50,6 +63,8 @@ def blind_splits(flow: Flow) -> dict[Split, list[Table]]:
         if (cut := holdout.cut) and holdout.trained:
             split = first.setdefault(cut.key, cut.split)  # The two slices of one split are one cause.
             found.setdefault(split, []).append(holdout.trained)
+    if any(score.by == "code" for holdout in holdouts(flow) for score in holdout.scores):
+        found = {split: tables for split, tables in found.items() if split.name != "validation_split"}
     return {
         split: tables
         for split, tables in found.items()

@@ -5,9 +5,9 @@ from itertools import takewhile
 
 from mlmistakes_lint.flow.columns import Column, Columns
 from mlmistakes_lint.flow.events import Call, Prediction
-from mlmistakes_lint.flow.marks import Resampled
-from mlmistakes_lint.flow.moment import Loop
-from mlmistakes_lint.flow.naming import words
+from mlmistakes_lint.flow.marks import Gathered, Resampled
+from mlmistakes_lint.flow.moment import Loop, Moment
+from mlmistakes_lint.flow.naming import measured_entity, words
 from mlmistakes_lint.flow.rows import Rows
 from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import Data, Either, Number, Span, Value, contents
@@ -24,7 +24,25 @@ def collected(walk: Walker, items: Sequence[Value], item: Value, site: Site) -> 
     if loop is None:
         return item
     item = _for_its_row(walk, loop, item, site)
-    return _augmented(walk, items, item, site) if isinstance(item, Data) and item.table.rows else item
+    if not isinstance(item, Data) or not item.table.rows:
+        return item
+    item = _augmented(walk, items, item, site)
+    walk.journal.set(item, "table", gathered(item.table, walk.at(site), walk.loops[:-1]))
+    return item
+
+
+def gathered(table: Table, at: Moment, loops: Sequence[Loop]) -> Table:
+    """Several rows come of each pass of these loops. Note it if one of them goes over people or trials."""
+    for loop in loops:
+        if loop.symbolic and (entity := measured_entity(loop.site.brief)):
+            return table.knowing(Gathered(at._replace(site=loop.site), entity, loop))
+    return table
+
+
+def stackable(walk: Walker, item: Value, table: Table) -> Table:
+    """An item of a list that is about to be stacked, and so gives several rows."""
+    added: Resampled | None = walk.memory.get(("added", item))
+    return gathered(table, added.at, added.at.loops) if added else table
 
 
 def _looped_over(loop: Loop) -> Table | None:
@@ -64,7 +82,7 @@ def _for_its_row(walk: Walker, loop: Loop, item: Value, site: Site) -> Value:
     return Data(row.having(Columns({}, column)), "array")
 
 
-def _augmented(walk: Walker, items: Sequence[Value], item: Data, site: Site) -> Value:
+def _augmented(walk: Walker, items: Sequence[Value], item: Data, site: Site) -> Data:
     """A pass that adds a sample to a list, and then a changed copy of it, augments the data."""
     here = walk.memory["added", item] = Resampled(walk.at(site), "augmented", item.table.rows)
     earlier: Resampled | None = walk.memory.get(("added", items[-1])) if items else None

@@ -85,12 +85,12 @@ def _is_new(columns: Columns, name: Hashable) -> bool:
     return origin is None or origin.name != name or origin.version is not None
 
 
-@method("tolist to_list copy to_numpy unique astype sort_values", Names)
+@method("list tuple set sorted array tolist to_list copy to_numpy unique astype sort_values str", Names)
 def _same(walk: Walker, call: Call, names: Names) -> Value:
-    return Names(names.selection)
+    return Names(names.selection, names.one)
 
 
-@method("drop difference", Names)
+@method("drop difference setdiff1d", Names)
 def _drop(walk: Walker, call: Call, names: Names) -> Value:
     return without(names, call.arg(0, "labels"))
 
@@ -104,4 +104,4 @@ def _change(walk: Walker, call: Call, names: Names) -> Value:
 
 @method(ANY, Names)
 def _other(walk: Walker, call: Call, names: Names) -> Value:
-    return some(names, *call.args)
+    return Names(some(names, *call.args).selection, names.one)

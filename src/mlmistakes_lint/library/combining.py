@@ -5,10 +5,11 @@ from typing import Literal
 
 from mlmistakes_lint.flow.columns import NO_MARKS, Column
 from mlmistakes_lint.flow.events import Call
-from mlmistakes_lint.flow.marks import Ordered, Resampled, Windowed
+from mlmistakes_lint.flow.marks import Ordered, Resampled, Thinned, Windowed
 from mlmistakes_lint.flow.rows import Rows
 from mlmistakes_lint.flow.table import Table, of_type
 from mlmistakes_lint.flow.values import NONE, Const, Data, Map, Ref, Seq, Value, key_of, marks_in
+from mlmistakes_lint.library.collecting import gathered, stackable
 from mlmistakes_lint.library.data import (
     along_columns,
     as_data,
@@ -55,6 +56,8 @@ def _repeated(tables: Sequence[Table], repeatedly: bool) -> Literal["duplicated"
                     any(p.dataset is w.dataset and p.cuts[: len(w.cuts)] == w.cuts for w in whole.rows)
                     for p in part.rows
                 )
+                if of_type(whole.facts - part.facts, Thinned):
+                    continue
                 if inside and (whole.rows != part.rows or whole.columns is part.columns):
                     return "duplicated"
                 if (
@@ -68,7 +71,9 @@ def _repeated(tables: Sequence[Table], repeatedly: bool) -> Literal["duplicated"
 
 def _tables(walk: Walker, call: Call, value: Value | None) -> list[Table]:
     if isinstance(value, Seq | Map) and any(value.parts()):
-        return [as_data(walk, item, call.site).table for item in list(value.parts())[:64]]
+        return [
+            stackable(walk, item, as_data(walk, item, call.site).table) for item in list(value.parts())[:64]
+        ]
     return [as_data(walk, value, call.site).table]
 
 
@@ -94,6 +99,8 @@ def _concatenate(walk: Walker, call: Call) -> Value:
     if across:
         return Data(side_by_side(tables), "frame" if kind == "frame" else "array")
     table = stacked(call, tables)
+    if len(tables) > 1 and tables[0].made_of("blank"):
+        table = gathered(table, call.at, walk.loops)
     if "keys" in call.kwargs and table.pieces:
         table = table._replace(pieces=tuple(_keyed(list(table.pieces), call.kwargs["keys"])))
     indexes = isinstance(given, Seq) and all(
@@ -161,7 +168,9 @@ def _merge(walk: Walker, call: Call, data: Data) -> Value | None:
         tables.reverse()
     main = next((table for table in tables if has_rows(table)), tables[0])
     others = [_joined_in(table, keys) for table in tables if table is not main]
-    return Data(side_by_side([main, *others]), "frame")
+    inner = call.constant(None, "how", default="left" if call.last_name == "join" else "inner") == "inner"
+    joined = side_by_side([main, *others])
+    return Data(joined.knowing(Thinned(call.at)) if inner and has_rows(others[0]) else joined, "frame")
 
 
 def _joined_in(table: Table, keys: Sequence[object]) -> Table:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Hashable
 from pathlib import Path, PurePosixPath
 
-from mlmistakes_lint.flow.events import Call, Loaded, Saved
+from mlmistakes_lint.flow.events import Call, Loaded, Named, Saved
 from mlmistakes_lint.flow.marks import Ordered
 from mlmistakes_lint.flow.naming import is_date, role_of
 from mlmistakes_lint.flow.rows import Dataset, Role
@@ -96,7 +96,7 @@ def _saved(walk: Walker, path: str | None, call: Call) -> Saved | None:
 
 
 def _run_writers(walk: Walker, path: str) -> None:
-    """Walk the scripts that may write a file, and keep what they did if exactly one does."""
+    """Walk the scripts that may write a file, and keep the events of the first that does."""
     candidates = [
         each for each in walk.project.writers_of(Path(path).name, files.SAVING) if each not in walk.scripts
     ]
@@ -130,6 +130,8 @@ def load(walk: Walker, call: Call, kind: Kind | None) -> Value:
     elif value is None or kind:
         value = Data(Table.of(_dataset(walk, call, path, place)), kind)
         walk.memory["read", place] = True
+        if role := _role(path):
+            walk.record(Named(call.at, path, role, value.table))
     if isinstance(value, Data) and kind == "frame":
         value.table = _as_asked(call, value.table)
     walk.record(Loaded(call.at, place, snapshot(value), saved))

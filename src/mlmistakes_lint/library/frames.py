@@ -194,7 +194,8 @@ def _some_columns(walk: Walker, call: Call, data: Data) -> Value | None:
 
 @method("dropna drop_nulls", Data)
 def _dropna(walk: Walker, call: Call, data: Data) -> Value:
-    table = data.table.having(data.table.columns.some()) if along_columns(call) else data.table
+    table = data.table
+    table = table.having(table.columns.some()) if along_columns(call) else table.knowing(Thinned(call.at))
     return result_of(walk, call, data, table)
 
 

@@ -162,7 +162,7 @@ def read_item(walk: Walker, owner: Data | Indexer, keys: Sequence[Value], site: 
         return read_column(walk, data, key.value, site)
     if _is_row_key(key) or (data.kind != "frame" and (data.kind or not isinstance(key, Data | Seq))):
         if data.kind == "array" and isinstance(key, Data) and not has_rows(table):
-            table = table.marked(key.table.columns.marks)
+            table = table.marked(frozenset(key.table.marks(Learned)))
         picks = data.picks if data.kind == "mask" and not isinstance(key, Slice) else ()
         return Data(select_rows(walk, table, key, site), data.kind, picks)
     # Columns or rows: the walk cannot tell.

@@ -9,7 +9,19 @@ from mlmistakes_lint.flow.marks import Learned, Ordered, Reordered, Resampled
 from mlmistakes_lint.flow.naming import is_date, is_date_attribute
 from mlmistakes_lint.flow.rows import Rows
 from mlmistakes_lint.flow.table import Table
-from mlmistakes_lint.flow.values import NONE, Const, Data, Number, Pick, Seq, Slice, Value, key_of, marks_in
+from mlmistakes_lint.flow.values import (
+    NONE,
+    Const,
+    Data,
+    Number,
+    Pick,
+    Ref,
+    Seq,
+    Slice,
+    Value,
+    key_of,
+    marks_in,
+)
 from mlmistakes_lint.library.arithmetic import note_choice
 from mlmistakes_lint.library.data import (
     along_columns,
@@ -85,9 +97,22 @@ def shuffled(table: Table, order: Reordered) -> Table:
     return table._replace(order=order, pieces=()) if table.rows else table
 
 
-def _shuffle_of(call: Call, *, in_place: bool = False) -> Reordered:
-    seed = seed_of(call)
-    return Reordered(call.at, ("shuffled", seed if seed is not None else object()), True, in_place)
+def _shuffle_of(call: Call, seed: Hashable = None) -> Reordered:
+    seed = seed_of(call) if seed is None else seed
+    return Reordered(call.at, ("shuffled", seed if seed is not None else object()), random=True)
+
+
+@function("numpy.seed numpy.set_state numpy.RandomState numpy.default_rng random.seed random.Random")
+def _seed(walk: Walker, call: Call) -> Value:
+    """The next shuffle follows from this seed. A generator's methods are its module's functions."""
+    walk.memory["seed"] = key_of(call.arg(0, "seed") or NONE)
+    return Ref("numpy.random" if call.name.startswith("numpy.") else "random")
+
+
+@function("numpy.get_state")
+def _state(walk: Walker, call: Call) -> Value:
+    state = walk.memory["seed"] = Data.new(call.site)
+    return state
 
 
 @function("sklearn.shuffle")
@@ -100,7 +125,7 @@ def _shuffle_together(walk: Walker, call: Call) -> Value | None:
 
 @function("numpy.shuffle random.shuffle")
 def _shuffle_in_place(walk: Walker, call: Call) -> Value:
-    target, order = call.arg(0), _shuffle_of(call, in_place=True)
+    target, order = call.arg(0), _shuffle_of(call, walk.memory.pop("seed", None))
     if isinstance(target, Data):
         change(walk, target, shuffled(target.table, order))
         if target.kind == "mask":
@@ -122,7 +147,7 @@ def positions(walk: Walker, call: Call, population: Value | None) -> Data:
 @function("numpy.permutation torch.randperm")
 def _permutation(walk: Walker, call: Call) -> Value:
     data = positions(walk, call, call.arg(0))
-    return Data(shuffled(data.table, _shuffle_of(call)), data.kind)
+    return Data(shuffled(data.table, _shuffle_of(call, walk.memory.pop("seed", None))), data.kind)
 
 
 def _drawn(walk: Walker, call: Call, table: Table, replace: object, key: Hashable) -> Table:
@@ -132,9 +157,10 @@ def _drawn(walk: Walker, call: Call, table: Table, replace: object, key: Hashabl
         return shuffled(table, _shuffle_of(call)).knowing(
             Resampled(call.at, "drawn with replacement", table.rows)
         )
-    return table.holding(
-        table.rows.cut(key, 0, Split(call.at, "sample", call.last_name, random=True, inputs=[table]))
-    )
+    split = Split(call.at, "sample", call.last_name, random=True, inputs=[table])
+    share = call.constant(None, "frac", "fraction")
+    split.share = share if isinstance(share, float) else None
+    return table.holding(table.rows.cut(key, 0, split))
 
 
 @function("numpy.choice random.sample random.choices")

@@ -217,7 +217,9 @@ def _indexed(walk: Walker, table: Table, index: Table, site: Site) -> Table:
     chosen = table._replace(
         rows=rows, order=index.order or table.order, grain=grain, pieces=pieces if len(pieces) > 1 else ()
     )
-    return chosen.knowing(*of_type(index.facts, Resampled))
+    return chosen.knowing(
+        *[Resampled(each.at, each.how, table.rows) for each in of_type(index.facts, Resampled)]
+    )
 
 
 def _rebased(cuts: list[Cut], rows: Rows) -> list[Cut]:

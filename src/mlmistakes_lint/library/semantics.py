@@ -36,8 +36,8 @@ from mlmistakes_lint.library import (  # noqa: F401
     files,
     indexing,
     networks,
-    splitting,
     searching,
+    splitting,
     stdlib,
 )
 from mlmistakes_lint.library.attributes import Accessor, Shape
@@ -122,7 +122,7 @@ class Libraries:
         ):
             return None
         if isinstance(first, Names) and call.last_name != "len":
-            return Names(first.selection, first.one)
+            return dispatch(walk, replace(call, args=call.args[1:]), first, call.last_name)
         if isinstance(first, Bundle | Instance) and call.last_name == "len":
             first = as_bundle(walk, first, call.site) if isinstance(first, Bundle) else Data.new(call.site)
         if isinstance(first, Const | Number | Span) and call.last_name != "list":

@@ -18,7 +18,7 @@ from mlmistakes_lint.flow.values import (
     Value,
     key_of,
 )
-from mlmistakes_lint.library.data import as_bundle, as_data
+from mlmistakes_lint.library.data import as_bundle, as_data, mention, own_name
 from mlmistakes_lint.library.ordering import seed_of
 from mlmistakes_lint.library.registry import function, method
 from mlmistakes_lint.library.tables.splitters import SPLITTERS
@@ -126,6 +126,8 @@ def folds(walk: Walker, call: Call, splitter: Value | None, groups: Value | None
             made.constant(0, "n_splits", "n_folds", default=10 if spec.holdout else 5),
         )
         split.folds = count if type(count) is int else None
+        if split.groups and spec.respects == "groups":
+            mention(walk, split.groups, [own_name(split.groups)], "groups", call.site)
         if spec.holdout and count == 1:
             split.method, split.share = "holdout", _share(made)
     elif splitter is None or isinstance(splitter, Const | Number):

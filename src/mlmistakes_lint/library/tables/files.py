@@ -77,7 +77,7 @@ WRITING_FUNCTIONS = {
 
 SAVING = re.compile(
     rf"\.(?:{WRITING_METHODS.replace(' ', '|')}|savez(?:_compressed)?|savetxt|save_npz|save)\("
-    r"|\bdump\(|[\"']wb[\"']"
+    r"|(?:save|write|export|store)_\w+\(|dump\(|[\"']wb[\"']"
 )
 """Finds, by text alone, the statements that may save data."""
 
