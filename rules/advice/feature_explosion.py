@@ -84,7 +84,7 @@ class FeatureExplosion(Rule):
 
 def _is_text(name: Hashable) -> bool:
     words = naming.words(name)
-    return "".join(words) in _FREE_TEXT or words[-1:] in (("description",), ("text",), ("email",))
+    return "".join(words) in _FREE_TEXT or words[-1:] in (("description",), ("text",))
 
 
 def _is_identifier(name: Hashable) -> bool:

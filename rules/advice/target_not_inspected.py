@@ -21,6 +21,8 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
+from .raw import is_raw_table
+
 _LOOKS = frozenset(
     """describe hist histogram boxplot plot bar barh pie kde density scatter scatter_matrix iplot crosstab
     pivot_table groupby unique set profile_report ProfileReport""".split()
@@ -66,7 +68,10 @@ class TargetNotInspected(Rule):
     def check(self, flow: Flow) -> Iterator[Problem]:
         for fit in trained_models(flow) if flow.source.is_notebook else ():
             rows, labels = fit.features.rows, targets(fit)
-            own = all(each.kind == "file" and each.site.path == flow.source.path for each in rows.datasets)
+            own = all(
+                each.kind == "file" and is_raw_table(each) and each.site.path == flow.source.path
+                for each in rows.datasets
+            )
             if not own or len(labels) != 1:
                 continue
             [(name, column)] = labels

@@ -70,17 +70,19 @@ class TestSetReused(Rule):
                 continue
             models: dict[str, Holdout] = {}
             for fit, holdout in uses:
-                if fit.model.name not in folded and all(fit.can_meet(each.event) for each in models.values()):
-                    models.setdefault(fit.model.name, holdout)
+                # Variants of a linear model, and one's own rewrite of it, hardly compete.
+                rival = fit.model.name not in folded and fit.model.made is not None
+                if rival and all(fit.can_meet(each.event) for each in models.values()):
+                    models.setdefault("linear" if "linear" in fit.model.traits else fit.model.name, holdout)
             if len(models) < self.option["models"] or all(map(_is_toy, uses)):
                 continue
             *others, last = models.values()
             if not untouched_rows_exist(flow, last):
                 yield Problem(
                     last.scores[0].site,
-                    f"{len(models)} models are compared on the same held-out rows and no other set is left, "
-                    "so the winner's score is too good; compare them by cross-validation, and test only "
-                    "the winner",
+                    f"{len(models)} kinds of model are compared on the same held-out rows and no other set "
+                    "is left, so the winner's score is too good; compare them by cross-validation, and test "
+                    "only the winner",
                     story(
                         rows, *[(each.scores[0], "another model is scored") for each in others], holdout=last
                     ),

@@ -1,6 +1,6 @@
 from collections.abc import Hashable, Iterator
 
-from mlmistakes_lint.api import Flow, Problem, Rule, Score, metrics, story
+from mlmistakes_lint.api import Call, Choice, Flow, Problem, Rule, Score, metrics, story
 
 _SCALAR = metrics.METRICS - metrics.TABLES
 
@@ -41,6 +41,8 @@ class TooManyMetrics(Rule):
     options = {"metrics": 4}  # noqa: RUF012
 
     def check(self, flow: Flow) -> Iterator[Problem]:
+        if any("scoring" in call.kwargs for call in flow.all(Call)) or flow.all(Choice):
+            return  # The code has decided which metric counts.
         given: dict[Hashable, dict[str, Score]] = {}
         for score in flow.all(Score):
             if score.metric in _SCALAR and len(score.predictions) == 1:

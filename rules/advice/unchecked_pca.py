@@ -3,6 +3,8 @@ from collections.abc import Iterator
 from mlmistakes_lint.api import Call, Flow, Learned, Map, Problem, Rule, contents, story, trained_models
 
 _REDUCTIONS = ("PCA", "IncrementalPCA", "KernelPCA", "RandomizedPCA")
+_PICTURES = ("contourf", "scatter", "scatterplot", "plot_decision_regions")
+"""With two components, these show that the reduction is there to draw the model."""
 
 
 class UncheckedPca(Rule):
@@ -59,11 +61,8 @@ class UncheckedPca(Rule):
                 and len(settings) == 1
                 and all(reduced[each] for each in rivals)
                 and not _is_searched(flow)
-                # Two components and a contour plot are a picture of the model.
-                and not (
-                    kept == 2
-                    and flow.calls("matplotlib.contourf", ".contourf", "mlxtend.plot_decision_regions")
-                )
+                and not 0.99 <= kept < 1
+                and not (kept == 2 and any(call.last_name in _PICTURES for call in flow.all(Call)))
             ):
                 reported.add(dataset)
                 yield Problem(

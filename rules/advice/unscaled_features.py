@@ -17,7 +17,7 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
-from .scales import unscaled
+from .raw import unscaled
 
 _STEPS = ("PCA", "IncrementalPCA", "KernelPCA", "KMeans", "MiniBatchKMeans")
 _LAYERS = """Normalization BatchNormalization LayerNormalization Rescaling Lambda Embedding Conv2D BatchNorm1d
@@ -125,4 +125,6 @@ def _uses(flow: Flow) -> Iterator[tuple[Event, Estimator, Table]]:
 def _has_one_unit(flow: Flow, table: Table) -> bool:
     names = [table.rows[0].dataset.path, *table.columns.named]
     pictures = table.columns.rest and flow.calls("matplotlib.imshow", ".imshow")
-    return bool(pictures) or any(not _ONE_UNIT.isdisjoint(naming.words(name)) for name in names)
+    # Two columns picked by number are a scatter plot's axes, and could be anything.
+    axes = len(names) == 3 and table.columns.rest is None and not isinstance(names[1], str)
+    return axes or bool(pictures) or any(not _ONE_UNIT.isdisjoint(naming.words(name)) for name in names)

@@ -16,7 +16,7 @@ from mlmistakes_lint.api import (
     trained_models,
 )
 
-from .scales import unscaled
+from .raw import unscaled
 
 _LOSSES = frozenset(
     """mse mae huber mean_squared_error mean_absolute_error meansquarederror meanabsoluteerror mseloss l1loss

@@ -28,6 +28,7 @@ CASES = {
         "RandomForestClassifier().fit(X, y)",
         "make_pipeline(StandardScaler(), SVC()).fit(X, y)",
         "SVC().fit(X / 255, y)",
+        "cluster.KMeans(3).fit(df.iloc[:, [3, 4]])",
         "SVC().fit(pd.get_dummies(X) / 255, y)",
         "SVC().fit((X - X.mean()) / X.std(), y)",
         "SVC().fit(prepare(X), y)",
@@ -52,6 +53,7 @@ CASES = {
         "Ridge().fit(X, y)",
     ],
     "target-not-inspected": [
+        "# %%\ndf = pd.read_csv('cleaned.csv')\n# %%\nSVC().fit(df[['age']], df['churn'])",
         "# %%\ndf.head()\n# %%\nSVC().fit(X, y)  # expect",
         "# %%\nprint(df.isna().sum(), df['age'].mean(), X.describe())\n# %%\nSVC().fit(X, y)  # expect",
         "SVC().fit(X, y)",
@@ -72,6 +74,8 @@ CASES = {
         "pca = PCA(5)  # expect\nSVC().fit(pca.fit_transform(X_train), y_train)",
         "make_pipeline(PCA(n_components=0.9), SVC()).fit(X, y)  # expect",
         "make_pipeline(PCA(), SVC()).fit(X, y)",
+        "make_pipeline(PCA(0.99), SVC()).fit(X, y)",
+        "Z = PCA(2).fit_transform(X)\nplt.scatter(Z[:, 0], Z[:, 1])\nSVC().fit(Z, y)",
         "make_pipeline(PCA(5), SVC()).fit(X, y)\nSVC().fit(X, y)",
         "for n in (2, 5):\n    make_pipeline(PCA(n), SVC()).fit(X, y)",
         "GridSearchCV(make_pipeline(PCA(5), SVC()), {'pca__n_components': [2, 5]}).fit(X, y)",
@@ -83,7 +87,7 @@ CASES = {
         "print(df['description'])\npd.get_dummies(df)  # expect",
         "preprocessing.OneHotEncoder().fit_transform(df[['user_id']])  # expect",
         "preprocessing.PolynomialFeatures(3).fit_transform(X)  # expect",
-        "pd.get_dummies(df, columns=['city', 'store_id'])",
+        "pd.get_dummies(df, columns=['city', 'store_id', 'Do Not Email'])",
         "pd.get_dummies(df.drop(columns='Name'))",
         "df['Name'] = df['Name'].str.extract('(Mr|Ms)')\npd.get_dummies(df, columns=['Name'])",
         "preprocessing.PolynomialFeatures(2).fit_transform(X)",
@@ -98,6 +102,11 @@ CASES = {
     ],
     "too-many-metrics": [
         """
+        guess = GridSearchCV(SVC(), {}, scoring="f1").fit(X_train, y_train).predict(X_test)
+        print(accuracy_score(y_test, guess), metrics.f1_score(y_test, guess))
+        print(metrics.recall_score(y_test, guess), metrics.precision_score(y_test, guess))
+        """,
+        """
         guess = SVC().fit(X_train, y_train).predict(X_test)
         print(accuracy_score(y_test, guess), metrics.f1_score(y_test, guess))
         print(metrics.recall_score(y_test, guess), metrics.precision_score(y_test, guess))  # expect
@@ -111,6 +120,8 @@ CASES = {
         """,
     ],
     "test-set-reused": [
+        "for model in [Ridge(), LogisticRegression(), SVC()]:\n"
+        "    print(model.fit(X_train, y_train).score(X_test, y_test))",
         f"for model in [{FIVE}]:\n    print(model.fit(X_train, y_train).score(X_test, y_test))  # expect",
         f"print(max([model.fit(X_train, y_train).score(X_test, y_test) for model in [{FIVE}]]))",
         f"for model in [{FIVE}]:\n    print(cross_val_score(model, X_train, y_train))\n"

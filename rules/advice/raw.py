@@ -1,4 +1,4 @@
-"""What the two rules about scales share."""
+"""Which tables and columns are still as they were collected."""
 
 from mlmistakes_lint.api import Adjusted, Column, Data, Dataset, Flow, Learned, Table, naming
 
@@ -6,13 +6,13 @@ _TEXT_READERS = ("numpy.loadtxt", "numpy.genfromtxt", "seaborn.load_dataset")
 _UNEVEN = ("load_wine", "load_breast_cancer", "load_boston", "fetch_california_housing", "fetch_covtype")
 """The tables that scikit-learn ships whose columns are in very different units."""
 _PREPARED = frozenset(
-    "scaled normalized normalised norm standardized processed preprocessed embeddings".split()
+    "scaled normalized normalised norm standardized processed preprocessed cleaned embeddings".split()
 )
 
 
 def unscaled(flow: Flow, table: Table) -> list[Column]:
     """The columns that are as they were loaded; none if any column of the table may have been scaled."""
-    if not table.rows or not all(map(_is_raw_table, table.rows.datasets)):
+    if not table.rows or not all(map(is_raw_table, table.rows.datasets)):
         return []
     if any(each.family not in ("imputer", "encoder", "selector") for each in table.marks(Learned)):
         return []
@@ -34,9 +34,14 @@ def unscaled(flow: Flow, table: Table) -> list[Column]:
     ]
 
 
-def _is_raw_table(dataset: Dataset) -> bool:
+def is_raw_table(dataset: Dataset) -> bool:
+    """A table that no earlier step of the project has prepared, as far as its name and format show."""
     load = dataset.load
-    if load is None or not _PREPARED.isdisjoint(naming.words(dataset.path)):
+    if (
+        load is None
+        or load.name == "pandas.read_pickle"
+        or not _PREPARED.isdisjoint(naming.words(dataset.path))
+    ):
         return False
     return (
         load.name.startswith(("pandas.", "polars."))
