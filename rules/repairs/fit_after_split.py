@@ -1,9 +1,10 @@
 """`fit-before-split`: in straight-line code, fit on the training side and apply the step to both."""
 
 from mlmistakes_lint.api import Edit, Estimator, Fix, Flow, Holdout, Learned, Site, lines_after
-from mlmistakes_rules.repairs.fitted_step import step_name
-from mlmistakes_rules.repairs.record import WITHOUT_TRANSFORM, call_behind, fix_of
-from mlmistakes_rules.repairs.syntax import (
+
+from .fitted_step import step_name
+from .record import WITHOUT_TRANSFORM, call_behind, fix_of
+from .syntax import (
     call_on,
     children,
     kind,
@@ -16,7 +17,7 @@ from mlmistakes_rules.repairs.syntax import (
     tokens,
     unpacked,
 )
-from mlmistakes_rules.repairs.variables import Program, line_of, program_of, rebound, uses, variables_in
+from .variables import Program, line_of, program_of, rebound, uses, variables_in
 
 
 def fit_after_split(flow: Flow, mark: Learned, holdout: Holdout) -> Fix | None:

@@ -15,8 +15,9 @@ from mlmistakes_lint.api import (
     query,
     without_item,
 )
-from mlmistakes_rules.repairs.record import WITHOUT_TRANSFORM, call_behind, fix_of, same_columns
-from mlmistakes_rules.repairs.syntax import (
+
+from .record import WITHOUT_TRANSFORM, call_behind, fix_of, same_columns
+from .syntax import (
     call_on,
     child,
     children,
@@ -29,7 +30,7 @@ from mlmistakes_rules.repairs.syntax import (
     receiver_of,
     target_of,
 )
-from mlmistakes_rules.repairs.variables import Program, line_of, program_of, rebound, variables_in
+from .variables import Program, line_of, program_of, rebound, variables_in
 
 _FITS = ("fit", "fit_transform", "fit_on_texts", "adapt")
 _APPLICATIONS = ("transform", "inverse_transform")

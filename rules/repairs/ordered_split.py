@@ -14,8 +14,9 @@ from mlmistakes_lint.api import (
     naming,
     without_item,
 )
-from mlmistakes_rules.repairs.record import fix_of
-from mlmistakes_rules.repairs.syntax import (
+
+from .record import fix_of
+from .syntax import (
     attribute_of,
     child,
     children,
@@ -27,7 +28,7 @@ from mlmistakes_rules.repairs.syntax import (
     target_of,
     tokens,
 )
-from mlmistakes_rules.repairs.variables import Program, program_of
+from .variables import Program, program_of
 
 _SCORING = ("cross_val_score", "cross_validate", "GridSearchCV", "RandomizedSearchCV")
 """These take any folds. `cross_val_predict` and hand-written loops may need every row to be tested once."""

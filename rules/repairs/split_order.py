@@ -1,8 +1,9 @@
 """`swapped-split`: unpack each input's training side, and then its test side."""
 
 from mlmistakes_lint.api import Fit, Fix, Flow, Prediction, Split, Table, naming
-from mlmistakes_rules.repairs.record import fix_of
-from mlmistakes_rules.repairs.syntax import unpacked
+
+from .record import fix_of
+from .syntax import unpacked
 
 
 def reorder_results(flow: Flow, split: Split, fit: Fit) -> Fix | None:

@@ -4,8 +4,9 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from mlmistakes_lint.api import Call, Edit, Fit, Fix, Flow, Mention, Prediction, Site, without_item
-from mlmistakes_rules.repairs.record import calls_by_site, fix_of
-from mlmistakes_rules.repairs.syntax import (
+
+from .record import calls_by_site, fix_of
+from .syntax import (
     attribute_of,
     child,
     children,
@@ -20,7 +21,7 @@ from mlmistakes_rules.repairs.syntax import (
     tokens,
     unpacked,
 )
-from mlmistakes_rules.repairs.variables import is_target, program_of, rebound, uses
+from .variables import is_target, program_of, rebound, uses
 
 _CONVERSIONS = ("copy", "to_numpy", "astype", "fillna")
 _STEPS = ("fit_transform", "transform")

@@ -13,11 +13,11 @@ from mlmistakes_lint.api import (
     Origin,
     Site,
     Table,
-    naming,
     query,
 )
-from mlmistakes_rules.repairs.record import call_behind, calls_by_site, fix_of, same_columns
-from mlmistakes_rules.repairs.syntax import (
+
+from .record import call_behind, calls_by_site, fix_of, same_columns
+from .syntax import (
     attribute_of,
     children,
     keyword_of,
@@ -30,7 +30,9 @@ from mlmistakes_rules.repairs.syntax import (
     target_of,
     tokens,
 )
-from mlmistakes_rules.repairs.variables import is_target, program_of, rebound, uses, variables_in
+from .variables import is_target, program_of, rebound, uses, variables_in
+
+_UNTELLING = frozenset("np numpy axis dropna values loc iloc".split())
 
 
 def use_training_statistic(flow: Flow, mark: Adjusted, holdout: Holdout) -> Fix | None:
@@ -48,10 +50,7 @@ def use_training_statistic(flow: Flow, mark: Adjusted, holdout: Holdout) -> Fix 
         if statistic.site in sites:
             if statistic.by or not statistic.rows.disjoint(trained.rows):
                 return None  # One value for each row, or a line that serves both sides.
-            twins = _twins(flow, each, trained)
-            edits = (
-                _share(flow, twins, statistic.site) if twins else [_from_training_frame(flow, each, trained)]
-            )
+            edits = _share(flow, each, _twins(flow, each, trained)) or [_from_frame(flow, each, trained)]
             if repairs.setdefault(statistic.site, edits) != edits:
                 return None
     return fix_of("Use the training rows' value", (edit for edits in repairs.values() for edit in edits))
@@ -81,9 +80,11 @@ def _twins(flow: Flow, mark: Adjusted, trained: Table) -> list[Site]:
     return list(found)
 
 
-def _share(flow: Flow, twins: list[Site], site: Site) -> list[Edit | None]:
+def _share(flow: Flow, mark: Adjusted, twins: list[Site]) -> list[Edit | None]:
     """Keep the twin's value in a variable: taken again later, it would be of rows that it has changed."""
-    program, twin = program_of(flow), twins[0]
+    if not twins:
+        return []
+    program, twin, site, how = program_of(flow), twins[0], mark.statistic.site, mark.statistic.name
     passed = program.between(twin, site)
     if passed is None or any(each.statement != twin.statement for each in twins):
         return [None]
@@ -95,13 +96,13 @@ def _share(flow: Flow, twins: list[Site], site: Site) -> list[Edit | None]:
     if named:
         own = target_of(site)
         return [program.removal(site) if own and own.text == named.text else site.replace(named.text)]
-    words = [word for token in tokens(twin) for word in naming.words(token)]
-    telling = [word for word in words if word not in ("np", "numpy", "axis", "dropna", "values", "df")]
-    name = program.new_name("_".join(telling[:4]) or "statistic", twin)
+    words = [token.lower() for token in tokens(twin) if token.isidentifier() and token not in _UNTELLING]
+    subject = [word for word in words if word != how][:2]
+    name = program.new_name("_".join([*subject, how]), twin)
     return [line_before(twin, f"{name} = {twin.text}"), *(each.replace(name) for each in (*twins, site))]
 
 
-def _from_training_frame(flow: Flow, mark: Adjusted, trained: Table) -> Edit | None:
+def _from_frame(flow: Flow, mark: Adjusted, trained: Table) -> Edit | None:
     """Only the held-out rows had gaps. Fill them from the same column of the training frame, as loaded."""
     site, table = mark.statistic.site, _measured(flow, mark)
     if mark.how != "fills" or table is None or table.columns.single is None:
@@ -111,7 +112,9 @@ def _from_training_frame(flow: Flow, mark: Adjusted, trained: Table) -> Edit | N
     frames = [
         each
         for each in {each.name: each for each in names}.values()
-        if each.table.rows.same(trained.rows) and _holds_as_loaded(each.table, column)
+        if each.name.isidentifier()
+        and each.table.rows.same(trained.rows)
+        and _holds_as_loaded(each.table, column)
     ]
     root = root_of(site)
     plain = name_of(root) and len(variables_in(site)) == 1 and column in tokens(site)

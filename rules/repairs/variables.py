@@ -7,7 +7,8 @@ from dataclasses import field as default
 from keyword import iskeyword
 
 from mlmistakes_lint.api import Edit, Flow, Site, query, statements_of, without_line
-from mlmistakes_rules.repairs.syntax import child, children, field, inwards, kind, name_of, outwards
+
+from .syntax import child, children, field, inwards, kind, name_of, outwards
 
 _SCOPES = ("FunctionDef", "ClassDef", "Lambda", "ListComp", "SetComp", "DictComp", "GeneratorExp")
 _BINDERS = ("AssignTarget", "AugAssign", "AnnAssign", "For", "CompFor", "NamedExpr", "Del")
