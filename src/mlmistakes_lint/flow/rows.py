@@ -41,7 +41,7 @@ class Dataset:
         return self.kind in ("file", "bundled")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Cut:
     """One side of a split. Cuts with equal keys part the same rows by the same criterion."""
 
@@ -49,6 +49,13 @@ class Cut:
     side: Hashable
     """0 or 1 (the side that the library calls the test side), an `Interval`, a `Test` or a name."""
     split: Split = field(compare=False)
+    _hash: int = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        self._hash = hash((self.key, self.side))  # A side may name other rows, and so other cuts.
+
+    def __hash__(self) -> int:
+        return self._hash
 
     @property
     def incidental(self) -> bool:

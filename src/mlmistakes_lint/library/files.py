@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Hashable
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from mlmistakes_lint.flow.events import Call, Loaded, Named, Saved
 from mlmistakes_lint.flow.marks import Ordered
 from mlmistakes_lint.flow.naming import is_date, role_of
+from mlmistakes_lint.flow.record import Flow
 from mlmistakes_lint.flow.rows import Dataset, Role
 from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import (
@@ -30,8 +32,11 @@ from mlmistakes_lint.walk.containers import copied
 from mlmistakes_lint.walk.modules import run_program
 from mlmistakes_lint.walk.walker import Walker
 
-MOST_WRITERS = 3
-"""A file that more scripts than this may write has no history that can be relied on."""
+MOST_WRITERS = 16
+"""Of the scripts that seem to write a file of one base name, this many are tried."""
+LONGEST_CHAIN = 6
+"""Of scripts that each load what the one before has saved."""
+_ALONE = "follows no saved files"
 
 
 def spelled(value: Value | None) -> str:
@@ -86,38 +91,39 @@ def save(walk: Walker, call: Call, value: Value | None, file: Value | None, suff
 def _saved(walk: Walker, path: str | None, call: Call) -> Saved | None:
     if path is None:
         return None
-    if ("saved", path) not in walk.memory and ("asked", path) not in walk.memory:
-        walk.memory["asked", path] = True
-        _run_writers(walk, path)
+    if ("saved", path) not in walk.memory and (script := _writer(walk, path)):
+        walk.memory["ran", script] = True
+        with walk.entering(walk.frame, afresh=True):
+            run_program(walk, script)
     saved: Saved | None = walk.memory.get(("saved", path))
-    return (
-        saved if (saved and saved.can_meet(call)) or (saved and saved.site.path != call.site.path) else None
-    )
+    return saved if saved and (saved.can_meet(call) or saved.site.path != call.site.path) else None
 
 
-def _run_writers(walk: Walker, path: str) -> None:
-    """Walk the scripts that may write a file, and keep the events of the first that does."""
-    candidates = [
-        each for each in walk.project.writers_of(Path(path).name, files.SAVING) if each not in walk.scripts
-    ]
+def _writer(walk: Walker, path: str) -> Path | None:
+    """The first script of the project that makes this file, and has not been walked yet."""
     if (
-        not Path(path).is_relative_to(walk.project.root)
-        or len(candidates) > MOST_WRITERS
-        or len(walk.scripts) > 4
+        _ALONE in walk.memory
+        or len(walk.scripts) > LONGEST_CHAIN
+        or not Path(path).is_relative_to(walk.project.root)
     ):
-        return
-    for script in candidates:
-        if ("ran", script) not in walk.memory:
-            start, before = len(walk.flow.events), dict(walk.memory)
-            with walk.entering(walk.frame, afresh=True):
-                run_program(walk, script)
-            written = walk.memory.get(("saved", path))
-            if written is None or ("read", path) in walk.memory.keys() - before.keys():
-                del walk.flow.events[start:]
-                walk.memory = before
-                continue
-            walk.memory["ran", script] = True
-            return
+        return None
+    for script in walk.project.writers_of(Path(path).name, files.SAVING)[:MOST_WRITERS]:
+        fresh = script not in walk.scripts and ("ran", script) not in walk.memory
+        if fresh and path in walk.project.once(("made by", script), partial(_made_by, walk, script)):
+            return script
+    return None
+
+
+def _made_by(walk: Walker, script: Path) -> set[str | None]:
+    """The files that a script writes without having read them first."""
+    source = walk.project.source(script)
+    if source is None:
+        return set()
+    alone = Walker(Flow(source), walk.project, walk.semantics)
+    alone.memory[_ALONE], alone.frame = True, walk.frame
+    run_program(alone, script)
+    read = {each.path for each in alone.flow.all(Loaded) if each.saved is None}
+    return {each.path for each in alone.flow.all(Saved)} - read
 
 
 def load(walk: Walker, call: Call, kind: Kind | None) -> Value:
@@ -129,7 +135,6 @@ def load(walk: Walker, call: Call, kind: Kind | None) -> Value:
         value.kind = kind
     elif value is None or kind:
         value = Data(Table.of(_dataset(walk, call, path, place)), kind)
-        walk.memory["read", place] = True
         if role := _role(path):
             walk.record(Named(call.at, path, role, value.table))
     if isinstance(value, Data) and kind == "frame":

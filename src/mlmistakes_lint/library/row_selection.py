@@ -232,7 +232,7 @@ def complement(walk: Walker, table: Table, index: Table, site: Site) -> Table:
     """The rows that are not in `index`, as after `df.drop(sample.index)`."""
     extra = [cut for cut in index.rows.cuts if cut not in table.rows.cuts]
     if len(extra) != 1 or extra[0].split.method == "filter":
-        return filtered(walk, table, ("not", index.rows), site)
+        return filtered(walk, table, ("not", hash(index.rows)), site)
     cut = extra[0]
     if isinstance(cut.side, Interval):
         side: Hashable = Interval(cut.side.stop, None) if cut.side.stop else Interval(None, cut.side.start)

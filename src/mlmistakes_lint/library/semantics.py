@@ -35,10 +35,14 @@ from mlmistakes_lint.library import (  # noqa: F401
     declared,
     files,
     indexing,
+    layers,
+    loaders,
+    losses,
     networks,
     searching,
     splitting,
     stdlib,
+    trainers,
 )
 from mlmistakes_lint.library.attributes import Accessor, Shape
 from mlmistakes_lint.library.data import as_bundle, as_data, change, has_rows
@@ -102,7 +106,7 @@ class Libraries:
     def call(self, walk: Walker, callee: Value, call: Call) -> Value:
         if isinstance(callee, Ref):
             handler = declared.handler(walk, callee.name) or FUNCTIONS.get(call.name)
-            result = (handler and handler(walk, call)) or networks.construct(call, callee.name)
+            result = (handler and handler(walk, call)) or layers.construct(call, callee.name)
             return result or self._as_method(walk, call) or unknown_call(walk, call, callee.name)
         if call.name == "builtins.sorted":
             return self._as_method(walk, call) or callee

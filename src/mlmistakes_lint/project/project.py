@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from mlmistakes_lint.project import outline
 from mlmistakes_lint.project.discovery import SUFFIXES, Discovery
@@ -17,6 +17,7 @@ from mlmistakes_lint.project.settings import Settings
 from mlmistakes_lint.project.store import Store, settled_stamp
 from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError, read_source
 
+T = TypeVar("T")
 Query = tuple[Any, ...]
 """The kind of a question, then its arguments, as plain values."""
 
@@ -49,6 +50,7 @@ class Project:
         self._modules = Modules(root, self.overlays, on_disk=on_disk)
         self._sources: dict[Path, Source] = {}
         self._answers: dict[Query, Any] = {}
+        self._computed: dict[Hashable, tuple[Any, dict[Query, Any]]] = {}
         self._writers: dict[re.Pattern[str], dict[str, list[Path]]] = {}
         self._imported: dict[Path, list[Path]] = {}
 
@@ -92,6 +94,18 @@ class Project:
     def depend_on(self, path: Path) -> None:
         """Call this before opening a data file, or finding that it is missing."""
         self._answers.setdefault(("data", str(path)), settled_stamp(path))
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute something once for all the files of a run; each of them depends on what it asked."""
+        if key not in self._computed:
+            outer, self._answers = self._answers, {}
+            try:
+                self._computed[key] = compute(), self._answers
+            finally:
+                self._answers = outer
+        result: T = self._computed[key][0]
+        self._answers.update(self._computed[key][1])
+        return result
 
     @contextmanager
     def recording(self) -> Iterator[dict[Query, Any]]:

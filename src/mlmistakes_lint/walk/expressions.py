@@ -29,7 +29,7 @@ from mlmistakes_lint.walk.conditions import COMPARISONS, compare, decide, truth
 from mlmistakes_lint.walk.containers import any_item, entry_key, get_item, listed
 from mlmistakes_lint.walk.joining import join
 from mlmistakes_lint.walk.names import look_up, own_attribute
-from mlmistakes_lint.walk.objects import Bound, Function, Method
+from mlmistakes_lint.walk.objects import Bound, Function, Lazy, Method
 from mlmistakes_lint.walk.targets import assign, subscript_keys
 from mlmistakes_lint.walk.walker import Walker, visits
 
@@ -50,6 +50,9 @@ _KEYWORDS = {"None": NONE, "True": Const(True), "False": Const(False)}
 
 @visits(cst.Name)
 def _name(walk: Walker, node: cst.Name) -> Value:
+    value = walk.frame.scope.names.get(node.value)
+    if value is not None and type(value) is not Lazy:
+        return value
     return _KEYWORDS.get(node.value) or look_up(walk, node.value, walk.site(node))
 
 
