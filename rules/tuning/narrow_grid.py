@@ -48,6 +48,8 @@ class NarrowGrid(Rule):
     options = {"factor": 3}  # noqa: RUF012
 
     def check(self, flow: Flow) -> Iterator[Problem]:
+        if flow.source.path.match("test_*.py"):
+            return  # A unit test keeps its grids tiny on purpose.
         for search in searches(flow):
             for grid in search.grids:
                 for axis in filter(_is_scale, grid):

@@ -48,6 +48,7 @@ from mlmistakes_lint.flow.marks import (
     Windowed,
 )
 from mlmistakes_lint.flow.moment import Event, Loop
+from mlmistakes_lint.flow.networks import Backward, Forward, LossInput
 from mlmistakes_lint.flow.questions import blind_splits, holds_loaded, targets, untouched_rows_exist
 from mlmistakes_lint.flow.record import Flow, query
 from mlmistakes_lint.flow.reported import SUSPICIOUS_SCORE, reported
@@ -71,7 +72,7 @@ from mlmistakes_lint.flow.values import (
     marks_in,
     text_of,
 )
-from mlmistakes_lint.library.tables import hyperparameters, metrics, operations, packages, triggers
+from mlmistakes_lint.library.tables import hyperparameters, metrics, networks, operations, packages, triggers
 from mlmistakes_lint.rule import Problem, Rule
 from mlmistakes_lint.sources.site import Site
 from mlmistakes_lint.sources.surroundings import lines_after, statements_of, without_item, without_line
@@ -83,6 +84,7 @@ __all__ = [
     "Applied",
     "Assigned",
     "Axis",
+    "Backward",
     "Bundle",
     "Call",
     "Choice",
@@ -101,11 +103,13 @@ __all__ = [
     "Fix",
     "Flow",
     "Gathered",
+    "Forward",
     "Holdout",
     "Interval",
     "Learned",
     "Loaded",
     "Loop",
+    "LossInput",
     "Map",
     "Mention",
     "Named",
@@ -150,6 +154,7 @@ __all__ = [
     "metrics",
     "names_identifier",
     "naming",
+    "networks",
     "of_type",
     "operations",
     "packages",

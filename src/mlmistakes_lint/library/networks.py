@@ -1,243 +1,215 @@
-"""PyTorch modules and datasets, and the input pipelines of Keras and TensorFlow."""
+"""Networks that the user's code calls itself: their forward passes and their modes."""
 
-from mlmistakes_lint.flow.columns import Columns, Transform
-from mlmistakes_lint.flow.events import Call, Fit, Prediction, Score, Split
+from collections.abc import Iterator
+
+from mlmistakes_lint.flow.columns import Columns
+from mlmistakes_lint.flow.events import Call, Prediction
+from mlmistakes_lint.flow.networks import Forward
 from mlmistakes_lint.flow.table import Table
-from mlmistakes_lint.flow.values import NONE, Bundle, Data, Estimator, Seq, Thing, Value, contents
-from mlmistakes_lint.library.combining import stacked
-from mlmistakes_lint.library.data import as_bundle, as_data, has_rows
+from mlmistakes_lint.flow.values import Const, Data, Either, Estimator, Map, Ref, Seq, Thing, Value, contents
+from mlmistakes_lint.library import layers
+from mlmistakes_lint.library.data import has_rows
 from mlmistakes_lint.library.estimators import SHADOW, as_estimator
-from mlmistakes_lint.library.pointwise import in_form
-from mlmistakes_lint.library.predicting import given_examples, measured, predict
-from mlmistakes_lint.library.registry import ANY, function, method
-from mlmistakes_lint.library.row_selection import select_rows
-from mlmistakes_lint.library.splitting import bundle_side, part, with_rows
+from mlmistakes_lint.library.predicting import measured, predict
+from mlmistakes_lint.library.registry import function, method
+from mlmistakes_lint.library.tables.networks import TUPLE_LAYERS
 from mlmistakes_lint.walk.calls import call_method, invoke, new_call
+from mlmistakes_lint.walk.containers import pair
 from mlmistakes_lint.walk.objects import Instance
 from mlmistakes_lint.walk.walker import Walker
 
-NETWORK = frozenset(["network", "scale-sensitive", "torch"])
-_INSIDE = "inside a network"
-_ACTIVATIONS = {"torch.Softmax": "softmax", "torch.LogSoftmax": "log_softmax", "torch.Sigmoid": "sigmoid"}
-_LOSS_FUNCTIONS = """cross_entropy nll_loss mse_loss l1_loss smooth_l1_loss binary_cross_entropy
-binary_cross_entropy_with_logits"""
+_NOISY = "noisy layers"
+"""In the walk's memory during a forward pass."""
+_TRAINING = Const(True)
 
 
-def construct(call: Call, dotted: str) -> Value | None:
-    """A class of `torch.nn` is a loss or a network; those of `torch.optim` and Keras are plain things."""
-    if not call.last_name[:1].isupper():
+def body_of(value: Value) -> str | None:
+    """The method that holds the forward pass of a user's class, if it is a network."""
+    if not isinstance(value, Instance) or not (bases := list(value.cls.foreign_bases())):
         return None
-    if dotted.startswith("torch.nn.") and not call.last_name.endswith(("Loss", "Parameter")):
-        if call.last_name.endswith("Parallel") or call.last_name == "ModuleList":
-            return call.arg(0)
-        layers = tuple(call.args) if call.last_name == "Sequential" else ()
-        return Estimator(call.name, call, role="model", traits=NETWORK, inner=layers)
-    return (
-        Thing(call.name, call)
-        if dotted.startswith(("torch.nn.", "torch.optim.")) or call.name.startswith("keras.")
-        else None
-    )
+    if value.cls.find("forward"):
+        return "forward"
+    return "call" if value.cls.find("call") and any("keras" in base.name for base in bases) else None
 
 
-def is_module(instance: Instance) -> bool:
-    return instance.cls.find("forward") is not None and any(instance.cls.foreign_bases())
+def _is_network(value: Value) -> bool:
+    model = value.members.get(SHADOW) if isinstance(value, Data) else value
+    return bool(body_of(value)) or (isinstance(model, Estimator) and "network" in model.traits)
 
 
-def _network(value: Value, call: Call) -> Estimator:
+def as_network(value: Value, call: Call) -> Estimator:
     model = as_estimator(value, call)
-    model.role, model.traits = "model", model.traits | NETWORK
+    of_keras = model.name.startswith("keras.") or body_of(value) == "call"
+    model.role = "model"
+    model.traits |= layers.NETWORK if of_keras else layers.TORCH_NETWORK
     return model
 
 
-def _inputs(call: Call) -> list[Table]:
+def tensors(call: Call) -> list[Table]:
     values = [part for arg in (*call.args, *call.kwargs.values()) for part in contents(arg, 1)]
     return [value.table for value in values if isinstance(value, Data)]
+
+
+@function("torch.Sequential")
+def _sequential(walk: Walker, call: Call) -> Value:
+    inner = tuple(layers.sequence_of(walk, call))
+    return Estimator(call.name, call, role="model", traits=layers.TORCH_NETWORK, inner=inner)
+
+
+@function("torch.compile torch.script torch.trace")
+def _compiled(walk: Walker, call: Call) -> Value | None:
+    return call.arg(0, "model")
+
+
+@function("torch.no_grad torch.inference_mode torch.set_grad_enabled")
+def _gradient_mode(walk: Walker, call: Call) -> Value:
+    off = call.last_name != "set_grad_enabled" or call.constant(0, "mode") is False
+    return Thing("torch.no_grad" if off else "torch.enable_grad", call)
+
+
+def _has_gradients(call: Call) -> bool:
+    names = [each.name for each in call.at.contexts if isinstance(each, Thing | Ref)]
+    return not any(name in ("torch.no_grad", "torch.inference_mode") for name in names)
 
 
 @method("__call__ forward", Instance, Estimator, Data)
 def _forward(walk: Walker, call: Call, network: Value) -> Value | None:
     """The outermost call of a network is a prediction; the calls of its layers only pass the data on."""
-    inputs = _inputs(call)
+    inputs = tensors(call)
     if not inputs or not _is_network(network):
         return None
-    if (
-        len(inputs) > 1
-        and inputs[0].marks(Prediction)
-        and isinstance(network, Instance)
-        and "loss" in network.cls.name.lower()
-    ):
-        return _loss(walk, call, network)
-    outermost = not walk.memory.get(_INSIDE)
-    walk.memory[_INSIDE] = True
-    result = _layers(walk, call, network, inputs[0])
-    if not outermost:
-        return result
-    walk.memory[_INSIDE] = False
+    if len(inputs) > 1 and isinstance(network, Instance) and "loss" in network.cls.name.lower():
+        call_body(walk, call, network, inputs[0])
+        return measured(walk, call, "loss", inputs[1], inputs[0])
+    if _NOISY in walk.memory:
+        return _run(walk, call, network, inputs[0])
+    result, noisy = call_body(walk, call, network, inputs[0])
     features = next((table for table in inputs if has_rows(table)), inputs[0])
-    predicted = predict(walk, call, _network(network, call), features, "unknown").table
+    predicted = predict(walk, call, as_network(network, call), features, "unknown").table
     earlier = frozenset(features.marks(Prediction))
+    prediction = predicted.marks(Prediction)[-1]
+    walk.record(
+        Forward(call.at, network, prediction, noisy if _trains(network) else (), _has_gradients(call))
+    )
 
     def output(value: Value) -> Value:
         column = predicted.columns.blended().marked(earlier)
         form = value.table.columns.blended().form if isinstance(value, Data) else None
-        return Data(predicted.having(Columns.one(column._replace(form=form or column.form))), "array")
+        data = Data(predicted.having(Columns.one(column._replace(form=form or column.form))), "array")
+        layer = layers.logits_from(walk, value.table) if isinstance(value, Data) else None
+        return layers.as_logits(walk, data, layer) if layer else data
 
-    return (
-        Seq.of(map(output, result.parts()))
-        if isinstance(result, Seq) and result.items.exact
-        else output(result)
-    )
-
-
-def _is_network(value: Value) -> bool:
-    if isinstance(value, Instance):
-        return is_module(value)
-    model = value.members.get(SHADOW) if isinstance(value, Data) else value
-    return isinstance(model, Estimator) and "network" in model.traits
+    if isinstance(result, Map) and result.exact and result.entries:
+        return Map({name: output(value) for name, value in result.entries.items()})
+    if isinstance(result, Seq) and result.items.exact:
+        return Seq.of(map(output, result.parts()))
+    return output(result)
 
 
-def _layers(walk: Walker, call: Call, network: Value, table: Table) -> Value:
+def call_body(walk: Walker, call: Call, network: Value, table: Table) -> tuple[Value, list[Call]]:
+    """What a network computes, without making a prediction of it, and the noisy layers that ran."""
+    outer = walk.memory.get(_NOISY)
+    walk.memory[_NOISY] = []
+    result = _run(walk, call, network, table)
+    noisy = walk.memory.pop(_NOISY)
+    if outer is not None:
+        walk.memory[_NOISY] = outer
+    return result, noisy
+
+
+def _run(walk: Walker, call: Call, network: Value, table: Table) -> Value:
     if isinstance(network, Instance):
-        return call_method(walk, network, "forward", new_call(walk, call.site, call.args, call.kwargs))
-    result: Value = Data(table.having(Columns.one(table.columns.blended().anonymous())), "array")
-    if isinstance(network, Estimator) and network.name in _ACTIVATIONS:
-        return Data(in_form(table, Transform(_ACTIVATIONS[network.name], network.made or call)), "array")
-    for layer in network.inner if isinstance(network, Estimator) and "torch" in network.traits else ():
+        network.attributes.setdefault("training", _TRAINING)
+        passed = new_call(
+            walk, call.site, call.args or [Data(table, "array")][: not call.kwargs], call.kwargs
+        )
+        return call_method(walk, network, body_of(network) or "forward", passed)
+    if not isinstance(network, Estimator) or not (made := network.made):
+        return layers.mixed(table)
+    if layers.is_noisy(made) and _trains(network):
+        walk.memory[_NOISY].append(made)
+    if made.name == "keras.Model":
+        return _in_rows_of(walk, table, made.arg(1, "outputs"))
+    heads = [network.attributes[name] for name in ("fc", "classifier") if name in network.attributes]
+    result: Value = Data(table, "array") if network.inner else layers.through(walk, made, table)
+    for layer in (*network.inner, *heads):
         result = invoke(walk, layer, call.site, result)
-    return result
+        if not isinstance(result, Data | Seq) or (isinstance(result, Data) and result.unknown):
+            result = layers.mixed(table)
+    return pair(result, layers.mixed(table)) if made.last_name in TUPLE_LAYERS else result
 
 
-@method("train eval parameters state_dict load_state_dict", Instance, Estimator, Data)
-def _used_as_network(walk: Walker, call: Call, network: Value) -> Value | None:
-    if (isinstance(network, Data) and network.kind) or (
-        call.last_name in ("train", "eval") and _inputs(call)
+def _in_rows_of(walk: Walker, table: Table, outputs: Value | None) -> Data:
+    """The output of Keras's functional API, which was computed when the model was put together."""
+    only = list(outputs.parts()) if isinstance(outputs, Seq) else [outputs]
+    if len(only) != 1 or not isinstance(only[0], Data) or not only[0].table.columns.single:
+        return layers.mixed(table)
+    return Data(table.having(only[0].table.columns), "array")
+
+
+@function("torch.dropout torch.dropout1d torch.dropout2d torch.dropout3d")
+def _dropout(walk: Walker, call: Call) -> Value | None:
+    if (
+        _NOISY in walk.memory
+        and call.constant(1, "p") != 0
+        and call.constant(2, "training", default=True) is True
     ):
+        walk.memory[_NOISY].append(call)
+    return call.arg(0, "input")
+
+
+def _trains(network: Value) -> bool:
+    """Whether it is certainly in training mode, as a new module is."""
+    mode = getattr(network, "attributes", {}).get("training", _TRAINING)
+    return isinstance(mode, Const) and mode.value is True
+
+
+def _modules(network: Value) -> Iterator[Instance | Estimator]:
+    found = {network: None}
+    waiting = [network]
+    for value in waiting:
+        if isinstance(value, Instance | Estimator):
+            yield value
+        for part in (*value.parts(), *(value.attributes.values() if isinstance(value, Estimator) else ())):
+            holds_modules = isinstance(part, Estimator | Seq | Map | Either) or (
+                isinstance(part, Instance) and any(part.cls.foreign_bases())
+            )
+            if holds_modules and part not in found:
+                found[part] = None
+                waiting.append(part)
+
+
+def set_mode(walk: Walker, network: Value, training: Value) -> None:
+    for module in _modules(network):
+        walk.journal.write(module, module.attributes, "training", training)
+
+
+@method("train eval", Instance, Estimator, Data, Seq, Map)
+def _mode(walk: Walker, call: Call, network: Value) -> Value | None:
+    mode = call.arg(0, "mode")
+    unknown = isinstance(network, Data)
+    if (isinstance(network, Data) and network.kind) or (unknown and mode and not isinstance(mode, Const)):
         return None
-    _network(network, call)
+    if isinstance(mode, Const) and not isinstance(mode.value, bool):
+        return None
+    as_network(network, call)
+    set_mode(walk, network, mode or Const(call.last_name == "train"))
     return network
 
 
-@method("to cuda cpu float double half", Instance, Estimator, Thing)
+@method("parameters state_dict load_state_dict", Instance, Estimator, Data)
+def _used_as_network(walk: Walker, call: Call, network: Value) -> Value | None:
+    if isinstance(network, Data) and network.kind:
+        return None
+    as_network(network, call)
+    return Thing("torch.weights", call, {"of": network})
+
+
+@method("to cuda cpu float double half requires_grad_", Instance, Estimator, Thing)
 def _moved(walk: Walker, call: Call, network: Value) -> Value:
     return network
 
 
-@function(f"torch.{name}" for name in _LOSS_FUNCTIONS.split())
-def _loss_function(walk: Walker, call: Call) -> Value | None:
-    return _loss(walk, call, NONE)
-
-
-@method("__call__", Thing)
-def _loss(walk: Walker, call: Call, criterion: Value) -> Value | None:
-    inputs = _inputs(call)
-    if len(inputs) < 2 or (isinstance(criterion, Thing) and not criterion.name.endswith("Loss")):
-        return None
-    name = criterion.name.rpartition(".")[2] if isinstance(criterion, Thing) else call.last_name
-    return measured(walk, call, name, inputs[1], inputs[0])
-
-
-@method("backward", Data)
-def _backward(walk: Walker, call: Call, loss: Data) -> Value:
-    """The passes that led to a loss turn out to have been training."""
-    scores = loss.table.marks(Score)
-    passes = [(each, score.truth) for score in scores for each in score.predictions]
-    for prediction, labels in passes or [(each, None) for each in loss.table.marks(Prediction)]:
-        if not prediction.trains:
-            prediction.trains = True
-            fit = walk.record(
-                Fit(prediction.at, prediction.model, prediction.features, labels, prediction.call)
-            )
-            walk.journal.set(prediction.model, "fit", fit)
-    return NONE
-
-
-def _bundle(walk: Walker, call: Call, value: Value | None) -> Bundle:
-    if bundle := as_bundle(walk, value, call.site):
-        return bundle
-    if isinstance(value, Seq) and not value.items.exact and isinstance(next(iter(value.parts()), None), Seq):
-        fields = [Seq.of([each], exact=False) for each in value.items.values[0].parts()]
-        return (
-            Bundle(tuple(with_rows(walk, each, call) for each in fields))
-            if fields
-            else Bundle((Data.new(call.site),))
-        )
-    return Bundle((with_rows(walk, value, call),))
-
-
-@function("torch.TensorDataset tensorflow.from_tensor_slices")
-def _tensor_dataset(walk: Walker, call: Call) -> Value | None:
-    given = call.args[0].parts() if len(call.args) == 1 and isinstance(call.args[0], Seq) else call.args
-    fields = tuple(with_rows(walk, each, call) for each in given)
-    return Bundle(fields) if fields else None
-
-
-def _subset(walk: Walker, call: Call, bundle: Bundle, index: Value) -> Bundle:
-    return Bundle(
-        tuple(Data(select_rows(walk, field.table, index, call.site), "array") for field in bundle.fields)
-    )
-
-
-@function("torch.DataLoader torch.Subset torch_geometric.DataLoader")
-def _loader(walk: Walker, call: Call) -> Value:
-    bundle = _bundle(walk, call, call.arg(0, "dataset"))
-    index = (
-        call.arg(1, "indices") if call.last_name == "Subset" else call.arg(None, "sampler", "batch_sampler")
-    )
-    if isinstance(index, Thing) and index.made:
-        index = index.made.arg(0, "indices") if index.name == "torch.SubsetRandomSampler" else None
-    return _subset(walk, call, bundle, index) if index and index is not NONE else bundle
-
-
-@function(
-    f"torch.{name}Sampler"
-    for name in ("SubsetRandom", "Random", "Sequential", "WeightedRandom", "Distributed")
-)
-def _sampler(walk: Walker, call: Call) -> Value:
-    return Thing(call.name, call)
-
-
-@function("torch.ConcatDataset")
-def _concatenated(walk: Walker, call: Call) -> Value | None:
-    bundles = [_bundle(walk, call, each) for each in (call.arg(0, "datasets") or NONE).parts()]
-    fields = zip(*[bundle.fields for bundle in bundles], strict=False)
-    return (
-        Bundle(tuple(Data(stacked(call, [f.table for f in same]), "array") for same in fields))
-        if bundles
-        else None
-    )
-
-
-@function("torch.random_split")
-def _random_split(walk: Walker, call: Call) -> Value:
-    bundle, lengths = _bundle(walk, call, call.arg(0, "dataset")), call.arg(1, "lengths")
-    sides = len(lengths.items.values) if isinstance(lengths, Seq) and lengths.items.exact else 2
-    split = Split(call.at, "holdout", call.last_name, random=True, sides=max(2, sides), call=call)
-    key = ("holdout", "seeded" if call.arg(2, "generator") else object())
-    part(walk, split, [field.table for field in bundle.fields], key)
-    return Seq.of(bundle_side(bundle, key, side, split) for side in range(split.sides))
-
-
-@method("flow", "keras.ImageDataGenerator")
-def _augmented_batches(walk: Walker, call: Call, generator: Thing) -> Value | None:
-    if "subset" in call.kwargs:
-        return None
-    return Bundle(tuple(Data(table, "array") for table in given_examples(walk, call) if table))
-
-
-@method("fit", "keras.ImageDataGenerator")
-def _fit_generator(walk: Walker, call: Call, generator: Thing) -> Value:
-    return NONE
-
-
-@method("take skip", Bundle)
-def _some_batches(walk: Walker, call: Call, bundle: Bundle) -> Value | None:
-    fields = [
-        call_method(walk, field, call.last_name, new_call(walk, call.site, call.args))
-        for field in bundle.fields
-    ]
-    return Bundle(tuple(as_data(walk, field, call.site) for field in fields))
-
-
-@method(ANY, Bundle)
-def _same_batches(walk: Walker, call: Call, bundle: Bundle) -> Value:
-    return bundle.fields[-1] if call.last_name == "get_label" else bundle
+@method("apply", Instance, "torch.Sequential")
+def _initialised(walk: Walker, call: Call, network: Value) -> Value | None:
+    return network if _is_network(network) else None

@@ -20,6 +20,7 @@ from mlmistakes_lint.flow.values import (
     marks_in,
 )
 from mlmistakes_lint.library.estimators import final_model, named_steps
+from mlmistakes_lint.library.makers import maker
 from mlmistakes_lint.library.registry import FUNCTIONS, function, method
 from mlmistakes_lint.library.splitting import folds
 from mlmistakes_lint.library.tables.hyperparameters import DISTRIBUTIONS, DRAWS, GRIDS, PATHS
@@ -59,7 +60,7 @@ def _axis(walk: Walker, name: str, site: Site, space: Value | None) -> Axis:
         return _between(axis, space.items.values)
     if isinstance(space, Span):
         return _stepped(axis, (space.start, space.stop, space.step))
-    made = _maker(walk, space)
+    made = maker(walk, space) if isinstance(space, Data) else None
     if made and made.name in _LISTING:
         return _axis(walk, name, site, made.arg(0, "categories", "choices"))
     if made and made.name == ".tolist":
@@ -75,14 +76,6 @@ def _axis(walk: Walker, name: str, site: Site, space: Value | None) -> Axis:
             ends = [Const(float(numbers[0])), Const(round(sum(numbers), 12))] if numbers else []
         _between(axis, ends)
     return axis
-
-
-def _maker(walk: Walker, value: Value | None) -> Call | None:
-    """The library call that gave a value which the walk keeps no contents for."""
-    if not isinstance(value, Data):
-        return None
-    calls = (event for event in walk.flow.events if isinstance(event, Call) and event.result is value)
-    return next(calls, None)
 
 
 def _owner(call: Call, estimator: Value | None, name: str, grid: Sequence[Axis]) -> Estimator | None:
