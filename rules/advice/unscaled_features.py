@@ -97,7 +97,7 @@ class UnscaledFeatures(Rule):
         spreads = {name: spread for name in data.held if (spread := data.spread(name))} if data else {}
         if _has_one_unit(flow, table):
             return None
-        if data is None or len(spreads) < 2:
+        if data is None or not data.whole or len(spreads) < 2:
             return ""
         wide, narrow = max(spreads, key=spreads.__getitem__), min(spreads, key=spreads.__getitem__)
         ratio = spreads[wide] / spreads[narrow]

@@ -82,7 +82,7 @@ class UnscaledTarget(Rule):
         """What the data says of the target, or nothing if it was not read; None if it is near one."""
         data = evidence(flow, labels)
         size = max(map(data.magnitude, data.held), default=0) if data else 0
-        if data is None or not size:
+        if data is None or not data.whole or not size:
             return ""
         far = max(size, 1 / size) >= self.option["magnitude"]
         return f" (of the order of 1e{round(math.log10(size))} in the {data.extent})" if far else None

@@ -56,6 +56,9 @@ def _faults(flow: Flow, fit: Fit, seen: set[Hashable]) -> Iterator[tuple[str, st
     data = evidence(flow, fit.features)
     if data is None or not data.whole or not data.enough:
         return
+    if (again := (dataset, tuple(data.held))) in seen:
+        return
+    seen.add(again)
     # The code may have given new values to a column that it names and has changed.
     kept = [name for name, column in data.held.items() if column.form is not None or column is columns.rest]
     constant = [name for name in kept if data.distinct(name) == 1]

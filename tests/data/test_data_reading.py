@@ -93,11 +93,12 @@ def test_a_file_that_is_not_read_is_one_notice(tmp_path, load, why):
     ("content", "why"),
     [
         (b"", "EmptyDataError"),
+        (b"Export\nage,churn\n1,0\n", "none of the columns"),
         (b"version https://git-lfs.example/spec/v1\n", "Git LFS pointer"),
         (b"a" * 200_000, "a line of over"),
         (b"a," * 3000, "over 2,000 columns"),
     ],
-    ids=["empty", "pointer", "long", "wide"],
+    ids=["empty", "title", "pointer", "long", "wide"],
 )
 def test_files_that_hold_no_usable_table(tmp_path, content, why):
     (tmp_path / "data.csv").write_bytes(content)

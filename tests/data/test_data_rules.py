@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import load_iris
 from tables import ROWS, customers, lint, messages
 
 from mlmistakes_lint.run.registry import installed
@@ -104,6 +105,11 @@ def test_kinds_of_proxy_in_a_file_sorted_by_class(tmp_path, column, found):
     assert bool(messages(tmp_path, "target-proxy", PROGRAM, data=data)) == found
 
 
+def test_an_easy_task_has_no_proxy(tmp_path):
+    iris = load_iris(as_frame=True).frame.rename(columns={"target": "churn"})
+    assert not messages(tmp_path, "target-proxy", PROGRAM, data=iris)
+
+
 def test_a_rare_class_is_not_predicted_by_never_guessing_it(tmp_path):
     assert not messages(tmp_path, "target-proxy", PROGRAM, data=BASE.assign(churn=np.arange(ROWS) % 50 == 0))
 
@@ -145,6 +151,17 @@ def test_rows_in_both_files(tmp_path, use):
     [message] = messages(tmp_path, "duplicate-rows", code, data=BASE, test=pd.concat([fresh, BASE.head(20)]))
     assert message.startswith("20 of the 120 rows of test.csv are also in data.csv")
     assert not messages(tmp_path, "duplicate-rows", code, test=fresh)
+
+
+def test_rows_that_the_code_drops_are_not_measured(tmp_path):
+    data = RARE.assign(age=RARE.age.where((RARE.churn == 1) | (RARE.index < 60)))
+    assert messages(tmp_path, "accuracy-on-imbalance", PROGRAM, data=data)
+    for removal in (
+        "df = df.dropna(how='any')",
+        "df.dropna(subset='age', inplace=True)",
+        "df = df.dropna(thresh=4)",
+    ):
+        assert not messages(tmp_path, "accuracy-on-imbalance", PROGRAM.replace(XY, f"{removal}\n{XY}"))
 
 
 def test_useless_features(tmp_path):
@@ -221,12 +238,14 @@ SERIES = BASE.assign(date=DAYS, spend=NOISE.cumsum())
         ("id-as-feature", BASE.assign(order_id=range(ROWS)), "`order_id` (600 rows of data.csv, 600 values)"),
         ("id-as-feature", BASE.assign(store_id=np.arange(ROWS) % 7), None),
         ("id-as-feature", BASE.assign(income=range(ROWS)), None),
+        ("id-as-feature", BASE.assign(index=DAYS), None),
         ("random-split-on-groups", BASE.assign(patient_id=np.arange(ROWS) // 6), "600 rows, 100 values of"),
         ("random-split-on-groups", BASE.assign(patient_id=range(ROWS)), None),
         ("random-split-on-groups", BASE.assign(engine=np.arange(ROWS) // 6), None),
         ("random-split-on-groups", BASE.assign(user_id=np.arange(ROWS) // 6, rating=3), None),
         ("random-split-on-time", SERIES, "`date` (600 rows of data.csv, 600 dates)"),
         ("random-split-on-time", SERIES.assign(date=DAYS.strftime("%d/%m/%Y")), "600 dates"),
+        ("random-split-on-time", SERIES.assign(date=DAYS.strftime("%b %d, %Y")), "600 dates"),
         ("random-split-on-time", BASE.assign(signup_date=DAYS), None),
         ("random-split-on-time", BASE.assign(date=DAYS[np.argsort(NOISE)]), None),
         ("unstratified-split", RARE, "one class of `churn` holds 95.0%"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
@@ -13,12 +14,15 @@ from mlmistakes_lint.flow.marks import Alternative, Resampled, Thinned
 from mlmistakes_lint.flow.record import Flow
 from mlmistakes_lint.flow.rows import Dataset
 from mlmistakes_lint.flow.table import Table
-from mlmistakes_lint.flow.values import Const, Data, Seq
+from mlmistakes_lint.flow.values import Data, Seq
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from mlmistakes_lint.data.measures import Evidence
+
+_NEUTRAL = ("subset", "inplace", "ignore_index")
+_DEFAULTS = {"axis": (0, "index"), "how": ("any",), "keep": ("first",)}
 
 
 def evidence(flow: Flow, table: Table) -> Evidence | None:
@@ -33,13 +37,22 @@ def evidence(flow: Flow, table: Table) -> Evidence | None:
     [dataset] = table.rows.datasets
     if not _has_plain_rows(flow, table) or (sample := files.sample(dataset)) is None:
         return None
-    frame = _thinned(flow, table, sample.frame, files.found[dataset].view)
-    if frame is None:
+    view = files.found[dataset].view
+    removals = _removals(flow, table, sample.frame, view)
+    if removals is None:
         return None
     from mlmistakes_lint.data.measures import Evidence
 
-    held = dict(_held(table.columns, frame, dataset, files.found[dataset].view))
-    return Evidence(PurePosixPath(dataset.path or "").name, frame, sample.whole, held)
+    # Many models are fitted on the same rows, so the last ones of each file are kept with their measurements.
+    last, whole = flow.answers.get((Evidence, dataset), (None, None))
+    if last != removals:
+        frame = sample.frame
+        for how, names in removals:
+            frame = frame.drop_duplicates(names) if how == "drop_duplicates" else frame.dropna(subset=names)
+        whole = Evidence(PurePosixPath(dataset.path or "").name, frame, sample.whole, {})
+        flow.answers[Evidence, dataset] = removals, whole
+    found: Evidence = replace(whole, held=dict(_held(table.columns, sample.frame, dataset, view)))
+    return found
 
 
 def _has_plain_rows(flow: Flow, table: Table) -> bool:
@@ -63,36 +76,29 @@ def _feeds(call: Call, table: Table) -> bool:
     )
 
 
-def _thinned(flow: Flow, table: Table, frame: pd.DataFrame, view: object) -> pd.DataFrame | None:
-    """The frame after the code's `dropna` and `drop_duplicates`; None if rows went in another way."""
-    removals = {fact.time for fact in table.marks(Thinned)}
+def _removals(
+    flow: Flow, table: Table, frame: pd.DataFrame, view: object
+) -> list[tuple[str, list[Hashable]]] | None:
+    """The code's `dropna` and `drop_duplicates`, with their columns; None if rows went in another way."""
+    unexplained = {fact.time for fact in table.marks(Thinned)}
+    removals = []
     for call in flow.calls(".dropna", ".drop_nulls", ".drop_duplicates"):
-        if call.table is None or not (
-            call.time in removals or (call.last_name != "drop_duplicates" and _feeds(call, table))
-        ):
+        applies = call.time in unexplained if call.last_name == "drop_duplicates" else _feeds(call, table)
+        if call.table is None or not applies:
             continue
-        removals.discard(call.time)
-        subset = call.arg(0 if call.last_name != "dropna" else None, "subset")
+        unexplained.discard(call.time)
+        subset = call.arg(None if call.last_name == "dropna" else 0, "subset")
         if subset is None:
             names = list(dict(_held(call.table.columns, frame, table.rows[0].dataset, view)))
         else:
-            names = (
-                [subset.value]
-                if isinstance(subset, Const)
-                else (isinstance(subset, Seq) and subset.constants()) or []
-            )
-        if (
-            not names
-            or not set(names) <= set(frame)
-            or call.kwargs.keys() - {"subset", "inplace", "ignore_index"}
-        ):
-            return None
-        frame = (
-            frame.drop_duplicates(names)
-            if call.last_name == "drop_duplicates"
-            else frame.dropna(subset=names)
+            names = (subset if isinstance(subset, Seq) else Seq.of([subset])).constants() or []
+        plain = all(
+            call.constant(None, name) in _DEFAULTS.get(name, ()) for name in call.kwargs.keys() - _NEUTRAL
         )
-    return None if removals else frame
+        if not plain or not names or not set(names) <= set(frame):
+            return None
+        removals.append((call.last_name, names))
+    return None if unexplained else removals
 
 
 def _held(

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from mlmistakes_lint.data.arguments import PARQUET_READERS, TEXT_READERS, Unreadable, reading_arguments
-from mlmistakes_lint.flow.events import Call, Loaded
+from mlmistakes_lint.flow.events import Call, Loaded, Mention
 from mlmistakes_lint.flow.record import Flow
 from mlmistakes_lint.flow.rows import Dataset
 from mlmistakes_lint.flow.values import Data
@@ -73,6 +73,9 @@ class DataFiles:
         if self._memory > MOST_MEMORY:
             raise Unreadable("the program's other tables have taken the memory that is allowed")
         sample = read(path, reading_arguments(load), parquet=load.name in PARQUET_READERS)
+        named = {each.name for each in self._flow.all(Mention) if dataset in each.rows.datasets}
+        if named and named.isdisjoint(sample.frame.columns):
+            raise Unreadable("it has none of the columns that the code names")
         self._memory += int(sample.frame.memory_usage(deep=True).sum())
         if not sample.whole:
             self._flow.notify(
@@ -82,4 +85,4 @@ class DataFiles:
         return sample
 
     def _refuse(self, dataset: Dataset, why: str) -> None:
-        self._flow.notify(f"the data file {dataset.path} was not read: {why}")
+        self._flow.notify(f"the data file {dataset.path} was not used: {why}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import permutations
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ FEWEST_ROWS = 30
 """Anything can happen by chance in fewer."""
 MOST_CLASSES = 20
 _ROWS_TO_PREDICT = 20_000
-_DATE = r"\s*(?:\d{4}[-/.]\d\d?(?:[-/.]\d\d?)?|\d\d?[-/.]\w{1,3}[-/.]\d{2,4})(?:[ T].*)?"
+_DATE = r"\s*(?:\d{4}[-/.]\d\d?(?:[-/.]\d\d?)?|\w{1,9}[-/. ]\w{1,9},?[-/. ]\d{2,4})(?:[ T].*)?"
 
 
 class Timeline(NamedTuple):
@@ -38,6 +38,7 @@ class Evidence:
     """False if only the head of the file was read."""
     held: Mapping[Hashable, Column]
     """The columns that the table still holds, with what has happened to each."""
+    _distinct: dict[Hashable, int] = field(default_factory=dict)
 
     @property
     def names(self) -> list[Hashable]:
@@ -59,7 +60,9 @@ class Evidence:
 
     def distinct(self, *names: Hashable) -> int:
         """The number of values, or of their combinations. A gap counts as one."""
-        return self.rows - int(self._frame.duplicated(list(names)).sum())
+        if names not in self._distinct:
+            self._distinct[names] = self.rows - int(self._frame.duplicated(list(names)).sum())
+        return self._distinct[names]
 
     def filled(self, name: Hashable) -> int:
         return int(self._frame[name].count())
@@ -141,9 +144,9 @@ class Evidence:
             return 0
         before, after, further = classes.shift(1), classes.shift(-1), classes.shift(-2)
         guess = after.where(after == further, before)
-        # Where two classes meet, two rows are outvoted however clean the border is.
+        # Where two classes meet, one row is outvoted however clean the border is.
         right = (guess == classes).groupby(classes).sum()[common]
-        return float(((right + 2).clip(upper=sizes[common]) / sizes[common]).mean())
+        return float(((right + 1).clip(upper=sizes[common]) / sizes[common]).mean())
 
     def explained(self, feature: Hashable, target: Hashable) -> float:
         """The share of the variance of the target's ranks that rows with the nearest feature explain."""
@@ -211,6 +214,8 @@ class Evidence:
         cells = values.groupby(keys, observed=True).agg(["mean", "sem", "count"])
         cells = cells[cells["count"] >= 5]
         tables = {group: each.droplevel(0) for group, each in cells.groupby(level=0, observed=True)}
+        # Among many pairs, one soon reverses by chance.
+        margin = 1 if len(tables) == 2 else 2.5
         for high, low in permutations(tables, 2):
             both = tables[high].join(tables[low].add_suffix(" low"), how="inner")
             gap = overall["mean"][high] - overall["mean"][low]
@@ -218,9 +223,9 @@ class Evidence:
             sizes = both["count"] + both["count low"]
             gaps = both["mean"] - both["mean low"]
             covered = sizes.sum() >= 0.8 * (overall["count"][high] + overall["count"][low])
-            if len(both) > 1 and covered and gap > error and (gaps < 0).all():
+            if len(both) > 1 and covered and gap > margin * error and (gaps < 0).all():
                 noise = (sizes * np.hypot(both["sem"], both["sem low"])).pow(2).sum() ** 0.5
-                if -(gaps * sizes).sum() > noise:
+                if -(gaps * sizes).sum() > margin * noise:
                     return len(both)
         return 0
 

@@ -74,6 +74,7 @@ def identifiers_in_data(flow: Flow, table: Table, *, held_only: bool = True) -> 
         if (_numbers_rows(name) or (data.whole and names_identifier(name)))
         and data.distinct(name) == data.rows
         and not data.is_fractional(name)
+        and not data.timeline(name)
     }
 
 
