@@ -74,9 +74,16 @@ class TargetAsFeature(Rule):
                     ),
                     None,
                 )
+                # A fit in another module serves many callers; the one that chose the columns is at fault.
+                calls = (
+                    each
+                    for each in (fit.site, *reversed(fit.at.callers))
+                    if read and each.path == read.site.path
+                )
+                site = next(calls, fit.site)
                 yield Problem(
-                    fit.site,
-                    f"{label} is still among the features of `{fit.site.brief}`, so the model reads the "
+                    site,
+                    f"{label} is still among the features of `{site.brief}`, so the model reads the "
                     "answer and its score means nothing; drop it from the features",
                     story(
                         fit.features.rows,

@@ -128,4 +128,6 @@ def _repeats_in(mention: Mention, table: Table) -> bool:
     narrowed = any(
         cut.key[0] == ("column", mention.name) for cut in table.rows.cuts if isinstance(cut.key, tuple)
     )
-    return mention.rows.related(table.rows) and not narrowed
+    within_a_group_split = any(cut.split.respects == "groups" for cut in table.rows.cuts)
+    credible = naming.is_entity(mention.name) or within_a_group_split
+    return mention.rows.related(table.rows) and credible and not narrowed

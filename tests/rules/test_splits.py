@@ -111,6 +111,15 @@ Ridge().fit(df[keep][["v"]], df[keep].y).predict(df[~keep][["v"]])""",
     + """df = df.sample(frac=1)
 p, q = df[:80], df[80:]  # expect
 Ridge().fit(p[["v"]], p.y).predict(q[["v"]])""",
+    "dealt out by a coin": SERIES
+    + """import random
+p, q = [], []
+for row in df.values:
+    if random.random() < 0.8:  # expect
+        p.append(row)
+    else:
+        q.append(row)
+Ridge().fit(p, labels).predict(q)""",
     "shuffled after the cut": SERIES
     + """p, q = df[:80].sample(frac=1), df[80:]
 Ridge().fit(p[["v"]], p.y).predict(q[["v"]])""",
@@ -160,6 +169,19 @@ train_test_split(np.array([read(subject) for subject in subjects]))""",
     "a model for each subject": """from elsewhere import read, subjects
 for subject in subjects:
     train_test_split(np.array([segment for segment in read(subject)]))""",
+    "dealt out by row number": """from elsewhere import read, subjects
+p, q = [], []
+for subject in subjects:
+    for i, segment in enumerate(read(subject)):
+        if i % 5 == 0:
+            q.append(segment)  # expect
+        else:
+            p.append(segment)
+SVC().fit(np.array(p), labels).predict(np.array(q))""",
+    "a group splitter that is only tried out": TABLE
+    + """from sklearn.model_selection import GroupKFold
+train_test_split(df)
+GroupKFold().split(df, groups=df["deck"])""",
     "one row each": TABLE
     + 'print(df.groupby("patient_id").size())\ntrain_test_split(df.drop_duplicates("patient_id"))',
     "a recommender": TABLE + 'print(df.groupby("user_id")["rating"].count())\ntrain_test_split(df)',

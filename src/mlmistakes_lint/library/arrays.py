@@ -27,7 +27,7 @@ def _blank(walk: Walker, call: Call) -> Value:
     return Data.new(call.site, "blank", "array")
 
 
-@function(f"{package}.{name}" for package in _PACKAGES for name in operations.RANDOM)
+@function(f"{package}.{name}" for package in (*_PACKAGES, "random") for name in operations.RANDOM)
 def _random(walk: Walker, call: Call) -> Value:
     """Numbers drawn around a statistic stand for that statistic."""
     if marks := marks_in(*call.args, *call.kwargs.values()):

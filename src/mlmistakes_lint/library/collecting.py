@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from mlmistakes_lint.flow.columns import Column, Columns
-from mlmistakes_lint.flow.events import Call, Prediction
+from mlmistakes_lint.flow.events import Call, Prediction, Split
 from mlmistakes_lint.flow.marks import Gathered, Resampled
 from mlmistakes_lint.flow.moment import Loop, Moment
 from mlmistakes_lint.flow.naming import measured_entity, words
 from mlmistakes_lint.flow.rows import Rows
+from mlmistakes_lint.flow.sides import Test
 from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import Data, Either, Number, Span, Value, contents
-from mlmistakes_lint.library.arithmetic import hardened
+from mlmistakes_lint.library.arithmetic import hardened, negated
 from mlmistakes_lint.library.data import has_rows
 from mlmistakes_lint.library.tables.operations import AUGMENTING
 from mlmistakes_lint.sources.site import Site
@@ -26,7 +27,7 @@ def collected(walk: Walker, items: Sequence[Value], item: Value, site: Site) -> 
     item = _for_its_row(walk, loop, item, site)
     if not isinstance(item, Data) or not item.table.rows:
         return item
-    item = _augmented(walk, items, item, site)
+    item = _dealt(walk, loop, _augmented(walk, items, item, site), site)
     walk.journal.set(item, "table", gathered(item.table, walk.at(site), walk.loops[:-1]))
     return item
 
@@ -80,6 +81,24 @@ def _for_its_row(walk: Walker, loop: Loop, item: Value, site: Site) -> Value:
         return item
     column = Column(marks=item.table.columns.marks | predictions, form=None)
     return Data(row.having(Columns({}, column)), "array")
+
+
+def _dealt(walk: Walker, loop: Loop, item: Data, site: Site) -> Data:
+    """Rows that go to one list or another by a coin, or by their number modulo some other, are split."""
+    rows = item.table.rows
+    for subject, value, holds in walk.when if item.table.grain == "row" else ():
+        tested = subject[0] if isinstance(subject, tuple) else None
+        if isinstance(tested, tuple) and tested[0] == "%":
+            split = Split(walk.at(site), "mask", random=True)
+            rows = rows.cut(subject, Test("==" if holds else "!=", value), split)
+        elif (
+            isinstance(tested, Data)
+            and tested.born > loop.born
+            and tested.picks
+            and tested.picks[0].split.random
+        ):
+            rows = rows.cut(*(tested if holds else negated(tested)).picks[0])
+    return item if rows is item.table.rows else Data(item.table.holding(rows), item.kind)
 
 
 def _augmented(walk: Walker, items: Sequence[Value], item: Data, site: Site) -> Data:

@@ -96,7 +96,10 @@ def _fit(walk: Walker, call: Call, receiver: Value) -> Value | None:
     if not watched and call.constant(None, "validation_split") and "validation_split" in call.kwargs:
         training, held = _hold_back(walk, call, *training)
         watched = [held]
-    fitted = fit(walk, call, as_estimator(receiver, call), *training)
+    estimator = as_estimator(receiver, call)
+    if "epochs" in call.kwargs and estimator.made is None:
+        estimator.traits |= {"network"}
+    fitted = fit(walk, call, estimator, *training)
     if isinstance(fitted, Fit) and watched:
         watch(walk, call, fitted, watched, stopping(call, fitted.model))
     return receiver

@@ -25,7 +25,7 @@ from mlmistakes_lint.flow.values import (
     key_of,
     text_of,
 )
-from mlmistakes_lint.library.data import column_names
+from mlmistakes_lint.library.data import column_names, has_rows
 from mlmistakes_lint.library.registry import function, method
 from mlmistakes_lint.library.tables import files
 from mlmistakes_lint.walk.containers import copied
@@ -85,6 +85,8 @@ def save(walk: Walker, call: Call, value: Value | None, file: Value | None, suff
         call.at, resolved(walk, path if path.endswith(suffix) else path + suffix), snapshot(value or NONE)
     )
     walk.memory["saved", saved.path] = walk.record(saved)
+    if isinstance(value, Data) and has_rows(value.table) and (role := _role(path)):
+        walk.record(Named(call.at, path, role, value.table))
     return NONE
 
 
