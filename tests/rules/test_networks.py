@@ -251,7 +251,8 @@ train(built)
 with torch.no_grad():
     print(built(torch.ones(2, 4)))  # expect
 ---
-train(net)
+for _ in range(3):
+    net(torch.randn(8, 4)).pow(2).mean().backward()
 scores = net(torch.ones(2, 4))  # expect
 """
 

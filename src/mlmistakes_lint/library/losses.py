@@ -1,6 +1,7 @@
 """The losses of networks, and the gradients that turn a forward pass into training."""
 
 from mlmistakes_lint.flow.events import Call, Fit, Prediction, Score
+from mlmistakes_lint.flow.holdouts import looks_held_out
 from mlmistakes_lint.flow.moment import Event
 from mlmistakes_lint.flow.networks import Backward, Forward, LossInput, Scale
 from mlmistakes_lint.flow.table import Table, of_type
@@ -104,12 +105,25 @@ def learn_from(walk: Walker, call: Call, loss: Value) -> None:
     for score in of_type(marks, Score):
         passes.update(dict.fromkeys(score.truth.marks(Prediction) if score.truth else ()))
         passes.update({each: passes.get(each) or score.truth for each in score.predictions})
+    passes = passes or dict.fromkeys(_recent_passes(walk, call))
     walk.record(Backward(call.at, list(passes)))
     for prediction, labels in passes.items():
         if not prediction.trains and _kept_gradients(walk, prediction):
             prediction.trains = True
             fit = Fit(prediction.at, prediction.model, prediction.features, labels, prediction.call)
             walk.journal.set(prediction.model, "fit", walk.record(fit))
+
+
+def _recent_passes(walk: Walker, call: Call) -> list[Prediction]:
+    """A loss that the walk could not read comes from the passes just before it."""
+    found = []
+    for event in reversed(walk.flow.events):
+        if isinstance(event, Backward) or (call.at.loops and event.time < call.at.loops[-1].born):
+            break
+        if isinstance(event, Forward) and event.gradients and event.can_meet(call):
+            found.append(event.prediction)
+    unseen = [each for each in found if not looks_held_out(each.features.rows)]
+    return unseen[::-1] if call.at.loops else unseen[:1]
 
 
 def _kept_gradients(walk: Walker, prediction: Prediction) -> bool:
