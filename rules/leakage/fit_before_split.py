@@ -2,6 +2,8 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import Flow, Learned, Problem, Rule, called_from, exposures, story, triggers
 
+from ..repairs.fit_after_split import fit_after_split
+
 
 class FitBeforeSplit(Rule):
     name = "fit-before-split"
@@ -64,4 +66,5 @@ class FitBeforeSplit(Rule):
                         holdout=exposure.holdout,
                     ),
                     level="error" if mark.supervised else None,
+                    fix=fit_after_split(flow, mark, exposure.holdout),
                 )

@@ -19,6 +19,8 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
+from ..repairs.fitted_step import reuse_fitted_step
+
 
 class FitOnTest(Rule):
     name = "fit-on-test"
@@ -87,6 +89,7 @@ class FitOnTest(Rule):
                         (mark, f"{mark.step} learns from held-out rows alone"),
                         holdout=holdout,
                     ),
+                    fix=reuse_fitted_step(flow, mark, holdout),
                 )
         for fit in trained_models(flow):
             if score := _scored_on_its_own_test_rows(flow, fit):

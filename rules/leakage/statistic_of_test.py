@@ -13,6 +13,8 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
+from ..repairs.training_statistic import use_training_statistic
+
 
 class StatisticOfTest(Rule):
     name = "statistic-of-test"
@@ -74,6 +76,7 @@ class StatisticOfTest(Rule):
                             (mark, f"it {mark.how} them"),
                             holdout=holdout,
                         ),
+                        fix=use_training_statistic(flow, mark, holdout),
                     )
 
 

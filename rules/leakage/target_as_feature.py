@@ -13,6 +13,8 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
+from ..repairs.target_dropped import drop_target
+
 
 class TargetAsFeature(Rule):
     name = "target-as-feature"
@@ -90,7 +92,16 @@ class TargetAsFeature(Rule):
                         (read, "the target is taken here"),
                         (fit, "and is still among the features here"),
                     ),
+                    fix=drop_target(flow, name, _fits_with(target, name, fit, flow))
+                    if name == source
+                    else None,
                 )
+
+
+def _fits_with(target: Column, name: Hashable, first: Fit, flow: Flow) -> list[Fit]:
+    """The fits that the one finding stands for."""
+    related = (fit for fit in trained_models(flow) if fit.features.rows.related(first.features.rows))
+    return [fit for fit in related if _is_among(target, name, fit)]
 
 
 def _is_among(target: Column, name: Hashable, fit: Fit) -> bool:

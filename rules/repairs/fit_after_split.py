@@ -37,7 +37,9 @@ def fit_after_split(flow: Flow, mark: Learned, holdout: Holdout) -> Fix | None:
         return None
     if split.time < mark.time:
         return fix_of("Fit on the training rows", _narrow(program, fit, split.site))
-    return fix_of("Split first, and fit on the training rows", _move(program, mark, split.site))
+    applied = _application(program, fit)
+    edits = _move(program, mark, split.site, *applied) if applied else _postpone(program, fit, split.site)
+    return fix_of("Split first, and fit on the training rows", edits)
 
 
 def _sides(split: Site, whole: Site) -> list[Site]:
@@ -78,12 +80,26 @@ def _application(program: Program, fit: Site) -> tuple[Site, Site] | None:
     return (applied, step) if same else None
 
 
-def _move(program: Program, mark: Learned, split: Site) -> list[Edit | None]:
-    fit = mark.site
-    found = _application(program, fit)
-    if found is None:
+def _postpone(program: Program, fit: Site, split: Site) -> list[Edit | None]:
+    """The whole is fitted on before the split, and only its sides are transformed."""
+    target, passed = target_of(fit), program.between(fit, split)
+    step = receiver_of(fit) if kind(fit.parent) == "Expr" else target
+    if step is None or not name_of(step) or passed is None or not starts_line(split.statement):
         return [None]
-    applied, step = found
+    sides = [_sides(split, each) for each in positional(fit)]
+    if not all(sides) or any(uses(step.text, [*passed, line_of(split)])):
+        return [None]
+    if any(any(uses(name.text, passed)) for each in positional(fit) for name in variables_in(each)):
+        return [None]
+    line = f"{step.text}.fit({', '.join(each[0].text for each in sides)})"
+    unfitted = (
+        fit.replace(receiver_of(fit).text) if receiver_of(fit).text != step.text else program.removal(fit)
+    )
+    return [unfitted, lines_after(split.statement, [line])]
+
+
+def _move(program: Program, mark: Learned, split: Site, applied: Site, step: Site) -> list[Edit | None]:
+    fit = mark.site
     dense = call_on(applied)
     value, suffix = (dense, ".toarray()") if dense and method_of(dense) == "toarray" else (applied, "")
     result, passed = target_of(value), program.between(applied, split)

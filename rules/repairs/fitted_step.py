@@ -12,6 +12,7 @@ from mlmistakes_lint.api import (
     Holdout,
     Learned,
     Site,
+    exposures,
     query,
     without_item,
 )
@@ -48,7 +49,9 @@ def reuse_fitted_step(flow: Flow, mark: Learned, holdout: Holdout) -> Fix | None
     """Every pass through the line must call for the same repair."""
     known = _repairs(flow)
     if mark.site not in known:
-        fixes = {_repair(flow, each, holdout) for each in flow.all(Learned) if each.site == mark.site}
+        own = {each.mark: each.holdout for each in exposures(flow) if each.saw == "held-out rows alone"}
+        passes = [each for each in flow.all(Learned) if each.site == mark.site]
+        fixes = {_repair(flow, each, own.get(each, holdout)) for each in passes}
         known[mark.site] = fixes.pop() if len(fixes) == 1 else None
     return known[mark.site]
 
@@ -144,19 +147,17 @@ def _stop_fitting(program: Program, call: Site, step: str) -> list[Edit | None]:
 def _replace_step(flow: Flow, held: _Fitting, twin: _Fitting) -> list[Edit | None]:
     """The held-out rows have a step of their own: use the twin's wherever that one is used."""
     program, call = program_of(flow), held.call.site
-    receiver, variable = receiver_of(call), _variable(held.call.site)
-    made = program.definition(receiver) if variable == receiver else call.statement if variable else None
-    if variable and (made is None or name_of(variable) is None):
+    receiver, variable = receiver_of(call), _variable(call)
+    constructor = held.step.made.site if held.step.made else None
+    if constructor is None or (variable != receiver and constructor != receiver):
         return [None]
-    if variable == receiver and made and not (held.step.made and held.step.made.site.parent == made):
-        return [None]
-    if not variable and not (held.step.made and held.step.made.site == receiver):
-        return [None]
-    others = (
-        [use for use in program.later_uses(variable.text, made) if use != receiver]
-        if variable and made
-        else []
-    )
+    others, made = [], None
+    if variable:
+        definition = program.definition(receiver) if variable == receiver else call.statement
+        if not name_of(variable) or definition != constructor.statement:
+            return [None]
+        others = [use for use in program.later_uses(variable.text, constructor) if use != receiver]
+        made = definition if variable != receiver or target_of(constructor) else None
 
     kept = _variable(twin.call.site)
     name = kept.text if kept else step_name(program, twin.mark)

@@ -103,6 +103,16 @@ def unpacked(value: Site) -> list[Site]:
     return names if len(names) == len(items) and all(map(name_of, names)) else []
 
 
+def variable_for(value: Site) -> Site | None:
+    """The plain name that gets the value, also as `a` does in `a, b = value, other`."""
+    whole = value.parent.parent if value.parent and kind(value.parent) == "Element" else None
+    if whole and kind(whole) == "Tuple":
+        values, names = [child(each, "value") for each in children(whole, "elements")], unpacked(whole)
+        return names[values.index(value)] if len(names) == len(values) else None
+    target = target_of(value)
+    return target if name_of(target) else None
+
+
 def tokens(site: Site) -> list[str]:
     """Without layout and quotes."""
     return _TOKEN.findall(site.text)

@@ -23,8 +23,8 @@ from .syntax import (
 )
 from .variables import is_target, program_of, rebound, uses
 
-_CONVERSIONS = ("copy", "to_numpy", "astype", "fillna")
-_STEPS = ("fit_transform", "transform")
+_CONVERSIONS = ("copy", "to_numpy", "astype", "fillna", "select_dtypes")
+_STEPS = ("fit_transform", "transform", "get_dummies")
 
 
 def drop_target(flow: Flow, name: Hashable, fits: Sequence[Fit]) -> Fix | None:

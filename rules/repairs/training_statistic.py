@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from mlmistakes_lint.api import (
     Adjusted,
     Applied,
+    Data,
     Edit,
     Fix,
     Flow,
@@ -29,6 +30,7 @@ from .syntax import (
     root_of,
     target_of,
     tokens,
+    variable_for,
 )
 from .variables import is_target, program_of, rebound, uses, variables_in
 
@@ -63,7 +65,10 @@ def _adjustments(flow: Flow) -> list[Adjusted]:
 
 def _measured(flow: Flow, mark: Adjusted) -> Table | None:
     call = call_behind(flow, mark.statistic)
-    return call.table if call else None
+    if call is None:
+        return None
+    data = call.arg(0, "a")
+    return call.table or (data.table if isinstance(data, Data) else None)
 
 
 def _twins(flow: Flow, mark: Adjusted, trained: Table) -> list[Site]:
@@ -89,8 +94,7 @@ def _share(flow: Flow, mark: Adjusted, twins: list[Site]) -> list[Edit | None]:
     if passed is None or any(each.statement != twin.statement for each in twins):
         return [None]
     common = [name for name in variables_in(site) if name.text in tokens(twin)]
-    target = target_of(twin)
-    named = target if name_of(target) else None
+    named = variable_for(twin)
     if rebound(common, passed) or (named and rebound([named], passed)):
         return [None]
     if named:

@@ -17,6 +17,8 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
+from ..repairs.ordered_split import keep_time_order
+
 
 class RandomSplitOnTime(Rule):
     name = "random-split-on-time"
@@ -80,6 +82,7 @@ class RandomSplitOnTime(Rule):
                         called_from(split),
                         (split, "and are split without regard to time"),
                     ),
+                    fix=keep_time_order(flow, split),
                 )
 
 

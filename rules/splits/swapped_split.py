@@ -12,6 +12,8 @@ from mlmistakes_lint.api import (
     trained_models,
     triggers,
 )
+
+from ..repairs.split_order import reorder_results
 from mlmistakes_rules.splits.crossing import crossed_splits
 
 
@@ -53,7 +55,7 @@ class SwappedSplit(Rule):
     def check(self, flow: Flow) -> Iterator[Problem]:
         fits = trained_models(flow)
         for split, fit in crossed_splits(flow).items():
-            yield _problem(split, fit, "gets its features and its labels from different sides")
+            yield _problem(flow, split, fit, "gets its features and its labels from different sides")
         for holdout in holdouts(flow):
             cut = holdout.cut
             if not (
@@ -71,14 +73,15 @@ class SwappedSplit(Rule):
                 and not holdout.fit.features.marks(Prediction)
             ):
                 yield _problem(
-                    cut.split, holdout.fit, f"trains on the {cut.split.share:.0%} meant for testing"
+                    flow, cut.split, holdout.fit, f"trains on the {cut.split.share:.0%} meant for testing"
                 )
 
 
-def _problem(split: Split, fit: Fit, effect: str) -> Problem:
+def _problem(flow: Flow, split: Split, fit: Fit, effect: str) -> Problem:
     return Problem(
         split.site,
         f"the results of `{split.site.brief}` are unpacked in the wrong order, so `{fit.site.brief}` "
         f"{effect}; the order is train, then test, for each input",
         story(fit.features.rows, (split, "returns train, then test, for each input"), (fit, effect)),
+        fix=reorder_results(flow, split, fit),
     )
