@@ -11,7 +11,9 @@ from mlmistakes_lint.walk.walker import Walker
 _DATA_KEYWORDS = ("dtrain", "train_set", "pool")
 
 
-@function("xgboost.DMatrix xgboost.QuantileDMatrix lightgbm.Dataset catboost.Pool")
+@function(
+    "xgboost.DMatrix xgboost.QuantileDMatrix xgboost.DeviceQuantileDMatrix lightgbm.Dataset catboost.Pool"
+)
 def _dataset(walk: Walker, call: Call) -> Value:
     return Bundle(tuple(Data(table, "array") for table in given_examples(walk, call) if table))
 

@@ -10,12 +10,12 @@ from mlmistakes_lint.walk.containers import pair
 from mlmistakes_lint.walk.walker import Walker
 
 _SHIPPED = """load_iris load_wine load_digits load_diabetes load_breast_cancer load_boston load_linnerud
-load_files fetch_openml fetch_california_housing fetch_20newsgroups fetch_20newsgroups_vectorized fetch_covtype
-fetch_olivetti_faces fetch_lfw_people fetch_kddcup99 fetch_mldata"""
-_GENERATED = (
-    "make_classification make_regression make_blobs make_moons make_circles make_friedman1 make_hastie_10_2"
-)
-_IMAGES = "MNIST FashionMNIST KMNIST EMNIST CIFAR10 CIFAR100 SVHN STL10 ImageFolder"
+load_files fetch_openml fetch_california_housing fetch_20newsgroups fetch_20newsgroups_vectorized
+fetch_covtype fetch_olivetti_faces fetch_lfw_people fetch_kddcup99 fetch_mldata fetch_rcv1"""
+_GENERATED = """make_classification make_regression make_blobs make_moons make_circles make_friedman1
+make_friedman2 make_friedman3 make_hastie_10_2 make_gaussian_quantiles make_multilabel_classification"""
+_IMAGES = """MNIST FashionMNIST KMNIST EMNIST USPS CIFAR10 CIFAR100 SVHN STL10 ImageNet Food101 Flowers102
+GTSRB ImageFolder"""
 
 
 def _labelled(call: Call, role: Role | None = None, kind: Kind = "array") -> tuple[Data, Data]:
@@ -49,5 +49,5 @@ def _keras(walk: Walker, call: Call) -> Value:
 
 @function(f"torchvision.{name}" for name in _IMAGES.split())
 def _torchvision(walk: Walker, call: Call) -> Value:
-    held_out = call.constant(1, "train", "split") in (False, "test")
-    return Bundle(_labelled(call, "test" if held_out else None))
+    roles: dict[object, Role] = {False: "test", "test": "test", "val": "validation"}
+    return Bundle(_labelled(call, roles.get(call.constant(1, "train", "split"))))

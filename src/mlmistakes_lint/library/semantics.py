@@ -34,12 +34,17 @@ from mlmistakes_lint.library import (  # noqa: F401
     combining,
     declared,
     files,
+    hub_datasets,
     indexing,
     layers,
     loaders,
     losses,
     networks,
+    polars_expressions,
+    polars_frames,
+    regressions,
     searching,
+    smoothing,
     splitting,
     stdlib,
     trainers,
@@ -108,8 +113,6 @@ class Libraries:
             handler = declared.handler(walk, callee.name) or FUNCTIONS.get(call.name)
             result = (handler and handler(walk, call)) or layers.construct(call, callee.name)
             return result or self._as_method(walk, call) or unknown_call(walk, call, callee.name)
-        if call.name == "builtins.sorted":
-            return self._as_method(walk, call) or callee
         return dispatch(walk, call, callee, "__call__") or unknown_call(
             walk, call, getattr(callee, "name", "")
         )
@@ -191,7 +194,8 @@ class Libraries:
             walk.journal.set(owner, "selection", column_names.some(owner).selection)
 
     def operate(self, walk: Walker, operator: str, operands: Sequence[Value], site: Site) -> Value:
-        return arithmetic.operate(walk, operator, operands, site)
+        deferred = polars_expressions.operation(operator, operands, site)
+        return deferred or arithmetic.operate(walk, operator, operands, site)
 
     def listed(self, value: Value) -> Sequence[Value] | None:
         if isinstance(value, Data) and value.kind == "frame":
@@ -244,17 +248,19 @@ class Libraries:
     def filtered(self, element: Value, conditions: Sequence[Value]) -> Value | None:
         return column_names.filtered(element, conditions)
 
-    def collected(self, walk: Walker, items: Sequence[Value], item: Value, site: Site) -> Value:
-        return collecting.collected(walk, items, item, site)
+    def collected(self, walk: Walker, sequence: Seq, item: Value, site: Site) -> Value:
+        return collecting.collected(walk, sequence, item, site)
 
     def named(self, walk: Walker, name: str, value: Value, site: Site) -> None:
         role = role_of(name)
         data = value.fields[0] if isinstance(value, Bundle) else value
-        if role and isinstance(data, Data) and has_rows(data.table):
+        if role and isinstance(data, Data) and data.kind != "mask" and has_rows(data.table):
             walk.record(Named(walk.at(site), name, role, data.table))
             dataset, cuts = data.table.rows[0]
+            # Rows that have been worked on under another name may be anything that the walk lost sight of.
             if (
                 dataset.role is None
+                and not data.table.columns.marks
                 and not cuts
                 and len(data.table.rows) == 1
                 and dataset.kind in ("opaque", "file")

@@ -48,9 +48,9 @@ _steps(
     """PCA IncrementalPCA KernelPCA SparsePCA MiniBatchSparsePCA RandomizedPCA TruncatedSVD FastICA NMF
     MiniBatchNMF FactorAnalysis LatentDirichletAllocation DictionaryLearning MiniBatchDictionaryLearning
     Isomap LocallyLinearEmbedding SpectralEmbedding TSNE MDS Nystroem BernoulliRBM FeatureAgglomeration
-    RandomTreesEmbedding SplineTransformer""",
+    RandomTreesEmbedding SplineTransformer ClassicalMDS KNeighborsTransformer RadiusNeighborsTransformer""",
 )
-_steps("sklearn", "decomposition", "NeighborhoodComponentsAnalysis", "supervised")
+_steps("sklearn", "decomposition", "NeighborhoodComponentsAnalysis PLSSVD", "supervised")
 _steps("sklearn", "vectorizer", "CountVectorizer TfidfVectorizer TfidfTransformer")
 _steps("sklearn", "selector", "VarianceThreshold")
 _steps(
@@ -69,7 +69,7 @@ _steps(
     "sklearn",
     "stateless",
     """PolynomialFeatures HashingVectorizer FeatureHasher RBFSampler AdditiveChi2Sampler SkewedChi2Sampler
-    GaussianRandomProjection SparseRandomProjection MissingIndicator""",
+    GaussianRandomProjection SparseRandomProjection MissingIndicator PolynomialCountSketch""",
 )
 _add(
     "sklearn",
@@ -81,7 +81,8 @@ _add(
 _models(
     "sklearn",
     "unsupervised",
-    "IsolationForest OneClassSVM LocalOutlierFactor EllipticEnvelope NearestNeighbors KernelDensity",
+    """IsolationForest OneClassSVM SGDOneClassSVM LocalOutlierFactor EllipticEnvelope NearestNeighbors
+    KernelDensity""",
 )
 _models(
     "sklearn",
@@ -105,7 +106,8 @@ _models(
     """LinearRegression Ridge RidgeCV Lasso LassoCV ElasticNet ElasticNetCV Lars LarsCV LassoLars LassoLarsCV
     LassoLarsIC BayesianRidge ARDRegression HuberRegressor RANSACRegressor TheilSenRegressor SGDRegressor
     PassiveAggressiveRegressor OrthogonalMatchingPursuit PoissonRegressor GammaRegressor TweedieRegressor
-    QuantileRegressor MultiTaskLasso MultiTaskElasticNet""",
+    QuantileRegressor MultiTaskLasso MultiTaskElasticNet MultiTaskLassoCV MultiTaskElasticNetCV
+    OrthogonalMatchingPursuitCV""",
     "linear",
 )
 _models(
@@ -137,7 +139,7 @@ _models(
     "sklearn",
     None,
     """OneVsRestClassifier OneVsOneClassifier MultiOutputClassifier MultiOutputRegressor ClassifierChain
-    RegressorChain TransformedTargetRegressor""",
+    RegressorChain TransformedTargetRegressor OutputCodeClassifier""",
     "wraps",
 )
 _models(
@@ -148,7 +150,7 @@ _models(
 )
 _models("sklearn", "regressor", "IsotonicRegression", "calibrates")
 _add("sklearn", "LinearDiscriminantAnalysis", Spec("model", "decomposition", "classifier"), "supervised")
-_add("sklearn", "PLSRegression", Spec("model", "decomposition", "regressor"), "supervised")
+_add("sklearn", "PLSRegression PLSCanonical CCA", Spec("model", "decomposition", "regressor"), "supervised")
 _add("sklearn", "GridSearchCV RandomizedSearchCV HalvingGridSearchCV HalvingRandomSearchCV", Spec("search"))
 _add("skopt", "BayesSearchCV", Spec("search"))
 _add("optuna", "OptunaSearchCV", Spec("search"))
@@ -177,7 +179,7 @@ _steps(
     "category_encoders",
     "target-encoder",
     """TargetEncoder CatBoostEncoder JamesSteinEncoder LeaveOneOutEncoder MEstimateEncoder WOEEncoder
-    GLMMEncoder QuantileEncoder SummaryEncoder""",
+    GLMMEncoder QuantileEncoder SummaryEncoder CountTargetEncoder""",
     "supervised keeps-columns",
 )
 _steps("category_encoders", "vectorizer", "CountEncoder", "keeps-columns")
@@ -185,10 +187,11 @@ _steps(
     "category_encoders",
     "encoder",
     """OrdinalEncoder OneHotEncoder BinaryEncoder BaseNEncoder HelmertEncoder SumEncoder PolynomialEncoder
-    BackwardDifferenceEncoder GrayEncoder RankHotEncoder""",
+    BackwardDifferenceEncoder GrayEncoder RankHotEncoder MultiHotEncoder""",
 )
 _steps("category_encoders", "stateless", "HashingEncoder")
 _steps("feature_engine", "imputer", "MeanMedianImputer EndTailImputer RandomSampleImputer", "keeps-columns")
+_steps("feature_engine", "discretiser", "EqualFrequencyDiscretiser EqualWidthDiscretiser", "keeps-columns")
 _steps("feature_engine", "target-encoder", "MeanEncoder WoEEncoder", "supervised keeps-columns")
 _steps("sklearn_pandas", "imputer", "CategoricalImputer", "keeps-columns")
 _steps("fancyimpute", "imputer", "KNN IterativeImputer SoftImpute", "keeps-columns")
@@ -205,6 +208,20 @@ _models("keras", None, "Sequential Model", "network scale-sensitive")
 _models("keras", None, "KerasClassifier KerasRegressor", "network scale-sensitive")
 _steps("keras", "vectorizer", "Tokenizer TextVectorization")
 _steps("keras", "scaler", "Normalization", "keeps-columns")
+
+REGRESSIONS: dict[str, Task | None] = {
+    **{f"statsmodels.{name}": "regressor" for name in "OLS WLS GLS RLM QuantReg Poisson".split()},
+    **{f"statsmodels.{name}": None for name in "GLM Logit Probit MNLogit".split()},
+}
+"""They take `(endog, exog)`. Those without a task may predict probabilities."""
+
+FORMULAS = {name.lower(): task for name, task in REGRESSIONS.items()}
+"""The same models, made from `(formula, data)`."""
+
+FORECASTERS = [
+    f"statsmodels.{name}"
+    for name in "ARIMA SARIMAX AutoReg ExponentialSmoothing SimpleExpSmoothing Holt ETSModel".split()
+]
 
 LEARNING_FUNCTIONS: dict[str, Family] = {
     **dict.fromkeys(

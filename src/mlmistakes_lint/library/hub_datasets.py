@@ -1,0 +1,238 @@
+"""Hugging Face `datasets`, and the `Trainer` of `transformers`. A dataset is a frame; a dict holds splits."""
+
+import re
+from collections.abc import Hashable
+
+from mlmistakes_lint.flow.events import Call
+from mlmistakes_lint.flow.naming import role_of
+from mlmistakes_lint.flow.rows import Dataset
+from mlmistakes_lint.flow.table import Table
+from mlmistakes_lint.flow.values import (
+    NONE,
+    Const,
+    Data,
+    Estimator,
+    Map,
+    Number,
+    Seq,
+    Slice,
+    Thing,
+    Value,
+    key_of,
+    marks_in,
+)
+from mlmistakes_lint.library.combining import stacked
+from mlmistakes_lint.library.data import along_columns, as_data, derived, side_by_side
+from mlmistakes_lint.library.dialects import ahead, replay
+from mlmistakes_lint.library.indexing import drop_columns, select_columns, write_columns
+from mlmistakes_lint.library.polars_expressions import Expression
+from mlmistakes_lint.library.predicting import Examples, examples, fit_model, predict, scored, watch
+from mlmistakes_lint.library.registry import function, method
+from mlmistakes_lint.library.row_selection import select_rows
+from mlmistakes_lint.library.splitting import with_rows
+from mlmistakes_lint.walk.calls import invoke
+from mlmistakes_lint.walk.objects import Bound, Function
+from mlmistakes_lint.walk.walker import Walker
+
+_IN_USE = "datasets are in use"
+_SAME = "set_format set_transform with_transform cast_column class_encode_column flatten_indices"
+
+
+def _dataset(walk: Walker, table: Table) -> Data:
+    walk.memory[_IN_USE] = True
+    return Data(table, "frame")
+
+
+def _is_dataset(walk: Walker, data: Data) -> bool:
+    return data.kind == "frame" and _IN_USE in walk.memory
+
+
+def _split(walk: Walker, call: Call, spelled: Hashable) -> Data:
+    """`test`, `train[:80%]` or `train+validation`. Loading a split again gives the same rows."""
+    if not isinstance(spelled, str):
+        return _dataset(walk, Table.of(Dataset(call.site, "file", load=call)))
+    if "+" in spelled:
+        return _dataset(walk, stacked(call, [_split(walk, call, each).table for each in spelled.split("+")]))
+    name, _, share = spelled.strip().partition("[")
+    source = [
+        call.arg(0, "path"),
+        call.arg(1, "name"),
+        call.arg(None, "data_files"),
+        call.arg(None, "data_dir"),
+    ]
+    dataset = Dataset(call.site, "file", role=role_of(name), load=call)
+    table = Table.of(
+        walk.memory.setdefault(("hub", name, *(each and key_of(each) for each in source)), dataset)
+    )
+    if share:
+        start, _, stop = share.rstrip("]").partition(":")
+        table = select_rows(walk, table, Slice(_bound(table, start), _bound(table, stop)), call.site)
+    return _dataset(walk, table)
+
+
+def _bound(table: Table, spelled: str) -> Value | None:
+    number = re.fullmatch(r"\s*(-?[0-9]{1,12})(%?)\s*", spelled)
+    if number is None:
+        return None
+    return (
+        Number(table.rows, int(number[1]) / 100 + (int(number[1]) < 0))
+        if number[2]
+        else Const(int(number[1]))
+    )
+
+
+@function("datasets.load_dataset")
+def _load(walk: Walker, call: Call) -> Value:
+    asked, files = call.arg(None, "split") or NONE, call.arg(None, "data_files")
+    if isinstance(asked, Seq):
+        return Seq.of([_split(walk, call, key_of(each)) for each in asked.parts()], exact=asked.items.exact)
+    if asked is not NONE:
+        return _split(walk, call, key_of(asked))
+    names = (
+        files.entries if isinstance(files, Map) else ["train"] if files else ["train", "validation", "test"]
+    )
+    return Map({name: _split(walk, call, name) for name in names})
+
+
+@function("datasets.from_pandas datasets.from_polars datasets.from_dict datasets.from_list")
+def _converted(walk: Walker, call: Call) -> Value:
+    return _dataset(walk, as_data(walk, call.arg(0, "df", "mapping"), call.site).table)
+
+
+@function("datasets.DatasetDict")
+def _splits(walk: Walker, call: Call) -> Value:
+    given = call.arg(0)
+    return Map({**(given.entries if isinstance(given, Map) else {}), **dict(call.kwargs.items())})
+
+
+@function("datasets.concatenate_datasets datasets.interleave_datasets")
+def _concatenated(walk: Walker, call: Call) -> Value | None:
+    given = call.arg(0, "dsets", "datasets") or NONE
+    tables = [as_data(walk, each, call.site).table for each in given.parts()]
+    if not tables:
+        return None
+    return _dataset(walk, side_by_side(tables) if along_columns(call, None) else stacked(call, tables))
+
+
+@method(
+    f"map filter shuffle remove_columns rename_column rename_columns select_columns with_format {_SAME}", Map
+)
+def _each_split(walk: Walker, call: Call, splits: Map) -> Value | None:
+    results: dict[Hashable, Value] = {}
+    for name, data in splits.entries.items():
+        done = isinstance(data, Data) and replay(walk, call.site, data, call.name, *call.args, **call.kwargs)
+        results[name] = done or Data.new(call.site)
+    return Map(results)
+
+
+@ahead("map", Data)
+def _map(walk: Walker, call: Call, data: Data) -> Value | None:
+    """The function gets one example, or a batch, and gives the columns to add or replace."""
+    if not _is_dataset(walk, data):
+        return None
+    action, table = call.arg(0, "function"), data.table
+    example = Data(table._replace(grain="row"), "frame")
+    given = invoke(walk, action, call.site, example) if isinstance(action, Function | Bound) else NONE
+    result = Data(table.having(example.table.columns), "frame")
+    if removed := call.arg(None, "remove_columns"):
+        result.table = drop_columns(walk, result.table, removed, call.site)
+    if isinstance(given, Map) and given.exact:
+        for name, value in given.entries.items():
+            write_columns(walk, result, [name], value, given.sites.get(name, call.site))
+    elif given is not example:
+        result.table = result.table.marked(marks_in(given))
+    return result
+
+
+@ahead("select", Data)
+def _select(walk: Walker, call: Call, data: Data) -> Value | None:
+    index = call.arg(0, "indices")
+    if index is None or not _is_dataset(walk, data) or isinstance(index, Const | Expression):
+        return None
+    if any(isinstance(each, Expression) or isinstance(key_of(each), str) for each in index.parts()):
+        return None
+    return Data(select_rows(walk, data.table, index, call.site), "frame")
+
+
+@ahead("filter shard", Data)
+def _some_rows(walk: Walker, call: Call, data: Data) -> Value | None:
+    """The test is not read, so two of them are taken to be two sides of a split."""
+    if not _is_dataset(walk, data) or not (
+        call.name == ".shard" or isinstance(call.arg(0, "function"), Function)
+    ):
+        return None
+    return Data(select_rows(walk, data.table, Data.new(call.site), call.site), "frame")
+
+
+@method("shuffle", Data)
+def _shuffle(walk: Walker, call: Call, data: Data) -> Value | None:
+    if not _is_dataset(walk, data):
+        return None
+    seed = call.arg(0, "seed")
+    return replay(walk, call.site, data, "sample", frac=Const(1), **({"seed": seed} if seed else {}))
+
+
+@ahead("rename_column rename_columns", Data)
+def _rename(walk: Walker, call: Call, data: Data) -> Value | None:
+    mapping = (
+        Map({key_of(call.args[0]): call.args[1]}) if len(call.args) == 2 else call.arg(0, "column_mapping")
+    )
+    return replay(walk, call.site, data, "rename", columns=mapping) if mapping else None
+
+
+@method("select_columns", Data)
+def _select_columns(walk: Walker, call: Call, data: Data) -> Value | None:
+    names = call.arg(0, "column_names")
+    return derived(data, select_columns(walk, data.table, names, call.site)) if names else None
+
+
+@method(_SAME, Data)
+def _same(walk: Walker, call: Call, data: Data) -> Value | None:
+    return Data(data.table, "frame") if _is_dataset(walk, data) else None
+
+
+def _examples(walk: Walker, call: Call, given: Value) -> Examples:
+    """The model takes its labels out of a dataset by itself."""
+    if isinstance(given, Data):
+        table = with_rows(walk, given, call).table
+        name = "labels" if "labels" in table.columns.named else "label"
+        return table.having(table.columns.drop(["label", "labels"]).some()), table.having(
+            table.columns.select([name])
+        )
+    return examples(walk, call, given, None)
+
+
+@function("transformers.TrainingArguments")
+def _arguments(walk: Walker, call: Call) -> Value:
+    return Thing(call.name, call)
+
+
+@function("transformers.Trainer")
+def _trainer(walk: Walker, call: Call) -> Value:
+    return Estimator(call.name, call, role="model")
+
+
+@method("train", "transformers.Trainer")
+def _train(walk: Walker, call: Call, trainer: Estimator) -> Value:
+    training, watched = trainer.param("train_dataset", 3), trainer.param("eval_dataset", 4) or NONE
+    fit = fit_model(walk, call, trainer, *_examples(walk, call, training or Data.new(call.site)))
+    settings = trainer.param("args", 1)
+    keeps_best = (
+        isinstance(settings, Thing) and key_of(settings.param("load_best_model_at_end") or NONE) is True
+    )
+    sets = [] if isinstance(watched, Const | Map) else [_examples(walk, call, watched)]
+    watch(walk, call, fit, sets, "checkpoint" if keeps_best else None)
+    return Data.new(call.site)
+
+
+@method("evaluate predict", "transformers.Trainer")
+def _evaluate(walk: Walker, call: Call, trainer: Estimator) -> Value:
+    given = call.arg(0, "eval_dataset", "test_dataset") or trainer.param("eval_dataset", 4)
+    if given is None or isinstance(given, Const | Map):
+        return Data.new(call.site)
+    features, labels = _examples(walk, call, given)
+    predicted = predict(walk, call, trainer, features, "unknown")
+    score = scored(walk, call, predicted.table, labels)
+    truth = Data(labels, "array") if labels else Data.new(call.site)
+    outputs: dict[Hashable, Value] = {"predictions": predicted, "label_ids": truth, "metrics": score}
+    return score if call.last_name == "evaluate" else Thing("transformers.PredictionOutput", call, outputs)
