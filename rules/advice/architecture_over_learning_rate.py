@@ -46,8 +46,9 @@ class ArchitectureOverLearningRate(Rule):
             if shape and search.complete and not _needs_no_rate(search, shape):
                 yield Problem(
                     shape.site,
-                    f"the search varies `{shape.name or shape.parameter}` at one fixed learning rate, which usually matters "
-                    "more than the network's shape; search the rate too, on a logarithmic scale",
+                    f"the search varies `{shape.name or shape.parameter}` at one fixed learning rate, which "
+                    "usually matters more than the network's shape; search the rate too, on a "
+                    "logarithmic scale",
                 )
 
 

@@ -78,7 +78,8 @@ class MetricMismatch(Rule):
                 yield Problem(
                     search.site,
                     f"`{search.site.brief}` optimises {optimised}{default}, but its winner is judged by "
-                    f"`{own[0].metric}`, for which other settings may be better; pass that metric as `scoring`",
+                    f"`{own[0].metric}`, for which other settings may be better; pass that metric "
+                    "as `scoring`",
                     story(
                         fits[-1].features.rows,
                         (search, f"optimises {optimised}"),

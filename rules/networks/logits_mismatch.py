@@ -50,8 +50,8 @@ class LogitsMismatch(Rule):
                 trace.setdefault(use.site, "they meet here")
                 yield Problem(
                     use.site,
-                    f"`{loss.brief}` expects {use.expected} and gets {use.given} from `{source.brief}`, so the "
-                    f"network trains on the wrong loss; {_repair(use)}",
+                    f"`{loss.brief}` expects {use.expected} and gets {use.given} from `{source.brief}`, "
+                    f"so the network trains on the wrong loss; {_repair(use)}",
                     list(trace.items()),
                 )
 

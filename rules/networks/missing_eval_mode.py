@@ -7,6 +7,7 @@ from mlmistakes_lint.api import (
     Event,
     Flow,
     Forward,
+    Named,
     Prediction,
     Problem,
     Rule,
@@ -65,7 +66,7 @@ class MissingEvalMode(Rule):
             model = forward.prediction.model
             if not forward.noisy or forward.prediction in learned or model in reported:
                 continue
-            if model in feeding and not _is_held_out(forward):
+            if model in feeding and not _is_held_out(flow, forward):
                 continue  # A generator, whose samples are by custom drawn as in training.
             ready = _weights(flow, forward)
             if ready and _evaluates(flow, forward) and not _mode_is_open(flow, forward, ready):
@@ -74,8 +75,8 @@ class MissingEvalMode(Rule):
                 effect = "depend on the batch" if "Norm" in layer.name else "are noisy"
                 yield Problem(
                     forward.site,
-                    f"`{forward.site.brief}` evaluates the network in training mode, with `{layer.site.brief}` "
-                    f"active, so its predictions {effect}; call `.eval()` on it first",
+                    f"`{forward.site.brief}` evaluates the network in training mode, with "
+                    f"`{layer.site.brief}` active, so its predictions {effect}; call `.eval()` first",
                     story(
                         forward.prediction.features.rows,
                         (layer, "works differently in training mode"),
@@ -85,8 +86,11 @@ class MissingEvalMode(Rule):
                 )
 
 
-def _is_held_out(forward: Forward) -> bool:
-    return looks_held_out(forward.prediction.features.rows)
+def _is_held_out(flow: Flow, forward: Forward) -> bool:
+    rows = forward.prediction.features.rows
+    return looks_held_out(rows) or any(
+        each.role != "train" and each.table.rows == rows for each in flow.all(Named)
+    )
 
 
 def _before(calls: Sequence[Call], forward: Forward) -> list[Call]:
@@ -103,22 +107,23 @@ def _evaluates(flow: Flow, forward: Forward) -> bool:
     prediction = forward.prediction
     if prediction.call and prediction.call.use == "discarded":
         return False  # It only refreshes the statistics of batch norm.
-    if _is_held_out(forward) and prediction.fit:
+    if _is_held_out(flow, forward) and prediction.fit:
         return not prediction.features.rows.same(prediction.fit.features.rows)
     backwards = [each for each in flow.all(Backward) if each.can_meet(forward)]
     innermost = forward.at.loops[-1] if forward.at.loops else None
     if forward.gradients:
         return not any(
-            each.time > forward.time or any(loop in each.at.loops for loop in forward.at.loops)
+            (each.time > forward.time and not _leaves_function(each))
+            or any(loop in each.at.loops for loop in forward.at.loops)
             for each in backwards
         ) and not _leaves_function(forward)
     watches_batch = prediction.fit and prediction.features.rows.same(prediction.fit.features.rows)
     return not (watches_batch and any(each.at.loops[-1:] == (innermost,) for each in backwards))
 
 
-def _leaves_function(forward: Forward) -> bool:
+def _leaves_function(event: Event) -> bool:
     """Nothing in sight calls the function, so its caller may set the mode, or train on the result."""
-    return any(assumption.subject == "uncalled" for assumption in forward.at.when)
+    return any(assumption.subject == "uncalled" for assumption in event.at.when)
 
 
 def _mode_is_open(flow: Flow, forward: Forward, ready: Event) -> bool:

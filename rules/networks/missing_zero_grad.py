@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import Backward, Call, Data, Flow, Problem, Rule, Thing, Value, contents, networks
 
-_CLEARED_BY_HAND = re.compile(r"\.grad(\.data)?\s*(\*?=[^=]|\.(zero|fill)_)")
+_CLEARED_BY_HAND = re.compile(r"\.grad(\.data)?\s*\*?=[^=]")
 
 
 class MissingZeroGrad(Rule):
@@ -100,7 +100,7 @@ def _network(optimiser: Value | None) -> Value | None:
 
 def _may_clear(call: Call, optimiser: Value) -> bool:
     """Only the optimiser of another network certainly leaves these gradients alone."""
-    if call.name in (".zero_grad", ".zero_", ".clear_grad"):
+    if call.name in (".zero_grad", ".zero_", ".fill_", ".clear_grad"):
         other = call.receiver
         apart = _is_known(other) and _is_known(optimiser) and other is not optimiser
         return not apart or _network(other) is _network(optimiser)

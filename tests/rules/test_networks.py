@@ -201,6 +201,18 @@ train(plain)
 with torch.no_grad():
     print(plain(torch.ones(2, 4)))
 ---
+X_train, X_val = torch.randn(80, 4), torch.randn(20, 4)
+for epoch in range(3):
+    criterion(net(X_train), torch.zeros(80)).backward()
+    print(criterion(net(X_val), torch.zeros(20)))  # expect
+---
+single, stacked = nn.GRU(4, 8, dropout=0.5), nn.GRU(4, 8, 2, dropout=0.5)
+single.load_state_dict(torch.load("single.pt"))
+stacked.load_state_dict(torch.load("stacked.pt"))
+with torch.no_grad():
+    out, state = single(torch.ones(2, 4))
+    out, state = stacked(torch.ones(2, 4))  # expect
+---
 net.load_state_dict(torch.load("net.pt"))
 with torch.no_grad():
     print(net(torch.ones(2, 4)))  # expect

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mlmistakes_lint.flow.columns import Columns, Transform
-from mlmistakes_lint.flow.events import Call
+from mlmistakes_lint.flow.events import Call, Prediction
 from mlmistakes_lint.flow.moment import Event
 from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import NONE, Const, Data, Estimator, Map, Ref, Seq, Thing, Value, contents
@@ -66,6 +66,8 @@ def is_noisy(made: Call) -> bool:
         return bool(made.constant(0, "p", default=0.5) != 0)
     if name in tables.BATCH_NORMS:
         return made.constant(None, "track_running_stats", default=True) is True
+    if name in tables.RECURRENT and made.constant(2, "num_layers", default=1) == 1:
+        return False  # Its dropout stands between its layers.
     if name in tables.INNER_DROPOUT:
         rate = made.constant(None, "dropout", default=tables.INNER_DROPOUT[name])
         return isinstance(rate, float) and rate > 0
@@ -126,3 +128,15 @@ def keras_layer(walk: Walker, call: Call, layer: Value) -> Data | None:
 def _add_layer(walk: Walker, call: Call, network: Estimator) -> Value:
     walk.journal.set(network, "inner", (*network.inner, call.args[-1] if call.args else Data.new(call.site)))
     return network
+
+
+@method(tables.SAME_TENSOR, Data)
+def _same_tensor(walk: Walker, call: Call, tensor: Data) -> Value:
+    return Data(tensor.table, tensor.kind)
+
+
+@method(tables.WITHIN_ROWS, Data)
+def _within_rows(walk: Walker, call: Call, tensor: Data) -> Value | None:
+    """Other libraries use these names too, and select rows with `gather`."""
+    of_torch = call.name.startswith("torch.") or tensor.table.marks(Prediction)
+    return mixed(tensor.table) if of_torch else None
