@@ -48,3 +48,11 @@ def is_raw_table(dataset: Dataset) -> bool:
         or load.name in _TEXT_READERS
         or load.last_name in _UNEVEN
     )
+
+
+def holds_pixels(flow: Flow, table: Table) -> bool:
+    """The rows are pictures, by the name of their source or because the code draws them."""
+    dataset = table.rows[0].dataset
+    source = dataset.path or (dataset.load and dataset.load.constant(0, "name"))
+    drawn = table.columns.rest is not None and bool(flow.calls("matplotlib.imshow", ".imshow"))
+    return drawn or "mnist" in naming.words(source)

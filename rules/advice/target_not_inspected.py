@@ -1,3 +1,4 @@
+import re
 from collections.abc import Hashable, Iterator
 
 from mlmistakes_lint.api import (
@@ -91,6 +92,10 @@ class TargetNotInspected(Rule):
 
 def _is_inspected(flow: Flow, rows: Rows, name: Hashable) -> bool:
     if any(each.name == name and each.how not in ("read", "drop") for each in flow.all(Mention)):
+        return True
+    # A cell that ends with the frame's name prints it, and a small table whole.
+    frame = re.match(r"\w+(?= *=)", rows[0].dataset.site.statement.text)
+    if frame and re.search(rf"(?m)^{frame[0]}\s*$", flow.source.code):
         return True
     shown = [value for each in flow.all(Escaped) for value in each.values]
     for call in flow.all(Call):

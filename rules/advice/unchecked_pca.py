@@ -2,6 +2,8 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import Call, Flow, Learned, Map, Problem, Rule, contents, story, trained_models
 
+from .raw import holds_pixels
+
 _REDUCTIONS = ("PCA", "IncrementalPCA", "KernelPCA", "RandomizedPCA")
 _PICTURES = ("contourf", "scatter", "scatterplot", "plot_decision_regions")
 """With two components, these show that the reduction is there to draw the model."""
@@ -62,6 +64,7 @@ class UncheckedPca(Rule):
                 and all(reduced[each] for each in rivals)
                 and not _is_searched(flow)
                 and not 0.99 <= kept < 1
+                and not holds_pixels(flow, fit.features)  # They are reduced for speed.
                 and not (kept == 2 and any(call.last_name in _PICTURES for call in flow.all(Call)))
             ):
                 reported.add(dataset)

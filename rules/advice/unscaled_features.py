@@ -17,15 +17,13 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
-from .raw import unscaled
+from .raw import holds_pixels, unscaled
 
 _STEPS = ("PCA", "IncrementalPCA", "KernelPCA", "KMeans", "MiniBatchKMeans")
 _LAYERS = """Normalization BatchNormalization LayerNormalization Rescaling Lambda Embedding Conv2D BatchNorm1d
 LayerNorm Conv2d"""
 """A network with one of these scales its own input, or takes codes or pixels."""
-_ONE_UNIT = frozenset(
-    "iris sepal petal mnist digit digits pixel lat lon lng latitude longitude sonar".split()
-)
+_ONE_UNIT = frozenset("iris sepal petal digit digits pixel lat lon lng latitude longitude sonar".split())
 """Words in the names of files and columns whose values share a unit."""
 
 
@@ -95,13 +93,11 @@ class UnscaledFeatures(Rule):
         """What the data says of the scales, or nothing if it was not read; None if they are alike."""
         data = evidence(flow, table)
         spreads = {name: spread for name in data.held if (spread := data.spread(name))} if data else {}
-        if _has_one_unit(flow, table):
-            return None
         if data is None or not data.whole or len(spreads) < 2:
-            return ""
+            return None if _has_one_unit(flow, table) else ""
         wide, narrow = max(spreads, key=spreads.__getitem__), min(spreads, key=spreads.__getitem__)
         ratio = spreads[wide] / spreads[narrow]
-        if ratio < self.option["ratio"]:
+        if ratio < self.option["ratio"] or holds_pixels(flow, table):
             return None
         return f" (`{wide}` spreads {ratio:,.0f} times as wide as `{narrow}` in the {data.extent})"
 
@@ -124,7 +120,14 @@ def _uses(flow: Flow) -> Iterator[tuple[Event, Estimator, Table]]:
 
 def _has_one_unit(flow: Flow, table: Table) -> bool:
     names = [table.rows[0].dataset.path, *table.columns.named]
-    pictures = table.columns.rest and flow.calls("matplotlib.imshow", ".imshow")
+
     # Two columns picked by number are a scatter plot's axes, and could be anything.
     axes = len(names) == 3 and table.columns.rest is None and not isinstance(names[1], str)
-    return axes or bool(pictures) or any(not _ONE_UNIT.isdisjoint(naming.words(name)) for name in names)
+    # A block from the middle of a table tends to be one battery of like measurements.
+    block = table.columns.span is not None and table.columns.span[1] > 3
+    return (
+        axes
+        or block
+        or holds_pixels(flow, table)
+        or any(not _ONE_UNIT.isdisjoint(naming.words(name)) for name in names)
+    )

@@ -1,5 +1,5 @@
 import math
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from mlmistakes_lint.api import (
     Const,
@@ -11,6 +11,7 @@ from mlmistakes_lint.api import (
     Table,
     Thing,
     evidence,
+    naming,
     story,
     targets,
     trained_models,
@@ -22,6 +23,11 @@ _LOSSES = frozenset(
     """mse mae huber mean_squared_error mean_absolute_error meansquarederror meanabsoluteerror mseloss l1loss
     smoothl1loss huberloss mse_loss l1_loss smooth_l1_loss""".split()
 )
+_AMOUNTS = frozenset(
+    """price prices saleprice cost costs salary wage income sales revenue profit charges rent value spend
+    demand count cnt load consumption energy power population volume area distance duration cases""".split()
+)
+"""Without the data, only such a name shows that the target is far from one; an age or a rating is not."""
 
 
 class UnscaledTarget(Rule):
@@ -38,7 +44,8 @@ class UnscaledTarget(Rule):
         `TransformedTargetRegressor` does both.
     """
     ignore_when = """
-        The target is already of the order of one. `--read-data` checks that.
+        The target is already of the order of one. `--read-data` measures that; without it, only targets
+        named like an amount (a price, a count) are reported.
     """
     wrong = """
         import pandas as pd
@@ -67,7 +74,7 @@ class UnscaledTarget(Rule):
             if len(targets(fit)) != 1 or not unscaled(flow, labels) or not labels.made_of("file"):
                 continue
             [(name, _)] = targets(fit)
-            measurement = self._size(flow, labels)
+            measurement = self._size(flow, labels, name)
             if measurement is not None and (cause := (name, labels.rows[0].dataset)) not in reported:
                 reported.add(cause)
                 target = f"`{name}`" if isinstance(name, str) else "a target"
@@ -78,12 +85,12 @@ class UnscaledTarget(Rule):
                     story(labels.rows, (fit, "the target arrives unscaled")),
                 )
 
-    def _size(self, flow: Flow, labels: Table) -> str | None:
-        """What the data says of the target, or nothing if it was not read; None if it is near one."""
+    def _size(self, flow: Flow, labels: Table, name: Hashable) -> str | None:
+        """What the data says of the target, or nothing if it was not read; None if it may be near one."""
         data = evidence(flow, labels)
         size = max(map(data.magnitude, data.held), default=0) if data else 0
         if data is None or not data.whole or not size:
-            return ""
+            return None if _AMOUNTS.isdisjoint(naming.words(name)) else ""
         far = max(size, 1 / size) >= self.option["magnitude"]
         return f" (of the order of 1e{round(math.log10(size))} in the {data.extent})" if far else None
 

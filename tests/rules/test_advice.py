@@ -10,7 +10,7 @@ from sklearn import cluster, ensemble, metrics, naive_bayes, neighbors, neural_n
 from tensorflow import keras
 import joblib, seaborn, torch
 df = pd.read_csv("customers.csv")
-X, y = df.drop(columns="churn"), df["churn"]
+X, y = df.drop(columns="price"), df["price"]
 X_train, X_test, y_train, y_test = train_test_split(X, y, stratify=y)
 """
 FIVE = "SVC(), LogisticRegression(), naive_bayes.GaussianNB(), tree.DecisionTreeClassifier(random_state=0)"
@@ -21,13 +21,14 @@ CASES = {
         "cluster.KMeans(3).fit(df[['age', 'income']])  # expect",
         "PCA(2).fit_transform(X.fillna(0).values)  # expect",
         "cross_val_score(make_pipeline(PCA(2), SVC()), X, y)  # expect",
-        "SVC().fit(pd.get_dummies(df).drop(columns='churn'), y)  # expect",
+        "SVC().fit(pd.get_dummies(df).drop(columns='price'), y)  # expect",
         "keras.Sequential([keras.layers.Dense(1)]).fit(X, y)  # expect",
         "SVC().fit(*load_wine(return_X_y=True))  # expect",
         "keras.Sequential([keras.layers.Normalization(), keras.layers.Dense(1)]).fit(X, y)",
         "RandomForestClassifier().fit(X, y)",
         "make_pipeline(StandardScaler(), SVC()).fit(X, y)",
         "SVC().fit(X / 255, y)",
+        "PCA(2).fit(df.iloc[:, 5:33])",
         "cluster.KMeans(3).fit(df.iloc[:, [3, 4]])",
         "SVC().fit(pd.get_dummies(X) / 255, y)",
         "SVC().fit((X - X.mean()) / X.std(), y)",
@@ -51,9 +52,11 @@ CASES = {
         "neural_network.MLPRegressor().fit(X, np.log1p(y))",
         "neural_network.MLPRegressor().fit(X, y / 1000)",
         "Ridge().fit(X, y)",
+        "neural_network.MLPRegressor().fit(X, df['age'])",
     ],
     "target-not-inspected": [
-        "# %%\ndf = pd.read_csv('cleaned.csv')\n# %%\nSVC().fit(df[['age']], df['churn'])",
+        "# %%\ndf\n# %%\nSVC().fit(X, y)",
+        "# %%\ndf = pd.read_csv('cleaned.csv')\n# %%\nSVC().fit(df[['age']], df['price'])",
         "# %%\ndf.head()\n# %%\nSVC().fit(X, y)  # expect",
         "# %%\nprint(df.isna().sum(), df['age'].mean(), X.describe())\n# %%\nSVC().fit(X, y)  # expect",
         "SVC().fit(X, y)",
@@ -63,9 +66,9 @@ CASES = {
                 "y.value_counts()",
                 "df.describe()",
                 "df.hist()",
-                "seaborn.countplot(x='churn', data=df)",
+                "seaborn.countplot(x='price', data=df)",
                 "np.bincount(y_train)",
-                "df.groupby('churn').size()",
+                "df.groupby('price').size()",
                 "explore(df)",
             )
         ],
@@ -74,6 +77,8 @@ CASES = {
         "pca = PCA(5)  # expect\nSVC().fit(pca.fit_transform(X_train), y_train)",
         "make_pipeline(PCA(n_components=0.9), SVC()).fit(X, y)  # expect",
         "make_pipeline(PCA(), SVC()).fit(X, y)",
+        "make_pipeline(PCA(0.9), SVC()).fit(*fetch_openml('mnist_784', return_X_y=True))",
+        "plt.imshow(X.values[0].reshape(8, 8))\nmake_pipeline(PCA(0.9), SVC()).fit(X, y)",
         "make_pipeline(PCA(0.99), SVC()).fit(X, y)",
         "Z = PCA(2).fit_transform(X)\nplt.scatter(Z[:, 0], Z[:, 1])\nSVC().fit(Z, y)",
         "make_pipeline(PCA(5), SVC()).fit(X, y)\nSVC().fit(X, y)",
