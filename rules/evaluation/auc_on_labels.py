@@ -15,6 +15,9 @@ from mlmistakes_lint.api import (
     story,
 )
 
+from ..repairs.syntax import name_of, target_of
+from ..repairs.variables import program_of, rebound, variables_in
+
 _PLAIN_PREDICT = re.compile(r"([\w.]+)\.predict\(([\w.]+)\)")
 
 
@@ -69,17 +72,17 @@ class AucOnLabels(Rule):
                     called_from(score),
                     (score, "this metric needs scores"),
                 ),
-                fix=_fix(call, given, source) if given and isinstance(source, Prediction) else None,
+                fix=_fix(flow, call, given, source) if given and isinstance(source, Prediction) else None,
             )
 
 
-def _fix(metric: Call, given: Site, prediction: Prediction) -> Fix | None:
+def _fix(flow: Flow, metric: Call, given: Site, prediction: Prediction) -> Fix | None:
     """These metrics take one column of hard labels only when there are two classes."""
     plain = _PLAIN_PREDICT.fullmatch(prediction.site.text)
     several = not {"multi_class", "average", "pos_label", "labels", "k"}.isdisjoint(metric.kwargs)
     if not plain or several or not _gives_one_probability(prediction):
         return None
-    if given != prediction.site and not _still_stands_for(given, prediction, metric, plain.groups()):
+    if given != prediction.site and not _still_stands_for(flow, given, prediction):
         return None
     return Fix("Pass probabilities", (given.replace(f"{plain[1]}.predict_proba({plain[2]})[:, 1]"),))
 
@@ -94,18 +97,11 @@ def _gives_one_probability(prediction: Prediction) -> bool:
     )
 
 
-def _still_stands_for(given: Site, prediction: Prediction, metric: Call, names: tuple[str, ...]) -> bool:
+def _still_stands_for(flow: Flow, given: Site, prediction: Prediction) -> bool:
     """The variable holds that call's result, and nothing has touched the model or the features since."""
-    made, cell = prediction.site, given.block.cell
-    if made.block.cell is not cell or prediction.at.callers != metric.at.callers:
+    program, made = program_of(flow), prediction.site
+    if not (name_of(given) and target_of(made) and program.definition(given) == made.statement):
         return False
-    if (
-        prediction.at.loops != metric.at.loops
-        or made.statement.text.replace(" ", "") != f"{given.text}={made.text}"
-    ):
-        return False
-    lines = cell.text.split("\n")
-    start, stop = (site.location.region.line - cell.first_line for site in (made, given))
-    words = "|".join(re.escape(name) for name in (*names, given.text))
-    touched = re.compile(rf"\b({words})\b(\.fit|\.set_|.*inplace|[^(=]*=[^=])|^\s*del ")
-    return start < stop and not any(touched.search(line) for line in lines[start + 1 : stop])
+    passed = program.between(made, given) or []
+    changed = any(".fit" in each.text or "inplace" in each.text for each in passed)
+    return not changed and not rebound(variables_in(made), passed)

@@ -16,6 +16,8 @@ from mlmistakes_lint.api import (
     story,
 )
 
+from ..repairs.syntax import attribute_of, name_of, root_of
+
 _PREDICTED = frozenset("pred preds predict predicted prediction predictions ypred yhat hat".split())
 _TRUE = frozenset("true truth ytrue ytest actual actuals test label labels target targets y gt".split())
 _EFFECTS = {
@@ -95,13 +97,8 @@ def _is_asymmetric(metric: str, call: Call) -> bool:
 
 def _says(site: Site) -> str | None:
     """What the name that an argument starts with calls it."""
-    node = site.node
-    while inner := getattr(node, "func", None) or getattr(node, "value", None):
-        if isinstance(inner, str):
-            found = set(naming.words(inner))
-            return "predicted" if found & _PREDICTED else "true" if found & _TRUE else None
-        node = inner
-    return None
+    found = set(naming.words(name_of(root_of(site))))
+    return "predicted" if found & _PREDICTED else "true" if found & _TRUE else None
 
 
 def _are_swapped(truth: Table, predicted: Table, first: Site, second: Site) -> bool:
@@ -115,6 +112,4 @@ def _are_swapped(truth: Table, predicted: Table, first: Site, second: Site) -> b
 
 def _is_transposed(call: Call) -> bool:
     """`confusion_matrix(predicted, y).T` is the right way round."""
-    parent = call.site.parent
-    attribute = getattr(parent.node, "attr", None) if parent else None
-    return attribute is not None and attribute.value in ("T", "transpose")
+    return attribute_of(call.site.parent) in ("T", "transpose")

@@ -42,7 +42,7 @@ class TooGoodScore(Rule):
                 if (shown := reported(score)) and shown.value >= self.option["score"]:
                     yield Problem(
                         score.site,
-                        f"this cell reported {shown.text} for `{score.site.brief}` on held-out rows, which is "
-                        "more often a leak than a triumph; check the features and the split",
+                        f"this cell reported {shown.text} for `{score.site.brief}` on held-out rows, which "
+                        "is often the sign of a leak; check the features and the split",
                         story(holdout.held.rows, holdout=holdout),
                     )

@@ -2,9 +2,21 @@
 
 import re
 
-from mlmistakes_lint.api import Call, Const, Data, Fix, Names, Seq, Site
+from mlmistakes_lint.api import Call, Data, Fix, Names, Seq, Site, naming
 
-from .placement import child, function_of, kind_of, receiver_of, surroundings
+from ..repairs.syntax import (
+    attribute_of,
+    child,
+    children,
+    kind,
+    method_of,
+    name_of,
+    outwards,
+    receiver_of,
+    root_of,
+)
+from ..repairs.variables import is_target, uses
+from .placement import enclosing
 
 VALUE_BY_VALUE = frozenset("fillna ffill bfill interpolate replace astype clip round map".split())
 """Their result can be stored back into a column."""
@@ -15,6 +27,7 @@ WITH_INPLACE = frozenset(
 )
 _REBINDABLE = WITH_INPLACE | {"astype", "round", "assign", "with_columns", "drop_nulls", "fill_null"}
 _UNMISTAKABLE = frozenset("dropna fillna drop_duplicates sort_values astype ffill bfill with_columns".split())
+_FRAME_WORDS = frozenset(["df", "dataframe"])
 _PANDAS_KEYWORDS = frozenset("columns axis to_replace drop".split())
 
 
@@ -40,19 +53,20 @@ def is_on_a_table(call: Call) -> bool:
     if not table.made_of("opaque"):
         return data.kind != "array" or call.last_name not in WITH_INPLACE - {"clip"} | {"assign", "merge"}
     first = call.arg(0)
-    plain = isinstance(first, Seq | Names) or (isinstance(first, Const) and isinstance(first.value, str))
-    return data.kind in ("frame", "series") and (
-        "pandas" in call.site.block.source.code or (plain and call.last_name in ("drop", "set_index"))
-    )
+    labels = isinstance(first, Seq | Names) or isinstance(getattr(first, "value", None), str)
+    if labels or getattr(first, "kind", None) == "index":
+        return data.kind == "frame" or (data.kind == "series" and call.last_name == "replace")
+    subject = subject_of(call)
+    name = subject and (attribute_of(subject) or name_of(root_of(subject)))
+    return data.kind != "array" and not _FRAME_WORDS.isdisjoint(naming.words(name))
 
 
 def subject_of(call: Call) -> Site | None:
     """The variable, attribute or column that a chain of copying calls starts from."""
-    site = receiver_of(call.site)
-    while site and kind_of(site) == "Call":
-        inner = receiver_of(site)
-        site = inner if inner and child(child(site, "func"), "attr").text in _REBINDABLE else None
-    return site if kind_of(site) in ("Name", "Attribute", "Subscript") else None
+    site = receiver_of(call.site) if method_of(call.site) else call.site
+    while method_of(site) in _REBINDABLE:
+        site = receiver_of(site)
+    return site if kind(site) in ("Name", "Attribute", "Subscript") else None
 
 
 def keeping(call: Call, subject: Site) -> Fix | None:
@@ -61,31 +75,32 @@ def keeping(call: Call, subject: Site) -> Fix | None:
     assignment = Fix(f"Assign the result to `{subject.brief}`", (call.site.before(f"{subject.text} = "),))
     if name not in _REBINDABLE | VALUE_BY_VALUE or "inplace" in call.kwargs or "\n" in subject.text:
         return None
-    if kind_of(subject) != "Name":
+    if kind(subject) != "Name":
         if re.fullmatch(r"self\.\w+", subject.text):
             return assignment
         is_column = isinstance(call.receiver, Data) and call.receiver.owner is not None
         of_a_variable = re.fullmatch(r"(self\.)?\w+", child(subject, "value").text)
         return assignment if direct and is_column and of_a_variable and name in VALUE_BY_VALUE else None
     if _is_a_loop_variable(subject):
-        arguments = getattr(call.site.node, "args", ())
+        arguments = children(call.site, "args")
         if not (direct and arguments and name in WITH_INPLACE and "polars" not in subject.block.source.code):
             return None
-        return Fix("Pass `inplace=True`", (call.site.at(arguments[-1].value).after(", inplace=True"),))
+        return Fix("Pass `inplace=True`", (child(arguments[-1], "value").after(", inplace=True"),))
     return assignment if _is_the_scopes_own(subject) else None
 
 
 def _is_a_loop_variable(name: Site) -> bool:
-    targets = (child(each, "target").text for each in surroundings(name) if kind_of(each) == "For")
-    return any(name.text in re.findall(r"\w+", target) for target in targets)
+    return any(uses(name.text, [child(each, "target") for each in outwards(name) if kind(each) == "For"]))
 
 
 def _is_the_scopes_own(name: Site) -> bool:
     """Assigning to a parameter that is not returned, or to a global, would not reach its owner."""
-    function = function_of(name)
+    function = enclosing(name, "FunctionDef")
     if function is None:
         return True
-    word, body = re.escape(name.text), child(function, "body").text
-    if re.search(rf"\b{word}\b", child(function, "params").text):
-        return bool(re.search(rf"^\s*return \(?(\w+, )*{word}(, \w+)*\)?\s*(#|$)", body, re.MULTILINE))
-    return bool(re.search(rf"^\s*((\w+, )*{word}(, \w+)* ?=[^=]|global .*\b{word}\b)", body, re.MULTILINE))
+    found = list(uses(name.text, [child(function, "body")]))
+    if re.search(rf"\b{name.text}\b", child(function, "params").text):
+        return any(
+            kind(use.statement) == "Return" and kind(use.parent) in ("Return", "Element") for use in found
+        )
+    return any(map(is_target, found))

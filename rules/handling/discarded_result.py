@@ -20,18 +20,18 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
+from ..repairs.syntax import attribute_of, child, inwards, kind, method_of, receiver_of
 from .copies import VALUE_BY_VALUE, WITH_INPLACE, is_unused_copy, keeping, subject_of
-from .placement import ends_its_cell, is_a_trial, is_previewed, kind_of, receiver_of, surroundings
+from .placement import enclosing, ends_its_cell, is_a_trial, is_previewed
 
-_METHODS = operations.COPYING - {"drop"} | {"map", "append"}
-_CLEANING = (WITH_INPLACE | VALUE_BY_VALUE) - {"sort_values", "sort_index", "round"}
+_METHODS = operations.COPYING - {"drop"} | {"map", "apply", "append", "sample"}
+_ON_TEXT = (".lower", ".upper", ".strip", ".replace")
+_CLEANING = (WITH_INPLACE | VALUE_BY_VALUE | {"apply"}) - {"sort_values", "sort_index", "round"}
 """The other methods are as often called to look at a table as to change it."""
 _FUNCTIONS = """
     pandas.get_dummies pandas.concat pandas.merge pandas.to_datetime pandas.to_numeric numpy.append
     numpy.delete numpy.reshape numpy.log1p numpy.log sklearn.shuffle sklearn.scale sklearn.normalize
 """.split()
-_VALIDATING = frozenset("astype reshape to_datetime to_numeric transform fit_transform query merge".split())
-"""Inside `try`, these may be called to learn whether they raise."""
 
 
 class DiscardedResult(Rule):
@@ -72,6 +72,10 @@ class DiscardedResult(Rule):
                 looks = call.last_name not in _CLEANING
                 if subject and not (looks and _is_a_look(call, subject)) and _is_lost(flow, call):
                     yield _problem(call, subject, fixable=not _redone(flow, call))
+        for call in flow.calls(*_ON_TEXT):
+            accessor = receiver_of(call.site) if call.use != "kept" and method_of(call.site) else None
+            if accessor and attribute_of(accessor) == "str" and _is_lost(flow, call):
+                yield _problem(call, child(accessor, "value"), fixable=False)
         for call in flow.calls(*_FUNCTIONS, ".transform", ".fit_transform"):
             if call.use != "kept" and _copies_its_argument(flow, call) and _is_lost(flow, call):
                 subject = call.arg_site(0, "X", "data")
@@ -91,9 +95,13 @@ def _problem(call: Call, subject: Site, *, fixable: bool) -> Problem:
 
 
 def _copies(call: Call) -> bool:
-    """`map` may be called for a function's effects, and `append` is mostly a list's."""
-    if call.last_name == "map":
-        return isinstance(call.arg(0), Map)
+    """A function may be applied for its effects, a sample is for looking at, and lists have `append`."""
+    if call.last_name in ("map", "apply"):
+        action = call.arg_site(0)
+        pure = action and kind(action) == "Lambda" and "Call" not in map(kind, inwards(action))
+        return bool(pure) or isinstance(call.arg(0), Map)
+    if call.last_name == "sample":
+        return bool(call.constant(None, "frac") == 1)
     if call.last_name == "append":
         made = [each.load for each in call.table.rows.datasets] if call.table else []
         is_frame = isinstance(call.receiver, Data) and call.receiver.kind == "frame"
@@ -108,14 +116,15 @@ def _copies_its_argument(flow: Flow, call: Call) -> bool:
         return not in_place and not (call.last_name.startswith("log") and len(call.args) > 1)
     if not isinstance(step, Estimator) or step.role == "unknown" or step.param("copy"):
         return False
-    return call.last_name == "transform" or not _serves_as_a_fit(flow, call)
+    data = call.arg(0, "X")
+    if not (method_of(call.site) and isinstance(data, Data)):
+        return False
+    return call.last_name == "transform" or not _serves_as_a_fit(flow, call, data)
 
 
-def _serves_as_a_fit(flow: Flow, call: Call) -> bool:
+def _serves_as_a_fit(flow: Flow, call: Call, data: Data) -> bool:
     """What `fit_transform` learned is used, and no model is left with the rows as they were."""
-    step, data = receiver_of(call.site), call.arg(0, "X")
-    if step is None or kind_of(step) == "Call" or not isinstance(data, Data):
-        return not isinstance(data, Data)
+    step = receiver_of(call.site)
     uses = re.findall(rf"(?<![\w.]){re.escape(step.text)}\b(?! *=|\.fit|\.transform)", step.block.source.code)
     marks = {each.mark for each in flow.all(Applied) if each.site == call.site}
     later = [each for each in flow.all(Applied) if each.mark in marks and each.site != call.site]
@@ -130,14 +139,14 @@ def _serves_as_a_fit(flow: Flow, call: Call) -> bool:
 
 
 def _is_a_look(call: Call, subject: Site) -> bool:
-    selection = kind_of(subject) == "Subscript" and call.last_name not in VALUE_BY_VALUE
+    selection = kind(subject) == "Subscript" and call.last_name != "round"
     return selection or ends_its_cell(call.site)
 
 
 def _is_lost(flow: Flow, call: Call) -> bool:
     if is_previewed(call) and not _new_name_is_read(flow, call):
         return False
-    tried = call.last_name in _VALIDATING and any(kind_of(each) == "Try" for each in surroundings(call.site))
+    tried = call.last_name not in WITH_INPLACE and enclosing(call.site, "Try")  # To learn whether it raises.
     return not tried and not is_a_trial(call)
 
 

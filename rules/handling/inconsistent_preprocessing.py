@@ -5,7 +5,9 @@ from mlmistakes_lint.api import (
     Alternative,
     Applied,
     Column,
+    Const,
     Data,
+    Dataset,
     Escaped,
     Event,
     Fit,
@@ -15,9 +17,12 @@ from mlmistakes_lint.api import (
     Problem,
     Rule,
     Table,
+    contents,
     story,
     triggers,
 )
+
+_LARGEST_SCALED = 20
 
 
 class InconsistentPreprocessing(Rule):
@@ -85,11 +90,27 @@ def _comparable(fit: Fit, prediction: Prediction) -> bool:
     tables = (fit.features, prediction.features)
     related = fit.features.rows.related(prediction.features.rows)
     return fit.can_meet(prediction) and all(
-        (table.made_of("file", "bundled") or (related and table.made_of("file", "bundled", "opaque", "made")))
+        (related or table.made_of("file", "bundled") or (table is tables[1] and _is_typed_raw(prediction)))
+        and not _has_borrowed_rows(table)
         and not table.marks(Alternative)
         and not table.marks(Prediction)
         for table in tables
     )
+
+
+def _has_borrowed_rows(table: Table) -> bool:
+    """Its values come out of unknown code, as a dataset object's may, and only its rows are known."""
+    views = [column.view for column in table.columns.each() if isinstance(column.view, Dataset)]
+    return any(view.kind == "opaque" and view not in table.rows.datasets for view in views)
+
+
+def _is_typed_raw(prediction: Prediction) -> bool:
+    """A sample that is written out in the call, with a value too large to be a scaled one."""
+    given = prediction.call.arg(0, "X") if prediction.call else None
+    numbers = [part.value for part in contents(given) if isinstance(part, Const)] if given else []
+    rest = prediction.fit.features.columns.rest if prediction.fit else None
+    scaled = rest is not None and [each.name for each in rest.form or ()] == ["scaled"]
+    return scaled and any(isinstance(each, int | float) and abs(each) > _LARGEST_SCALED for each in numbers)
 
 
 def _missing(flow: Flow, prepared: Table, other: Table) -> Event | None:
@@ -102,7 +123,8 @@ def _missing(flow: Flow, prepared: Table, other: Table) -> Event | None:
 
 
 def _missing_fit(flow: Flow, prepared: Table, other: Table) -> Event | None:
-    families = {mark.family for mark in other.marks(Learned)}
+    steps = {mark.step for mark in other.marks(Learned)}
+    families: set[str] = {mark.family for mark in other.marks(Learned)}
     families |= {"scaler" if mark.how == "scales" else "imputer" for mark in other.marks(Adjusted)}
     untouched = all(column.form == () for column in other.columns.each())
     wanted = {"scaler", "decomposition"}
@@ -114,7 +136,7 @@ def _missing_fit(flow: Flow, prepared: Table, other: Table) -> Event | None:
         if mark not in marks or not applied.table.rows.related(prepared.rows):
             continue
         if isinstance(mark, Learned):
-            family: str = mark.family
+            family: str = "" if mark.step in steps else mark.family
         else:
             family = "scaler" if mark.how == "scales" and untouched else ""
         sure = any(column.sure and mark in column.marks for column in prepared.columns.each())

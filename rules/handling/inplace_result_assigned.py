@@ -1,13 +1,16 @@
+import re
 from collections.abc import Iterator
 
-from mlmistakes_lint.api import Call, Data, Fix, Flow, Names, Problem, Rule, Seq, Site, triggers
+from mlmistakes_lint.api import Call, Data, Fix, Flow, Names, Problem, Rule, Seq, triggers
 
+from ..repairs.syntax import child, kind, method_of, receiver_of, target_of
 from .copies import WITH_INPLACE, is_on_a_table
-from .placement import child, is_a_trial, kind_of, receiver_of
+from .placement import is_a_trial
 
 _ON_REQUEST = [f".{name}" for name in (*WITH_INPLACE, "query", "where", "mask", "rename_axis")]
 _SHUFFLES = ("numpy.shuffle", "random.shuffle")
 _OF_LISTS = (".remove", ".sort", ".append", ".extend", ".reverse")
+_FLAG = re.compile(r",\s*inplace *= *True\b|(?<=\()inplace *= *True\b,? *")
 _OF_FRAMES = (".insert", ".update")
 
 
@@ -62,52 +65,35 @@ def _returns_none(call: Call) -> bool:
         certain = call.last_name in WITH_INPLACE - {"clip", "rename", "interpolate"}
         return call.constant(None, "inplace") is True and (certain or is_on_a_table(call))
     if call.name in _OF_LISTS:
-        return isinstance(data, Names) or (isinstance(data, Seq) and data.kind == "list")
+        listed = isinstance(data, Names) and call.last_name != "append"  # An `Index` appends to a copy.
+        return listed or (isinstance(data, Seq) and data.kind == "list")
     if call.name in _OF_FRAMES:
         loaded = call.table is not None and call.table.made_of("file")
-        return isinstance(data, Data) and data.kind == "frame" and loaded and "polars" not in _code(call)
+        is_frame = isinstance(data, Data) and data.kind == "frame"
+        return is_frame and loaded and "polars" not in call.site.block.source.code
     return len(call.args) == 1
-
-
-def _code(call: Call) -> str:
-    return call.site.block.source.code
-
-
-def _target(statement: Site | None) -> Site | None:
-    if statement and kind_of(statement) == "Assign":
-        return statement.at(getattr(statement.node, "targets", ())[0].target)
-    return child(statement, "target") if statement and kind_of(statement) == "AnnAssign" else None
 
 
 def _effect(call: Call) -> str | None:
     """What becomes of the None, unless it is plainly ignored."""
-    parent = call.site.parent
-    if kind_of(parent) == "Return":
-        callers = call.at.callers
-        if not callers:
+    site = call.site
+    if kind(site.parent) == "Return":
+        if not call.at.callers or kind(call.at.callers[-1]) == "FunctionDef":  # Nothing calls it.
             return "so the function returns None" if "inplace" in call.kwargs else None
-        parent = callers[-1].parent
-    if target := _target(parent):
+        site = call.at.callers[-1]
+    parent = site.parent
+    if target := child(parent, "target") if parent and kind(parent) == "AnnAssign" else target_of(site):
         return None if target.text == "_" else f"so `{target.brief}` becomes None"
-    return "so what follows it raises" if kind_of(parent) in ("Attribute", "Subscript") else None
+    return "so what follows it raises" if kind(parent) in ("Attribute", "Subscript") else None
 
 
 def _fix(call: Call) -> Fix | None:
     """Only where the result goes back to where it came from."""
-    statement = call.site.parent
-    target = _target(statement)
-    subject = call.arg_site(0) if call.name in _SHUFFLES else receiver_of(call.site)
-    if not (statement and target and subject and target.text == subject.text):
+    site, target = call.site, target_of(call.site)
+    subject = receiver_of(site) if call.receiver and method_of(site) else call.arg_site(0)
+    if not (target and subject and target.text == subject.text):
         return None
-    if len(getattr(statement.node, "targets", ())) > 1:
-        return None
-    if kind_of(target) == "Name" or "inplace" not in call.kwargs:
-        return Fix("Remove the assignment", (statement.replace(call.site.text),))
-    arguments = getattr(call.site.node, "args", ())
-    if not arguments[-1].keyword or arguments[-1].keyword.value != "inplace":
-        flag = call.arg_site(None, "inplace")
-        return flag and Fix("Pass `inplace=False`", (flag.replace("False"),))
-    parts = [call.site.at(node) for node in (*[each.comma for each in arguments[-2:-1]], arguments[-1])]
-    if any("#" in part.text for part in parts):
-        return None
-    return Fix("Remove `inplace=True`", tuple(part.replace("") for part in parts))
+    if kind(target) == "Name" or "inplace" not in call.kwargs:
+        return Fix("Remove the assignment", (site.statement.replace(site.text),))
+    text, count = _FLAG.subn("", site.text)
+    return Fix("Remove `inplace=True`", (site.replace(text),)) if count == 1 else None

@@ -16,8 +16,11 @@ from mlmistakes_lint.api import (
     story,
 )
 
-from .placement import is_a_trial, kind_of, surroundings
+from ..repairs.record import call_behind
+from ..repairs.syntax import children
+from .placement import enclosing, is_a_trial
 
+_READERS = ("pandas.", "polars.", "numpy.")
 _EXISTENCE = ("os.exists", "os.isfile", ".exists", ".is_file")
 
 
@@ -54,19 +57,21 @@ class RawDataOverwritten(Rule):
     )
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        if not flow.all(Saved):
-            return
-        calls = {call.at: call for call in flow.calls(*_names_at(flow))}
         for saved in flow.all(Saved):
-            write = calls.get(saved.at)
+            write = call_behind(flow, saved)
             if (
                 not (write and isinstance(saved.value, Data))
                 or write.constant(None, "mode", default="w") != "w"
             ):
                 continue
             for loaded in flow.all(Loaded):
-                read = calls.get(loaded.at)
-                if not (read and loaded.time < saved.time and _replaces(saved.value.table, loaded)):
+                read = call_behind(flow, loaded)
+                if not (
+                    read
+                    and read.name.startswith(_READERS)
+                    and loaded.time < saved.time
+                    and _replaces(saved.value.table, loaded)
+                ):
                     continue
                 same = saved.path == loaded.path if saved.path else _file(read) is _file(write) is not None
                 if same and saved.can_meet(loaded) and not _is_optional(flow, read) and not is_a_trial(write):
@@ -78,11 +83,6 @@ class RawDataOverwritten(Rule):
                     )
 
 
-def _names_at(flow: Flow) -> set[str]:
-    sites = {event.site for event in (*flow.all(Saved), *flow.all(Loaded))}
-    return {call.name for call in flow.all(Call) if call.site in sites}
-
-
 def _file(call: Call) -> Value | None:
     return call.arg(0, "filepath_or_buffer", "path_or_buf", "path")
 
@@ -92,8 +92,7 @@ def _replaces(table: Table, loaded: Loaded) -> bool:
     original = loaded.value
     if loaded.saved or not isinstance(original, Data) or table.marks(Prediction) or table.marks(Score):
         return False
-    is_table = original.kind is not None or table.columns.named or table.columns.dropped
-    return bool(is_table) and table.rows.datasets == original.table.rows.datasets
+    return table.rows.datasets == original.table.rows.datasets
 
 
 def _is_optional(flow: Flow, read: Call) -> bool:
@@ -104,4 +103,7 @@ def _is_optional(flow: Flow, read: Call) -> bool:
         equal = isinstance(asked, Const) and isinstance(file, Const) and str(asked.value) == str(file.value)
         if asked is file or equal:
             return True
-    return any(kind_of(each) == "Try" for each in surroundings(read.site))
+    attempt = enclosing(read.site, "Try")
+    return attempt is not None and "DataFrame(" in "".join(
+        each.text for each in children(attempt, "handlers")
+    )

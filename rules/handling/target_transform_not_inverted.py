@@ -20,7 +20,7 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
-from .placement import kind_of
+from ..repairs.syntax import kind
 
 _UNDOING = {log: f"`{inverse}`" for inverse, log in operations.INVERSES.items()} | {"log10": "`10 ** x`"}
 _SCALES = frozenset([*_UNDOING, *operations.INVERSES, "scaled"])
@@ -59,7 +59,7 @@ class TargetTransformNotInverted(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for call in flow.calls(*[f"numpy.{name}" for name in operations.INVERSES], ".inverse_transform"):
-            if problem := _wrong_inverse(call):
+            if problem := _wrong_inverse(flow, call):
                 yield problem
         reported = set()
         for score in flow.all(Score):
@@ -110,17 +110,13 @@ def _mismatch(score: Score, fit: Fit) -> tuple[Transform, str] | None:
 
 def _same_target(truth: Table, labels: Table) -> bool:
     mine, theirs = truth.columns.blended().origin, labels.columns.blended().origin
+    related = truth.rows.related(labels.rows)
     if mine and theirs and mine.name is not None:
-        return (
-            mine == theirs
-            and truth.made_of("file", "bundled")
-            or truth.rows.related(labels.rows)
-            and mine == theirs
-        )
-    return truth.rows.related(labels.rows)
+        return mine == theirs and (related or truth.made_of("file", "bundled"))
+    return related
 
 
-def _wrong_inverse(call: Call) -> Problem | None:
+def _wrong_inverse(flow: Flow, call: Call) -> Problem | None:
     table = call.result.table if isinstance(call.result, Data) else None
     form = table.columns.blended().form if table else None
     predictions = table.marks(Prediction) if table else []
@@ -134,11 +130,16 @@ def _wrong_inverse(call: Call) -> Problem | None:
         right = "the target's own scaler"
     elif inverse.name != "unscaled" and applied.name in _UNDOING and not _is_corrected(call):
         right = _UNDOING[applied.name]
+        if {applied.name, operations.INVERSES[inverse.name]} == {"log", "log1p"} and not _skews(
+            flow, inverse
+        ):
+            return None
     else:
         return None
     return Problem(
         call.site,
-        f"`{call.site.brief}` does not undo `{applied.by.site.brief}`, so the predictions are off; use {right}",
+        f"`{call.site.brief}` does not undo `{applied.by.site.brief}`, so the predictions are off; "
+        f"use {right}",
         story(
             fit.features.rows,
             (applied.by, "the target is transformed here"),
@@ -154,9 +155,17 @@ def _is_of_the_features(call: Call, fit: Fit, labels: Table) -> bool:
     return bool(mine) and not any(mark in labels.columns.marks for mark in mine)
 
 
+def _skews(flow: Flow, inverse: Transform) -> bool:
+    """Mixing up `log` and `log1p` is off by one unit, which is worth an error only if it enters a score."""
+    sides = ((score.predicted, score.truth) for score in flow.all(Score))
+    return any(
+        ours and theirs and inverse in (_form(ours) or ()) and _form(theirs) == () for ours, theirs in sides
+    )
+
+
 def _is_corrected(call: Call) -> bool:
     """`exp(x) - 1` is `expm1(x)`, in one statement or in two."""
-    if kind_of(call.site.parent) == "BinaryOperation":
+    if kind(call.site.parent) == "BinaryOperation":
         return True
     name = re.match(r"(\w+) *=", call.site.statement.text)
     return bool(name and re.search(rf"\b{name[1]} *[-+]=? *1\b", call.site.block.source.code))

@@ -7,10 +7,10 @@ from mlmistakes_lint.flow.events import Score
 
 SUSPICIOUS_SCORE = 0.99
 
-_PERFECT_AT_ONE = re.compile(r"score|(?!brier)\w+_score|classification_report")
+_PERFECT_AT_ONE = re.compile(r"score|(?!brier|precision|recall)\w+_score|classification_report")
 _MEASURING = re.compile(r"(?:score|_error|_loss|\.evaluate|classification_report)\(")
 _FIGURE = re.compile(r"(?<![\w.=-])(?<!± )(?<!\+/- )(\d{1,3}\.\d*)(?![\w.-])( ?%)?")
-_OTHER_FIGURES = re.compile(r"loss|error|epoch|time|sec|std|mse|mae|warning|\.py\b", re.IGNORECASE)
+_OTHER_FIGURES = re.compile(r"loss|error|epoch|time|sec|std|mse|mae|warning|param|[{]|\.py\b", re.IGNORECASE)
 _REPORT_TOTAL = re.compile(r"^ *accuracy +(\d\.\d+) +\d+$", re.MULTILINE)
 
 
@@ -25,7 +25,7 @@ def reported(score: Score) -> Figure | None:
     cell = site.block.cell
     if not cell.output or score.by == "training" or not _PERFECT_AT_ONE.fullmatch(score.metric):
         return None
-    if score.call and (score.call.last_name == "evaluate" or not _counts_up(score)):
+    if score.call and (score.call.last_name in ("evaluate", "fit") or not _counts_up(score)):
         return None
     if score.metric == "classification_report":
         figures = [Figure(text, float(text)) for text in _REPORT_TOTAL.findall(cell.output)]
@@ -53,6 +53,6 @@ def _figures(line: str) -> list[Figure]:
     figures = []
     for digits, percent in _FIGURE.findall(line):
         in_hundredths = percent or (50 < float(digits) <= 100 and "acc" in line.lower())
-        text = digits[:6].removesuffix(".") + percent.strip()
+        text = (digits[:6] if digits[-1] != "." else digits + "0") + percent.strip()
         figures.append(Figure(text, float(digits) / (100 if in_hundredths else 1)))
     return figures

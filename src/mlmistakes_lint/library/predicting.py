@@ -85,8 +85,14 @@ def predict(walk: Walker, call: Call, model: Estimator, features: Table, output:
     form = labels.columns.blended().form if labels and output != "probabilities" else None
     if output == "labels":
         form = (Transform("labels", prediction),)
+    elif are_labels(form):
+        form = None  # It learned from another model's labels.
     column = Column(marks=frozenset([prediction]), form=form)
     return Data(features.having(Columns.one(column)), "array")
+
+
+def are_labels(form: Sequence[Transform] | None) -> bool:
+    return bool(form and form[-1].name == "labels")
 
 
 def output_of(model: Estimator, method: str) -> Output:

@@ -7,6 +7,7 @@ from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import Data, Estimator, Value
 from mlmistakes_lint.library.data import along_columns, as_data
 from mlmistakes_lint.library.pointwise import in_form, reshaped
+from mlmistakes_lint.library.predicting import are_labels
 from mlmistakes_lint.library.registry import function
 from mlmistakes_lint.library.tables.estimators import LEARNING_FUNCTIONS
 from mlmistakes_lint.walk.containers import pair
@@ -52,6 +53,8 @@ def transformed(walk: Walker, call: Call, step: Estimator, table: Table) -> Tabl
     result = result.marked(frozenset([mark]))
     if step.family == "scaler":
         return in_form(result, Transform("scaled", mark))
+    if step.family == "encoder" and are_labels(table.columns.blended().form):
+        return result
     return result if step.family in ("imputer", "selector") else reshaped(Data(result)).table
 
 
