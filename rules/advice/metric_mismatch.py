@@ -1,6 +1,19 @@
 from collections.abc import Iterator
 
-from mlmistakes_lint.api import Const, Fit, Flow, Problem, Rule, Score, Search, metrics, searches, story
+from mlmistakes_lint.api import (
+    Const,
+    Estimator,
+    Fit,
+    Flow,
+    Problem,
+    Ref,
+    Rule,
+    Score,
+    Search,
+    metrics,
+    searches,
+    story,
+)
 
 _KIN = {
     **dict.fromkeys(
@@ -16,6 +29,7 @@ _KIN = {
 """Metrics that rank models alike."""
 _PROPER = ("log_loss", "brier", "brier_score_loss")
 """Tuning on these is sound whatever is reported."""
+_OWN = {"classifier": "accuracy_score", "regressor": "r2_score"}
 _VARIANTS = ("_macro", "_weighted", "_samples", "_ovr", "_ovo", "_score")
 
 
@@ -59,7 +73,7 @@ class MetricMismatch(Rule):
     def check(self, flow: Flow) -> Iterator[Problem]:
         for search in searches(flow):
             fits = [fit for fit in flow.all(Fit) if fit.call and fit.call.receiver is search.searcher]
-            optimised = _optimised(search, fits[-1]) if search.searcher and fits else None
+            optimised = _optimised(flow, search, fits[-1]) if search.searcher and fits else None
             if optimised is None or optimised in _PROPER:
                 continue
             winner = fits[-1].model
@@ -73,12 +87,12 @@ class MetricMismatch(Rule):
                 )
             ]
             own = [score for score in scores if any(each.model is winner for each in score.predictions)]
-            if own and all(_differs(score.metric, optimised) for score in scores):
+            if own and all(_differs(_metric(score), optimised) for score in scores):
                 default = "" if search.scoring else ", its default"
                 yield Problem(
                     search.site,
                     f"`{search.site.brief}` optimises {optimised}{default}, but its winner is judged by "
-                    f"`{own[0].metric}`, for which other settings may be better; pass that metric "
+                    f"`{_metric(own[0])}`, for which other settings may be better; pass that metric "
                     "as `scoring`",
                     story(
                         fits[-1].features.rows,
@@ -95,12 +109,24 @@ def _plain(metric: str) -> str:
     return metric
 
 
-def _optimised(search: Search, fit: Fit) -> str | None:
+def _optimised(flow: Flow, search: Search, fit: Fit) -> str | None:
     scoring = search.scoring
     if scoring is None:
         own = search.call.complete and not search.call.args[2:] and search.estimator is not search.searcher
-        return {"classifier": "accuracy", "regressor": "r2"}.get(fit.model.task or "") if own else None
+        return _plain(_OWN[fit.model.task]) if own and fit.model.task in _OWN else None
+    for scorer in flow.calls("sklearn.make_scorer"):
+        metric = scorer.arg(0, "score_func")
+        if scorer.result is scoring and isinstance(metric, Ref) and metric.name.startswith("sklearn."):
+            return _plain(metric.name.rpartition(".")[2])
     return _plain(scoring.value) if isinstance(scoring, Const) and isinstance(scoring.value, str) else None
+
+
+def _metric(score: Score) -> str:
+    """A model's `score` is its own metric; a search's is the one that it optimised."""
+    scorer = score.call.receiver if score.call and score.metric == "score" else None
+    if isinstance(scorer, Estimator) and scorer.role != "search" and score.predictions:
+        return _OWN.get(score.predictions[0].model.task or "", score.metric)
+    return score.metric
 
 
 def _differs(reported: str, optimised: str) -> bool:

@@ -13,6 +13,7 @@ from mlmistakes_lint.api import (
     Rule,
     contents,
     looks_held_out,
+    scores_of,
     story,
 )
 
@@ -31,7 +32,8 @@ class MissingEvalMode(Rule):
         evaluation rows seep into the network. `torch.no_grad()` changes none of this.
     """
     repair = """
-        Call `model.eval()` before evaluating, and `model.train()` before training goes on.
+        Call `model.eval()` before evaluating, and `model.train()` before training goes on. In Keras,
+        pass `training=False`.
     """
     ignore_when = """
         The noise is wanted, as in Monte Carlo dropout. Calling `model.train()` just before says so too.
@@ -55,7 +57,7 @@ class MissingEvalMode(Rule):
         with torch.no_grad():
             print(net(torch.ones(1, 4)))
     """
-    triggers = ("torch",)
+    triggers = ("torch", "training=True")
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         passes = flow.all(Forward)
@@ -73,10 +75,11 @@ class MissingEvalMode(Rule):
                 reported.add(model)
                 layer = forward.noisy[0]
                 effect = "depend on the batch" if "Norm" in layer.name else "are noisy"
+                repair = "call `.eval()` first" if "torch" in model.traits else "pass `training=False`"
                 yield Problem(
                     forward.site,
                     f"`{forward.site.brief}` evaluates the network in training mode, with "
-                    f"`{layer.site.brief}` active, so its predictions {effect}; call `.eval()` first",
+                    f"`{layer.site.brief}` active, so its predictions {effect}; {repair}",
                     story(
                         forward.prediction.features.rows,
                         (layer, "works differently in training mode"),
@@ -107,6 +110,10 @@ def _evaluates(flow: Flow, forward: Forward) -> bool:
     prediction = forward.prediction
     if prediction.call and prediction.call.use == "discarded":
         return False  # It only refreshes the statistics of batch norm.
+    if "torch" not in prediction.model.traits:
+        # In Keras the mode is asked for, so draws that are averaged before any score are meant.
+        scores = scores_of(flow).get(prediction, [])
+        return _is_held_out(flow, forward) and any(each.at.loops == forward.at.loops for each in scores)
     if _is_held_out(flow, forward) and prediction.fit:
         return not prediction.features.rows.same(prediction.fit.features.rows)
     backwards = [each for each in flow.all(Backward) if each.can_meet(forward)]

@@ -33,6 +33,7 @@ from mlmistakes_lint.flow.holdouts import (
     looks_held_out,
     scores_of,
     trained_models,
+    was_saved,
 )
 from mlmistakes_lint.flow.marks import (
     Adjusted,
@@ -65,6 +66,7 @@ from mlmistakes_lint.flow.values import (
     Map,
     Names,
     Number,
+    Ref,
     Seq,
     Thing,
     Value,
@@ -120,6 +122,7 @@ __all__ = [
     "Part",
     "Prediction",
     "Problem",
+    "Ref",
     "Reordered",
     "Resampled",
     "Rows",
@@ -171,6 +174,7 @@ __all__ = [
     "trained_models",
     "triggers",
     "untouched_rows_exist",
+    "was_saved",
     "without_item",
     "without_line",
 ]

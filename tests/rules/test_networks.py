@@ -206,6 +206,14 @@ for epoch in range(3):
     criterion(net(X_train), torch.zeros(80)).backward()
     print(criterion(net(X_val), torch.zeros(20)))  # expect
 ---
+model = keras.Sequential([layers.Dropout(0.5), layers.Dense(3)])
+model.fit(train_loader)
+loss_of = keras.losses.MeanSquaredError()
+for x, y in test_loader:
+    print(loss_of(y, model(x)))
+    print(loss_of(y, np.mean([model(x, training=True) for _ in range(50)], axis=0)))
+    print(loss_of(y, model(x, training=True)))  # expect
+---
 single, stacked = nn.GRU(4, 8, dropout=0.5), nn.GRU(4, 8, 2, dropout=0.5)
 single.load_state_dict(torch.load("single.pt"))
 stacked.load_state_dict(torch.load("stacked.pt"))

@@ -149,6 +149,12 @@ def test_a_list_that_other_code_may_use_is_not_rewritten():
     assert found.fix is None
 
 
+def test_a_unit_test_may_keep_its_grid_tiny():
+    code = PRELUDE + "GridSearchCV(SVC(), {'C': [1, 2]})\n"
+    assert findings("narrow-grid", code, "tune.py")
+    assert not findings("narrow-grid", code, "test_tune.py")
+
+
 OVERSIZED = """
 GridSearchCV(SVC(), {"a": range(10), "b": range(10), "c": range(10)})
 RandomizedSearchCV(SVC(), {"a": range(100), "b": range(100)})
@@ -193,3 +199,88 @@ study.optimize({objective}, n_trials=50)
 print(SVC(**study.best_params).fit(X_train, y_train).score(X_test, y_test))
 """
     expect("tuned-on-test", code)
+
+
+@pytest.mark.parametrize(
+    ("scoring", "report", "wrong"),
+    [
+        ("", "recall_score(y_test, search.predict(X_test))", True),
+        ("", "roc_auc_score(y_test, search.best_estimator_.decision_function(X_test))", True),
+        ("", "accuracy_score(y_test, search.predict(X_test))", False),
+        ("scoring='f1_macro'", "accuracy_score(y_test, search.predict(X_test))", True),
+        ("scoring='f1_macro'", "search.best_estimator_.score(X_test, y_test)", True),
+        ("scoring='f1_macro'", "search.score(X_test, y_test)", False),
+        ("scoring='f1_macro'", "f1_score(y_test, search.predict(X_test))", False),
+        ("scoring='f1_macro'", "classification_report(y_test, search.predict(X_test))", False),
+        ("scoring=make_scorer(recall_score)", "accuracy_score(y_test, search.predict(X_test))", True),
+        ("scoring=make_scorer(recall_score)", "recall_score(y_test, search.predict(X_test))", False),
+        ("scoring=own", "accuracy_score(y_test, search.predict(X_test))", False),
+        ("scoring='neg_log_loss'", "accuracy_score(y_test, search.predict(X_test))", False),
+        ("scoring='neg_mean_squared_error'", "r2_score(y_test, search.predict(X_test))", False),
+        ("", "recall_score(y_test, search.predict(X_test)), search.score(X_test, y_test)", False),
+    ],
+)
+def test_metric_mismatch(scoring, report, wrong):
+    code = f"""{IMPORTS}
+from sklearn.metrics import classification_report, f1_score, make_scorer, r2_score
+from sklearn.metrics import recall_score, roc_auc_score
+X_train, X_test, y_train, y_test = train_test_split(X, y)
+search = GridSearchCV(SVC(), {{"C": [1, 10]}}, {scoring}){"  # expect" if wrong else ""}
+search.fit(X_train, y_train)
+print({report})
+"""
+    expect("metric-mismatch", code)
+
+
+SHAPES = """
+GridSearchCV(MLPClassifier(), {"hidden_layer_sizes": [(8,), (8, 8)]})  # expect
+---
+pipe = make_pipeline(StandardScaler(), MLPClassifier())
+grid = {"mlpclassifier__hidden_layer_sizes": [8, 64]}  # expect
+GridSearchCV(pipe, {**grid, "mlpclassifier__learning_rate": ["constant", "adaptive"]})
+---
+GridSearchCV(MLPClassifier(), {"hidden_layer_sizes": [8, 64], "learning_rate_init": [0.001, 0.01]})
+---
+GridSearchCV(MLPClassifier(), {"learning_rate_init": [0.001, 0.01]})
+GridSearchCV(MLPClassifier(), {"hidden_layer_sizes": [8, 64]})
+---
+GridSearchCV(MLPClassifier(solver="lbfgs"), {"hidden_layer_sizes": [8, 64]})
+GridSearchCV(MLPClassifier(), {"hidden_layer_sizes": [8], "alpha": [0.01, 1]})
+GridSearchCV(RandomForestClassifier(), {"max_leaf_nodes": [8, 64]})
+---
+from torch import nn
+def objective(trial):
+    return nn.Linear(4, trial.suggest_int("n_units", 8, 256))  # expect
+---
+from torch import nn
+def objective(trial):
+    return nn.Linear(4, trial.suggest_int("n_units", 8, 256)), trial.suggest_float("lr", 1e-4, 0.1)
+"""
+
+
+@pytest.mark.parametrize("code", programs(SHAPES))
+def test_architecture_over_learning_rate(code):
+    expect("architecture-over-learning-rate", "from sklearn.neural_network import MLPClassifier\n" + code)
+
+
+@pytest.mark.parametrize(
+    ("option", "rows", "wrong"),
+    [
+        ("parser.add_argument('--out')", "pd.read_csv('big.csv')", True),
+        ("parser.add_argument('--max-rows')", "pd.read_csv('big.csv')", False),
+        ("parser.add_argument('-n')", "pd.read_csv('big.csv', nrows=parser.parse_args().n)", False),
+        ("parser.add_argument('-n')", "pd.read_csv('big.csv').sample(parser.parse_args().n)", False),
+        ("parser.add_argument('--out')", "pd.read_csv('big.csv').sample(frac=1)", True),
+        ("parser.add_argument('--out')", "load_wine(as_frame=True).frame", False),
+        ("pass", "pd.read_csv('big.csv')", False),
+    ],
+)
+def test_no_sample_option(option, rows, wrong):
+    code = f"""
+import argparse
+parser = argparse.ArgumentParser()
+{option}
+df = {rows}
+GridSearchCV(SVC(), {{"C": [1, 10]}}).fit(df.drop(columns="y"), df["y"]){"  # expect" if wrong else ""}
+"""
+    expect("no-sample-option", code)

@@ -15,6 +15,8 @@ from mlmistakes_lint.walk.walker import Walker
 
 NETWORK = frozenset(["network", "scale-sensitive"])
 TORCH_NETWORK = NETWORK | {"torch"}
+NOISY = "noisy layers"
+"""A list in the walk's memory during a forward pass."""
 _WRAPPERS = ("DataParallel", "DistributedDataParallel")
 
 
@@ -121,6 +123,8 @@ def keras_layer(walk: Walker, call: Call, layer: Value) -> Data | None:
     given = given or Data.new(call.site, "made")
     if made.last_name == "TimeDistributed":
         return keras_layer(walk, call, made.arg(0, "layer") or NONE)
+    if NOISY in walk.memory and made.last_name in ("Dropout", "BatchNormalization"):
+        walk.memory[NOISY].append(made)
     return through(walk, made, given.table, _activation(made))
 
 

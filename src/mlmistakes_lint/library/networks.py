@@ -18,8 +18,6 @@ from mlmistakes_lint.walk.containers import pair
 from mlmistakes_lint.walk.objects import Instance
 from mlmistakes_lint.walk.walker import Walker
 
-_NOISY = "noisy layers"
-"""In the walk's memory during a forward pass."""
 _TRAINING = Const(True)
 
 
@@ -81,16 +79,16 @@ def _forward(walk: Walker, call: Call, network: Value) -> Value | None:
     if len(inputs) > 1 and isinstance(network, Instance) and "loss" in network.cls.name.lower():
         call_body(walk, call, network, inputs[0])
         return measured(walk, call, "loss", inputs[1], inputs[0])
-    if _NOISY in walk.memory:
+    if layers.NOISY in walk.memory:
         return _run(walk, call, network, inputs[0])
     result, noisy = call_body(walk, call, network, inputs[0])
     features = next((table for table in inputs if has_rows(table)), inputs[0])
-    predicted = predict(walk, call, as_network(network, call), features, "unknown").table
+    model = as_network(network, call)
+    training = _trains(network) if "torch" in model.traits else call.constant(1, "training") is True
+    predicted = predict(walk, call, model, features, "unknown").table
     earlier = frozenset(features.marks(Prediction))
     prediction = predicted.marks(Prediction)[-1]
-    walk.record(
-        Forward(call.at, network, prediction, noisy if _trains(network) else (), _has_gradients(call))
-    )
+    walk.record(Forward(call.at, network, prediction, noisy if training else (), _has_gradients(call)))
 
     def output(value: Value) -> Value:
         column = predicted.columns.blended().marked(earlier)
@@ -108,12 +106,12 @@ def _forward(walk: Walker, call: Call, network: Value) -> Value | None:
 
 def call_body(walk: Walker, call: Call, network: Value, table: Table) -> tuple[Value, list[Call]]:
     """What a network computes, without making a prediction of it, and the noisy layers that ran."""
-    outer = walk.memory.get(_NOISY)
-    walk.memory[_NOISY] = []
+    outer = walk.memory.get(layers.NOISY)
+    walk.memory[layers.NOISY] = []
     result = _run(walk, call, network, table)
-    noisy = walk.memory.pop(_NOISY)
+    noisy = walk.memory.pop(layers.NOISY)
     if outer is not None:
-        walk.memory[_NOISY] = outer
+        walk.memory[layers.NOISY] = outer
     return result, noisy
 
 
@@ -127,7 +125,7 @@ def _run(walk: Walker, call: Call, network: Value, table: Table) -> Value:
     if not isinstance(network, Estimator) or not (made := network.made):
         return layers.mixed(table)
     if layers.is_noisy(made) and _trains(network):
-        walk.memory[_NOISY].append(made)
+        walk.memory[layers.NOISY].append(made)
     if made.name == "keras.Model":
         return _in_rows_of(walk, table, made.arg(1, "outputs"))
     heads = [network.attributes[name] for name in ("fc", "classifier") if name in network.attributes]
@@ -150,11 +148,11 @@ def _in_rows_of(walk: Walker, table: Table, outputs: Value | None) -> Data:
 @function("torch.dropout torch.dropout1d torch.dropout2d torch.dropout3d")
 def _dropout(walk: Walker, call: Call) -> Value | None:
     if (
-        _NOISY in walk.memory
+        layers.NOISY in walk.memory
         and call.constant(1, "p") != 0
         and call.constant(2, "training", default=True) is True
     ):
-        walk.memory[_NOISY].append(call)
+        walk.memory[layers.NOISY].append(call)
     return call.arg(0, "input")
 
 
