@@ -3,6 +3,7 @@ from collections.abc import Hashable, Iterator
 from mlmistakes_lint.api import (
     Column,
     Fit,
+    Fix,
     Flow,
     Mention,
     Problem,
@@ -92,16 +93,14 @@ class TargetAsFeature(Rule):
                         (read, "the target is taken here"),
                         (fit, "and is still among the features here"),
                     ),
-                    fix=drop_target(flow, name, _fits_with(target, name, fit, flow))
-                    if name == source
-                    else None,
+                    fix=_fix(flow, target, name, fit) if name == source else None,
                 )
 
 
-def _fits_with(target: Column, name: Hashable, first: Fit, flow: Flow) -> list[Fit]:
-    """The fits that the one finding stands for."""
+def _fix(flow: Flow, target: Column, name: Hashable, first: Fit) -> Fix | None:
+    """Of all the fits that the one finding stands for."""
     related = (fit for fit in trained_models(flow) if fit.features.rows.related(first.features.rows))
-    return [fit for fit in related if _is_among(target, name, fit)]
+    return drop_target(flow, name, [fit for fit in related if _is_among(target, name, fit)])
 
 
 def _is_among(target: Column, name: Hashable, fit: Fit) -> bool:

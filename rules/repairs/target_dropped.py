@@ -112,7 +112,7 @@ class _Search:
         return frame.after(f".drop(columns=[{self._literal()}])")
 
     def _add_to_drop(self, site: Site) -> Edit | None:
-        [call, *_] = calls_by_site(self.flow).get(site) or [None]
+        call = next(iter(calls_by_site(self.flow).get(site, [])), None)
         if call is None or not ("columns" in call.kwargs or call.constant(1, "axis") in (1, "columns")):
             return None
         names = call.arg_site(0, "columns", "labels")

@@ -73,7 +73,7 @@ def _measured(flow: Flow, mark: Adjusted) -> Table | None:
 
 def _twins(flow: Flow, mark: Adjusted, trained: Table) -> list[Site]:
     """Where the same statistic was taken of the training rows, to the same end."""
-    own, found = _measured(flow, mark), {}
+    own, found = _measured(flow, mark), []
     for other in _adjustments(flow):
         statistic = other.statistic
         alike = statistic.name == mark.statistic.name and other.how == mark.how
@@ -81,8 +81,8 @@ def _twins(flow: Flow, mark: Adjusted, trained: Table) -> list[Site]:
             table = _measured(flow, other)
             same = own and table and same_columns(table, own) is not False
             if same and mirrors(statistic.site, mark.statistic.site):
-                found[statistic.site] = None
-    return list(found)
+                found.append(statistic.site)
+    return list(dict.fromkeys(found))
 
 
 def _share(flow: Flow, mark: Adjusted, twins: list[Site]) -> list[Edit | None]:
