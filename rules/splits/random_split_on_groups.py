@@ -98,7 +98,7 @@ def _evidence(flow: Flow, split: Split, tables: Sequence[Table]) -> Iterator[tup
             yield mention, f"several rows for each `{mention.name}`"
     for table in tables:
         for fact in table.marks(Gathered):
-            if fact.loop not in split.at.loops and not table.made_of("aggregate"):
+            if not table.made_of("aggregate"):
                 yield fact, f"several rows for each {fact.entity}"
     if measured := repeated_entity_in_data(flow, tables[0]):
         yield None, f"several rows for each entity ({measured})"

@@ -1,6 +1,19 @@
 from collections.abc import Iterator
 
-from mlmistakes_lint.api import Estimator, Flow, Holdout, Problem, Rule, Saved, holdouts, story, triggers
+from mlmistakes_lint.api import (
+    Estimator,
+    Flow,
+    Loaded,
+    Problem,
+    Rule,
+    Saved,
+    Site,
+    contents,
+    holdouts,
+    story,
+    triggers,
+    was_saved,
+)
 
 
 class ResplitOnRetrain(Rule):
@@ -48,14 +61,14 @@ class ResplitOnRetrain(Rule):
         scored = [each for each in holdouts(flow) if each.scores and (split := each.split) and split.random]
         for old in scored:
             loaded = old.prediction.model.loaded if old.prediction and old.fit is None else None
-            if loaded is None or old.scores[0].metric == "unknown":
+            if loaded is None or old.scores[0].metric == "unknown" or was_saved(flow, old.held.rows):
                 continue
             for new in scored:
                 if (
                     new.fit
                     and new.cut == old.cut
                     and new.event.can_meet(old.event)
-                    and _compared(flow, old, new)
+                    and not _may_be_this_runs(flow, loaded)
                 ):
                     score = old.scores[0]
                     yield Problem(
@@ -67,10 +80,9 @@ class ResplitOnRetrain(Rule):
                     )
 
 
-def _compared(flow: Flow, old: Holdout, new: Holdout) -> bool:
-    """A model that is loaded after this run has saved one, under a name that the walk lost, is that one."""
-    assert old.prediction is not None
-    return not any(
-        saved.path is None and saved.time < old.prediction.time and isinstance(saved.value, Estimator)
-        for saved in flow.all(Saved)
-    )
+def _may_be_this_runs(flow: Flow, loaded: Site) -> bool:
+    """This run has saved a model, and the walk lost one of the two file names."""
+    load = next((each for each in flow.all(Loaded) if each.site == loaded), None)
+    earlier = [each for each in flow.all(Saved) if load and each.time < load.time]
+    models = [each for each in earlier if any(isinstance(part, Estimator) for part in contents(each.value))]
+    return any(each.path is None or (load and load.path is None) for each in models)

@@ -18,7 +18,7 @@ from mlmistakes_lint.api import (
     untouched_rows_exist,
 )
 
-_SHOWING = ("print", "info", "display", "write", "writerow", "log_metric")
+_SHOWING = ("print", "format", "info", "display", "write", "writerow", "log_metric")
 
 
 class TunedOnTest(Rule):
@@ -127,11 +127,12 @@ def _sweeps(held: dict[Score, Holdout]) -> Iterator[tuple[Choice, Score]]:
 
 def _report(flow: Flow, choice: Choice, score: Score, held: dict[Score, Holdout]) -> Event | None:
     """A later score of the same rows, or the winning score being shown once the tries are over."""
-    rows, loops = held[score].held.rows, score.at.loops[-1:]
+    rows = held[score].held.rows
+    loops = [loop for loop in score.at.loops if loop in choice.at.loops][-1:] or score.at.loops[-1:]
 
     def afterwards(event: Event) -> bool:
         return (
-            event.time > score.time
+            event.time >= choice.time
             and not any(loop in event.at.loops for loop in loops)
             and event.can_meet(choice)
         )

@@ -97,6 +97,13 @@ CalibratedClassifierCV(SVC().fit(a, ya), cv="prefit").fit(b, yb).score(b, yb)"""
     "a blender on held-out predictions": SPLIT
     + """level = np.column_stack([SVC().fit(a, ya).predict(b), Ridge().fit(a, ya).predict(b)])
 LogisticRegression().fit(level, yb).score(level, yb)""",
+    "rows that get a test set's name only afterwards": """from elsewhere import load, cut
+rows = StandardScaler().fit_transform(load())
+X_train, X_test = cut(rows), rows""",
+    "a mask of valid rows": """from elsewhere import load
+X_train, rows = load()
+valid = rows.notna()
+StandardScaler().fit_transform(rows)""",
     "a constant fill": SPLIT
     + """from sklearn.impute import SimpleImputer
 SVC().fit(a, ya).predict(SimpleImputer(strategy="constant").fit_transform(b))""",
@@ -199,6 +206,13 @@ s = StandardScaler().fit(a)
 m = keras.Sequential()
 m.fit(s.transform(a), ya, validation_split=0.2)
 m.evaluate(s.transform(b), yb)""",
+    "validation_split in a function that is handed training rows": """import keras
+def train(X_train, y_train):
+    keras.Sequential().fit(StandardScaler().fit_transform(X_train), y_train, validation_split=0.2)""",
+    "rows up to a date in the index": TABLE
+    + """s = StandardScaler().fit(df[df.index < "2020"])
+z = s.transform(df)
+Ridge().fit(z[:900], df.y[:900]).predict(z[900:])""",
     "DMatrix": WINE
     + """import xgboost as xgb
 a, b, ya, yb = train_test_split(PCA().fit_transform(X), y)  # expect

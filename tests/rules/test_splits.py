@@ -32,6 +32,8 @@ for path in paths:
     X.append(image)
     X.append(rotate(image))  # expect"""
     + MODEL,
+    "blocks of features side by side": "from elsewhere import raw, y\nX = np.hstack([raw.alpha, raw.beta, raw.alpha * 2])"
+    + MODEL,
     "undersampling": WINE
     + """from imblearn.under_sampling import RandomUnderSampler
 X, y = RandomUnderSampler().fit_resample(X, y)"""
@@ -182,6 +184,14 @@ SVC().fit(np.array(p), labels).predict(np.array(q))""",
     + """from sklearn.model_selection import GroupKFold
 train_test_split(df)
 GroupKFold().split(df, groups=df["deck"])""",
+    "features gathered channel by channel": """from elsewhere import trials
+rows = []
+for trial in trials:
+    values = []
+    for channel in trial:
+        values.append(channel.mean())
+    rows.append(values)
+train_test_split(np.array(rows))""",
     "one row each": TABLE
     + 'print(df.groupby("patient_id").size())\ntrain_test_split(df.drop_duplicates("patient_id"))',
     "a recommender": TABLE + 'print(df.groupby("user_id")["rating"].count())\ntrain_test_split(df)',
@@ -246,6 +256,12 @@ m.evaluate(b, yb)""",
 for c in range(1, 9):
     errors.append(np.mean(SVC(C=c).fit(a, ya).predict(b) != yb))  # expect
 print(SVC(C=3).fit(a, ya).score(b, yb))""",
+    "a table of results that is only sorted": SPLIT
+    + """found = {c: SVC(C=c).fit(a, ya).score(b, yb) for c in (1, 10)}
+print(sorted(found.items()))""",
+    "the best in an f-string": SPLIT
+    + """best = max(SVC(C=c).fit(a, ya).score(b, yb) for c in (1, 10))  # expect
+print(f"accuracy {best:.2f}")""",
     "the best fold": WINE
     + "print(max(SVC().fit(X[i], y[i]).score(X[j], y[j]) for i, j in KFold().split(X)))",
     "hand-made folds": WINE

@@ -85,6 +85,10 @@ FUTURE_FEATURE = {
     "a backward fill by name": SERIES + 'df = df.fillna(method="bfill")  # expect' + USE,
     "interpolation": SERIES + "df.interpolate(inplace=True)  # expect" + USE,
     "interpolation of rows that are no series": TABLE + "df = df.interpolate()" + USE,
+    "a smoothed table of seasons": SERIES
+    + """usual = df.groupby("day_of_year")["w"].mean().rolling(7, center=True).mean()
+df["v"] = df["day_of_year"].map(usual)"""
+    + USE,
     "a forward fill": SERIES + "df = df.ffill().bfill()" + USE,
     "a forward join": SERIES
     + """other = pd.read_csv("rates.csv")[["date", "v"]]

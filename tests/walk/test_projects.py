@@ -71,3 +71,21 @@ def test_sides_saved_by_one_script_stay_held_out_in_another(tmp_path):
         "scale.py": 'q = pd.read_csv("q.csv")\nready = StandardScaler().fit_transform(q)  # expect\n',
     }
     expect_in_project("fit-on-test", tmp_path, files)
+
+
+def test_the_projects_own_prepared_table_is_not_new_data(tmp_path):
+    files = {
+        "prepare.py": PREPARE.format(SILENT, 'df.to_csv("ready.csv")'),
+        "watch.py": 'import joblib\njoblib.load(input()).predict(pd.read_csv("ready.csv"))\n',
+    }
+    expect_in_project("fit-on-test", tmp_path, files)
+
+
+def test_a_saved_split_is_not_a_fresh_one(tmp_path):
+    files = {
+        "train.py": "import joblib\nX, y = load_wine(return_X_y=True)"
+        + TRAIN
+        + 'joblib.dump((b, yb), "held.pkl")\n',
+        "judge.py": 'import joblib\njoblib.load(input()).score(*joblib.load("held.pkl"))\n',
+    }
+    expect_in_project("resplit-on-retrain", tmp_path, files)

@@ -47,7 +47,9 @@ def _rank(exposure: Exposure) -> tuple[int, bool]:
 
 
 def _has_test_set(flow: Flow, watched: Holdout) -> bool:
-    return any(
+    """The fit is scored on other rows too, or was handed rows that are called training rows."""
+    handed = any(d.kind == "opaque" and d.role == "train" for d in watched.held.rows.datasets)
+    return handed or any(
         score.by == "code" for other in holdouts(flow) if other.fit is watched.fit for score in other.scores
     )
 

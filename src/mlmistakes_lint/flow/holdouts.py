@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from mlmistakes_lint.flow.events import Escaped, Fit, Named, Prediction, Score, Split
+from mlmistakes_lint.flow.events import Escaped, Fit, Loaded, Named, Prediction, Score, Split
 from mlmistakes_lint.flow.moment import Event
 from mlmistakes_lint.flow.record import Flow, query
 from mlmistakes_lint.flow.rows import Cut, Part, Rows
 from mlmistakes_lint.flow.sides import Interval
 from mlmistakes_lint.flow.table import Table
-from mlmistakes_lint.flow.values import Bundle, Data
+from mlmistakes_lint.flow.values import Bundle, Data, contents
 
 
 @dataclass(eq=False)
@@ -116,12 +116,18 @@ def _is_new_data(flow: Flow, prediction: Prediction) -> bool:
         return False
     if any(cut.split.method in ("holdout", "fold", "slice") for cut in rows.cuts):
         return False
-    if any(fit.features.rows.related(rows) for fit in flow.all(Fit)):
+    if any(fit.features.rows.related(rows) for fit in flow.all(Fit)) or was_saved(flow, rows):
         return False
     escaped = (
         table for event in flow.all(Escaped) if event.time < prediction.time for table in _tables(event)
     )
     return bool(model.loaded) or not any(table.rows.related(rows) for table in escaped)
+
+
+def was_saved(flow: Flow, rows: Rows) -> bool:
+    """Whether these rows were read from a file that the project's own code wrote."""
+    values = (part for each in flow.all(Loaded) if each.saved for part in contents(each.value))
+    return any(isinstance(value, Data) and value.table.rows.same(rows) for value in values)
 
 
 def _tables(event: Escaped) -> list[Table]:
@@ -172,6 +178,13 @@ def _named_pairs(flow: Flow) -> Iterator[Holdout]:
     for test in names:
         if test.role != "train" and test.table.grain == "rows":
             for train in names:
-                apart = train.role == "train" and train.table.rows.disjoint(test.table.rows)
-                if apart and train.can_meet(test) and not _is_modelled(flow, train.table.rows):
+                if train.role == "train" and _are_two_sides(train, test) and train.can_meet(test):
                     yield Holdout(test, test.table, train.table)
+
+
+def _are_two_sides(train: Named, test: Named) -> bool:
+    """A cut parts them, or each has been called what it is from the start."""
+    first, second = train.table.rows, test.table.rows
+    if first.related(second):
+        return first.disjoint(second)
+    return all(part.dataset.role == named.role for named in (train, test) for part in named.table.rows)

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from mlmistakes_lint.flow.moment import Event, Loop
+from mlmistakes_lint.flow.moment import Event
 
 if TYPE_CHECKING:
     from mlmistakes_lint.flow.columns import Origin
@@ -96,7 +96,6 @@ class Gathered(Event):
     """A loop over subjects, patients or the like added several rows for each. The site is the loop."""
 
     entity: str
-    loop: Loop
 
 
 @dataclass(eq=False, slots=True)

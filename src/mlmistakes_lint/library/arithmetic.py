@@ -176,7 +176,11 @@ def pick(walk: Walker, subject: Data, test: Test, site: Site) -> Pick:
         random = table.made_of("made")
         return Pick(table.rows[0].dataset, test, Split(walk.at(site), "mask", random=random))
     criterion: Hashable = ("column", name if name is not None else subject)
-    if (column.dated or is_period(name)) and test.operand != NULL and test.operator[0] in "<>":
+    if (
+        (column.dated or is_period(name) or subject.kind == "index")
+        and test.operand != NULL
+        and test.operator[0] in "<>"
+    ):
         return Pick(criterion, test, Split(walk.at(site), "mask", respects="time"))
     return Pick(criterion, test, Split(walk.at(site), "filter", "null" if test.operand == NULL else ""))
 

@@ -11,7 +11,7 @@ from mlmistakes_lint.flow.naming import measured_entity, words
 from mlmistakes_lint.flow.rows import Rows
 from mlmistakes_lint.flow.sides import Test
 from mlmistakes_lint.flow.table import Table
-from mlmistakes_lint.flow.values import Data, Either, Number, Span, Value, contents
+from mlmistakes_lint.flow.values import Data, Either, Number, Seq, Span, Value, contents
 from mlmistakes_lint.library.arithmetic import hardened, negated
 from mlmistakes_lint.library.data import has_rows
 from mlmistakes_lint.library.tables.operations import AUGMENTING
@@ -20,30 +20,30 @@ from mlmistakes_lint.walk.folding import is_number
 from mlmistakes_lint.walk.walker import Walker
 
 
-def collected(walk: Walker, items: Sequence[Value], item: Value, site: Site) -> Value:
+def collected(walk: Walker, sequence: Seq, item: Value, site: Site) -> Value:
     loop = walk.repeating
     if loop is None:
         return item
     item = _for_its_row(walk, loop, item, site)
     if not isinstance(item, Data) or not item.table.rows:
         return item
-    item = _dealt(walk, loop, _augmented(walk, items, item, site), site)
-    walk.journal.set(item, "table", gathered(item.table, walk.at(site), walk.loops[:-1]))
+    item = _dealt(walk, loop, _augmented(walk, sequence.items.values, item, site), site)
+    loops = walk.memory["adding loops", item] = [each for each in walk.loops if each.born > sequence.born]
+    walk.journal.set(item, "table", gathered(item.table, walk.at(site), loops[:-1]))
     return item
 
 
 def gathered(table: Table, at: Moment, loops: Sequence[Loop]) -> Table:
     """Several rows come of each pass of these loops. Note it if one of them goes over people or trials."""
     for loop in loops:
-        if loop.symbolic and (entity := measured_entity(loop.site.brief)):
-            return table.knowing(Gathered(at._replace(site=loop.site), entity, loop))
+        if entity := measured_entity(loop.site.brief):
+            return table.knowing(Gathered(at._replace(site=loop.site), entity))
     return table
 
 
-def stackable(walk: Walker, item: Value, table: Table) -> Table:
+def stackable(walk: Walker, item: Value, table: Table, at: Moment) -> Table:
     """An item of a list that is about to be stacked, and so gives several rows."""
-    added: Resampled | None = walk.memory.get(("added", item))
-    return gathered(table, added.at, added.at.loops) if added else table
+    return gathered(table, at, walk.memory.get(("adding loops", item), ()))
 
 
 def _looped_over(loop: Loop) -> Table | None:

@@ -72,7 +72,8 @@ def _repeated(tables: Sequence[Table], repeatedly: bool) -> Literal["duplicated"
 def _tables(walk: Walker, call: Call, value: Value | None) -> list[Table]:
     if isinstance(value, Seq | Map) and any(value.parts()):
         return [
-            stackable(walk, item, as_data(walk, item, call.site).table) for item in list(value.parts())[:64]
+            stackable(walk, item, as_data(walk, item, call.site).table, call.at)
+            for item in list(value.parts())[:64]
         ]
     return [as_data(walk, value, call.site).table]
 
@@ -111,10 +112,10 @@ def _concatenate(walk: Walker, call: Call) -> Value:
 
 @function("numpy.hstack numpy.column_stack numpy.dstack scipy.hstack torch.hstack")
 def _hstack(walk: Walker, call: Call) -> Value:
+    """Single columns of the two sides of a split are joined end to end."""
     tables = _tables(walk, call, call.arg(0, "tup", "blocks"))
-    flat = (
-        call.last_name == "hstack" and tables[0].rows.disjoint(tables[-1].rows) and tables[0].columns.single
-    )
+    cut = tables[0].rows.parted_by(tables[-1].rows)
+    flat = call.last_name == "hstack" and cut and not cut.incidental and tables[0].columns.single
     return Data(stacked(call, tables) if flat else side_by_side(tables), "array")
 
 

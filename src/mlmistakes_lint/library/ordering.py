@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from itertools import pairwise
 
-from mlmistakes_lint.flow.columns import NO_MARKS
 from mlmistakes_lint.flow.events import Call, Split
 from mlmistakes_lint.flow.marks import Learned, Ordered, Reordered, Resampled
 from mlmistakes_lint.flow.naming import is_date, is_date_attribute
@@ -22,7 +21,6 @@ from mlmistakes_lint.flow.values import (
     key_of,
     marks_in,
 )
-from mlmistakes_lint.library.arithmetic import note_choice
 from mlmistakes_lint.library.data import (
     along_columns,
     as_data,
@@ -57,9 +55,8 @@ def _sort(walk: Walker, call: Call, data: Data) -> Value | None:
     table = data.table
     if call.name == ".sort" and data.kind != "frame":
         return None
-    if not has_rows(table) or table.made_of("made", "opaque"):
-        note_choice(walk, "best", table, call.site)
-        table = table.marked(frozenset(table.marks(Learned)) if not table.made_of("opaque") else NO_MARKS)
+    if not has_rows(table) or table.made_of("made"):  # Column names, say, sorted by their importances.
+        table = table.marked(frozenset(table.marks(Learned)))
     names = column_names(call.arg(0, "by")) or [own_name(table)]
     mention(walk, table, names, "sort", call.site)
     dates = [name for name in names if name is not None and is_time(table, name)]

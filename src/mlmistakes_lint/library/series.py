@@ -73,7 +73,9 @@ def _difference(walk: Walker, call: Call, data: Data) -> Value:
 
 @method("rolling ewm expanding", Data)
 def _window(walk: Walker, call: Call, data: Data) -> Value:
-    mark = Windowed(call.at, "a centred window", call.constant(2, "center") is True)
+    # A table of statistics by day of the year, say, is no series.
+    in_time = not data.table.made_of("aggregate") or bool(data.table.marks(Ordered))
+    mark = Windowed(call.at, "a centred window", in_time and call.constant(2, "center") is True)
     if call.constant(None, "closed") in ("left", "neither"):
         table = data.table.having(data.table.columns.renewed(mark))
     else:

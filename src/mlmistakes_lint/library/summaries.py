@@ -89,7 +89,8 @@ def _ranking(walk: Walker, call: Call, data: Data) -> Value:
     table = data.table
     if table.marks(Prediction) and has_rows(table) and not table.marks(Score):
         return Data(hardened(walk, table, call.site), "array")
-    note_choice(walk, "best", table, call.site)
+    if call.last_name != "sorted":  # A ranking that is only shown chooses nothing.
+        note_choice(walk, "best", table, call.site)
     if along_columns(call) and has_rows(table):
         return derived(data, Columns.one(table.columns.blended()), "array")
     if call.last_name in ("sorted", "nlargest", "nsmallest") or not has_rows(table):

@@ -55,8 +55,6 @@ def _collect(walk: Walker, call: Call) -> Value | None:
     if isinstance(source, Seq):
         ordered = source.items.exact and (call.last_name != "sorted" or source.constants() is not None)
         values = source.items.values[:: -1 if call.last_name == "reversed" else 1]
-        if call.last_name == "sorted" and source.constants() is None:
-            walk.semantics.call(walk, NONE, call)  # Ranking may be a choice.
         return Seq(Items(values, ordered), "range" if source.kind == "range" else "list", source.site)
     if isinstance(source, Map):
         keys = listed(walk, source)

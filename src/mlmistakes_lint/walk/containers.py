@@ -161,7 +161,7 @@ def _append(walk: Walker, call: Call) -> Value:
     if isinstance(call.receiver, Seq) and call.args:
         item = call.args[-1]
         if walk.repeating:
-            item = walk.semantics.collected(walk, call.receiver.items.values, item, call.site)
+            item = walk.semantics.collected(walk, call.receiver, item, call.site)
         extend(walk, call.receiver, [item])
     return NONE
 

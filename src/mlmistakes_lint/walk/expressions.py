@@ -11,6 +11,7 @@ from mlmistakes_lint.flow.values import (
     HOLE,
     NONE,
     Const,
+    Data,
     Either,
     Items,
     Map,
@@ -87,14 +88,22 @@ def _adjacent_strings(walk: Walker, node: cst.ConcatenatedString) -> Value:
 
 @visits(cst.FormattedString)
 def _formatted_string(walk: Walker, node: cst.FormattedString) -> Value:
-    pieces = []
+    pieces, values = [], []
     for part in node.parts:
         if isinstance(part, cst.FormattedStringText):
             pieces.append(part.value)
         elif isinstance(part, cst.FormattedStringExpression):
             value = walk.evaluate(part.expression)
             pieces.append(HOLE if part.format_spec or part.conversion else text_of(value))
+            values.append(value)
+    _note_formatting(walk, values, node)
     return folding.text("".join(pieces))
+
+
+def _note_formatting(walk: Walker, values: Sequence[Value], node: cst.CSTNode) -> None:
+    """However data is put into a string, the record shows a call of `format`."""
+    if any(isinstance(value, Data) and not value.unknown for value in values):
+        walk.record(Call(walk.at(walk.site(node)), "builtins.format", values, {}))
 
 
 def _items(walk: Walker, elements: Sequence[cst.BaseElement]) -> Items:
@@ -198,6 +207,8 @@ def _arguments(walk: Walker, node: cst.Call) -> Call:
 
 def operate(walk: Walker, operator: cst.CSTNode, left: Value, right: Value, node: cst.CSTNode) -> Value:
     symbol = _OPERATORS.get(type(operator).__name__.removesuffix("Assign"), "^")
+    if symbol == "%" and folding.is_text(left):
+        _note_formatting(walk, [right, *right.parts()], node)
     return folding.fold(symbol, left, right) or walk.semantics.operate(
         walk, symbol, (left, right), walk.site(node)
     )

@@ -74,6 +74,7 @@ class _Collector:
     def __init__(self, walk: Walker, node: Comprehension) -> None:
         self.walk, self.node = walk, node
         self.results: list[tuple[Value, Value]] = []
+        self.empty = Seq.of(())
         self.exact = True
         self.special: Value | None = None
 
@@ -110,7 +111,7 @@ class _Collector:
         else:
             value = walk.evaluate(node.elt)
             kept = (
-                walk.semantics.collected(walk, (), value, walk.site(node))
+                walk.semantics.collected(walk, self.empty, value, walk.site(node))
                 if walk.loops[-1].symbolic
                 else value
             )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 if TYPE_CHECKING:
     from mlmistakes_lint.flow.events import Call
     from mlmistakes_lint.flow.moment import Loop
-    from mlmistakes_lint.flow.values import Value
+    from mlmistakes_lint.flow.values import Seq, Value
     from mlmistakes_lint.sources.site import Site
     from mlmistakes_lint.walk.objects import Function, Instance
     from mlmistakes_lint.walk.walker import Walker
@@ -63,8 +63,8 @@ class Semantics(Protocol):
     def filtered(self, element: Value, conditions: Sequence[Value]) -> Value | None:
         """The result of `[x for x in ... if conditions]`, if it is more than a list of such items."""
 
-    def collected(self, walk: Walker, items: Sequence[Value], item: Value, site: Site) -> Value:
-        """See an item that a loop adds to a list which holds `items`."""
+    def collected(self, walk: Walker, sequence: Seq, item: Value, site: Site) -> Value:
+        """See an item that a loop is about to add to a list."""
 
     def named(self, walk: Walker, name: str, value: Value, site: Site) -> None:
         """See a value get a name."""
