@@ -3,6 +3,7 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
     Call,
+    Event,
     Fix,
     Flow,
     Prediction,
@@ -10,8 +11,10 @@ from mlmistakes_lint.api import (
     Rule,
     Score,
     Site,
+    Table,
     called_from,
     metrics,
+    scores_of,
     story,
 )
 
@@ -56,10 +59,10 @@ class AucOnLabels(Rule):
             call, predicted = score.call, score.predicted
             if not (call and predicted and score.metric in metrics.RANKING and score.predictions):
                 continue
-            form = predicted.columns.blended().form
-            if not form or form[-1].name != "labels":
+            given = call.arg_site(1, *metrics.PREDICTION_KEYWORDS)
+            source = _made_hard(predicted) or _counted_as_labels(flow, score, given)
+            if source is None:
                 continue
-            given, source = call.arg_site(1, *metrics.PREDICTION_KEYWORDS), form[-1].by
             own = isinstance(source, Prediction)
             repair = "`predict_proba` or `decision_function`" if own else "the scores before the threshold"
             yield Problem(
@@ -74,6 +77,26 @@ class AucOnLabels(Rule):
                 ),
                 fix=_fix(flow, call, given, source) if given and isinstance(source, Prediction) else None,
             )
+
+
+def _made_hard(predicted: Table) -> Event | None:
+    form = predicted.columns.blended().form
+    return form[-1].by if form and form[-1].name == "labels" else None
+
+
+def _counted_as_labels(flow: Flow, score: Score, given: Site | None) -> Prediction | None:
+    """An unknown model's output is hard labels if a metric that takes nothing else accepts it."""
+    value = score.call and score.call.arg(1, *metrics.PREDICTION_KEYWORDS)
+    prediction = score.predictions[-1]
+    if prediction.output != "unknown" or not given:
+        return None
+    for other in scores_of(flow)[prediction]:
+        same = other.call and other.call.arg(1, "y_pred") is value and other.can_meet(score)
+        # Scores may be cut at a threshold in place, between the two metrics.
+        intact = other.time < score.time or f"{given.text}[" not in given.block.source.code
+        if same and intact and other.metric in metrics.OF_LABELS:
+            return prediction
+    return None
 
 
 def _fix(flow: Flow, metric: Call, given: Site, prediction: Prediction) -> Fix | None:

@@ -33,7 +33,7 @@ def is_previewed(call: Call) -> bool:
     """A notebook shows the result, or did before it was saved as a script without its cell marks."""
     site, cell = call.site, call.site.block.cell
     if call.use == "displayed":
-        return field(site.statement, "semicolon").__class__.__name__ != "Semicolon"
+        return kind(child(site.statement, "semicolon")) != "Semicolon"
     if cell.displays:
         return "ast_node_interactivity" in site.block.source.code and not enclosing(site, "FunctionDef")
     region = site.location.region

@@ -90,7 +90,8 @@ def _file(call: Call) -> Value | None:
 def _replaces(table: Table, loaded: Loaded) -> bool:
     """A file that this project wrote, that gains rows, or that receives results is not raw data."""
     original = loaded.value
-    if loaded.saved or not isinstance(original, Data) or table.marks(Prediction) or table.marks(Score):
+    results = any(isinstance(mark, Prediction | Score) for mark in table.columns.marks)
+    if loaded.saved or results or not isinstance(original, Data):
         return False
     return table.rows.datasets == original.table.rows.datasets
 

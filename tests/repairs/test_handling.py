@@ -15,8 +15,9 @@ PLAIN = TRAINED.replace("\n  ", "\n")
     "change",
     [
         '- df.drop(columns="pay")\n+ df = df.drop(columns="pay")',
-        '  for part in (df, test):\n-     part.drop(columns="pay")\n+     part.drop(columns="pay", inplace=True)',
-        '  def tidy(t):\n-     t.drop(columns="pay")\n+     t = t.drop(columns="pay")\n      return t\n  df = tidy(df)',
+        '  for t in (df, test):\n-     t.drop(columns="pay")\n+     t.drop(columns="pay", inplace=True)',
+        '  def tidy(t):\n-     t.drop(columns="pay")\n+     t = t.drop(columns="pay")\n'
+        "      return t\n  df = tidy(df)",
     ],
 )
 def test_a_drop_takes_effect(change, folder):

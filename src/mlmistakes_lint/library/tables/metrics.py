@@ -13,6 +13,12 @@ RANKING = frozenset(
 )
 """They need scores or probabilities."""
 
+OF_LABELS = frozenset(
+    """accuracy_score balanced_accuracy_score f1_score precision_score recall_score confusion_matrix
+    classification_report""".split()
+)
+"""They refuse anything but hard labels."""
+
 TABLES = frozenset(
     """confusion_matrix multilabel_confusion_matrix classification_report precision_recall_fscore_support
     classification_report_imbalanced roc_curve precision_recall_curve det_curve""".split()
