@@ -77,7 +77,7 @@ def _is_certain(flow: Flow, use: LossInput) -> bool:
 
 
 def _repair(use: LossInput) -> str:
-    if not use.loss.name.startswith("torch."):
+    if not use.loss.name.startswith(("torch.", "tensorflow.")):
         return f"use the loss with `from_logits={use.given == 'logits'}`"
     if use.expected == "logits":
         return "give the loss the output before that activation"

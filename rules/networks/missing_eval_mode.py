@@ -36,7 +36,7 @@ class MissingEvalMode(Rule):
         pass `training=False`.
     """
     ignore_when = """
-        The noise is wanted, as in Monte Carlo dropout. Calling `model.train()` just before says so too.
+        The noise is wanted, as in Monte Carlo dropout.
     """
     wrong = """
         import torch
@@ -96,6 +96,10 @@ def _is_held_out(flow: Flow, forward: Forward) -> bool:
     )
 
 
+def _is_scored_alone(flow: Flow, forward: Forward) -> bool:
+    return any(each.at.loops == forward.at.loops for each in scores_of(flow).get(forward.prediction, []))
+
+
 def _before(calls: Sequence[Call], forward: Forward) -> list[Call]:
     return [call for call in calls if call.time < forward.time and call.can_meet(forward)]
 
@@ -108,12 +112,11 @@ def _weights(flow: Flow, forward: Forward) -> Event | None:
 
 def _evaluates(flow: Flow, forward: Forward) -> bool:
     prediction = forward.prediction
-    if prediction.call and prediction.call.use == "discarded":
+    if prediction.call and prediction.call.use == "discarded" and "Norm" in forward.noisy[0].name:
         return False  # It only refreshes the statistics of batch norm.
     if "torch" not in prediction.model.traits:
         # In Keras the mode is asked for, so draws that are averaged before any score are meant.
-        scores = scores_of(flow).get(prediction, [])
-        return _is_held_out(flow, forward) and any(each.at.loops == forward.at.loops for each in scores)
+        return _is_held_out(flow, forward) and _is_scored_alone(flow, forward)
     if _is_held_out(flow, forward) and prediction.fit:
         return not prediction.features.rows.same(prediction.fit.features.rows)
     backwards = [each for each in flow.all(Backward) if each.can_meet(forward)]
@@ -139,7 +142,8 @@ def _mode_is_open(flow: Flow, forward: Forward, ready: Event) -> bool:
         return True
     switches = [call for call in _before(flow.calls(".train"), forward) if call.receiver is forward.network]
     since = switches[-1].time if switches else 0
-    if switches and since > ready.time and all(loop in forward.at.loops for loop in switches[-1].at.loops):
+    asked = since > ready.time and all(loop in forward.at.loops for loop in switches[-1].at.loops)
+    if asked and not _is_scored_alone(flow, forward):
         return True
     for call in _before(flow.all(Call), forward):
         if call.time > since and not call.name.startswith(_HARMLESS):

@@ -214,6 +214,16 @@ for x, y in test_loader:
     print(loss_of(y, np.mean([model(x, training=True) for _ in range(50)], axis=0)))
     print(loss_of(y, model(x, training=True)))  # expect
 ---
+train(net)
+net.train()
+for x, y in test_loader:
+    print(criterion(net(x), y))  # expect
+---
+train(net)
+with torch.no_grad():
+    for x, y in train_loader:
+        net(x)
+---
 single, stacked = nn.GRU(4, 8, dropout=0.5), nn.GRU(4, 8, 2, dropout=0.5)
 single.load_state_dict(torch.load("single.pt"))
 stacked.load_state_dict(torch.load("stacked.pt"))
@@ -329,6 +339,11 @@ for x, y in test_loader:
 ---
 def loss_of(model, x, y):
     return criterion(torch.softmax(model(x), 1), y)  # expect
+---
+import tensorflow as tf
+def loss_of(out, y):
+    tf.nn.softmax_cross_entropy_with_logits(labels=y, logits=out)
+    return tf.nn.softmax_cross_entropy_with_logits(labels=y, logits=tf.nn.softmax(out))  # expect
 ---
 net = nn.Linear(4, 1)
 for x, y in train_loader:

@@ -69,6 +69,12 @@ def _keras_function(walk: Walker, call: Call) -> Value | None:
     return _keras_loss(walk, call, call)
 
 
+@function(f"tensorflow.{kind}_cross_entropy_with_logits" for kind in ("softmax", "sparse_softmax", "sigmoid"))
+def _tensorflow_function(walk: Walker, call: Call) -> None:
+    if isinstance(output := call.arg(None, "logits"), Data):
+        _note_input(walk, call, call, "logits", output.table)
+
+
 @method("__call__", Thing)
 def _loss_object(walk: Walker, call: Call, loss: Thing) -> Value | None:
     if loss.made and loss.name.startswith("torch.") and loss.name.endswith("Loss"):

@@ -185,11 +185,11 @@ def set_mode(walk: Walker, network: Value, training: Value) -> None:
 @method("train eval", Instance, Estimator, Data, Seq, Map)
 def _mode(walk: Walker, call: Call, network: Value) -> Value | None:
     mode = call.arg(0, "mode")
-    unknown = isinstance(network, Data)
-    if (isinstance(network, Data) and network.kind) or (unknown and mode and not isinstance(mode, Const)):
-        return None
-    if isinstance(mode, Const) and not isinstance(mode.value, bool):
-        return None
+    is_flag = isinstance(mode, Const) and isinstance(mode.value, bool)
+    if (isinstance(network, Data) and network.kind) or (
+        (call.args or call.kwargs) and not is_flag and not _is_network(network)
+    ):
+        return None  # Other things have a `train` or an `eval`, and give it data or text.
     as_network(network, call)
     set_mode(walk, network, mode or Const(call.last_name == "train"))
     return network
