@@ -140,7 +140,8 @@ def to_notebook(program: Program, rng: random.Random) -> Program:
         if not isinstance(node, ast.Expr) and rng.random() < 0.5
     ]
     bounds = sorted({0, *ends, len(lines)})
-    cells, origins = [], {}
+    cells: list[dict[str, object]] = []
+    origins: dict[Place, int] = {}
     for start, stop in pairwise(bounds):
         source = "\n".join(line for _, line in lines[start:stop])
         cells.append(

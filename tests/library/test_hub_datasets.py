@@ -22,10 +22,10 @@ def check(rule, *parts):
         'ds = load_dataset("reviews"); train, test = ds["train"], ds["test"]',
         'train, test = load_dataset("reviews", split=["train", "test"])',
         'train, test = (load_dataset("reviews", split=s) for s in ["train[:80%]", "train[80%:]"])',
-        'ds = load_dataset("csv", data_files="a.csv")["train"].train_test_split(0.2); train, test = ds.values()',
+        'ds = load_dataset("csv", data_files=a)["train"].train_test_split(); train, test = ds.values()',
         'ds = load_dataset("reviews").shuffle(seed=1).map(clean); train, test = ds["train"], ds["test"]',
         'ds = load_dataset("reviews"); train, test = ds["train"].to_pandas(), ds["test"].to_pandas()',
-        'ds = Dataset.from_pandas(pd.read_csv("a.csv")); train, test = ds.select(range(900)), ds.select(range(900, 1200))',
+        "ds = Dataset.from_pandas(rows); train, test = ds.select(range(900)), ds.select(range(900, 999))",
     ],
 )
 def test_each_way_to_get_two_sides(sides):

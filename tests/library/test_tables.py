@@ -13,7 +13,8 @@ from sklearn import metrics as sklearn_metrics
 from sklearn import model_selection
 from sklearn.base import is_classifier, is_regressor
 from sklearn.experimental import enable_halving_search_cv, enable_iterative_imputer  # noqa: F401
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import Ridge
+from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import all_estimators
 
 from mlmistakes_lint.library import semantics  # noqa: F401
@@ -83,7 +84,7 @@ def test_the_estimators_that_the_table_lacks_are_left_out_on_purpose():
 def make(name, **settings):
     cls = CLASSES[name]
     parameters = inspect.signature(cls).parameters
-    inner = Ridge() if "Regressor" in name or "Imputer" in name else LogisticRegression()
+    inner = Ridge() if "Regressor" in name or "Imputer" in name else DecisionTreeClassifier(random_state=0)
     usual = {"random_state": 0, "estimator": inner, "estimators": [("one", inner)], **settings}
     return cls(**{key: value for key, value in usual.items() if key in parameters})
 
@@ -100,15 +101,16 @@ def sample(name, seed):
     rng = np.random.default_rng(seed)
     y = np.arange(60) % 2
     if name.startswith("category_encoders."):
-        return pd.DataFrame({"a": rng.choice(list("abc"), 60, p=rng.dirichlet([9] * 3))}), y
+        frame = pd.DataFrame({"a": rng.choice(list("abc"), 60, p=rng.dirichlet([9] * 3))})
+        return frame, (frame["a"] == "abc"[seed]).astype(int)
     if name.endswith("Vectorizer"):
         return [" ".join(f"w{n}" for n in rng.integers(seed, 9 + seed, 5)) for _ in y], y
     if name.endswith("FeatureHasher"):
         return [{f"w{n}": 1} for n in rng.integers(0, 9, 60)], y
     if name.endswith("TargetEncoder"):
         return rng.integers(0, 3, (60, 2)), y
-    X = rng.gamma(2 + seed, size=(60, 4))
-    X[:, seed] += 9 * y
+    X = rng.gamma(2 + seed, size=(60, 4)) / 20
+    X[:, seed] += y
     if name.endswith("VarianceThreshold"):
         X[:, seed] = 1
     if name.endswith(("Imputer", "Indicator", "TfidfTransformer")):
@@ -117,9 +119,11 @@ def sample(name, seed):
 
 
 def step(name):
+    size = 1 if name.endswith("PLSSVD") else 2
     return make(
         name,
-        n_components=1,
+        n_components=size,
+        cv=2,
         k=1,
         n_features_to_select=1,
         max_iter=5,
@@ -167,7 +171,9 @@ def test_only_oversamplers_add_rows(name):
     assert (resampled.sum() > y.sum()) == ("oversamples" in KNOWN[name].traits)
 
 
-@pytest.mark.parametrize("name", [name for name in SPLITTERS if name != "sklearn.PredefinedSplit"])
+@pytest.mark.parametrize(
+    "name", [name for name in SPLITTERS if name.startswith("sklearn.") and "Predefined" not in name]
+)
 def test_splitters(name):
     spec, cls = SPLITTERS[name], getattr(model_selection, name.partition(".")[2])
     parameters = inspect.signature(cls).parameters

@@ -5,7 +5,8 @@ from mlmistakes_lint.flow.values import Bundle, Data, Estimator, Thing, Value
 from mlmistakes_lint.library.estimator_calls import stopping
 from mlmistakes_lint.library.estimators import cross_validate
 from mlmistakes_lint.library.predicting import examples, fit_model, given_examples, validation_sets, watch
-from mlmistakes_lint.library.registry import function
+from mlmistakes_lint.library.registry import function, method
+from mlmistakes_lint.library.row_selection import select_rows
 from mlmistakes_lint.walk.walker import Walker
 
 _DATA_KEYWORDS = ("dtrain", "train_set", "pool")
@@ -16,6 +17,21 @@ _DATA_KEYWORDS = ("dtrain", "train_set", "pool")
 )
 def _dataset(walk: Walker, call: Call) -> Value:
     return Bundle(tuple(Data(table, "array") for table in given_examples(walk, call) if table))
+
+
+@method("create_valid", Bundle)
+def _validation_set(walk: Walker, call: Call, reference: Bundle) -> Value:
+    return _dataset(walk, call)
+
+
+@method("slice subset", Bundle)
+def _some_rows(walk: Walker, call: Call, dataset: Bundle) -> Value | None:
+    index = call.arg(0, "rindex", "used_indices")
+    if index is None:
+        return None
+    return Bundle(
+        tuple(Data(select_rows(walk, each.table, index, call.site), "array") for each in dataset.fields)
+    )
 
 
 @function("lightgbm.early_stopping xgboost.EarlyStopping keras.EarlyStopping keras.ModelCheckpoint")

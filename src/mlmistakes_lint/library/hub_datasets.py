@@ -217,11 +217,9 @@ def _train(walk: Walker, call: Call, trainer: Estimator) -> Value:
     training, watched = trainer.param("train_dataset", 3), trainer.param("eval_dataset", 4) or NONE
     fit = fit_model(walk, call, trainer, *_examples(walk, call, training or Data.new(call.site)))
     settings = trainer.param("args", 1)
-    keeps_best = (
-        isinstance(settings, Thing) and key_of(settings.param("load_best_model_at_end") or NONE) is True
-    )
-    sets = [] if isinstance(watched, Const | Map) else [_examples(walk, call, watched)]
-    watch(walk, call, fit, sets, "checkpoint" if keeps_best else None)
+    keeps_best = settings.param("load_best_model_at_end") if isinstance(settings, Thing) else None
+    if key_of(keeps_best or NONE) is True and not isinstance(watched, Const | Map):
+        watch(walk, call, fit, [_examples(walk, call, watched)], "checkpoint")
     return Data.new(call.site)
 
 

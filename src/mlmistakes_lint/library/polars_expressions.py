@@ -10,7 +10,7 @@ from mlmistakes_lint.flow.columns import Column, Columns
 from mlmistakes_lint.flow.events import Call
 from mlmistakes_lint.flow.values import NONE, Const, Data, Either, Seq, Value
 from mlmistakes_lint.library.arithmetic import operate
-from mlmistakes_lint.library.data import as_data, column_names, derived, has_rows, side_by_side
+from mlmistakes_lint.library.data import as_data, column_names, derived, has_rows, mention, side_by_side
 from mlmistakes_lint.library.dialects import replay
 from mlmistakes_lint.library.grouping import Grouped
 from mlmistakes_lint.library.indexing import drop_columns, read_column, select_columns
@@ -23,7 +23,7 @@ from mlmistakes_lint.walk.walker import Walker
 _NAMESPACES = ("str", "dt", "cat", "list", "arr", "struct", "name")
 _SELECTORS = """numeric float integer string categorical boolean temporal by_dtype starts_with ends_with
 contains matches nth"""
-_REDUCTIONS = operations.STATISTICS | operations.COUNTS
+_REDUCTIONS = operations.STATISTICS | operations.COUNTS | {"first", "last"}
 
 
 class Output(NamedTuple):
@@ -231,7 +231,8 @@ def _step(walk: Walker, call: Call, expression: Expression) -> Value:
         if context.by is None or not has_rows(data.table):
             result = replay(walk, site, data, name, *args, **kwargs)
         elif name not in _REDUCTIONS:
-            result = replay(walk, site, Grouped(data, context.by), name, *args, **kwargs)
+            mention(walk, data.table, context.by, "group transform", site)
+            result = replay(walk, site, data, name, *args, **kwargs)
         else:
             how = "agg" if context.aggregates else "transform"
             result = replay(walk, site, Grouped(data, context.by), how, Const(name))

@@ -27,4 +27,7 @@ SPLITTERS = {
     "sklearn.LeavePGroupsOut": Spec("never", "groups"),
     "sklearn.TimeSeriesSplit": Spec("never", "time"),
     "sklearn.PredefinedSplit": Spec("never", "unknown"),
+    "iterstrat.MultilabelStratifiedKFold": Spec("if asked", stratified=True),
+    "iterstrat.MultilabelStratifiedShuffleSplit": Spec("always", stratified=True, holdout=True),
+    "mlxtend.GroupTimeSeriesSplit": Spec("never", "time"),
 }
