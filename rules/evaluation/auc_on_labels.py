@@ -75,7 +75,9 @@ class AucOnLabels(Rule):
                     called_from(score),
                     (score, "this metric needs scores"),
                 ),
-                fix=_fix(flow, call, given, source) if given and isinstance(source, Prediction) else None,
+                fix=_fix(flow, call, given, score.predictions[0])
+                if given and [source] == score.predictions
+                else None,
             )
 
 
@@ -85,10 +87,10 @@ def _made_hard(predicted: Table) -> Event | None:
 
 
 def _counted_as_labels(flow: Flow, score: Score, given: Site | None) -> Prediction | None:
-    """An unknown model's output is hard labels if a metric that takes nothing else accepts it."""
+    """Where the flow cannot tell, they are hard labels if a metric that takes nothing else gets them."""
     value = score.call and score.call.arg(1, *metrics.PREDICTION_KEYWORDS)
     prediction = score.predictions[-1]
-    if prediction.output != "unknown" or not given:
+    if prediction.output not in ("unknown", "labels") or not given:
         return None
     for other in scores_of(flow)[prediction]:
         same = other.call and other.call.arg(1, "y_pred") is value and other.can_meet(score)

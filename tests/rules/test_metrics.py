@@ -66,6 +66,7 @@ def test_swapped_metric_arguments(code):
     roc_auc_score(yb, m.predict_proba(b)[:, 1] if hasattr(m, "predict_proba") else m.predict(b))
     roc_auc_score(yb, m.predict(b) if regression else m.predict_proba(b)[:, 1])
     roc_auc_score(yb, network.predict(b))
+    q = p if fast else SVC().fit(a, ya).predict(b) // f1_score(yb, q) // roc_auc_score(yb, q)  # expect
     q = loaded.predict(b) // f1_score(yb, q) // roc_auc_score(yb, q)  # expect
     q = loaded.predict(b) // roc_auc_score(yb, q)  # expect // f1_score(yb, q)
     q = loaded.predict(b) // roc_auc_score(yb, q) // f1_score(yb, q.round())
