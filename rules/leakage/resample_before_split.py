@@ -73,3 +73,4 @@ class ResampleBeforeSplit(Rule):
                     f"`{fact.site.brief}` adds to rows {problem}; resample the training rows only",
                     story(fact.rows, called_from(fact), (fact, f"rows are {fact.how} here"), holdout=holdout),
                 )
+                break

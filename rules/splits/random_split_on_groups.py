@@ -130,4 +130,4 @@ def _repeats_in(mention: Mention, table: Table) -> bool:
     )
     within_a_group_split = any(cut.split.respects == "groups" for cut in table.rows.cuts)
     credible = naming.is_entity(mention.name) or within_a_group_split
-    return mention.rows.related(table.rows) and credible and not narrowed
+    return mention.rows.reaches(table.rows) and credible and not narrowed

@@ -192,6 +192,8 @@ for trial in trials:
         values.append(channel.mean())
     rows.append(values)
 train_test_split(np.array(rows))""",
+    "the channels of one subject": """from elsewhere import subject
+train_test_split(np.array([value for channel in subject for value in channel]))""",
     "one row each": TABLE
     + 'print(df.groupby("patient_id").size())\ntrain_test_split(df.drop_duplicates("patient_id"))',
     "a recommender": TABLE + 'print(df.groupby("user_id")["rating"].count())\ntrain_test_split(df)',

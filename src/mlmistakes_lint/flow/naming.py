@@ -20,7 +20,7 @@ _ENTITIES = frozenset(
     unit machine trial student account household driver recording video lesion animal member
     athlete institution""".split()
 )
-_MEASURED = frozenset("patient subject subj participant speaker trial recording video session".split())
+_MEASURED = frozenset("patient subject subj participant speaker recording video session".split())
 _IDENTIFYING = frozenset("id no nr nbr num number name code key".split())
 _ROW_IDENTIFIERS = frozenset("id uuid guid rowid rownumber passengerid".split())
 
@@ -62,9 +62,15 @@ def is_entity(name: Hashable) -> bool:
     return len(found) > 1 and found[-2] in _ENTITIES and found[-1] in _IDENTIFYING
 
 
-def measured_entity(text: str) -> str | None:
-    """The word in a piece of code for someone who is measured many times: `for path in subject_files`."""
-    return next((word for each in words(text) if (word := each.removesuffix("s")) in _MEASURED), None)
+def measured_entity(loop: str) -> str | None:
+    """Whom a loop goes over, if it is someone who is measured many times: `for path in subject_files`."""
+    item, _, collection = loop.partition("for ")[2].partition(" in ")
+    several = words(re.split(" if | for ", collection)[0])
+    named = [
+        *words(item),
+        *(word.removesuffix("s") for word in several if several != (word,) or word.endswith("s")),
+    ]
+    return next((word for word in named if word in _MEASURED), None)
 
 
 def is_row_identifier(name: Hashable) -> bool:

@@ -47,6 +47,7 @@ from mlmistakes_lint.library import (  # noqa: F401
     smoothing,
     splitting,
     stdlib,
+    summaries,
     trainers,
 )
 from mlmistakes_lint.library.attributes import Accessor, Shape
@@ -119,7 +120,9 @@ class Libraries:
 
     def _as_method(self, walk: Walker, call: Call) -> Value | None:
         """`np.mean(x, axis=0)` is `x.mean(axis=0)`."""
-        first = call.arg(0, "a", "x", "data", "input", "left")
+        if call.name in ("builtins.max", "builtins.min") and len(call.args) > 1:
+            return summaries.extreme(walk, call)
+        first = call.arg(0, "a", "x", "arr", "data", "input", "left", "sequences")
         package = call.name.partition(".")[0]
         if first is None or (Data, call.last_name) not in METHODS:
             return None

@@ -41,8 +41,6 @@ def _within_rows(data: Data) -> Data:
 def _statistic(walk: Walker, call: Call, data: Data) -> Value:
     table, name = data.table, call.last_name.removeprefix("nan").removeprefix("reduce_")
     if name in ("max", "min"):
-        if call.name.startswith("builtins.") and call.args:
-            table = table.marked(marks_in(*call.args))
         if not has_rows(table) or (table.made_of("made", "opaque") and not table.marks(Prediction)):
             note_choice(walk, "best", table, call.site)
     positional = (
@@ -108,3 +106,13 @@ def _unique(walk: Walker, call: Call, data: Data) -> Value:
     values.table = values.table.marked(frozenset(() if has_rows(table) else table.marks(Learned)))
     values.members["values of"] = Const(own_name(table))
     return values
+
+
+def extreme(walk: Walker, call: Call) -> Value:
+    """Python's `max(a, b)` or `min(a, b)`: one of its arguments, and a choice if they are scores."""
+    data = [arg for arg in call.args if isinstance(arg, Data) and not arg.unknown]
+    if not data:
+        return next((arg for arg in call.args if isinstance(arg, Number)), walk.number())
+    table = data[0].table.marked(marks_in(*data))
+    note_choice(walk, "best", table, call.site)
+    return Data(table, data[0].kind)
