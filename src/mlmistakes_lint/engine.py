@@ -4,15 +4,16 @@ from mlmistakes_lint.data.files import DataFiles
 from mlmistakes_lint.flow.record import Flow
 from mlmistakes_lint.library.semantics import Libraries
 from mlmistakes_lint.project.project import Project
-from mlmistakes_lint.sources.parse import parse
+from mlmistakes_lint.sources.parse import Parsed, parse
 from mlmistakes_lint.sources.source import Source
 from mlmistakes_lint.walk.program import walk_program
 from mlmistakes_lint.walk.walker import Walker
 
 
-def trace(source: Source, project: Project, *, read_data: bool = False) -> Flow:
+def trace(source: Source, project: Project, *, read_data: bool = False, parsed: Parsed | None = None) -> Flow:
+    """`parsed` is what `parse` gave for the source, if the caller has asked already."""
     flow = Flow(source)
-    walk_program(Walker(flow, project, Libraries()), parse(source).blocks)
+    walk_program(Walker(flow, project, Libraries()), (parsed or parse(source)).blocks)
     if read_data:
         flow.answers[DataFiles] = DataFiles(flow, project)
     return flow

@@ -15,7 +15,7 @@ from mlmistakes_lint.rule import Problem, Rule
 from mlmistakes_lint.run import entry
 
 
-def trace(source, project, read_data):
+def trace(source, parsed, project, read_data):
     flow = SimpleNamespace(entry=source.path, calls=[], notices=[], data=[])
     _walk(source, project, flow, set())
     with open(os.environ["WALK_LOG"], "a") as log:

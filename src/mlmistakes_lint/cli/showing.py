@@ -24,10 +24,11 @@ def show_flow(file: Path, format: str, read_data: bool) -> int:
     def show() -> None:
         try:
             source = project.read(path)
-            for location, message in parse(source).errors:
+            parsed = parse(source)
+            for location, message in parsed.errors:
                 cell = "" if location.cell is None else f"cell {location.cell}, "
                 notices.append(Notice(str(path), f"{cell}line {location.region.line}: {message}", fatal=True))
-            flow = trace(source, project, selection.read_data)
+            flow = trace(source, parsed, project, selection.read_data)
         except Exception as error:
             notices.append(notice_of(path, error))
             return

@@ -44,9 +44,12 @@ class Facts:
         fact: T | None = current[path]
         return fact
 
+    def recent(self, path: Path) -> Source | None:
+        """The file as it was read for a fact, if it is among those that were kept."""
+        return self._recent[path][1] if path in self._recent else None
+
     def flush(self) -> None:
-        """Keep what is new for later runs, and let go of the files."""
-        self._recent, self._recent_bytes = {}, 0
+        """Keep what is new for later runs."""
         while self._store and self._changed:
             kind = self._changed.pop()
             self._store.save(kind, _table(self._root, kind))

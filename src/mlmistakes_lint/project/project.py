@@ -69,7 +69,7 @@ class Project:
         if source is None:
             if not self._on_disk:
                 raise SourceError("not in the project")
-            source = self._sources[path] = read_source(path)
+            source = self._sources[path] = self.facts.recent(path) or read_source(path)
         self._answers.setdefault(("source", str(path)), source.digest)
         return source
 

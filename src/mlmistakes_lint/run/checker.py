@@ -1,5 +1,6 @@
 """Gets the outcome of each file: from the cache, from this process or from workers."""
 
+import gc
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -70,9 +71,9 @@ class Checker:
                 store.save(self._cache_name(path), to_plain(outcome))
             yield path, outcome
 
-    def check(self, path: Path) -> Outcome:
+    def check(self, path: Path, after_parse: Callable[[], None] = lambda: None) -> Outcome:
         project = self.project(path)
-        return check_file(path, project, self.selection(project))
+        return check_file(path, project, self.selection(project), after_parse)
 
     def _cache_name(self, path: Path) -> str:
         return f"outcome {self.selection(self.project(path)).key} {path}"
@@ -84,12 +85,12 @@ class Checker:
             yield from ((path, workers.on_big_stack(partial(self.check, path))) for path in paths)
             return
         method = workers.start_method()
-        if method == "fork":
+        prepare = partial(_prepare, self.request)
+        if method == "fork":  # Workers inherit the imports, and the files that were read.
             load_analysis()
+            prepare = partial(_in_worker, self)
         largest_first = sorted(paths, key=lambda path: -sizes[path])
-        with closing(
-            workers.in_workers(largest_first, partial(_prepare, self.request), jobs, method)
-        ) as results:
+        with closing(workers.in_workers(largest_first, prepare, jobs, method)) as results:
             for path, result in results:
                 if isinstance(result, workers.Died):
                     message = f"the process that was checking it ended ({result.cause})"
@@ -104,4 +105,9 @@ def load_analysis() -> None:
 
 def _prepare(request: Request) -> Callable[[Path], Outcome]:
     load_analysis()
-    return Checker(request).check
+    return _in_worker(Checker(request))
+
+
+def _in_worker(checker: Checker) -> Callable[[Path], Outcome]:
+    """Trees hold no cycles, so the collection that follows each file need not look at them."""
+    return partial(checker.check, after_parse=gc.freeze)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,15 +17,18 @@ from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError
 
 if TYPE_CHECKING:
     from mlmistakes_lint.flow.record import Flow
+    from mlmistakes_lint.sources.parse import Parsed
 
 
-def check_file(path: Path, project: Project, selection: Selection) -> Outcome:
+def check_file(
+    path: Path, project: Project, selection: Selection, after_parse: Callable[[], None]
+) -> Outcome:
     """Whatever goes wrong becomes a notice. Call it on the big stack."""
     findings: list[Finding] = []
     notices: list[Notice] = []
     with project.recording() as dependencies:
         try:
-            for result in _results(project.read(path), project, selection):
+            for result in _results(project.read(path), project, selection, after_parse):
                 if isinstance(result, Finding):
                     findings.append(result)
                 else:
@@ -57,14 +60,18 @@ def plain_finding(rule: type[Rule], message: str, location: Location) -> Finding
     return Finding(rule.name, rule.code, rule.level, message, location, statement=text)
 
 
-def _results(source: Source, project: Project, selection: Selection) -> Iterator[Finding | Notice]:
+def _results(
+    source: Source, project: Project, selection: Selection, after_parse: Callable[[], None]
+) -> Iterator[Finding | Notice]:
     from mlmistakes_lint.sources.parse import parse
 
-    for location, message in parse(source).errors:
+    parsed = parse(source)
+    after_parse()
+    for location, message in parsed.errors:
         yield plain_finding(find_rule(SYNTAX_ERROR), message, location)
     if not selection.judges:
         return
-    flow = trace(source, project, selection.read_data)
+    flow = trace(source, parsed, project, selection.read_data)
     for rule, thresholds in selection.judges:
         try:
             yield from _findings(rule(thresholds), flow)
@@ -73,10 +80,10 @@ def _results(source: Source, project: Project, selection: Selection) -> Iterator
     yield from (Notice(str(source.path), message) for message in flow.notices)
 
 
-def trace(source: Source, project: Project, read_data: bool) -> Flow:
+def trace(source: Source, parsed: Parsed, project: Project, read_data: bool) -> Flow:
     from mlmistakes_lint.engine import trace as walk
 
-    return walk(source, project, read_data=read_data)
+    return walk(source, project, read_data=read_data, parsed=parsed)
 
 
 def _findings(rule: Rule, flow: Flow) -> Iterator[Finding]:

@@ -2,7 +2,6 @@
 
 import contextlib
 import gc
-import itertools
 import os
 import signal
 import sys
@@ -22,7 +21,6 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _ALLOCATIONS_WITHIN_A_TASK = 1_000_000
-_TASKS_PER_FULL_COLLECTION = 200
 _one_at_a_time = threading.Lock()
 
 
@@ -179,10 +177,10 @@ def _serve(pipe: "Connection", prepare: Callable[[], Callable[[Any], Any]]) -> N
     def work() -> None:
         do = prepare()
         tune_collector(_ALLOCATIONS_WITHIN_A_TASK)
-        for done in itertools.count(1):
+        while True:
             pipe.send(do(pipe.recv()))
             # Now the walk's cycles are garbage and still in the processor's cache: a quarter of the cost.
-            gc.collect(0 if done % _TASKS_PER_FULL_COLLECTION else 2)
+            gc.collect()
 
     def end_with_parent() -> None:
         if parent := parent_process():

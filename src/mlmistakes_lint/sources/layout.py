@@ -12,11 +12,10 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import libcst as cst
-from libcst.metadata import MetadataWrapper, PositionProvider
 
-from mlmistakes_lint.sources.cell import LineTable
 from mlmistakes_lint.sources.lexer import line_end
 from mlmistakes_lint.sources.magics import Line
+from mlmistakes_lint.sources.printer import Printer
 
 _VISIBLE = re.compile(r"[^ \t\f\n\\\ufeff]")
 _LAYOUT_FIELD = re.compile(r"whitespace|lines|header|footer")
@@ -114,12 +113,9 @@ class _Printed:
     """One logical line as libcst prints it. White space may differ, so the other characters are counted."""
 
     def __init__(self, root: cst.CSTNode, line: Line) -> None:
-        module = cst.Module(body=[_without_suites(root)])  # type: ignore[list-item]
-        self._ranges = MetadataWrapper(module, unsafe_skip_copy=True).resolve(PositionProvider)
-        code = module.code
-        self._table = LineTable(code)
+        self._printer = Printer(_without_suites(root))
         self._printed, self._read = (
-            [at.start() for at in _VISIBLE.finditer(text)] for text in (code, line.code)
+            [at.start() for at in _VISIBLE.finditer(text)] for text in (self._printer.code, line.code)
         )
         if isinstance(root, cst.SimpleStatementSuite):
             del self._read[: len(self._read) - len(self._printed)]
@@ -131,8 +127,8 @@ class _Printed:
         if isinstance(node, cst.BaseExpression) and node.lpar:
             first, last = node.lpar[0], node.rpar[-1]
         start, end = (
-            min(bisect_left(self._printed, self._table.offset(at.line, at.column + 1)), len(self._read))
-            for at in (self._ranges[first].start, self._ranges[last].end)
+            min(bisect_left(self._printed, offset), len(self._read))
+            for offset in (self._printer.span(first)[0], self._printer.span(last)[1])
         )
         stop = self._read[max(end, 1) - 1] + 1
         return self._read[start] if start < end else stop, stop

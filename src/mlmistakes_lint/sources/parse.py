@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections import Counter
+from collections import Counter, OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -82,6 +82,7 @@ def parse(source: Source) -> Parsed:
     """Parse every cell. Raises `SourceError` past a limit of size or nesting."""
     if _too_large(source):
         raise SourceError(f"too large to check: over {MAX_CODE_CHARACTERS:,} characters of code")
+    _TREES.trim()
     parsed: list[Block] = []
     errors = []
     seen: Counter[str] = Counter()
@@ -129,7 +130,7 @@ class _Trees:
     """The blocks parsed most recently, so that an edit or a second importer parses only what is new."""
 
     def __init__(self) -> None:
-        self._trees: dict[tuple[str, int, str], cst.Module | Failure] = {}
+        self._trees: OrderedDict[tuple[str, int, str], cst.Module | Failure] = OrderedDict()
         self._size = 0
         self._lock = threading.Lock()
 
@@ -140,11 +141,14 @@ class _Trees:
                 tree = _parse(key[-1])
                 self._size += len(key[-1])
             self._trees[key] = tree
-            while self._size > CACHED_CHARACTERS:
-                oldest = next(iter(self._trees))
-                self._size -= len(oldest[-1])
-                del self._trees[oldest]
             return tree
+
+    def trim(self) -> None:
+        """Only between programs: within one, a block must give the same nodes each time."""
+        with self._lock:
+            while self._size > CACHED_CHARACTERS:
+                (*_, code), _ = self._trees.popitem(last=False)
+                self._size -= len(code)
 
 
 _TREES = _Trees()
