@@ -87,8 +87,8 @@ def _dealt(walk: Walker, loop: Loop, item: Data, site: Site) -> Data:
     """Rows that go to one list or another by a coin, or by their number modulo some other, are split."""
     rows = item.table.rows
     for subject, value, holds in walk.when if item.table.grain == "row" else ():
-        tested = subject[0] if isinstance(subject, tuple) else None
-        if isinstance(tested, tuple) and tested[0] == "%":
+        tested = subject[0] if isinstance(subject, tuple) and subject else None
+        if isinstance(tested, tuple) and tested[:1] == ("%",):
             split = Split(walk.at(site), "mask", random=True)
             rows = rows.cut(subject, Test("==" if holds else "!=", value), split)
         elif (
