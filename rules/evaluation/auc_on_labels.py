@@ -18,6 +18,7 @@ from mlmistakes_lint.api import (
     story,
 )
 
+from ..handling.placement import is_a_trial
 from ..repairs.syntax import name_of, target_of
 from ..repairs.variables import program_of, rebound, variables_in
 
@@ -61,7 +62,7 @@ class AucOnLabels(Rule):
                 continue
             given = call.arg_site(1, *metrics.PREDICTION_KEYWORDS)
             source = _made_hard(predicted) or _counted_as_labels(flow, score, given)
-            if source is None:
+            if source is None or is_a_trial(call):
                 continue
             own = isinstance(source, Prediction)
             repair = "`predict_proba` or `decision_function`" if own else "the scores before the threshold"
@@ -87,7 +88,7 @@ def _made_hard(predicted: Table) -> Event | None:
 
 
 def _counted_as_labels(flow: Flow, score: Score, given: Site | None) -> Prediction | None:
-    """Where the flow cannot tell, they are hard labels if a metric that takes nothing else gets them."""
+    """Predictions are hard labels if they also go to a metric that takes nothing else."""
     value = score.call and score.call.arg(1, *metrics.PREDICTION_KEYWORDS)
     prediction = score.predictions[-1]
     if prediction.output not in ("unknown", "labels") or not given:

@@ -16,6 +16,7 @@ from mlmistakes_lint.api import (
     story,
 )
 
+from ..handling.placement import is_a_trial
 from ..repairs.syntax import attribute_of, name_of, root_of
 
 _PREDICTED = frozenset("pred preds predict predicted prediction predictions ypred yhat hat".split())
@@ -67,7 +68,7 @@ class SwappedMetricArguments(Rule):
             first, second = call.arg_site(0, "y_true"), call.arg_site(1, *metrics.PREDICTION_KEYWORDS)
             if predicted.marks(Prediction) or not (first and second):
                 continue
-            if not _are_swapped(truth, predicted, first, second) or _is_transposed(call):
+            if not _are_swapped(truth, predicted, first, second) or _is_transposed(call) or is_a_trial(call):
                 continue
             # A helper whose own names are in order was given its arguments the wrong way round.
             misled = call.at.callers and _says(second) == "predicted"

@@ -4,10 +4,11 @@ import re
 
 from mlmistakes_lint.api import Call, Site
 
-from ..repairs.syntax import child, field, kind, outwards
+from ..repairs.syntax import child, kind, outwards
 
 _EXPECTING = re.compile(r"raises|warns|assert", re.IGNORECASE)
-_TRIAL = re.compile(r"test_|test[A-Z]|time_(?!series)|peakmem_|_?bench|_?warm_?up")
+_BENCHMARK = re.compile(r"time_(?!series)|peakmem_|_?bench|_?warm_?up")
+_TESTING = re.compile(r"\b(pytest|unittest|assert_\w+)\b")
 _TIMING = re.compile(r"^\s*%(timeit|time|memit|prun)\b|_magic\(\s*.(timeit|time|memit|prun)\b")
 _BARE_LOOK = re.compile(r"^[a-zA-Z_]\w*(\.\w+|\.(head|tail|describe)\(\d*\))?[ \t]*\n\n", re.MULTILINE)
 
@@ -18,15 +19,23 @@ def enclosing(site: Site, wanted: str) -> Site | None:
 
 
 def is_a_trial(call: Call) -> bool:
-    """The call is made to see whether it raises, or how long it takes."""
+    """The call is made by a test, or to see how long it takes."""
     for site in (call.site, *call.at.callers):
         for each in outwards(site):
             if kind(each) == "With" and _EXPECTING.search(each.statement.text):
                 return True
-            if kind(each) == "FunctionDef" and _TRIAL.match(field(child(each, "name"), "value")):
+            if kind(each) == "FunctionDef" and _is_a_test(each):
                 return True
     timed = _TIMING.search(call.site.location.lines[0]) and call.use != "kept"
     return bool(timed) or "%%timeit" in call.site.block.cell.text
+
+
+def _is_a_test(function: Site) -> bool:
+    """A `test_model` that only scores a model is none."""
+    name = child(function, "name").text
+    if not name.startswith("test"):
+        return bool(_BENCHMARK.match(name))
+    return "assert" in function.text or bool(_TESTING.search(function.block.source.code))
 
 
 def is_previewed(call: Call) -> bool:

@@ -31,7 +31,8 @@ LOAD = 'df = pd.read_csv("people.csv")\n'
     def reset(table, engine): //     print(table.columns) //     table.drop(engine)
     def reset(queue): //     queue.drop("jobs")
     import pytest // with pytest.raises(KeyError): //     df.drop(columns="nothing")
-    def test_keeps_the_original(): //     df.drop(columns="pay")
+    def test_keeps_the_original(): //     df.drop(columns="pay") //     assert "pay" in df
+    def test_model(): //     df.drop(columns="pay")  # expect
     """),
 )
 def test_unassigned_drop(code):
@@ -164,7 +165,7 @@ def test_a_cells_last_copy_is_a_preview(code):
     import torch.nn.functional as F // x = F.relu(x, inplace=True)
     names = df.columns.append(df.columns)
     names = df.columns.insert(0, "one")
-    def test_returns_none(): //     result = df.dropna(inplace=True)
+    def test_returns_none(): //     result = df.dropna(inplace=True) //     assert result is None
     """),
 )
 def test_inplace_result_assigned(code):

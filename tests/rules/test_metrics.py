@@ -33,6 +33,7 @@ p = m.predict(b)
     accuracy_score(p, yb), f1_score(p, yb), mean_squared_error(p, yb)
     recall_score(p, yb, average="micro")
     confusion_matrix(p, yb).T
+    def test_order(): //     assert recall_score(p, yb) == precision_score(yb, p)
     confusion_matrix(p, SVC().fit(a, ya).predict(b))
     confusion_matrix(p, other_model(b))
     b["guess"], b["real"] = p, yb // recall_score(b["real"], b["guess"])
@@ -66,6 +67,7 @@ def test_swapped_metric_arguments(code):
     roc_auc_score(yb, m.predict_proba(b)[:, 1] if hasattr(m, "predict_proba") else m.predict(b))
     roc_auc_score(yb, m.predict(b) if regression else m.predict_proba(b)[:, 1])
     roc_auc_score(yb, network.predict(b))
+    def test_hard_labels(): //     assert roc_auc_score(yb, p) > 0.5
     q = p if fast else SVC().fit(a, ya).predict(b) // f1_score(yb, q) // roc_auc_score(yb, q)  # expect
     q = loaded.predict(b) // f1_score(yb, q) // roc_auc_score(yb, q)  # expect
     q = loaded.predict(b) // roc_auc_score(yb, q)  # expect // f1_score(yb, q)
