@@ -84,6 +84,10 @@ both["v"] = both["v"].fillna(both["v"].mean())  # expect
 first, second = both[: len(first)], both[len(first) :]"""
     + PREDICT,
     "in place arithmetic": WINE + "X -= X.mean(axis=0)  # expect" + MODEL,
+    "columns by position after usecols": """df = pd.read_csv("rows.csv", usecols=["v", "w", "y"])
+df["v"] = df["v"].fillna(df["v"].mean())  # expect
+X, y = df.iloc[:, 1:3], df.iloc[:, 0]"""
+    + MODEL,
     "a constant": WINE + "X = X / 255.0" + MODEL,
     "each row in a loop": WINE + "X = np.array([row / row.max() for row in X])" + MODEL,
     "outliers removed": TABLE + 'df = df[df["v"] < df["v"].quantile(0.99)]' + USE,

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from functools import partial
 from pathlib import Path, PurePosixPath
 
+from mlmistakes_lint.flow.columns import Column
 from mlmistakes_lint.flow.events import Call, Loaded, Named, Saved
 from mlmistakes_lint.flow.marks import Ordered
 from mlmistakes_lint.flow.naming import is_date, role_of
@@ -159,7 +160,9 @@ def _as_asked(call: Call, table: Table) -> Table:
     dates = [name for name in column_names(call.arg(None, "parse_dates")) or [] if isinstance(name, str)]
     if wanted := call.arg(None, "usecols", "columns"):
         names = column_names(wanted)
-        columns = columns.select(names) if names and isinstance(names[0], str) else columns.some()
+        listed = names is not None and all(isinstance(name, str) for name in names)
+        # The columns come in the file's order, not the list's, so their positions stay unknown.
+        columns = columns.select(names or ())._replace(rest=Column()) if listed else columns.some()
     for name in dates:
         columns = columns.put(name, columns.get(name)._replace(dated=True))
     index: list[Hashable] | None = (

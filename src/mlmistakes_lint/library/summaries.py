@@ -40,9 +40,9 @@ def _within_rows(data: Data) -> Data:
 @method(operations.STATISTICS, Data)
 def _statistic(walk: Walker, call: Call, data: Data) -> Value:
     table, name = data.table, call.last_name.removeprefix("nan").removeprefix("reduce_")
-    if name in ("max", "min"):
-        if not has_rows(table) or (table.made_of("made", "opaque") and not table.marks(Prediction)):
-            note_choice(walk, "best", table, call.site)
+    listed = table.made_of("made", "opaque") and not table.marks(Prediction)
+    if name in ("max", "min") and (listed or not has_rows(table)):
+        note_choice(walk, "best", table, call.site)
     positional = (
         None if name in ("quantile", "percentile", "norm") or call.name.startswith("builtins.") else 0
     )

@@ -8,6 +8,7 @@ MODELLING = (
     "lightgbm",
     "catboost",
     "statsmodels",
+    "transformers",
     "train_test_split",
     ".fit(",
     ".fit_",
