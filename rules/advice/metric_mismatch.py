@@ -6,7 +6,6 @@ from mlmistakes_lint.api import (
     Fit,
     Flow,
     Problem,
-    Ref,
     Rule,
     Score,
     Search,
@@ -115,9 +114,9 @@ def _optimised(flow: Flow, search: Search, fit: Fit) -> str | None:
         own = search.call.complete and not search.call.args[2:] and search.estimator is not search.searcher
         return _plain(_OWN[fit.model.task]) if own and fit.model.task in _OWN else None
     for scorer in flow.calls("sklearn.make_scorer"):
-        metric = scorer.arg(0, "score_func")
-        if scorer.result is scoring and isinstance(metric, Ref) and metric.name.startswith("sklearn."):
-            return _plain(metric.name.rpartition(".")[2])
+        metric = getattr(scorer.arg(0, "score_func"), "name", "")
+        if scorer.result is scoring and metric.startswith("sklearn."):
+            return _plain(metric.rpartition(".")[2])
     return _plain(scoring.value) if isinstance(scoring, Const) and isinstance(scoring.value, str) else None
 
 
