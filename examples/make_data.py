@@ -19,7 +19,7 @@ def orders(random, count=730):
     dates = pd.date_range("2023-01-01", periods=count)
     discount = random.choice([0, 0, 0, 10, 20], count)
     level = 400 + random.normal(0, 8, count).cumsum()
-    boxes = level + 40 * (dates.dayofweek == 4) + 2 * discount + random.normal(0, 10, count)
+    boxes = level + 40 * (dates.day_of_week == 4) + 2 * discount + random.normal(0, 10, count)
     return pd.DataFrame({"date": dates, "discount": discount, "boxes": boxes.round().astype(int)})
 
 
