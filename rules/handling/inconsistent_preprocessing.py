@@ -146,7 +146,7 @@ def _missing_fit(flow: Flow, prepared: Table, other: Table) -> Event | None:
 
 
 def _missing_form(prepared: Table, other: Table) -> Event | None:
-    """A logarithm, or a second scaling, of a column that both tables hold."""
+    """A logarithm, a division by 255 or a second scaling, of a column that both tables hold."""
     pairs: list[tuple[Column | None, Column | None]] = [(prepared.columns.rest, other.columns.rest)]
     names: list[Hashable] = [name for name in prepared.columns.named if isinstance(name, str)]
     pairs += [(prepared.columns.named[name], other.columns.get(name)) for name in names]
@@ -159,7 +159,7 @@ def _missing_form(prepared: Table, other: Table) -> Event | None:
         for index, extra in enumerate(mine.form):
             rest = [each.name for each in (*mine.form[:index], *mine.form[index + 1 :])]
             again = extra.name == "scaled" and steps == ["scaled"] and extra.by is mine.form[1 - index].by
-            if rest == steps and (extra.name.startswith("log") or again):
+            if rest == steps and (extra.name.startswith(("log", "pixels")) or again):
                 return extra.by
     return None
 

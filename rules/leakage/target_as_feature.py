@@ -67,7 +67,9 @@ class TargetAsFeature(Rule):
                 assert target.origin is not None
                 source = target.origin.name
                 label = f"the target `{source}`" if isinstance(source, str) else "the target column"
-                if isinstance(name, str) and name != source:
+                if isinstance(name, str) and name in fit.features.columns.named:
+                    label = f"the target `{name}`"
+                elif isinstance(name, str) and name != source:
                     label = f"`{source}`, which the target `{name}` is computed from,"
                 read = next(
                     (

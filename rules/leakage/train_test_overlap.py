@@ -104,6 +104,8 @@ def _crosses(first: Cut, second: Cut) -> bool:
     if isinstance(first.side, Interval) and isinstance(second.side, Interval):
         return first.key == second.key and first.side.overlaps(second.side)
     a, b = first.split, second.split
+    if a.method == b.method == "sample":
+        return first.side == second.side == 0
     drawn_apart = a.seed is None or b.seed is None or (a.seed != b.seed and "unknown" not in (a.seed, b.seed))
     return (
         a.method in ("holdout", "fold")

@@ -14,7 +14,8 @@ from mlmistakes_lint.api import (
     trained_models,
     triggers,
 )
-from mlmistakes_rules.splits.crossing import crossed_splits
+
+from .crossing import crossed_splits
 
 
 class MisalignedRows(Rule):

@@ -12,9 +12,9 @@ from mlmistakes_lint.api import (
     trained_models,
     triggers,
 )
-from mlmistakes_rules.splits.crossing import crossed_splits
 
 from ..repairs.split_order import reorder_results
+from .crossing import crossed_splits
 
 
 class SwappedSplit(Rule):

@@ -128,31 +128,23 @@ def _sweeps(held: dict[Score, Holdout]) -> Iterator[tuple[Choice, Score]]:
 def _report(flow: Flow, choice: Choice, score: Score, held: dict[Score, Holdout]) -> Event | None:
     """A later score of the same rows, or the winning score being shown once the tries are over."""
     rows = held[score].held.rows
-    loops = [loop for loop in score.at.loops if loop in choice.at.loops][-1:] or score.at.loops[-1:]
+    tries = [loop for loop in score.at.loops if loop in choice.at.loops][-1:] or score.at.loops[-1:]
 
     def afterwards(event: Event) -> bool:
-        return (
-            event.time >= choice.time
-            and not any(loop in event.at.loops for loop in loops)
-            and event.can_meet(choice)
-        )
+        over = score.by == "training" or not any(loop in event.at.loops for loop in tries)
+        return over and event.time >= choice.time and event.can_meet(choice)
 
     searched = [each for other in flow.all(Choice) if other.how == "search" for each in other.scores]
     for later, holdout in held.items():
-        if (
-            later.by == "code"
-            and later not in searched
-            and holdout.held.rows == rows
-            and (afterwards(later) or (score.by == "training" and later.time > score.time))
-        ):
+        if later.by == "code" and later not in searched and holdout.held.rows == rows and afterwards(later):
             return later
-    if score.by == "training":
-        return None
-    shown = [call for call in flow.all(Call) if call.last_name in _SHOWING or call.use == "displayed"]
+    # Whatever is shown of rows that the code calls its test set is a reported score.
     tested = any(each.role == "test" and each.table.rows == rows for each in flow.all(Named))
-    for call in shown:
-        if (afterwards(call) or (tested and call.time > choice.time)) and score in marks_in(
-            *call.args, *filter(None, [call.result])
-        ):
+    tested = tested or all(dataset.role == "test" for dataset in rows.datasets)
+    if score.by == "training" or (choice.how == "search" and not tested):
+        return None
+    for call in flow.all(Call):
+        shown = (call.last_name in _SHOWING or call.use == "displayed") and (tested or afterwards(call))
+        if shown and score in marks_in(*call.args, *filter(None, [call.result])):
             return call
     return None

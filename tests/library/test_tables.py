@@ -26,7 +26,7 @@ from mlmistakes_lint.library.tables.splitters import SPLITTERS
 pytestmark = pytest.mark.filterwarnings("ignore")
 
 MODULES = {
-    "sklearn": "base datasets metrics model_selection pipeline compose preprocessing utils",
+    "sklearn": "base datasets feature_selection metrics model_selection pipeline compose preprocessing utils",
     "imblearn": "metrics pipeline",
     "category_encoders": "",
     "pandas": "",

@@ -34,6 +34,12 @@ for path in paths:
     + MODEL,
     "blocks of features side by side": "from elsewhere import raw, y\nX = np.hstack([raw.alpha, raw.beta, raw.alpha * 2])"
     + MODEL,
+    "features and labels copied apart": """from elsewhere import load
+X, y = load()
+X = np.vstack([X, X])  # expect
+y = np.concatenate([y, y])
+X_train, X_test, y_train, y_test = train_test_split(X, y)
+SVC().fit(X_train, y_train).score(X_test, y_test)""",
     "undersampling": WINE
     + """from imblearn.under_sampling import RandomUnderSampler
 X, y = RandomUnderSampler().fit_resample(X, y)"""
@@ -194,6 +200,10 @@ for trial in trials:
 train_test_split(np.array(rows))""",
     "the channels of one subject": """from elsewhere import subject
 train_test_split(np.array([value for channel in subject for value in channel]))""",
+    "row numbers from a split of the subjects": TABLE
+    + """sizes = [len(df[df.subject == one]) for one in df.subject.unique()]
+p, q = train_test_split(df.subject.unique())
+train_rows, test_rows = np.where(np.isin(df.subject, p))[0], np.where(np.isin(df.subject, q))[0]""",
     "one row each": TABLE
     + 'print(df.groupby("patient_id").size())\ntrain_test_split(df.drop_duplicates("patient_id"))',
     "a recommender": TABLE + 'print(df.groupby("user_id")["rating"].count())\ntrain_test_split(df)',
@@ -264,6 +274,14 @@ print(sorted(found.items()))""",
     "the best in an f-string": SPLIT
     + """best = max(SVC(C=c).fit(a, ya).score(b, yb) for c in (1, 10))  # expect
 print(f"accuracy {best:.2f}")""",
+    "a best score resumed from a file": SPLIT
+    + """import torch
+best = torch.load("last.pt")["score"]
+for c in range(1, 9):
+    score = SVC(C=c).fit(a, ya).score(b, yb)  # expect
+    if score > best:
+        best = score
+print(best)""",
     "the best fold": WINE
     + "print(max(SVC().fit(X[i], y[i]).score(X[j], y[j]) for i, j in KFold().split(X)))",
     "hand-made folds": WINE

@@ -88,6 +88,14 @@ first, second = both[: len(first)], both[len(first) :]"""
 df["v"] = df["v"].fillna(df["v"].mean())  # expect
 X, y = df.iloc[:, 1:3], df.iloc[:, 0]"""
     + MODEL,
+    "features that are themselves statistics": """from elsewhere import signals, y
+X = np.array([[np.mean(read(name)), np.std(read(name))] for name in signals])
+X = X / X.max(axis=0)  # expect"""
+    + MODEL,
+    "a ratio of group statistics": TABLE
+    + """groups = df.groupby("c")["w"]
+df["v"] = groups.transform("mean") / groups.transform("std")"""
+    + USE,
     "a constant": WINE + "X = X / 255.0" + MODEL,
     "each row in a loop": WINE + "X = np.array([row / row.max() for row in X])" + MODEL,
     "outliers removed": TABLE + 'df = df[df["v"] < df["v"].quantile(0.99)]' + USE,

@@ -42,6 +42,11 @@ make_pipeline(make_column_transformer((StandardScaler(), ["v"])), SVC()).fit(df,
 Ridge().fit(X, df["y"])  # expect""",
     "numeric columns and a label that may be text": TABLE + 'SVC().fit(df.select_dtypes("number"), df["y"])',
     "a parameter": 'def train(table):\n    y = table["y"]\n    return SVC().fit(table.drop(columns=["id"]), y)  # expect',
+    "left in a synthetic frame": """df = pd.DataFrame({"v": np.random.rand(9)})
+df["y"] = df["v"] > 0.5
+SVC().fit(df[["v"]], df["y"])
+SVC().fit(df, df["y"])  # expect""",
+    "a table merged with itself": TABLE + 'df = df.merge(df, on="key")\nSVC().fit(df[["v"]], df["y"])',
     "synthetic data": "X = np.random.rand(9, 1)\nRidge().fit(X, 3 * X[:, 0] ** 2)",
     "a batch that holds its label": "def step(batch):\n    SVC().fit(batch, batch.label)",
     "labels made from the text": TABLE

@@ -68,7 +68,8 @@ class Call(Event):
 class Split(Event):
     """Rows were parted.
 
-    `holdout` and `fold` are a library's splits, and are in the record. The others are found through the
+    `holdout` and `fold` are a library's splits; they are in the record, as are slices that meet at a share
+    of the length. The others are found through the
     cuts of the rows that they made: `sample` draws rows, `slice` takes them by position, `mask` by date
     or by a selection that the walk cannot read, `filter` by a column's values, and `item` is a key or
     an attribute of something that may be a table or a collection of tables.

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from mlmistakes_lint.flow.events import Escaped, Fit, Loaded, Named, Prediction, Score, Split
 from mlmistakes_lint.flow.moment import Event
+from mlmistakes_lint.flow.naming import role_of
 from mlmistakes_lint.flow.record import Flow, query
-from mlmistakes_lint.flow.rows import Cut, Part, Rows
+from mlmistakes_lint.flow.rows import Cut, Dataset, Part, Rows
 from mlmistakes_lint.flow.sides import Interval
 from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import Bundle, Data, contents
@@ -62,12 +63,16 @@ def is_test_side(cut: Cut) -> bool:
 
 def looks_held_out(rows: Rows) -> bool:
     """Apart from any use: every part is a test side, or is named as one."""
-    return bool(rows) and all(
-        is_test_side(cuts[-1])
-        if (cuts := part.deliberate_cuts)
-        else part.dataset.role in ("test", "validation")
-        for part in rows
-    )
+    return bool(rows) and all(map(_looks_held_out, rows))
+
+
+def _looks_held_out(part: Part) -> bool:
+    if cuts := part.deliberate_cuts:
+        return is_test_side(cuts[-1])
+    keys = [
+        role_of(cut.side) for cut in part.cuts[:1] if isinstance(cut.side, str) and cut.split.method == "item"
+    ]
+    return not {part.dataset.role, *keys}.isdisjoint(("test", "validation"))
 
 
 def trained_models(flow: Flow) -> list[Fit]:
@@ -112,7 +117,8 @@ def _predicted(flow: Flow) -> Iterator[Holdout]:
 def _is_new_data(flow: Flow, prediction: Prediction) -> bool:
     """A model from elsewhere gets rows that nothing here may have trained it on."""
     rows, model = prediction.features.rows, prediction.model
-    if model.made or any(dataset.role == "train" for dataset in rows.datasets):
+    served = prediction.features.made_of("opaque") and "network" not in model.traits
+    if (model.made and not served) or any(dataset.role == "train" for dataset in rows.datasets):
         return False
     if any(cut.split.method in ("holdout", "fold", "slice") for cut in rows.cuts):
         return False
@@ -138,7 +144,13 @@ def _tables(event: Escaped) -> list[Table]:
 
 
 def _is_modelled(flow: Flow, rows: Rows) -> bool:
-    return any(fit.features.rows.related(rows) for fit in trained_models(flow))
+    return not _modelled(flow).isdisjoint(rows.datasets)
+
+
+@query
+def _modelled(flow: Flow) -> set[Dataset]:
+    tables = (table for fit in trained_models(flow) for table in (fit.features, fit.labels) if table)
+    return {dataset for table in tables for dataset in table.rows.datasets}
 
 
 def _unused_sides(flow: Flow, used: Sequence[Holdout]) -> Iterator[Holdout]:
@@ -152,7 +164,7 @@ def _unused_sides(flow: Flow, used: Sequence[Holdout]) -> Iterator[Holdout]:
         fits = [fit for fit in trained_models(flow) if cut in fit.features.rows.cuts]
         for fit in fits:
             yield Holdout(split, test, fit.features, fit)
-        if not fits and split.method == "holdout" and not _is_modelled(flow, train.rows):
+        if not fits and split.method != "fold" and not _is_modelled(flow, train.rows):
             yield Holdout(split, test, train)
 
 

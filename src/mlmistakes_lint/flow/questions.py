@@ -21,8 +21,6 @@ def targets(fit: Fit) -> list[tuple[Hashable, Column]]:
         or features.marks(Alternative)
     ):
         return []
-    if features.made_of("made", "positions"):
-        return []  # The labels of synthetic data are meant to be a function of its features.
     untouched = not features.columns.named and not features.columns.dropped
     if untouched and any(
         cut.split.method == "item" and cut not in features.rows.cuts for cut in labels.rows.cuts
@@ -35,7 +33,16 @@ def targets(fit: Fit) -> list[tuple[Hashable, Column]]:
         and len(wanted) > 1
     ):
         return []  # It rebuilds its input.
-    named = labels.columns.named.items()
+    named = list(labels.columns.named.items())
+    if features.made_of("made", "positions"):
+        # The labels of synthetic data are meant to be a function of its features.
+        named = [
+            (name, column)
+            for name, column in named
+            if isinstance(name, str)
+            and column.origin
+            and (column.origin.name == name or name in features.columns.named)
+        ]
     return [(name, column) for name, column in named if column.origin and _is_named(column)]
 
 
@@ -58,9 +65,9 @@ def holds_loaded(table: Table, name: Hashable) -> bool:
 def blind_splits(flow: Flow) -> dict[Split, list[Table]]:
     """The splits that regard neither time nor groups, each with the tables that it parts."""
     found = {split: list(split.inputs) for split in flow.all(Split)}
-    first: dict[Hashable, Split] = {}
+    first = {cut.key: split for split in found for cut in split.outputs[0][0].rows.cuts[-1:]}
     for holdout in holdouts(flow):
-        if (cut := holdout.cut) and holdout.trained:
+        if (cut := holdout.cut) and holdout.trained and cut.split.respects is None:
             split = first.setdefault(cut.key, cut.split)  # The two slices of one split are one cause.
             found.setdefault(split, []).append(holdout.trained)
     if any(score.by == "code" for holdout in holdouts(flow) for score in holdout.scores):

@@ -23,6 +23,12 @@ class Bound(NamedTuple):
         return round(self.scale - other.scale, 6)
 
     @property
+    def is_share(self) -> bool:
+        """It is a fraction of a table's length."""
+        computed = isinstance(self.base, tuple) and self.base[:1] == ("share",)
+        return computed or (self.base is not None and 0 < abs(self.scale) < 1)
+
+    @property
     def _from_end(self) -> bool:
         return (self.offset if self.base is None else self.scale) < 0
 

@@ -31,6 +31,7 @@ from mlmistakes_lint.walk.walker import Walker
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 NULL = ("null",)
+BRIGHTEST_PIXEL = 255
 
 
 def operate(walk: Walker, symbol: str, operands: Sequence[Value], site: Site) -> Value:
@@ -61,8 +62,13 @@ def operate(walk: Walker, symbol: str, operands: Sequence[Value], site: Site) ->
         _combine(walk, symbol, first.table, second.table, site),
         first.kind if first.table.rows else second.kind,
     )
+    if symbol == "/" and key_of(right) == BRIGHTEST_PIXEL and first.table.columns.blended().form == ():
+        form = (Transform("pixels", Event(walk.at(site))),)
+        result.table = result.table.having(
+            result.table.columns.map(lambda column: column._replace(form=form))
+        )
     if symbol in COMPARISONS:
-        _note_choice(walk, symbol, result.table, site)
+        _note_choice(walk, symbol, result.table, (first, second), site)
         return _mask(walk, symbol, (left, right), result, site)
     if symbol in ("&", "|") and "mask" in (first.kind, second.kind):
         both = first.picks + second.picks
@@ -99,7 +105,9 @@ def _unary(symbol: str, data: Data) -> Data:
 def _combine(walk: Walker, symbol: str, left: Table, right: Table, site: Site) -> Table:
     main, other = (right, left) if _rank(right) > _rank(left) else (left, right)
     marks = other.columns.marks
-    if symbol in ("-", "/") and not pending(main.columns.marks - marks):
+    # One group statistic over another is a new statistic, and scales nothing yet.
+    of_statistics = main.columns.single and any(each.by for each in pending(main.columns.marks - marks))
+    if symbol in ("-", "/") and not of_statistics:
         marks = adjusting(walk, main, marks, "scales", site)
     elif symbol in COMPARISONS:
         marks = marks.difference(pending(marks))
@@ -143,11 +151,12 @@ def _score_by_hand(walk: Walker, symbol: str, left: Table, right: Table, site: S
     return None
 
 
-def _note_choice(walk: Walker, symbol: str, result: Table, site: Site) -> None:
+def _note_choice(walk: Walker, symbol: str, result: Table, operands: Sequence[Data], site: Site) -> None:
     """A score is compared with a variable, as with the best so far; a fixed goal is no choice."""
     comparisons = getattr(site.node, "comparisons", ())
     literal = any(type(each.comparator).__name__ in ("Integer", "Float") for each in comparisons)
-    if symbol not in ("==", "!=") and not literal and not has_rows(result):
+    numbers = all(not has_rows(each.table) or each.kind is None for each in operands)
+    if symbol not in ("==", "!=") and not literal and numbers:
         note_choice(walk, "comparison", result, site)
 
 

@@ -80,7 +80,7 @@ def _for_its_row(walk: Walker, loop: Loop, item: Value, site: Site) -> Value:
     if item.table.rows.related(row.rows):
         return item
     column = Column(marks=item.table.columns.marks | predictions, form=None)
-    return Data(row.having(Columns({}, column)), "array")
+    return Data(row.having(Columns({}, column)).knowing(*item.table.facts), "array")
 
 
 def _dealt(walk: Walker, loop: Loop, item: Data, site: Site) -> Data:
@@ -113,10 +113,19 @@ def _augmented(walk: Walker, items: Sequence[Value], item: Data, site: Site) -> 
     return item
 
 
+def with_changed_copies(walk: Walker, items: Sequence[Value]) -> bool:
+    """Whether a pass of a loop is stacking what it made of one sample and of a changed copy of it."""
+    loop, first = walk.repeating, items[0] if len(items) > 1 else None
+    if loop is None or not isinstance(first, Data) or first.born < loop.born:
+        return False
+    return any(map(_augments, _calls_since(walk, first.born)))
+
+
 def _calls_since(walk: Walker, time: int) -> Iterator[Call]:
     recent = takewhile(lambda event: event.time > time, reversed(walk.flow.events))
     return (event for event in recent if isinstance(event, Call))
 
 
 def _augments(call: Call) -> bool:
-    return not AUGMENTING.isdisjoint(words(call.last_name))
+    callers = [] if call.name != ".__call__" else words(call.site.brief.partition("(")[0])
+    return not AUGMENTING.isdisjoint([*words(call.last_name), *callers])

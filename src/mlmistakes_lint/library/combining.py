@@ -9,7 +9,7 @@ from mlmistakes_lint.flow.marks import Ordered, Resampled, Thinned, Windowed
 from mlmistakes_lint.flow.rows import Rows
 from mlmistakes_lint.flow.table import Table, of_type
 from mlmistakes_lint.flow.values import NONE, Const, Data, Map, Ref, Seq, Value, key_of, marks_in
-from mlmistakes_lint.library.collecting import gathered, stackable
+from mlmistakes_lint.library.collecting import gathered, stackable, with_changed_copies
 from mlmistakes_lint.library.data import (
     along_columns,
     as_data,
@@ -100,6 +100,8 @@ def _concatenate(walk: Walker, call: Call) -> Value:
     if across:
         return Data(side_by_side(tables), "frame" if kind == "frame" else "array")
     table = stacked(call, tables)
+    if given and with_changed_copies(walk, list(given.parts())):
+        table = table.knowing(Resampled(call.at, "augmented", table.rows))
     if len(tables) > 1 and tables[0].made_of("blank"):
         table = gathered(table, call.at, walk.loops)
     if "keys" in call.kwargs and table.pieces:
@@ -171,7 +173,7 @@ def _merge(walk: Walker, call: Call, data: Data) -> Value | None:
     others = [_joined_in(table, keys) for table in tables if table is not main]
     inner = call.constant(None, "how", default="left" if call.last_name == "join" else "inner") == "inner"
     joined = side_by_side([main, *others])
-    return Data(joined.knowing(Thinned(call.at)) if inner and has_rows(others[0]) else joined, "frame")
+    return Data(joined.knowing(Thinned(call.at)) if inner and any(map(has_rows, others)) else joined, "frame")
 
 
 def _joined_in(table: Table, keys: Sequence[object]) -> Table:

@@ -160,7 +160,9 @@ def _regroup(table: Table, by: tuple[Hashable, ...], since: int) -> None:
 
 
 @method("get_group head tail sample filter", Grouped)
-def _some_rows(walk: Walker, call: Call, grouped: Grouped) -> Value:
+def _some_rows(walk: Walker, call: Call, grouped: Grouped) -> Value | None:
+    if call.last_name == "sample" and call.constant(None, "replace") is True:
+        return dispatch(walk, call, Data(grouped.data.table, "frame"), "sample")
     if call.last_name != "filter" and key_of(call.arg(0, "n") or Const(0)) == 1:
         return Data(
             Data.new(call.site, "aggregate").table.having(grouped.data.table.columns), grouped.data.kind

@@ -53,7 +53,12 @@ class Indexer(Value):
 def read_column(walk: Walker, data: Data, name: Hashable, site: Site) -> Value:
     table = data.table
     mention(walk, table, [name], "read", site)
-    if name in PRICE_COLUMNS and table.made_of("file") and not table.marks(Ordered):
+    if (
+        isinstance(name, str)
+        and name.lower() in PRICE_COLUMNS
+        and table.made_of("file")
+        and not table.marks(Ordered)
+    ):
         table = table.knowing(Ordered(walk.at(site), "read as market prices", table.rows))
         walk.journal.set(data, "table", table)
     if data.kind is not None:

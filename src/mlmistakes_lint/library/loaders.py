@@ -4,6 +4,7 @@ from mlmistakes_lint.flow.events import Call, Split
 from mlmistakes_lint.flow.values import NONE, Bundle, Data, Seq, Thing, Value
 from mlmistakes_lint.library.combining import stacked
 from mlmistakes_lint.library.data import as_bundle, as_data
+from mlmistakes_lint.library.pointwise import reshaped
 from mlmistakes_lint.library.predicting import given_examples
 from mlmistakes_lint.library.registry import ANY, function, method
 from mlmistakes_lint.library.row_selection import select_rows
@@ -82,7 +83,8 @@ def _random_split(walk: Walker, call: Call) -> Value:
 def _augmented_batches(walk: Walker, call: Call, generator: Thing) -> Value | None:
     if "subset" in call.kwargs:
         return None
-    return Bundle(tuple(Data(table, "array") for table in given_examples(walk, call) if table))
+    images, labels = given_examples(walk, call)
+    return Bundle((reshaped(Data(images, "array")), *([Data(labels, "array")] if labels else [])))
 
 
 @method("fit", "keras.ImageDataGenerator")

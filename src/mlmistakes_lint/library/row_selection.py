@@ -11,7 +11,7 @@ from mlmistakes_lint.flow.values import Const, Data, Number, Pick, Seq, Slice, S
 from mlmistakes_lint.library.arithmetic import NULL
 from mlmistakes_lint.library.data import as_data
 from mlmistakes_lint.sources.site import Site
-from mlmistakes_lint.walk.folding import is_number
+from mlmistakes_lint.walk.folding import is_number, numbers
 from mlmistakes_lint.walk.walker import Walker
 
 SMALLEST_PIECE = 100
@@ -83,7 +83,16 @@ def _slice(walk: Walker, table: Table, key: Slice, site: Site) -> Table:
 def sliced(walk: Walker, table: Table, interval: Interval, site: Site) -> Table:
     order = table.order
     split = Split(walk.at(site), "slice", random=bool(order and order.random), inputs=[table])
-    return table.holding(table.rows.cut(("slice", order and order.key), interval, split))
+    side = table.holding(table.rows.cut(("slice", order and order.key), interval, split))
+    bound = interval.start or interval.stop
+    if bound and bound.is_share and None in interval:
+        sides = walk.memory.setdefault(("slices", table.rows, bound), {})
+        complete = len(sides) == 2
+        sides.setdefault(interval.stop is None, side)
+        if len(sides) == 2 and not complete:  # Both sides have been taken, so this is a split by hand.
+            split.outputs = [[sides[False], sides[True]]]
+            walk.record(split)
+    return side
 
 
 def _window(walk: Walker, table: Table, start: Number, stop: Number, site: Site) -> Table:
@@ -93,15 +102,8 @@ def _window(walk: Walker, table: Table, start: Number, stop: Number, site: Site)
     assert start.loop is not None
     over = start.loop.over
     sliding = (start.consecutive or stop.consecutive) and start.scale == stop.scale == 1
-    if not sliding:
-        stride = over.step if isinstance(over, Span) else None
-        batch = (
-            stride is None
-            or key_of(stride) in (stop.offset - start.offset, stop.base)
-            or not is_number(stride)
-        )
-        if batch:
-            return sliced(walk, table, Interval(_bound(start), _bound(stop)), site)
+    if not sliding and (not isinstance(over, Span) or key_of(numbers("+", start, over.step)) == key_of(stop)):
+        return sliced(walk, table, Interval(_bound(start), _bound(stop)), site)
     table = _within_loop(walk, table, start, site)
     fact = Ordered(walk.at(site), "cut into sliding windows", table.rows, in_order=True)
     return table._replace(columns=table.columns.renewed(fact), grain="row", pieces=()).knowing(fact)

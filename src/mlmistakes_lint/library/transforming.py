@@ -9,7 +9,7 @@ from mlmistakes_lint.library.data import along_columns, as_data
 from mlmistakes_lint.library.pointwise import in_form, reshaped
 from mlmistakes_lint.library.predicting import are_labels
 from mlmistakes_lint.library.registry import function
-from mlmistakes_lint.library.tables.estimators import LEARNING_FUNCTIONS
+from mlmistakes_lint.library.tables.estimators import COLUMN_SCORES, LEARNING_FUNCTIONS
 from mlmistakes_lint.walk.containers import pair
 from mlmistakes_lint.walk.walker import Walker
 
@@ -17,6 +17,8 @@ from mlmistakes_lint.walk.walker import Walker
 def _family(step: Estimator) -> Family:
     """Some settings leave a step with nothing to learn."""
     made = step.made
+    if step.loaded and step.family == "unknown":
+        return "declared"  # Only what has learned something is worth saving.
     if made and (
         made.constant(None, "strategy") == "constant"
         or made.arg(None, "vocabulary")
@@ -106,3 +108,10 @@ def _power_transform(walk: Walker, call: Call) -> Value:
 @function("sklearn.normalize sklearn.binarize sklearn.label_binarize")
 def _stateless_function(walk: Walker, call: Call) -> Value:
     return reshaped(as_data(walk, call.arg(0, "X", "y"), call.site))
+
+
+@function(f"sklearn.{name}" for name in COLUMN_SCORES)
+def _column_scores(walk: Walker, call: Call) -> Value:
+    """Whatever picks columns by these scores is a selector that saw the labels."""
+    rows = as_data(walk, call.arg(0, "X"), call.site).table.rows
+    return Data.summary(frozenset([Learned(call.at, call.last_name, "selector", rows, supervised=True)]))

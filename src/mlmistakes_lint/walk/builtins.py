@@ -44,7 +44,7 @@ def make_range(walk: Walker, call: Call) -> Value:
             kind = Length if any(isinstance(arg, Length) for arg in call.args) else Const
             return Seq(Items(tuple(map(kind, numbers))), "range", call.site)
     start, stop, step = (*([Const(0)] if len(call.args) < 2 else []), *call.args, Const(1), Const(1))[:3]
-    return Span(start, stop, step if folding.is_number(step) else walk.number())
+    return Span(start, stop, step)
 
 
 @builtin("list tuple set frozenset sorted reversed iter")

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 
 from mlmistakes_lint.flow.events import Call
 from mlmistakes_lint.flow.moment import Loop
-from mlmistakes_lint.flow.values import NONE, Const, Data, Items, Map, Number, Seq, Slice, Span, Value
+from mlmistakes_lint.flow.values import NONE, Const, Data, Items, Map, Number, Seq, Slice, Span, Value, key_of
 from mlmistakes_lint.sources.site import Site
 from mlmistakes_lint.walk import limits
 from mlmistakes_lint.walk.calls import builtin, invoke_method
@@ -43,9 +43,7 @@ def listed(walk: Walker, value: Value) -> Sequence[Value] | None:
 def element(walk: Walker, value: Value, loop: Loop) -> Value:
     """Any one item, standing for all."""
     if isinstance(value, Span):
-        return Number(
-            loop, loop=loop, consecutive=isinstance(value.step, Const) and abs(value.step.value) == 1
-        )
+        return Number(loop, loop=loop, consecutive=key_of(value.step) in (1, -1))
     if isinstance(value, Map):
         return one_of(walk, [key_value(key) for key in value.entries], loop.site)
     if isinstance(value, Seq):
@@ -174,12 +172,15 @@ def _extend(walk: Walker, call: Call) -> Value:
 
 
 def extend_with(walk: Walker, sequence: Seq, more: Value, site: Site) -> None:
-    items = listed(walk, more)
+    items, loops = listed(walk, more), walk.loops
     if items is None:
-        some = more.items.values if isinstance(more, Seq) else [any_item(walk, more, site)]
-        extend(walk, sequence, some, exact=False)
-    else:
-        extend(walk, sequence, items)
+        walk.loops += (Loop(site, more, True, walk.at(site).time),)
+        items = more.items.values if isinstance(more, Seq) else [element(walk, more, walk.loops[-1])]
+        extend(walk, sequence, (), exact=False)
+    for item in items[: limits.OPTIONS] if walk.repeating else ():
+        extend(walk, sequence, [walk.semantics.collected(walk, sequence, item, site)])
+    extend(walk, sequence, items[limits.OPTIONS if walk.repeating else 0 :])
+    walk.loops = loops
 
 
 @builtin("remove discard", Seq)

@@ -136,6 +136,8 @@ def _dict(walk: Walker, node: cst.Dict) -> Value:
         if isinstance(element, cst.DictElement):
             key = entry_key(walk.evaluate(element.key))
             made.entries[key], made.sites[key] = walk.evaluate(element.value), walk.site(element)
+            if isinstance(key, str):
+                walk.semantics.named(walk, key, made.entries[key], made.sites[key])
         elif isinstance(more := walk.evaluate(element.value), Map):
             made.entries.update(more.entries)
             made.sites.update(more.sites)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
+from mlmistakes_lint.flow.rows import Rows
 from mlmistakes_lint.flow.values import HOLE, Const, Items, Map, Number, Seq, Text, Value, key_of, text_of
 from mlmistakes_lint.walk import limits
 
@@ -159,6 +160,8 @@ def numbers(symbol: str, left: Value, right: Value) -> Number:
             return Number(other.base, other.scale * factor, other.offset * factor, loop)
     elif symbol in ("/", "//") and b.base is None and b.offset:
         return Number(a.base, a.scale / b.offset, a.offset / b.offset, loop)
+    if symbol == "*" and (isinstance(a.base, Rows) or isinstance(b.base, Rows)):
+        symbol = "share"
     return Number((symbol, _name(a), _name(b)), loop=loop)
 
 

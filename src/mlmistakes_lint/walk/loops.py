@@ -65,7 +65,12 @@ def _while(walk: Walker, node: cst.While) -> Exit:
         decide(walk, node.test)
         return walk.run(node.body.body)
 
-    return _repeat(walk, Loop(walk.site(node), None, True, tick()), [Const(None)], body)
+    loop = Loop(walk.site(node), None, True, tick())
+    counter = node.test.left if isinstance(node.test, cst.Comparison) else None
+    counter = counter.left if isinstance(counter, cst.BinaryOperation) else counter
+    if isinstance(counter, cst.Name) and is_number(walk.evaluate(counter)):
+        walk.bind(counter.value, Number(loop, loop=loop, consecutive=True))
+    return _repeat(walk, loop, [Const(None)], body)
 
 
 class _Collector:

@@ -38,7 +38,7 @@ MARKET_DATA = {
     "pandas_datareader.get_data_yahoo",
     "quandl.get",
 }
-PRICE_COLUMNS = frozenset({"Close", "Adj Close", "Adj. Close", "Adj_Close"})
+PRICE_COLUMNS = frozenset({"close", "adj close", "adj. close", "adj_close"})
 
 PATH_KEYWORDS = (
     "filepath_or_buffer",
