@@ -1,4 +1,4 @@
-from mlmistakes_lint.rule import Rule
+from mlmistakes_lint.api import Rule
 
 
 class UnusedSuppression(Rule):

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from mlmistakes_lint.findings import Finding, Report
+from mlmistakes_lint.run.changes import replace_file
 
 _FORMAT = "mlmistakes-lint baseline"
 _VERSION = 1
@@ -34,9 +35,14 @@ def write_baseline(path: str | Path, findings: Iterable[Finding]) -> None:
     text = f'{{\n  "format": "{_FORMAT}",\n  "version": {_VERSION},\n  "findings": [{entries}\n  ]\n}}\n'
     try:
         # `check --write-baseline train.py` is an easy slip, and must not cost the script.
-        if path.is_file() and (held := path.read_bytes()) and f'"{_FORMAT}"'.encode() not in held:
+        held = path.read_bytes() if path.is_file() else b""
+        if held and f'"{_FORMAT}"'.encode() not in held:
             raise BaselineError(f"{path} exists and is not a baseline; name another file")
-        path.write_bytes(text.encode(errors="backslashreplace"))
+        data = text.encode(errors="backslashreplace")
+        if held:
+            replace_file(path, held, data)
+        else:
+            path.write_bytes(data)
     except OSError as error:
         raise BaselineError(f"cannot write the baseline {path}: {error.strerror}") from error
 
@@ -46,7 +52,7 @@ def apply_baseline(
 ) -> tuple[Report, int, int]:
     """The report without its known findings, how many those were, and how many known ones are gone.
 
-    A finding counts as gone only if its file and its rule were checked in this run.
+    A finding counts as gone if its rule was checked in this run, and its file was too or has been deleted.
     """
     path = Path(path)
     unmatched = _read(path)
@@ -60,6 +66,7 @@ def apply_baseline(
             new.append(finding)
     files = {stored(str(file)) for file in checked_paths}
     files -= {stored(notice.path) for notice in report.notices if notice.fatal}
+    files |= {file for file, _, _ in unmatched if not os.path.lexists(path.parent / file)}
     rules = set(rule_names)
     stale = sum(count for (file, rule, _), count in unmatched.items() if file in files and rule in rules)
     return replace(report, findings=tuple(new)), len(report.findings) - len(new), stale

@@ -1,3 +1,5 @@
+import errno
+import os
 from pathlib import Path
 
 import pytest
@@ -66,8 +68,25 @@ def test_another_file_statement_or_rule_is_new(other):
     "run", [{"checked": ["other.py"]}, {"rules": ["other"]}, {"notices": (Notice("train.py", "why", True),)}]
 )
 def test_what_was_not_checked_is_not_stale(run):
+    Path("train.py").touch()
     write_baseline(BASELINE, [fit()])
     assert apply(**run) == ([], 0, 0)
+
+
+def test_the_entries_of_a_deleted_file_are_stale():
+    write_baseline(BASELINE, [fit("gone.py")])
+    assert apply() == ([], 0, 1)
+
+
+def test_a_failed_write_leaves_the_old_baseline(monkeypatch):
+    def full(handle):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    write_baseline(BASELINE, [fit()])
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(BaselineError, match="No space"):
+        write_baseline(BASELINE, [])
+    assert apply(fit()) == ([], 1, 0)
 
 
 def test_the_working_folder_does_not_matter(tmp_path, monkeypatch):

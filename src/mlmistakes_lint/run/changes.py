@@ -8,6 +8,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 
 from mlmistakes_lint.findings import Notice
 from mlmistakes_lint.run.fixing import Change
@@ -16,21 +17,22 @@ from mlmistakes_lint.run.runner import shown
 
 def write(change: Change) -> Notice | None:
     """Replace the file in one step, or leave it as it is and say why."""
-    target = os.path.realpath(change.path)
     try:
-        if not os.access(target, os.W_OK) and os.path.exists(target):
-            raise PermissionError(errno.EACCES, "the file is read-only")
-        _replace(target, change)
+        replace_file(change.path, change.before, change.after)
     except OSError as error:
         return Notice(str(change.path), f"not fixed: {error.strerror}", fatal=True)
     return None
 
 
-def _replace(target: str, change: Change) -> None:
+def replace_file(path: Path, before: bytes, after: bytes) -> None:
+    """In one step, keeping permissions and links. Raises `OSError`, as when it no longer holds `before`."""
+    target = os.path.realpath(path)
+    if not os.access(target, os.W_OK) and os.path.exists(target):
+        raise PermissionError(errno.EACCES, "the file is read-only")
     handle, draft = tempfile.mkstemp(prefix=".mlmistakes-", suffix=".tmp", dir=os.path.dirname(target))
     try:
         with open(handle, "wb") as file:
-            file.write(change.after)
+            file.write(after)
             file.flush()
             os.fsync(handle)
         status = os.stat(target)
@@ -41,7 +43,7 @@ def _replace(target: str, change: Change) -> None:
         with open(target, "rb") as file:
             current = file.read()
         # Through two links to one file, the same change arrives twice.
-        if current not in (change.before, change.after):
+        if current not in (before, after):
             raise OSError(errno.EBUSY, "the file changed while it was being checked")
         os.replace(draft, target)
     finally:
