@@ -6,6 +6,7 @@ from mlmistakes_lint.api import (
     Estimator,
     Fit,
     Flow,
+    Prediction,
     Problem,
     Rule,
     Saved,
@@ -57,46 +58,19 @@ class ScoredOnTrain(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         on_train: dict[Fit, Score] = {}
-        judged = set()
+        maybe_judged = _models_handed_on(flow)
         for prediction, scores in scores_of(flow).items():
-            fit, features = prediction.fit, prediction.features
-            if (
-                fit
-                and fit.features.rows == features.rows
-                and "row" not in (features.grain, fit.features.grain)
-            ):
-                for score in scores:
-                    if (
-                        score.by == "code"
-                        and not (score.metric == "by hand" and score.at.loops)
-                        and score.metric != "unknown"
-                        and not score.at.loops[len(fit.at.loops) :]
-                    ):
-                        on_train.setdefault(fit, score)
-            else:
-                judged.add(prediction.model.name)
-        lost = {
-            value.name
-            for event in flow.all(Escaped)
-            if event.name == "return" or len(event.values) > 1
-            for part in event.values
-            for value in contents(part)
-            if isinstance(value, Estimator)
-        }
+            fit = prediction.fit
+            if fit is None or not _is_on_training_rows(prediction, fit):
+                maybe_judged.add(prediction.model.name)
+            elif score := next((each for each in scores if _is_a_verdict(each, fit)), None):
+                on_train.setdefault(fit, score)
         reported = set()
         for fit, score in on_train.items():
             model = fit.model
-            if (
-                model.name in judged
-                or model.name in lost
-                or model.root in reported
-                or not _is_a_predictor(fit)
-            ):
+            if model.name in maybe_judged or model.root in reported:
                 continue
-            if not any(
-                isinstance(saved.value, Estimator) and not saved.site.block.source.is_notebook
-                for saved in flow.all(Saved)
-            ):
+            if _is_a_predictor(fit) and not _a_script_saves_a_model(flow):
                 reported.add(model.root)
                 yield Problem(
                     score.site,
@@ -111,15 +85,44 @@ class ScoredOnTrain(Rule):
                 )
 
 
-def _is_a_predictor(fit: Fit) -> bool:
-    model = fit.model
-    estimates_itself = model.label.endswith("CV") or model.param("oob_score") is not None
-    known = model.made is not None and model.task != "unsupervised" and "baseline" not in model.traits
-    honest_rows = not looks_held_out(fit.features.rows) and not fit.features.marks(Alternative)
-    return (
-        fit.labels is not None
-        and known
-        and honest_rows
-        and not estimates_itself
-        and not fit.features.made_of("made")
+def _is_on_training_rows(prediction: Prediction, fit: Fit) -> bool:
+    trained, predicted = fit.features, prediction.features
+    return trained.rows == predicted.rows and "row" not in (trained.grain, predicted.grain)
+
+
+def _is_a_verdict(score: Score, fit: Fit) -> bool:
+    """The code asks for it once for the fit. A score in a loop of its own only shows progress."""
+    if score.by != "code" or score.metric == "unknown":
+        return False
+    loops_allowed = 0 if score.metric == "by hand" else len(fit.at.loops)
+    return len(score.at.loops) <= loops_allowed
+
+
+def _models_handed_on(flow: Flow) -> set[str]:
+    """The kinds of model that go to code which the walk did not follow, and which may score them."""
+    return {
+        value.name
+        for event in flow.all(Escaped)
+        if event.name == "return" or len(event.values) > 1
+        for part in event.values
+        for value in contents(part)
+        if isinstance(value, Estimator)
+    }
+
+
+def _a_script_saves_a_model(flow: Flow) -> bool:
+    """Another program may then judge it."""
+    return any(
+        isinstance(saved.value, Estimator) and not saved.site.block.source.is_notebook
+        for saved in flow.all(Saved)
     )
+
+
+def _is_a_predictor(fit: Fit) -> bool:
+    """A supervised model of real training rows, with no estimate of its own skill."""
+    model, features = fit.model, fit.features
+    if fit.labels is None or model.made is None or model.task == "unsupervised" or "baseline" in model.traits:
+        return False
+    if model.label.endswith("CV") or model.param("oob_score") is not None:
+        return False
+    return not (looks_held_out(features.rows) or features.marks(Alternative) or features.made_of("made"))

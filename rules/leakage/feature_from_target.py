@@ -1,8 +1,12 @@
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from mlmistakes_lint.api import (
     Assigned,
+    Column,
+    Fit,
     Flow,
+    Holdout,
+    Origin,
     Problem,
     Rule,
     Statistic,
@@ -56,40 +60,50 @@ class FeatureFromTarget(Rule):
         exposed = {each.mark: each.holdout for each in exposures(flow) if isinstance(each.mark, Statistic)}
         for fit in trained_models(flow):
             for name, target in targets(fit):
-                assert target.origin is not None
-                for own_name, column in fit.features.columns.named.items():
-                    if not column.sure or own_name in (name, target.origin.name):
-                        continue
-                    for origin in sorted(column.inputs, key=lambda each: each != target.origin):
-                        holdout = (
-                            exposed.get(origin.version) if isinstance(origin.version, Statistic) else None
-                        )
-                        if origin == target.origin:
-                            how = "its own row's"
-                        elif holdout and origin.name in (name, target.origin.name):
-                            how = "the held-out rows'"
-                        else:
-                            continue
-                        made = next(
-                            (each for each in of_type(column.marks, Assigned) if origin in each.inputs), None
-                        )
-                        cause = made or (origin.version if isinstance(origin.version, Statistic) else None)
-                        if cause and made not in target.marks:
-                            feature = (
-                                f"`{made.name}`"
-                                if made and isinstance(made.name, str)
-                                else f"`{cause.site.brief}`"
-                            )
-                            yield Problem(
-                                cause.site,
-                                f"the feature {feature} is computed from {how} `{name}`, the target, so the "
-                                "model is handed the answer; leave it out, or compute it from earlier or "
-                                "training rows only",
-                                story(
-                                    fit.features.rows,
-                                    (cause, "computed from the target"),
-                                    (fit, "and used as a feature"),
-                                    holdout=holdout,
-                                ),
-                            )
-                            break
+                for feature in _other_columns(fit, name, target):
+                    if problem := _leak_into(feature, fit, name, target, exposed):
+                        yield problem
+
+
+def _other_columns(fit: Fit, name: Hashable, target: Column) -> list[Column]:
+    """The features, apart from the target itself: that is `target-as-feature`."""
+    assert target.origin is not None
+    columns = fit.features.columns.named.items()
+    return [column for key, column in columns if column.sure and key not in (name, target.origin.name)]
+
+
+def _leak_into(
+    feature: Column, fit: Fit, name: Hashable, target: Column, exposed: dict[Statistic, Holdout]
+) -> Problem | None:
+    """The first input of the feature that tells of the target; the row's own target comes first."""
+    assert target.origin is not None
+    for origin in sorted(feature.inputs, key=lambda each: each != target.origin):
+        statistic = origin.version if isinstance(origin.version, Statistic) else None
+        holdout = exposed.get(statistic) if statistic else None
+        if origin == target.origin:
+            whose = "its own row's"
+        elif holdout and origin.name in (name, target.origin.name):
+            whose = "the held-out rows'"
+        else:
+            continue
+        assigned = _assignment_reading(origin, feature)
+        cause = assigned or statistic
+        if cause is None or assigned in target.marks:
+            continue
+        label = assigned.name if assigned and isinstance(assigned.name, str) else cause.site.brief
+        return Problem(
+            cause.site,
+            f"the feature `{label}` is computed from {whose} `{name}`, the target, so the model is handed "
+            "the answer; leave it out, or compute it from earlier or training rows only",
+            story(
+                fit.features.rows,
+                (cause, "computed from the target"),
+                (fit, "and used as a feature"),
+                holdout=holdout,
+            ),
+        )
+    return None
+
+
+def _assignment_reading(origin: Origin, feature: Column) -> Assigned | None:
+    return next((each for each in of_type(feature.marks, Assigned) if origin in each.inputs), None)

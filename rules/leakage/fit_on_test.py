@@ -6,6 +6,7 @@ from mlmistakes_lint.api import (
     Flow,
     Holdout,
     Learned,
+    Part,
     Prediction,
     Problem,
     Rule,
@@ -69,40 +70,45 @@ class FitOnTest(Rule):
     triggers = triggers.MODELLING
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        for exposure in exposures(flow):
-            mark, holdout = exposure.mark, exposure.holdout
-            if exposure.saw != "held-out rows alone" or not isinstance(mark, Learned):
-                continue
-            if (
-                (mark.learns or mark.family == "encoder")
-                and _is_the_test_side(holdout)
-                and _counts(mark, holdout)
-            ):
-                effect = "codes" if mark.family == "encoder" else "prepares"
-                yield Problem(
-                    mark.site,
-                    f"`{mark.site.brief}` learns from held-out rows alone, so it {effect} them differently "
-                    "from the rows that the model knows; fit on the training rows, and only transform these",
-                    story(
-                        mark.rows,
-                        called_from(mark),
-                        (mark, f"{mark.step} learns from held-out rows alone"),
-                        holdout=holdout,
-                    ),
-                    fix=reuse_fitted_step(flow, mark, holdout),
-                )
-        for fit in trained_models(flow):
-            if score := _scored_on_its_own_test_rows(flow, fit):
-                yield Problem(
-                    fit.site,
-                    f"`{fit.site.brief}` trains on the held-out rows that then give its score, so the score "
-                    "shows only what it memorised; fit on the training rows",
-                    story(
-                        fit.features.rows,
-                        (fit, "the model is trained on held-out rows"),
-                        (score, "and is scored on them"),
-                    ),
-                )
+        yield from _steps_fitted_on_test(flow)
+        yield from _models_fitted_on_test(flow)
+
+
+def _steps_fitted_on_test(flow: Flow) -> Iterator[Problem]:
+    for exposure in exposures(flow):
+        mark, holdout = exposure.mark, exposure.holdout
+        if exposure.saw != "held-out rows alone" or not isinstance(mark, Learned):
+            continue
+        depends_on_rows = mark.learns or mark.family == "encoder"
+        if depends_on_rows and _is_the_test_side(holdout) and not _is_for_a_picture(mark, holdout):
+            effect = "codes" if mark.family == "encoder" else "prepares"
+            yield Problem(
+                mark.site,
+                f"`{mark.site.brief}` learns from held-out rows alone, so it {effect} them differently "
+                "from the rows that the model knows; fit on the training rows, and only transform these",
+                story(
+                    mark.rows,
+                    called_from(mark),
+                    (mark, f"{mark.step} learns from held-out rows alone"),
+                    holdout=holdout,
+                ),
+                fix=reuse_fitted_step(flow, mark, holdout),
+            )
+
+
+def _models_fitted_on_test(flow: Flow) -> Iterator[Problem]:
+    for fit in trained_models(flow):
+        if _trains_on_test_rows(fit) and (score := _score_on_the_same_rows(flow, fit)):
+            yield Problem(
+                fit.site,
+                f"`{fit.site.brief}` trains on the held-out rows that then give its score, so the score "
+                "shows only what it memorised; fit on the training rows",
+                story(
+                    fit.features.rows,
+                    (fit, "the model is trained on held-out rows"),
+                    (score, "and is scored on them"),
+                ),
+            )
 
 
 def _is_the_test_side(holdout: Holdout) -> bool:
@@ -113,26 +119,34 @@ def _is_the_test_side(holdout: Holdout) -> bool:
     return any(dataset.role != "train" for dataset in holdout.held.rows.datasets)
 
 
-def _counts(mark: Learned, holdout: Holdout) -> bool:
-    """Where no model shows what is used, a projection or a clustering is probably for a picture."""
-    return bool(holdout.prediction) or mark.family not in ("decomposition", "clusterer")
+def _is_for_a_picture(mark: Learned, holdout: Holdout) -> bool:
+    """Where no model shows what is used, that is the likely purpose of a projection or a clustering."""
+    return not holdout.prediction and mark.family in ("decomposition", "clusterer")
 
 
-def _scored_on_its_own_test_rows(flow: Flow, fit: Fit) -> Score | None:
-    rows = fit.features.rows
-    stacked = bool(fit.features.marks(Prediction)) or "calibrates" in fit.model.traits
-    by_library = all(
-        any(cut.split.method == "holdout" and cut.side != 0 for cut in part.cuts[-1:])
-        or (part.dataset.role == "test" and part.dataset.loaded and not part.cuts)
-        for part in rows
-    )
-    if stacked or not by_library or fit.features.marks(Alternative):
-        return None
+def _trains_on_test_rows(fit: Fit) -> bool:
+    """A model that stacks or calibrates others is meant to, and does not count."""
+    features = fit.features
+    if features.marks(Prediction) or "calibrates" in fit.model.traits:
+        return False
+    return all(map(_is_a_test_set, features.rows)) and not features.marks(Alternative)
+
+
+def _is_a_test_set(part: Part) -> bool:
+    """The test side of a library's split, or the whole of a test file."""
+    if part.cuts:
+        last = part.cuts[-1]
+        return last.split.method == "holdout" and last.side != 0
+    return part.dataset.role == "test" and part.dataset.loaded
+
+
+def _score_on_the_same_rows(flow: Flow, fit: Fit) -> Score | None:
+    trained = fit.features.rows
     scored = [
-        (each, scores) for each, scores in scores_of(flow).items() if each.fit is fit and not each.trains
+        (prediction.features.rows, scores[0])
+        for prediction, scores in scores_of(flow).items()
+        if prediction.fit is fit and not prediction.trains
     ]
-    if any(
-        each.features.rows.disjoint(rows) and not looks_held_out(each.features.rows) for each, _ in scored
-    ):
+    if any(rows.disjoint(trained) and not looks_held_out(rows) for rows, _ in scored):
         return None  # The sides are swapped throughout.
-    return next((scores[0] for each, scores in scored if each.features.rows == rows), None)
+    return next((score for rows, score in scored if rows == trained), None)

@@ -1,10 +1,12 @@
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
+    Column,
     Flow,
     Ordered,
     Problem,
     Rule,
+    Table,
     Windowed,
     called_from,
     of_type,
@@ -54,32 +56,35 @@ class FutureFeature(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for fit in trained_models(flow):
-            features = fit.features
-            if not features.marks(Ordered) or fit.labels is None:
+            if fit.labels is None or not fit.features.marks(Ordered):
                 continue
-            wanted = {column.origin for column in fit.labels.columns.each()}
-            for column in features.columns.each():
-                for mark in of_type(column.marks, Windowed):
-                    # What builds the target may linger on columns that the walk cannot tell from it.
-                    builds_target = (
-                        "negative" in mark.how
-                        and mark in fit.labels.columns.marks
-                        and (
-                            column.origin in wanted
-                            or column is features.columns.rest
-                            or not column.inputs - wanted
-                            or not features.columns.named.keys()
-                        )
+            for mark in _looks_ahead(fit.features, fit.labels):
+                if mark.can_meet(fit):
+                    yield Problem(
+                        mark.site,
+                        f"`{mark.site.brief}` reads later rows ({mark.how}) into a feature, so the "
+                        "score is of a forecast that sees the future; use earlier rows only",
+                        story(
+                            fit.features.rows,
+                            called_from(mark),
+                            (mark, "reads later rows"),
+                            (fit, "the result is a feature here"),
+                        ),
                     )
-                    if mark.ahead and column.sure and not builds_target and mark.can_meet(fit):
-                        yield Problem(
-                            mark.site,
-                            f"`{mark.site.brief}` reads later rows ({mark.how}) into a feature, so the "
-                            "score is of a forecast that sees the future; use earlier rows only",
-                            story(
-                                features.rows,
-                                called_from(mark),
-                                (mark, "reads later rows"),
-                                (fit, "the result is a feature here"),
-                            ),
-                        )
+
+
+def _looks_ahead(features: Table, labels: Table) -> Iterator[Windowed]:
+    """The windows that read later rows into a feature."""
+    for column in features.columns.each():
+        for mark in of_type(column.marks, Windowed):
+            builds_target = "negative" in mark.how and mark in labels.columns.marks
+            lingers = builds_target and _may_be_the_target(column, features, labels)
+            if mark.ahead and column.sure and not lingers:
+                yield mark
+
+
+def _may_be_the_target(column: Column, features: Table, labels: Table) -> bool:
+    """What builds the target may linger on a column that the walk cannot tell from it."""
+    origins = {label.origin for label in labels.columns.each()}
+    unnamed = column is features.columns.rest or not features.columns.named
+    return unnamed or column.origin in origins or column.inputs <= origins

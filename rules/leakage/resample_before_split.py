@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
     Flow,
+    Holdout,
     Problem,
     Resampled,
     Rule,
@@ -55,22 +56,26 @@ class ResampleBeforeSplit(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for holdout in holdouts(flow):
-            cut = holdout.cut
             for fact in holdout.held.marks(Resampled):
-                if not fact.can_meet(holdout.event):
-                    continue
-                if cut and cut.key not in {each.key for each in fact.rows.cuts}:
-                    if cut.split.respects == "groups" or cut.incidental:
-                        continue
-                    later = "cross-validated" if holdout.is_fold else "split"
-                    problem = f"before they are {later}, so copies land on both sides and flatter the score"
-                elif fact.how == "oversampled" and holdout.scores and looks_held_out(fact.rows):
-                    problem = "that are held out, so the score is of made-up rows and a made-up class balance"
-                else:
-                    continue
-                yield Problem(
-                    fact.site,
-                    f"`{fact.site.brief}` adds to rows {problem}; resample the training rows only",
-                    story(fact.rows, called_from(fact), (fact, f"rows are {fact.how} here"), holdout=holdout),
-                )
-                break
+                if fact.can_meet(holdout.event) and (harm := _harm(fact, holdout)):
+                    yield Problem(
+                        fact.site,
+                        f"`{fact.site.brief}` adds to rows {harm}; resample the training rows only",
+                        story(
+                            fact.rows, called_from(fact), (fact, f"rows are {fact.how} here"), holdout=holdout
+                        ),
+                    )
+                    break
+
+
+def _harm(fact: Resampled, holdout: Holdout) -> str | None:
+    """What the added rows do to the score, in the message's words."""
+    cut = holdout.cut
+    if cut and all(earlier.key != cut.key for earlier in fact.rows.cuts):
+        if cut.split.respects == "groups" or cut.incidental:
+            return None  # Nothing shows that copies land on both sides.
+        later = "cross-validated" if holdout.is_fold else "split"
+        return f"before they are {later}, so copies land on both sides and flatter the score"
+    if fact.how == "oversampled" and holdout.scores and looks_held_out(fact.rows):
+        return "that are held out, so the score is of made-up rows and a made-up class balance"
+    return None

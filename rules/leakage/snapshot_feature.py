@@ -1,6 +1,7 @@
 from collections.abc import Hashable, Iterator
 
 from mlmistakes_lint.api import (
+    Fit,
     Flow,
     Ordered,
     Problem,
@@ -13,6 +14,8 @@ from mlmistakes_lint.api import (
     targets,
     triggers,
 )
+
+_GOODS = frozenset(["store", "shop", "item", "product", "ticker", "symbol"])
 
 
 class SnapshotFeature(Rule):
@@ -60,11 +63,7 @@ class SnapshotFeature(Rule):
             keys = [key for key in mark.by if _has_a_history(key)]
             if not dated or not keys or any(map(naming.is_date, mark.by)):
                 continue
-            wanted = {name for name, _ in targets(holdout.fit)}
-            columns = [
-                column for column in features.columns.named.values() if column.sure and mark in column.marks
-            ]
-            if any(wanted.isdisjoint(origin.name for origin in column.inputs) for column in columns):
+            if _makes_a_feature(mark, holdout.fit):
                 yield Problem(
                     mark.site,
                     f"`{mark.site.brief}` sums up each `{keys[0]}` over all its rows, later ones included, "
@@ -74,12 +73,15 @@ class SnapshotFeature(Rule):
 
 
 def _has_a_history(key: Hashable) -> bool:
-    goods = naming.words(key)[:1] in (
-        ("store",),
-        ("shop",),
-        ("item",),
-        ("product",),
-        ("ticker",),
-        ("symbol",),
+    names_goods = not _GOODS.isdisjoint(naming.words(key)[:1])
+    return names_goods or naming.is_entity(key) or naming.is_identifier(key) or naming.is_period(key)
+
+
+def _makes_a_feature(statistic: Statistic, fit: Fit) -> bool:
+    """One that is computed from the target does not count: that is `feature-from-target`."""
+    target_names = {name for name, _ in targets(fit)}
+    return any(
+        target_names.isdisjoint(origin.name for origin in column.inputs)
+        for column in fit.features.columns.named.values()
+        if column.sure and statistic in column.marks
     )
-    return goods or naming.is_entity(key) or naming.is_identifier(key) or naming.is_period(key)

@@ -57,27 +57,24 @@ class StatisticOfTest(Rule):
         reported = set()
         for exposure in exposures(flow):
             mark, holdout = exposure.mark, exposure.holdout
-            if (
-                exposure.saw == "held-out rows alone"
-                and isinstance(mark, Adjusted)
-                and _is_a_set_of_rows(mark, holdout)
-            ):
-                statistic = mark.statistic
-                if (statement := statistic.site.statement) not in reported:
-                    reported.add(statement)
-                    yield Problem(
-                        statistic.site,
-                        f"`{statistic.site.brief}` is taken from the held-out rows and {mark.how} them, so "
-                        "they are prepared differently from the training rows; use the training rows' value",
-                        story(
-                            statistic.rows,
-                            called_from(statistic),
-                            (statistic, "taken from held-out rows alone"),
-                            (mark, f"it {mark.how} them"),
-                            holdout=holdout,
-                        ),
-                        fix=use_training_statistic(flow, mark, holdout),
-                    )
+            if exposure.saw != "held-out rows alone" or not isinstance(mark, Adjusted):
+                continue
+            statistic = mark.statistic
+            if _is_a_set_of_rows(mark, holdout) and (statement := statistic.site.statement) not in reported:
+                reported.add(statement)
+                yield Problem(
+                    statistic.site,
+                    f"`{statistic.site.brief}` is taken from the held-out rows and {mark.how} them, so "
+                    "they are prepared differently from the training rows; use the training rows' value",
+                    story(
+                        statistic.rows,
+                        called_from(statistic),
+                        (statistic, "taken from held-out rows alone"),
+                        (mark, f"it {mark.how} them"),
+                        holdout=holdout,
+                    ),
+                    fix=use_training_statistic(flow, mark, holdout),
+                )
 
 
 def _is_a_set_of_rows(mark: Adjusted, holdout: Holdout) -> bool:

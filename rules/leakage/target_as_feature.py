@@ -8,6 +8,7 @@ from mlmistakes_lint.api import (
     Mention,
     Problem,
     Rule,
+    Site,
     story,
     targets,
     trained_models,
@@ -61,46 +62,53 @@ class TargetAsFeature(Rule):
         for fit in trained_models(flow):
             for name, target in targets(fit):
                 cause = (target.origin, fit.features.rows[0].dataset)
-                if cause in reported or not _is_among(target, name, fit):
-                    continue
-                reported.add(cause)
-                assert target.origin is not None
-                source = target.origin.name
-                label = f"the target `{source}`" if isinstance(source, str) else "the target column"
-                if isinstance(name, str) and name in fit.features.columns.named:
-                    label = f"the target `{name}`"
-                elif isinstance(name, str) and name != source:
-                    label = f"`{source}`, which the target `{name}` is computed from,"
-                read = next(
-                    (
-                        each
-                        for each in reversed(flow.all(Mention))
-                        if each.name == name and each.time < fit.time and each.how == "read"
-                    ),
-                    None,
-                )
-                # A fit in another module serves many callers; the one that chose the columns is at fault.
-                calls = (
-                    each
-                    for each in (fit.site, *reversed(fit.at.callers))
-                    if read and each.path == read.site.path
-                )
-                site = next(calls, fit.site)
-                yield Problem(
-                    site,
-                    f"{label} is still among the features of `{site.brief}`, so the model reads the "
-                    "answer and its score means nothing; drop it from the features",
-                    story(
-                        fit.features.rows,
-                        (read, "the target is taken here"),
-                        (fit, "and is still among the features here"),
-                    ),
-                    fix=_fix(flow, target, name, fit) if name == source else None,
-                )
+                if cause not in reported and _is_among(target, name, fit):
+                    reported.add(cause)
+                    yield _problem(flow, target, name, fit)
+
+
+def _problem(flow: Flow, target: Column, name: Hashable, fit: Fit) -> Problem:
+    assert target.origin is not None
+    source = target.origin.name
+    read = _last_read(flow, name, fit)
+    site = _blamed_call(fit, read)
+    return Problem(
+        site,
+        f"{_describe(name, source, fit)} is still among the features of `{site.brief}`, so the model reads "
+        "the answer and its score means nothing; drop it from the features",
+        story(
+            fit.features.rows,
+            (read, "the target is taken here"),
+            (fit, "and is still among the features here"),
+        ),
+        fix=_fix(flow, target, name, fit) if name == source else None,
+    )
+
+
+def _describe(name: Hashable, source: Hashable, fit: Fit) -> str:
+    """The column at fault: the target `name`, or the `source` that it was computed from."""
+    if isinstance(name, str) and name in fit.features.columns.named:
+        return f"the target `{name}`"
+    if isinstance(name, str) and name != source:
+        return f"`{source}`, which the target `{name}` is computed from,"
+    return f"the target `{source}`" if isinstance(source, str) else "the target column"
+
+
+def _last_read(flow: Flow, name: Hashable, fit: Fit) -> Mention | None:
+    reads = (each for each in reversed(flow.all(Mention)) if each.name == name and each.how == "read")
+    return next((each for each in reads if each.time < fit.time), None)
+
+
+def _blamed_call(fit: Fit, read: Mention | None) -> Site:
+    """A fit in another module serves many callers; the one that chose the columns is at fault."""
+    if read is None:
+        return fit.site
+    calls = (fit.site, *reversed(fit.at.callers))
+    return next((call for call in calls if call.path == read.site.path), fit.site)
 
 
 def _fix(flow: Flow, target: Column, name: Hashable, first: Fit) -> Fix | None:
-    """Of all the fits that the one finding stands for."""
+    """One finding stands for all the fits on these rows, so its fix repairs them all."""
     related = (fit for fit in trained_models(flow) if fit.features.rows.related(first.features.rows))
     return drop_target(flow, name, [fit for fit in related if _is_among(target, name, fit)])
 
@@ -108,12 +116,9 @@ def _fix(flow: Flow, target: Column, name: Hashable, first: Fit) -> Fix | None:
 def _is_among(target: Column, name: Hashable, fit: Fit) -> bool:
     columns, origin = fit.features.columns, target.origin
     assert origin is not None
-    for own_name, column in columns.named.items():
-        if (
-            column.sure
-            and column.origin == origin
-            and (own_name in (name, origin.name) or not isinstance(own_name, str))
-        ):
+    for key, column in columns.named.items():
+        renamed = isinstance(key, str) and key not in (name, origin.name)
+        if column.sure and column.origin == origin and not renamed:
             return True
     extent = columns.extent_of(target)
     numeric = fit.model.task == "regressor" or ("network" in fit.model.traits and target.form == ())

@@ -3,13 +3,16 @@ from collections.abc import Iterator
 from mlmistakes_lint.api import (
     Alternative,
     Cut,
+    Fit,
     Flow,
     Interval,
     Named,
     Part,
+    Prediction,
     Problem,
     Rows,
     Rule,
+    Split,
     is_test_side,
     scores_of,
     story,
@@ -57,27 +60,19 @@ class TrainTestOverlap(Rule):
     def check(self, flow: Flow) -> Iterator[Problem]:
         reported = set()
         for prediction, scores in scores_of(flow).items():
-            fit, held = prediction.fit, prediction.features
-            if fit is None or fit.labels is None or prediction.trains or not fit.can_meet(prediction):
+            fit, tested, score = prediction.fit, prediction.features.rows, scores[0]
+            if fit is None or fit.site in reported or score.metric == "unknown":
                 continue
-            if (
-                fit.site in reported
-                or held.marks(Alternative)
-                or fit.features.marks(Alternative)
-                or scores[0].metric == "unknown"
+            if _is_a_sure_test(prediction, fit) and (
+                meant := _broken_holdout(flow, fit.features.rows, tested)
             ):
-                continue
-            cuts = (_shared(trained, tested) for trained in fit.features.rows for tested in held.rows)
-            splits = (cut.split for cut in cuts if cut)
-            if meant := next(splits, None) or _stacked_test_file(flow, fit.features.rows, held.rows):
                 reported.add(fit.site)
-                score = scores[0]
                 yield Problem(
                     score.site,
                     f"`{score.site.brief}` scores rows that `{fit.site.brief}` trained on, so it measures "
                     "memory rather than skill; fit on the training side of this split only",
                     story(
-                        held.rows,
+                        tested,
                         (meant, "these rows are meant to be held out"),
                         (fit, "but the model trains on them"),
                         (score, "and is scored on them"),
@@ -85,18 +80,31 @@ class TrainTestOverlap(Rule):
                 )
 
 
-def _shared(trained: Part, tested: Part) -> Cut | None:
+def _is_a_sure_test(prediction: Prediction, fit: Fit) -> bool:
+    """The prediction tests a supervised fit, and the rows of neither are a guess."""
+    if fit.labels is None or prediction.trains or not fit.can_meet(prediction):
+        return False
+    return not prediction.features.marks(Alternative) and not fit.features.marks(Alternative)
+
+
+def _broken_holdout(flow: Flow, trained: Rows, tested: Rows) -> Split | Named | None:
+    """What was meant to keep the tested rows out of training, if it did not."""
+    cuts = (_broken_cut(trained_part, tested_part) for trained_part in trained for tested_part in tested)
+    return next((cut.split for cut in cuts if cut), None) or _stacked_test_file(flow, trained, tested)
+
+
+def _broken_cut(trained: Part, tested: Part) -> Cut | None:
     """The cut that was meant to hold rows out, if the training rows certainly include some of them."""
     if trained.disjoint(tested):
         return None
-    mine = [cut for cut in trained.cuts if not cut.incidental and cut not in tested.cuts]
-    theirs = [cut for cut in tested.cuts if not cut.incidental and cut not in trained.cuts]
-    cut = next((each for each in theirs if is_test_side(each) or _is_sample(each)), None)
-    if cut is None or any(
-        cut.incidental and cut.split.method == "item" for cut in trained.cuts if cut not in tested.cuts
-    ):
+    trained_only = [cut for cut in trained.cuts if cut not in tested.cuts]
+    tested_only = [cut for cut in tested.deliberate_cuts if cut not in trained.cuts]
+    meant = next((cut for cut in tested_only if is_test_side(cut) or _is_small_sample(cut)), None)
+    if meant is None:
         return None
-    return cut if all(_crosses(other, cut) for other in mine) and theirs[0].split.method != "mask" else None
+    if tested_only[0].split.method == "mask" or any(cut.split.method == "item" for cut in trained_only):
+        return None  # The walk cannot tell which rows these pick.
+    return meant if all(cut.incidental or _crosses(cut, meant) for cut in trained_only) else None
 
 
 def _crosses(first: Cut, second: Cut) -> bool:
@@ -107,16 +115,10 @@ def _crosses(first: Cut, second: Cut) -> bool:
     if a.method == b.method == "sample":
         return first.side == second.side == 0
     drawn_apart = a.seed is None or b.seed is None or (a.seed != b.seed and "unknown" not in (a.seed, b.seed))
-    return (
-        a.method in ("holdout", "fold")
-        and b.method in ("holdout", "fold")
-        and a.random
-        and b.random
-        and drawn_apart
-    )
+    return drawn_apart and all(split.random and split.method in ("holdout", "fold") for split in (a, b))
 
 
-def _is_sample(cut: Cut) -> bool:
+def _is_small_sample(cut: Cut) -> bool:
     return cut.split.method == "sample" and cut.side == 0 and (cut.split.share or 1) < 0.5
 
 

@@ -1,6 +1,6 @@
 """Tells a split that was unpacked wrongly from one whose results were later mixed up."""
 
-from mlmistakes_lint.api import Fit, Flow, Named, Split, query, trained_models
+from mlmistakes_lint.api import Cut, Fit, Flow, Named, Split, Table, query, trained_models
 
 
 @query
@@ -8,13 +8,20 @@ def crossed_splits(flow: Flow) -> dict[Split, Fit]:
     """The splits that gave a fit one side as features and, under a wrong name, the other as labels."""
     found: dict[Split, Fit] = {}
     for fit in trained_models(flow):
-        cut = fit.labels.rows.parted_by(fit.features.rows) if fit.labels else None
-        if cut and fit.labels and cut.split.name == "train_test_split":
-            roles = {
-                each.role
-                for each in flow.all(Named)
-                if each.table.columns is fit.labels.columns and each.table.rows == fit.labels.rows
-            }
-            if not roles or ("train" in roles) == bool(cut.side):
-                found.setdefault(cut.split, fit)
+        if fit.labels is None:
+            continue
+        cut = fit.labels.rows.parted_by(fit.features.rows)
+        if cut and cut.split.name == "train_test_split" and not _is_named_truly(flow, fit.labels, cut):
+            found.setdefault(cut.split, fit)
     return found
+
+
+def _is_named_truly(flow: Flow, labels: Table, cut: Cut) -> bool:
+    """Their name says which side of the split they are."""
+    roles = {
+        named.role
+        for named in flow.all(Named)
+        if named.table.columns is labels.columns and named.table.rows == labels.rows
+    }
+    on_training_side = not cut.side
+    return bool(roles) and ("train" in roles) == on_training_side

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from mlmistakes_lint.api import (
     Alternative,
     Call,
+    Cut,
     Event,
     Flow,
     Problem,
@@ -56,27 +57,7 @@ class MisalignedRows(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         reported = set()
-        pairs: list[tuple[Event, Table, Table, str]] = [
-            (fit, fit.features, fit.labels, "features and labels")
-            for fit in trained_models(flow)
-            if fit.labels
-        ]
-        for score in flow.all(Score):
-            if (
-                score.truth
-                and len(score.predictions) == 1
-                and score.metric not in ("unknown", "by hand")
-                and score.by != "folds"
-            ):
-                pairs.append(
-                    (
-                        score,
-                        score.predicted or score.predictions[0].features,
-                        score.truth,
-                        "predictions and labels",
-                    )
-                )
-        for event, first, second, what in sorted(pairs, key=lambda pair: pair[0].time):
+        for event, first, second, what in sorted(_pairings(flow), key=lambda pair: pair[0].time):
             if first.marks(Alternative) or second.marks(Alternative) or not first.rows.related(second.rows):
                 continue
             causes = (
@@ -98,33 +79,43 @@ class MisalignedRows(Rule):
                 )
 
 
+def _pairings(flow: Flow) -> Iterator[tuple[Event, Table, Table, str]]:
+    """Each event that pairs two tables by position, the tables, and what to call them."""
+    for fit in trained_models(flow):
+        if fit.labels:
+            yield fit, fit.features, fit.labels, "features and labels"
+    for score in flow.all(Score):
+        by_a_metric = score.metric not in ("unknown", "by hand") and score.by != "folds"
+        if by_a_metric and score.truth and len(score.predictions) == 1:
+            predicted = score.predicted or score.predictions[0].features
+            yield score, predicted, score.truth, "predictions and labels"
+
+
 def _different_draws(first: Table, second: Table) -> list[Event]:
-    mine, theirs = (
-        [cut for cut in a.rows.cuts if not cut.incidental and cut not in b.rows.cuts]
-        for a, b in ((first, second), (second, first))
-    )
+    """Each table went through a random split of its own, and the two do not draw alike."""
+    mine, theirs = _own_cuts(first, second), _own_cuts(second, first)
     if len(mine) != 1 or len(theirs) != 1:
         return []
     a, b = mine[0].split, theirs[0].split
-    if a.method != "holdout" or b.method != "holdout" or not (a.random and b.random) or a is b:
+    if a is b or not all(split.method == "holdout" and split.random for split in (a, b)):
         return []
-    same_draw = (
-        a.seed is not None
-        and (a.seed == b.seed or "unknown" in (a.seed, b.seed))
-        and a.stratified == b.stratified
-    )
-    return [] if same_draw else [a, b]
+    same_seed = a.seed is not None and (a.seed == b.seed or "unknown" in (a.seed, b.seed))
+    return [] if same_seed and a.stratified == b.stratified else [a, b]
+
+
+def _own_cuts(table: Table, other: Table) -> list[Cut]:
+    return [cut for cut in table.rows.cuts if not cut.incidental and cut not in other.rows.cuts]
 
 
 def _different_orders(first: Table, second: Table) -> list[Event]:
+    """The tables hold the same rows, but were not shuffled or sorted alike."""
     orders = [table.order for table in (first, second) if table.order]
     if not orders or first.rows != second.rows or "row" in (first.grain, second.grain):
         return []
     if len(orders) == 2 and orders[0].key == orders[1].key:
         return []
-    if any(table.marks(Resampled) for table in (first, second)) or any(
-        isinstance(order.key, Call) for order in orders
-    ):
+    resampled = first.marks(Resampled) or second.marks(Resampled)
+    if resampled or any(isinstance(order.key, Call) for order in orders):
         return []  # Resampling changes the number of rows, and that raises an exception.
     return list(orders)
 

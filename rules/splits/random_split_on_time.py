@@ -7,6 +7,7 @@ from mlmistakes_lint.api import (
     Problem,
     Rule,
     Split,
+    Table,
     blind_splits,
     called_from,
     holdouts,
@@ -65,12 +66,7 @@ class RandomSplitOnTime(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for split, tables in blind_splits(flow).items():
-            facts = [fact for table in tables for fact in table.marks(Ordered) if fact.can_meet(split)]
-            before = [fact for fact in facts if all(cut.split is not split for cut in fact.rows.cuts)]
-            before += _trends(flow, split)
-            if not before and (measured := time_order_in_data(flow, tables[0])):
-                before = [Ordered(split.at, measured, tables[0].rows)]
-            if fact := max(before, key=lambda each: (each.in_order, -each.time), default=None):
+            if fact := _best_evidence(flow, split, tables):
                 repair = "use `TimeSeriesSplit`" if split.method == "fold" else "split at a point in time"
                 yield Problem(
                     split.site,
@@ -84,6 +80,17 @@ class RandomSplitOnTime(Rule):
                     ),
                     fix=keep_time_order(flow, split),
                 )
+
+
+def _best_evidence(flow: Flow, split: Split, tables: list[Table]) -> Ordered | None:
+    """What shows that the rows were a series before the split. The data is asked if the code is silent."""
+    facts = [fact for table in tables for fact in table.marks(Ordered) if fact.can_meet(split)]
+    before = [fact for fact in facts if all(cut.split is not split for cut in fact.rows.cuts)]
+    before += _trends(flow, split)
+    if before:
+        return max(before, key=lambda fact: (fact.in_order, -fact.time))
+    measured = time_order_in_data(flow, tables[0])
+    return Ordered(split.at, measured, tables[0].rows) if measured else None
 
 
 def _trends(flow: Flow, split: Split) -> Iterator[Ordered]:

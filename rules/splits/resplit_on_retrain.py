@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from mlmistakes_lint.api import (
     Estimator,
     Flow,
+    Holdout,
     Loaded,
     Problem,
     Rule,
@@ -61,28 +62,31 @@ class ResplitOnRetrain(Rule):
         scored = [each for each in holdouts(flow) if each.scores and (split := each.split) and split.random]
         for old in scored:
             loaded = old.prediction.model.loaded if old.prediction and old.fit is None else None
-            if loaded is None or old.scores[0].metric == "unknown" or was_saved(flow, old.held.rows):
+            score = old.scores[0]
+            if loaded is None or score.metric == "unknown" or was_saved(flow, old.held.rows):
                 continue
-            for new in scored:
-                if (
-                    new.fit
-                    and new.cut == old.cut
-                    and new.event.can_meet(old.event)
-                    and not _may_be_this_runs(flow, loaded)
-                ):
-                    score = old.scores[0]
-                    yield Problem(
-                        score.site,
-                        f"`{score.site.brief}` scores a saved model on a fresh random split, which may hold "
-                        "rows that it trained on, so it beats the new model unfairly; compare on a fixed "
-                        "test set",
-                        [(loaded, "the old model is loaded here"), *story(old.held.rows, holdout=old)],
-                    )
+            if any(_is_a_rival(new, old) for new in scored) and not _may_be_this_runs(flow, loaded):
+                yield Problem(
+                    score.site,
+                    f"`{score.site.brief}` scores a saved model on a fresh random split, which may hold "
+                    "rows that it trained on, so it beats the new model unfairly; compare on a fixed "
+                    "test set",
+                    [(loaded, "the old model is loaded here"), *story(old.held.rows, holdout=old)],
+                )
+
+
+def _is_a_rival(new: Holdout, old: Holdout) -> bool:
+    """A model that is trained here is scored on the same side of the same split."""
+    return new.fit is not None and new.cut == old.cut and new.event.can_meet(old.event)
 
 
 def _may_be_this_runs(flow: Flow, loaded: Site) -> bool:
     """This run has saved a model, and the walk lost one of the two file names."""
     load = next((each for each in flow.all(Loaded) if each.site == loaded), None)
-    earlier = [each for each in flow.all(Saved) if load and each.time < load.time]
-    models = [each for each in earlier if any(isinstance(part, Estimator) for part in contents(each.value))]
-    return any(each.path is None or (load and load.path is None) for each in models)
+    if load is None:
+        return False
+    return any(
+        saved.path is None or load.path is None
+        for saved in flow.all(Saved)
+        if saved.time < load.time and any(isinstance(part, Estimator) for part in contents(saved.value))
+    )

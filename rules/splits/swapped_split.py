@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
+    Cut,
     Fit,
     Flow,
     Prediction,
@@ -53,28 +54,27 @@ class SwappedSplit(Rule):
     triggers = triggers.MODELLING
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        fits = trained_models(flow)
         for split, fit in crossed_splits(flow).items():
             yield _problem(flow, split, fit, "gets its features and its labels from different sides")
         for holdout in holdouts(flow):
-            cut = holdout.cut
-            if not (
-                cut
-                and holdout.fit
-                and holdout.scores
-                and cut.side == 0
-                and cut.split.name == "train_test_split"
-            ):
+            cut, model = holdout.cut, holdout.fit
+            if not (cut and model and holdout.scores and _is_large_training_side(cut)):
                 continue
-            small = cut.split.share is not None and cut.split.share < 0.5
-            if (
-                small
-                and not any(cut in each.features.rows.cuts for each in fits)
-                and not holdout.fit.features.marks(Prediction)
-            ):
+            stacked = model.features.marks(Prediction)
+            if not stacked and not _is_trained_on(flow, cut):
                 yield _problem(
-                    flow, cut.split, holdout.fit, f"trains on the {cut.split.share:.0%} meant for testing"
+                    flow, cut.split, model, f"trains on the {cut.split.share:.0%} meant for testing"
                 )
+
+
+def _is_large_training_side(cut: Cut) -> bool:
+    split = cut.split
+    test_side_is_small = split.share is not None and split.share < 0.5
+    return split.name == "train_test_split" and cut.side == 0 and test_side_is_small
+
+
+def _is_trained_on(flow: Flow, cut: Cut) -> bool:
+    return any(cut in fit.features.rows.cuts for fit in trained_models(flow))
 
 
 def _problem(flow: Flow, split: Split, fit: Fit, effect: str) -> Problem:

@@ -9,6 +9,7 @@ from mlmistakes_lint.api import (
     Named,
     Number,
     Problem,
+    Rows,
     Rule,
     Score,
     holdouts,
@@ -70,59 +71,71 @@ class TunedOnTest(Rule):
         reported = set()
         for choice, score in [*choices, *_sweeps(held)]:
             holdout = held[score]
-            if (
-                holdout.held.rows in reported
-                or not _chooses(choice, score, holdout)
-                or untouched_rows_exist(flow, holdout)
-            ):
+            if holdout.held.rows in reported or not _chooses(choice, score, holdout):
+                continue
+            if untouched_rows_exist(flow, holdout):
                 continue
             if report := _report(flow, choice, score, held):
                 reported.add(holdout.held.rows)
-                what = (
-                    "the best of several tries is picked"
-                    if choice.how in ("comparison", "best", "search")
-                    else f"{choice.how} decides"
-                )
-                yield Problem(
-                    score.site,
-                    f"{what} by `{score.site.brief}`, on the rows that also give the reported score, so "
-                    "that score is too good; choose on validation rows, and keep a test set untouched",
-                    story(
-                        holdout.held.rows,
-                        (score, "the held-out rows feed a choice"),
-                        (choice, "the choice is made here"),
-                        (report, "the same rows give the reported score"),
-                        holdout=holdout,
-                    ),
-                )
+                yield _problem(choice, score, holdout, report)
+
+
+def _problem(choice: Choice, score: Score, holdout: Holdout, report: Event) -> Problem:
+    picks = choice.how in ("comparison", "best", "search")
+    what = "the best of several tries is picked" if picks else f"{choice.how} decides"
+    return Problem(
+        score.site,
+        f"{what} by `{score.site.brief}`, on the rows that also give the reported score, so "
+        "that score is too good; choose on validation rows, and keep a test set untouched",
+        story(
+            holdout.held.rows,
+            (score, "the held-out rows feed a choice"),
+            (choice, "the choice is made here"),
+            (report, "the same rows give the reported score"),
+            holdout=holdout,
+        ),
+    )
 
 
 def _chooses(choice: Choice, score: Score, holdout: Holdout) -> bool:
     """There are several tries on the same rows. Folds give each try other rows, unless it is within one."""
     if score.metric == "unknown" and holdout.fit is None:
         return False
-    made_within = [cut.split.at.loops for cut in holdout.held.rows.cuts if cut.split.method != "item"]
-    outside = max(map(len, made_within), default=0) + holdout.is_fold
     if choice.how in ("early stopping", "checkpoint", "search"):
         return not holdout.is_fold
     if holdout.is_fold:
-        return len(choice.at.loops) > outside and choice.how == "comparison"
+        return choice.how == "comparison" and len(choice.at.loops) > _loops_that_change_rows(holdout)
     if score.metric in ("roc_curve", "precision_recall_curve"):
-        return choice.how == "best" and choice.site.brief.count("arg") > 0
+        return choice.how == "best" and "arg" in choice.site.brief  # `argmax` picks a threshold.
     row_by_row = score.predicted is not None and score.predicted.grain == "row"
-    return len(score.at.loops) > outside + row_by_row and (choice.how == "best" or bool(choice.at.loops))
+    repeated = len(score.at.loops) > _loops_that_change_rows(holdout) + row_by_row
+    return repeated and (choice.how == "best" or bool(choice.at.loops))
+
+
+def _loops_that_change_rows(holdout: Holdout) -> int:
+    """How many loops hold out other rows on each pass: those around the split, and the one over folds."""
+    depths = (len(cut.split.at.loops) for cut in holdout.held.rows.cuts if cut.split.method != "item")
+    return max(depths, default=0) + holdout.is_fold
 
 
 def _sweeps(held: dict[Score, Holdout]) -> Iterator[tuple[Choice, Score]]:
     """A loop tries a setting, and a person copies the winner into a later model of the same kind."""
     for score, holdout in held.items():
         made = holdout.fit.model.made if holdout.fit else None
-        settings = [*made.args, *made.kwargs.values()] if made else []
-        if made and any(isinstance(each, Number) and each.loop in score.at.loops for each in settings):
-            for later in held.values():
-                again = later.fit and later.fit.model.name == made.name and later.fit.time > score.time
-                if again and later.fit and not later.fit.at.loops and later.held.rows == holdout.held.rows:
-                    yield Choice(later.fit.at, "best", [score]), score
+        if made is None or not _varies_a_setting(made, score):
+            continue
+        for later in held.values():
+            final = later.fit
+            if final is None or final.at.loops or final.time <= score.time:
+                continue
+            if final.model.name == made.name and later.held.rows == holdout.held.rows:
+                yield Choice(final.at, "best", [score]), score
+
+
+def _varies_a_setting(made: Call, score: Score) -> bool:
+    """The model is made with a number that changes in a loop around its score."""
+    settings = (*made.args, *made.kwargs.values())
+    return any(isinstance(each, Number) and each.loop in score.at.loops for each in settings)
 
 
 def _report(flow: Flow, choice: Choice, score: Score, held: dict[Score, Holdout]) -> Event | None:
@@ -139,8 +152,7 @@ def _report(flow: Flow, choice: Choice, score: Score, held: dict[Score, Holdout]
         if later.by == "code" and later not in searched and holdout.held.rows == rows and afterwards(later):
             return later
     # Whatever is shown of rows that the code calls its test set is a reported score.
-    tested = any(each.role == "test" and each.table.rows == rows for each in flow.all(Named))
-    tested = tested or all(dataset.role == "test" for dataset in rows.datasets)
+    tested = _is_called_test(flow, rows)
     if score.by == "training" or (choice.how == "search" and not tested):
         return None
     for call in flow.all(Call):
@@ -148,3 +160,8 @@ def _report(flow: Flow, choice: Choice, score: Score, held: dict[Score, Holdout]
         if shown and score in marks_in(*call.args, *filter(None, [call.result])):
             return call
     return None
+
+
+def _is_called_test(flow: Flow, rows: Rows) -> bool:
+    named = any(each.role == "test" and each.table.rows == rows for each in flow.all(Named))
+    return named or all(dataset.role == "test" for dataset in rows.datasets)
