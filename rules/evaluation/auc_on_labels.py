@@ -18,9 +18,9 @@ from mlmistakes_lint.api import (
     story,
 )
 
-from ..handling.placement import is_a_trial
-from ..repairs.syntax import name_of, target_of
-from ..repairs.variables import program_of, rebound, variables_in
+from ..reading.placement import is_a_trial
+from ..reading.syntax import name_of, target_of
+from ..reading.variables import program_of, rebound, variables_in
 
 _PLAIN_PREDICT = re.compile(r"([\w.]+)\.predict\(([\w.]+)\)")
 

@@ -4,7 +4,8 @@ import re
 
 from mlmistakes_lint.api import Call, Data, Fix, Names, Seq, Site, naming
 
-from ..repairs.syntax import (
+from ..reading.placement import enclosing
+from ..reading.syntax import (
     attribute_of,
     child,
     children,
@@ -15,8 +16,7 @@ from ..repairs.syntax import (
     receiver_of,
     root_of,
 )
-from ..repairs.variables import is_target, uses
-from .placement import enclosing
+from ..reading.variables import is_target, uses
 
 VALUE_BY_VALUE = frozenset("fillna ffill bfill interpolate replace astype clip round map".split())
 """Their result can be stored back into a column."""

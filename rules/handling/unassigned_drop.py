@@ -17,8 +17,8 @@ from mlmistakes_lint.api import (
     targets,
 )
 
+from ..reading.placement import is_a_trial, is_previewed
 from .copies import is_unused_copy, keeping, subject_of
-from .placement import is_a_trial, is_previewed
 
 
 class UnassignedDrop(Rule):

@@ -2,9 +2,7 @@
 
 from mlmistakes_lint.api import Edit, Estimator, Fix, Flow, Holdout, Learned, Site, lines_after
 
-from .fitted_step import step_name
-from .record import WITHOUT_TRANSFORM, call_behind, fix_of
-from .syntax import (
+from ..reading.syntax import (
     call_on,
     children,
     kind,
@@ -17,7 +15,9 @@ from .syntax import (
     tokens,
     unpacked,
 )
-from .variables import Program, line_of, program_of, rebound, uses, variables_in
+from ..reading.variables import Program, line_of, program_of, rebound, uses, variables_in
+from .fitted_step import step_name
+from .record import WITHOUT_TRANSFORM, call_behind, fix_of
 
 
 def fit_after_split(flow: Flow, mark: Learned, holdout: Holdout) -> Fix | None:

@@ -17,8 +17,7 @@ from mlmistakes_lint.api import (
     without_item,
 )
 
-from .record import WITHOUT_TRANSFORM, call_behind, fix_of, same_columns
-from .syntax import (
+from ..reading.syntax import (
     call_on,
     child,
     children,
@@ -31,7 +30,8 @@ from .syntax import (
     receiver_of,
     target_of,
 )
-from .variables import Program, line_of, program_of, rebound, variables_in
+from ..reading.variables import Program, line_of, program_of, rebound, variables_in
+from .record import WITHOUT_TRANSFORM, call_behind, fix_of, same_columns
 
 _FITS = ("fit", "fit_transform", "fit_on_texts", "adapt")
 _APPLICATIONS = ("transform", "inverse_transform")

@@ -15,8 +15,7 @@ from mlmistakes_lint.api import (
     without_item,
 )
 
-from .record import fix_of
-from .syntax import (
+from ..reading.syntax import (
     attribute_of,
     child,
     children,
@@ -28,7 +27,8 @@ from .syntax import (
     target_of,
     tokens,
 )
-from .variables import Program, program_of
+from ..reading.variables import Program, program_of
+from .record import fix_of
 
 _SCORING = ("cross_val_score", "cross_validate", "GridSearchCV", "RandomizedSearchCV")
 """These take any folds. `cross_val_predict` and hand-written loops may need every row to be tested once."""

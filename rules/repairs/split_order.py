@@ -2,8 +2,8 @@
 
 from mlmistakes_lint.api import Fit, Fix, Flow, Prediction, Split, Table, naming
 
+from ..reading.syntax import unpacked
 from .record import fix_of
-from .syntax import unpacked
 
 
 def reorder_results(flow: Flow, split: Split, fit: Fit) -> Fix | None:

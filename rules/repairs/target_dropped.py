@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from mlmistakes_lint.api import Call, Edit, Fit, Fix, Flow, Mention, Prediction, Site, without_item
 
-from .record import calls_by_site, fix_of
-from .syntax import (
+from ..reading.syntax import (
     attribute_of,
     child,
     children,
@@ -21,7 +20,8 @@ from .syntax import (
     tokens,
     unpacked,
 )
-from .variables import is_target, program_of, rebound, uses
+from ..reading.variables import is_target, program_of, rebound, uses
+from .record import calls_by_site, fix_of
 
 _CONVERSIONS = ("copy", "to_numpy", "astype", "fillna", "select_dtypes")
 _STEPS = ("fit_transform", "transform", "get_dummies")

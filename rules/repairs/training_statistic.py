@@ -17,8 +17,7 @@ from mlmistakes_lint.api import (
     query,
 )
 
-from .record import call_behind, calls_by_site, fix_of, same_columns
-from .syntax import (
+from ..reading.syntax import (
     attribute_of,
     children,
     keyword_of,
@@ -32,7 +31,8 @@ from .syntax import (
     tokens,
     variable_for,
 )
-from .variables import is_target, program_of, rebound, uses, variables_in
+from ..reading.variables import is_target, program_of, rebound, uses, variables_in
+from .record import call_behind, calls_by_site, fix_of, same_columns
 
 _UNTELLING = frozenset("np numpy axis dropna values loc iloc".split())
 

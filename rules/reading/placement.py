@@ -4,7 +4,7 @@ import re
 
 from mlmistakes_lint.api import Call, Site
 
-from ..repairs.syntax import child, kind, outwards
+from .syntax import child, kind, outwards
 
 _EXPECTING = re.compile(r"raises|warns|assert", re.IGNORECASE)
 _BENCHMARK = re.compile(r"time_(?!series)|peakmem_|_?bench|_?warm_?up")
