@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 SplitMethod = Literal["holdout", "fold", "sample", "slice", "mask", "filter", "item"]
 Output = Literal["labels", "probabilities", "values", "unknown"]
+Use = Literal["kept", "discarded", "displayed"]
 
 
 @dataclass(eq=False, slots=True)
@@ -33,7 +34,7 @@ class Call(Event):
     table: Table | None = None
     """The receiver's data before the call."""
     result: Value | None = None
-    use: Literal["kept", "discarded", "displayed"] = "kept"
+    use: Use = "kept"
     """`displayed`: the call is the last expression of a notebook cell."""
 
     @property
@@ -69,10 +70,10 @@ class Split(Event):
     """Rows were parted.
 
     `holdout` and `fold` are a library's splits; they are in the record, as are slices that meet at a share
-    of the length. The others are found through the
-    cuts of the rows that they made: `sample` draws rows, `slice` takes them by position, `mask` by date
-    or by a selection that the walk cannot read, `filter` by a column's values, and `item` is a key or
-    an attribute of something that may be a table or a collection of tables.
+    of the length. The others are found through the cuts of the rows that they made: `sample` draws rows,
+    `slice` takes them by position, `mask` by date or by a selection that the walk cannot read, `filter` by
+    a column's values, and `item` is a key or an attribute of something that may be a table or a collection
+    of tables.
     """
 
     method: SplitMethod

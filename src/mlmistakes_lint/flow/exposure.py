@@ -10,7 +10,8 @@ from mlmistakes_lint.flow.holdouts import Holdout, holdouts
 from mlmistakes_lint.flow.marks import Adjusted, Learned, Statistic
 from mlmistakes_lint.flow.moment import Event
 from mlmistakes_lint.flow.record import Flow, query
-from mlmistakes_lint.flow.rows import Part, Rows
+from mlmistakes_lint.flow.rows import NO_ROWS, Cut, Part, Rows
+from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import Data, marks_in
 
 Saw = Literal["held-out rows alone", "both sides", "all folds"]
@@ -24,7 +25,7 @@ class Exposure:
     holdout: Holdout
 
 
-def seen_by(mark: Learned | Adjusted | Statistic) -> Rows:
+def _seen_by(mark: Learned | Adjusted | Statistic) -> Rows:
     return mark.statistic.rows if isinstance(mark, Adjusted) else mark.rows
 
 
@@ -56,61 +57,70 @@ def _has_test_set(flow: Flow, watched: Holdout) -> bool:
 
 def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
     held, trained = _with_labels(holdout)
-    on_held = _marks_on_held(flow, holdout)
-    on_trained = holdout.trained.columns.marks if holdout.trained else NO_MARKS
-    labels = holdout.fit.labels if holdout.fit else None
-    if labels:
-        on_trained |= {mark for mark in labels.columns.marks if isinstance(mark, Learned)}
+    on_held, on_trained = _marks_on_held(flow, holdout), _marks_on_trained(holdout)
     for mark in on_held | on_trained:
         if not isinstance(mark, Learned | Adjusted | Statistic) or not mark.can_meet(holdout.event):
             continue
-        rows = seen_by(mark)
+        rows = _seen_by(mark)
         if not rows.reaches(held):
             continue
-        if rows.disjoint(trained) if trained else held.covers(rows):
-            if (
-                mark in on_held
-                and (trained or holdout.prediction)
-                and set(rows.datasets) <= set(held.datasets)
-            ):
+        saw_no_training_rows = rows.disjoint(trained) if trained else held.covers(rows)
+        if saw_no_training_rows:
+            reaches_a_model = mark in on_held and (trained or holdout.prediction)
+            if reaches_a_model and set(rows.datasets) <= set(held.datasets):
                 yield Exposure(mark, "held-out rows alone", holdout)
         elif (rows.reaches(trained) and mark in on_trained) or (not trained and holdout.cut):
             yield Exposure(mark, "all folds" if holdout.is_fold else "both sides", holdout)
 
 
 def _with_labels(holdout: Holdout) -> tuple[Rows, Rows]:
-    """Labels that were loaded apart from the features are parted by the same cuts."""
-    held, trained = holdout.held.rows, holdout.trained.rows if holdout.trained else Rows()
-    labels, cut = holdout.fit.labels if holdout.fit else None, holdout.cut
-    truths = [
-        score.truth.rows for score in holdout.scores if score.truth and score.truth.rows.disjoint(trained)
-    ]
-    if labels and labels.rows and not labels.rows.related(trained):
-        truths = [rows for rows in truths if rows.disjoint(labels.rows)]
-        if cut and any(each.key == cut.key for each in labels.rows.cuts):
-            parts = (
-                Part(p.dataset, tuple(cut if c.key == cut.key else c for c in p.cuts)) for p in labels.rows
-            )
-            truths.append(Rows(parts))
-        trained = Rows(trained + labels.rows)
-    return Rows(dict.fromkeys(part for rows in (held, *truths) for part in rows)), trained
+    """The held-out rows and the training rows, each with those of labels that were loaded apart."""
+    trained = holdout.trained.rows if holdout.trained else NO_ROWS
+    labels = holdout.fit.labels.rows if holdout.fit and holdout.fit.labels else NO_ROWS
+    truths = [score.truth.rows for score in holdout.scores if score.truth]
+    held_labels = [rows for rows in truths if rows.disjoint(trained)]
+    if labels and not labels.related(trained):
+        held_labels = [rows for rows in held_labels if rows.disjoint(labels)]
+        cut = holdout.cut
+        if cut and any(each.key == cut.key for each in labels.cuts):
+            held_labels.append(_on_side(labels, cut))
+        trained = Rows(trained + labels)
+    held = Rows(dict.fromkeys(part for rows in (holdout.held.rows, *held_labels) for part in rows))
+    return held, trained
+
+
+def _on_side(rows: Rows, side: Cut) -> Rows:
+    """The rows that these would be, had they taken this side of its split."""
+    return Rows(
+        Part(dataset, tuple(side if cut.key == side.key else cut for cut in cuts)) for dataset, cuts in rows
+    )
+
+
+def _fitted_steps(labels: Table | None) -> Marks:
+    """Of the marks on labels, only fitted steps count."""
+    marks = labels.columns.marks if labels else NO_MARKS
+    return frozenset(mark for mark in marks if isinstance(mark, Learned))
+
+
+def _marks_on_trained(holdout: Holdout) -> Marks:
+    marks = holdout.trained.columns.marks if holdout.trained else NO_MARKS
+    return marks | _fitted_steps(holdout.fit.labels) if holdout.fit else marks
 
 
 def _marks_on_held(flow: Flow, holdout: Holdout) -> Marks:
-    marks = holdout.held.columns.marks
-    for score in holdout.scores:
-        if score.truth:
-            marks |= {mark for mark in score.truth.columns.marks if isinstance(mark, Learned)}
-    if holdout.fit is None and holdout.prediction is None:
-        # No model shows what is used, so whatever was done to these rows counts.
-        kept = marks_in(
-            *[Data(each.table) for each in flow.all(Named)], *[each.value for each in flow.all(Saved)]
-        )
-        for each in flow.all(Applied):
-            in_passing = len(each.at.callers) > len(holdout.event.at.callers) and each.mark not in kept
-            if holdout.held.rows.covers(each.table.rows) and not in_passing:
-                marks |= {each.mark}
-        marks = marks.difference(
-            *[each.predicted.columns.marks for each in flow.all(Score) if each.predicted]
-        )
-    return marks
+    marks = holdout.held.columns.marks.union(*[_fitted_steps(score.truth) for score in holdout.scores])
+    if holdout.fit or holdout.prediction:
+        return marks
+    # No model shows what is used, so whatever was done to these rows counts, unless it was to predictions.
+    on_predictions = [score.predicted.columns.marks for score in flow.all(Score) if score.predicted]
+    return marks.union(_applied_to_held(flow, holdout)).difference(*on_predictions)
+
+
+def _applied_to_held(flow: Flow, holdout: Holdout) -> Iterator[Event]:
+    """What a helper applies in passing counts only if its result is named or saved."""
+    named = [Data(each.table) for each in flow.all(Named)]
+    kept = marks_in(*named, *[each.value for each in flow.all(Saved)])
+    for applied in flow.all(Applied):
+        in_passing = len(applied.at.callers) > len(holdout.event.at.callers) and applied.mark not in kept
+        if holdout.held.rows.covers(applied.table.rows) and not in_passing:
+            yield applied.mark

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 from mlmistakes_lint.flow.events import Escaped, Fit, Loaded, Named, Prediction, Score, Split
 from mlmistakes_lint.flow.moment import Event
@@ -11,6 +12,11 @@ from mlmistakes_lint.flow.rows import Cut, Dataset, Part, Rows
 from mlmistakes_lint.flow.sides import Interval
 from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import Bundle, Data, contents
+
+_FIRST_ROWS = 20
+"""A slice that starts among these only skips a few rows."""
+_NAMES_COMPARED = 64
+"""Names are compared pair by pair, so their number is bounded."""
 
 
 @dataclass(eq=False)
@@ -56,8 +62,8 @@ def is_test_side(cut: Cut) -> bool:
     """The side that a library calls the test side, or a slice of the last rows."""
     if isinstance(cut.side, Interval):
         start = cut.side.start
-        long = start is not None and (start.base is not None or not 0 <= start.offset < 20)
-        return long and cut.side.stop is None
+        starts_late = start is not None and (start.base is not None or not 0 <= start.offset < _FIRST_ROWS)
+        return starts_late and cut.side.stop is None
     return cut.split.method in ("holdout", "fold") and cut.side != 0
 
 
@@ -76,7 +82,7 @@ def _looks_held_out(part: Part) -> bool:
 
 
 def trained_models(flow: Flow) -> list[Fit]:
-    """The fits of supervised models."""
+    """The fits that were given labels, and those of networks, whose labels may travel in a loader."""
     return [fit for fit in flow.all(Fit) if fit.labels is not None or "network" in fit.model.traits]
 
 
@@ -103,15 +109,24 @@ def _predicted(flow: Flow) -> Iterator[Holdout]:
         if prediction.trains:
             continue
         if fit is None:
-            named = any(each.role == "train" and each.table.rows == held.rows for each in flow.all(Named))
-            if not named and (looks_held_out(held.rows) or _is_new_data(flow, prediction)):
+            if _is_called_train(flow, held.rows):
+                continue
+            if looks_held_out(held.rows) or _is_new_data(flow, prediction):
                 yield Holdout(prediction, held, None, None, scores)
         elif held.rows.disjoint(fit.features.rows) and fit.can_meet(prediction):
             holdout = Holdout(prediction, held, fit.features, fit, scores)
-            split = holdout.split
-            # A model that fills a column's gaps predicts on no test set.
-            if not (split and split.name == "null" and len(held.rows.datasets) == 1):
+            if not _fills_gaps(holdout):
                 yield holdout
+
+
+def _is_called_train(flow: Flow, rows: Rows) -> bool:
+    return any(named.role == "train" and named.table.rows == rows for named in flow.all(Named))
+
+
+def _fills_gaps(holdout: Holdout) -> bool:
+    """A model that predicts the missing values of a column predicts on no test set."""
+    split = holdout.split
+    return split is not None and split.name == "null" and len(holdout.held.rows.datasets) == 1
 
 
 def _is_new_data(flow: Flow, prediction: Prediction) -> bool:
@@ -169,29 +184,27 @@ def _unused_sides(flow: Flow, used: Sequence[Holdout]) -> Iterator[Holdout]:
 
 
 def _unused_test_files(flow: Flow, used: Sequence[Holdout]) -> Iterator[Holdout]:
-    """A test file is held out from every model that did not train on it, predicted on or not."""
+    """A test file that nothing predicts on is still held out from every model that did not train on it."""
     files = {dataset: named for named in flow.all(Named) for dataset in named.table.rows.datasets}
     for dataset, named in files.items():
-        rows = Rows((Part(dataset),))
-        if (
-            dataset.role == "test"
-            and dataset.loaded
-            and not any(each.held.rows.related(rows) for each in used)
-        ):
-            for fit in trained_models(flow):
-                if not fit.features.rows.related(rows):
-                    yield Holdout(named, Table.of(dataset), fit.features, fit)
+        rows = Rows.of(dataset)
+        is_test_file = dataset.role == "test" and dataset.loaded
+        if not is_test_file or any(each.held.rows.related(rows) for each in used):
+            continue
+        for fit in trained_models(flow):
+            if not fit.features.rows.related(rows):
+                yield Holdout(named, Table.of(dataset), fit.features, fit)
 
 
 def _named_pairs(flow: Flow) -> Iterator[Holdout]:
     """Where no model shows the use of the rows, `train` and `test` in their names do."""
     latest = {(named.name, named.table.rows): named for named in flow.all(Named)}
-    names = [named for named in latest.values() if not _is_modelled(flow, named.table.rows)][:64]
-    for test in names:
-        if test.role != "train" and test.table.grain == "rows":
-            for train in names:
-                if train.role == "train" and _are_two_sides(train, test) and train.can_meet(test):
-                    yield Holdout(test, test.table, train.table)
+    names = [named for named in latest.values() if not _is_modelled(flow, named.table.rows)][:_NAMES_COMPARED]
+    tests = [named for named in names if named.role != "train" and named.table.grain == "rows"]
+    trains = [named for named in names if named.role == "train"]
+    for test, train in product(tests, trains):
+        if _are_two_sides(train, test) and train.can_meet(test):
+            yield Holdout(test, test.table, train.table)
 
 
 def _are_two_sides(train: Named, test: Named) -> bool:

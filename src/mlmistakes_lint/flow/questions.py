@@ -1,49 +1,50 @@
 """Questions about a flow that several rules ask."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from mlmistakes_lint.flow.columns import Column, Origin
 from mlmistakes_lint.flow.events import Fit, Named, Prediction, Split
 from mlmistakes_lint.flow.holdouts import Holdout, holdouts
 from mlmistakes_lint.flow.marks import Alternative
 from mlmistakes_lint.flow.record import Flow, query
-from mlmistakes_lint.flow.rows import Dataset
+from mlmistakes_lint.flow.rows import Dataset, Rows
 from mlmistakes_lint.flow.table import Table
 
 
 def targets(fit: Fit) -> list[tuple[Hashable, Column]]:
     """The label columns whose identity is known, by name, if they are of the same rows as the features."""
     features, labels = fit.features, fit.labels
-    if (
-        labels is None
-        or labels.columns.rest
-        or not features.rows.same(labels.rows)
-        or features.marks(Alternative)
-    ):
+    if labels is None or labels.columns.rest or not features.rows.same(labels.rows):
         return []
-    untouched = not features.columns.named and not features.columns.dropped
-    if untouched and any(
-        cut.split.method == "item" and cut not in features.rows.cuts for cut in labels.rows.cuts
-    ):
-        return []  # A batch or a record that holds its own label is no table of features.
-    wanted = {column.origin for column in labels.columns.each()}
-    if (
-        features.columns.rest is None
-        and all(c.origin in wanted for c in features.columns.each())
-        and len(wanted) > 1
-    ):
-        return []  # It rebuilds its input.
-    named = list(labels.columns.named.items())
+    if features.marks(Alternative) or _is_a_record(features, labels) or _rebuilds_its_input(features, labels):
+        return []
+    named = [(name, column) for name, column in labels.columns.named.items() if _is_named(column)]
     if features.made_of("made", "positions"):
         # The labels of synthetic data are meant to be a function of its features.
-        named = [
-            (name, column)
-            for name, column in named
-            if isinstance(name, str)
-            and column.origin
-            and (column.origin.name == name or name in features.columns.named)
-        ]
-    return [(name, column) for name, column in named if column.origin and _is_named(column)]
+        return [(name, column) for name, column in named if _is_stored_with(features, name, column)]
+    return named
+
+
+def _is_a_record(features: Table, labels: Table) -> bool:
+    """A batch or a record that holds its own label is no table of features."""
+    untouched = not features.columns.named and not features.columns.dropped
+    return untouched and any(
+        cut.split.method == "item" and cut not in features.rows.cuts for cut in labels.rows.cuts
+    )
+
+
+def _rebuilds_its_input(features: Table, labels: Table) -> bool:
+    origins = {column.origin for column in labels.columns.each()}
+    if len(origins) < 2 or features.columns.rest is not None:
+        return False
+    return all(column.origin in origins for column in features.columns.each())
+
+
+def _is_stored_with(features: Table, name: Hashable, label: Column) -> bool:
+    """The label is a column in its own right, not only a formula of the features."""
+    if not isinstance(name, str) or label.origin is None:
+        return False
+    return label.origin.name == name or name in features.columns.named
 
 
 def _is_named(column: Column) -> bool:
@@ -81,20 +82,24 @@ def blind_splits(flow: Flow) -> dict[Split, list[Table]]:
 
 def untouched_rows_exist(flow: Flow, holdout: Holdout) -> bool:
     """Whether the program has test rows apart from both sides of this holdout."""
-    trained = holdout.trained.rows if holdout.trained else None
-    tables = [each.features for each in flow.all(Prediction) if not each.trains]
-    tables += [each.table for each in flow.all(Named) if each.role == "test"]
-    tables += [
-        side for split in flow.all(Split) if split.method == "holdout" for side in split.outputs[0][1:]
-    ]
-    known = [score.truth.rows for score in holdout.scores if score.truth]
-    if holdout.fit and holdout.fit.labels:
-        known.append(holdout.fit.labels.rows)
-    used = [holdout.held.rows, *filter(None, [trained, *known])]
-    return any(
-        table.grain == "rows"
-        and not table.made_of("made")
-        and all(map(table.rows.disjoint, used))
-        and (table.rows.related(used[0]) or any(d.loaded or d.role == "test" for d in table.rows.datasets))
-        for table in tables
-    )
+    held = holdout.held.rows
+    labels = holdout.fit.labels if holdout.fit else None
+    others = [holdout.trained, labels, *[score.truth for score in holdout.scores]]
+    used = [held, *[table.rows for table in others if table and table.rows]]
+    return any(_could_test(table, held) and all(map(table.rows.disjoint, used)) for table in _set_aside(flow))
+
+
+def _set_aside(flow: Flow) -> Iterator[Table]:
+    """The tables that are predicted on, called a test set, or split off."""
+    yield from (each.features for each in flow.all(Prediction) if not each.trains)
+    yield from (each.table for each in flow.all(Named) if each.role == "test")
+    for split in flow.all(Split):
+        if split.method == "holdout":
+            yield from split.outputs[0][1:]
+
+
+def _could_test(table: Table, held: Rows) -> bool:
+    """It is a set of real rows: from the same data as the held-out ones, loaded, or called a test set."""
+    if table.grain != "rows" or table.made_of("made"):
+        return False
+    return table.rows.related(held) or any(each.loaded or each.role == "test" for each in table.rows.datasets)

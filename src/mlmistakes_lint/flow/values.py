@@ -292,7 +292,8 @@ def text_of(value: Value | None) -> str:
 def key_of(value: Value) -> Hashable:
     """Equal for values that are known to be equal."""
     if isinstance(value, Const):
-        return value.value  # type: ignore[no-any-return]
+        constant: Hashable = value.value
+        return constant
     if isinstance(value, Number):
         return (value.base, value.scale, value.offset)
     if isinstance(value, Seq) and value.items.exact:

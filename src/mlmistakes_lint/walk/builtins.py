@@ -1,6 +1,6 @@
 """Python's built-in functions, and the methods of strings and paths."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 
 from mlmistakes_lint.flow.events import Call
@@ -27,6 +27,8 @@ from mlmistakes_lint.walk.names import own_attribute
 from mlmistakes_lint.walk.objects import Instance, Super
 from mlmistakes_lint.walk.walker import Walker
 
+_NUMERIC: dict[str, Callable[[float], float]] = {"int": int, "float": float, "round": round, "abs": abs}
+
 
 @builtin("len")
 def _len(walk: Walker, call: Call) -> Value | None:
@@ -43,7 +45,8 @@ def make_range(walk: Walker, call: Call) -> Value:
         if len(numbers) <= limits.ITEMS:
             kind = Length if any(isinstance(arg, Length) for arg in call.args) else Const
             return Seq(Items(tuple(map(kind, numbers))), "range", call.site)
-    start, stop, step = (*([Const(0)] if len(call.args) < 2 else []), *call.args, Const(1), Const(1))[:3]
+    given = call.args if len(call.args) > 1 else [Const(0), *call.args]
+    start, stop, step = (*given, Const(1), Const(1))[:3]
     return Span(start, stop, step)
 
 
@@ -85,9 +88,9 @@ def _enumerate(walk: Walker, call: Call) -> Value | None:
         return None
     source, start = call.args[0], call.constant(1, "start", default=0)
     numeric = isinstance(source, Seq) and all(map(folding.is_number, source.items.values))
-    rows, loop = _in_step(
-        walk, call, [source, *([walk.number()] if numeric or type(start) is not int else [])]
-    )
+    # Beside an unknown, the items are not listed, and one pass stands for all.
+    sources = [source, walk.number()] if numeric or type(start) is not int else [source]
+    rows, loop = _in_step(walk, call, sources)
     if loop:
         return Seq.of([pair(Number(loop, loop=loop, consecutive=True), rows[0][0])], exact=False)
     return Seq.of(pair(Const(index), row[0]) for index, row in enumerate(rows, start))
@@ -111,8 +114,7 @@ def _next(walk: Walker, call: Call) -> Value | None:
 def _numeric(walk: Walker, call: Call) -> Value | None:
     value = call.arg(0)
     if isinstance(value, Const) and folding.is_number(value) and len(call.args) == 1:
-        convert = {"int": int, "float": float, "round": round, "abs": abs}[call.last_name]
-        return Const(convert(value.value))  # type: ignore[operator]
+        return Const(_NUMERIC[call.last_name](value.value))
     if isinstance(value, Const | Text):
         return walk.number()
     return value if isinstance(value, Number) else None
@@ -131,11 +133,9 @@ def _undecided(walk: Walker, call: Call) -> Value:
 @builtin("super")
 def _super(walk: Walker, call: Call) -> Value | None:
     function, instance = walk.frame.function, walk.frame.receiver
-    return (
-        Super(instance, function.owner)
-        if function and function.owner and isinstance(instance, Instance)
-        else None
-    )
+    if function and function.owner and isinstance(instance, Instance):
+        return Super(instance, function.owner)
+    return None
 
 
 @builtin("getattr")

@@ -1,12 +1,13 @@
 """Calls: the user's functions and classes are followed, and all others go to their handlers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TypeVar
 
 import libcst as cst
 
 from mlmistakes_lint.flow.events import Call
 from mlmistakes_lint.flow.values import (
+    HOLE,
     NONE,
     Bundle,
     Const,
@@ -62,7 +63,10 @@ def invoke_method(walk: Walker, receiver: Value, name: str, site: Site, *args: V
     return call_method(walk, receiver, name, new_call(walk, site, args))
 
 
-def _again(walk: Walker, call: Call, args: Sequence[Value], kwargs: Mapping[str, Value]) -> Call:
+def _again(walk: Walker, call: Call, bound: Bound | None = None) -> Call:
+    """A new event for the same call, with any arguments that were bound beforehand."""
+    args = (*bound.args, *call.args) if bound else call.args
+    kwargs = {**bound.kwargs, **call.kwargs} if bound else call.kwargs
     return Call(walk.at(call.site), call.name, args, kwargs, complete=call.complete, use=call.use)
 
 
@@ -72,8 +76,7 @@ def call_value(walk: Walker, callee: Value, call: Call) -> Value:
         declared = walk.semantics.declared(walk, callee)
         return call_value(walk, declared, call) if declared else follow(walk, callee, call)
     if isinstance(callee, Bound):
-        call = _again(walk, call, (*callee.args, *call.args), {**callee.kwargs, **call.kwargs})
-        return call_value(walk, callee.function, call)
+        return call_value(walk, callee.function, _again(walk, call, callee))
     if isinstance(callee, Class):
         return instantiate(walk, callee, call)
     if isinstance(callee, Method):
@@ -81,11 +84,7 @@ def call_value(walk: Walker, callee: Value, call: Call) -> Value:
     if isinstance(callee, Instance):
         return call_method(walk, callee, "__call__", call)
     if isinstance(callee, Either):
-        return walk.for_each(
-            callee.options,
-            lambda one: call_value(walk, one, _again(walk, call, call.args, call.kwargs)),
-            call.site,
-        )
+        return walk.for_each(callee.options, lambda one: call_value(walk, one, _again(walk, call)), call.site)
     if isinstance(callee, Ref):
         call.name = walk.semantics.canonical(callee.name)
     else:
@@ -105,9 +104,7 @@ def call_method(walk: Walker, receiver: Value, name: str, call: Call) -> Value:
         return result
     if isinstance(receiver, Either):
         return walk.for_each(
-            receiver.options,
-            lambda one: call_method(walk, one, name, _again(walk, call, call.args, call.kwargs)),
-            call.site,
+            receiver.options, lambda one: call_method(walk, one, name, _again(walk, call)), call.site
         )
     call.receiver = receiver.instance if isinstance(receiver, Super) else receiver
     call.table = receiver.table if isinstance(receiver, Data) else None
@@ -121,7 +118,14 @@ def instantiate(walk: Walker, cls: Class, call: Call) -> Instance:
     instance = Instance(cls)
     if isinstance(cls.find("__init__"), Function):
         call_method(walk, instance, "__init__", call)
-        return instance
+    else:
+        _fill_fields(walk, instance, call)
+    return instance
+
+
+def _fill_fields(walk: Walker, instance: Instance, call: Call) -> None:
+    """Do what the generated `__init__` of a dataclass does."""
+    cls = instance.cls
     fields = list(dict.fromkeys(name for each in reversed(cls.lineage()) for name in each.fields))
     for name in fields:
         default = call.kwargs.get(name) or cls.find(name)
@@ -131,7 +135,6 @@ def instantiate(walk: Walker, cls: Class, call: Call) -> Instance:
     instance.attributes.update(zip(fields, call.args, strict=False))
     if cls.find("__post_init__"):
         invoke_method(walk, instance, "__post_init__", call.site)
-    return instance
 
 
 def follow(walk: Walker, function: Function, call: Call) -> Value:
@@ -177,12 +180,10 @@ def _may_follow(walk: Walker, function: Function, call: Call) -> bool:
 
 
 def _matters(value: Value) -> bool:
+    """Real rows or a model: worth following into a function that has been called often."""
     if isinstance(value, Data):
-        return (
-            value.kind is not None
-            and value.table.grain == "rows"
-            and not value.table.made_of("opaque", "blank", "made")
-        )
+        is_a_table = value.kind is not None and value.table.grain == "rows"
+        return is_a_table and not value.table.made_of("opaque", "blank", "made")
     return isinstance(value, Estimator | Bundle)
 
 
@@ -199,12 +200,14 @@ def _bind_parameters(walk: Walker, parameters: cst.Parameters, call: Call) -> No
         extra = Items(tuple(call.args[len(positional) :]), call.complete)
         names[parameters.star_arg.name.value] = Seq(extra, "tuple")
     if parameters.star_kwarg:
-        unlisted = {} if call.complete else {Text("\0"): walk.unknown(parameters.star_kwarg)}
-        names[parameters.star_kwarg.name.value] = Map({**kwargs, **unlisted})  # type: ignore[dict-item]
+        entries: dict[Hashable, Value] = dict(kwargs.items())
+        if not call.complete:
+            entries[Text(HOLE)] = walk.unknown(parameters.star_kwarg)
+        names[parameters.star_kwarg.name.value] = Map(entries)
 
 
 def _default(walk: Walker, parameter: cst.Param, call: Call) -> Value:
-    """Where callers are unknown, they may pass anything; but a default number is a good guess."""
+    """Where callers are unknown, they may pass anything; but a default float is a good guess."""
     if parameter.default is not None:
         value = walk.evaluate(parameter.default)
         if call.complete or (isinstance(value, Const) and type(value.value) is float):

@@ -16,6 +16,7 @@ from mlmistakes_lint.walk.walker import Walker
 
 
 def entry_key(key: Value) -> Hashable:
+    """What a dict files this key under: its constant value, or else the abstract value itself."""
     if isinstance(key, Seq) and (constants := key.constants()) is not None:
         return tuple(constants)
     return key.value if isinstance(key, Const) else key
@@ -65,6 +66,7 @@ def any_item(walk: Walker, value: Value, site: Site) -> Value:
 
 
 def one_of(walk: Walker, values: Sequence[Value], site: Site) -> Value:
+    """Any of these. Never a constant, which would decide branches that the other items may not."""
     if not values:
         return Data.new(site)
     chosen = join_all(values[: limits.OPTIONS * 2], walk.at(site))
@@ -73,6 +75,12 @@ def one_of(walk: Walker, values: Sequence[Value], site: Site) -> Value:
 
 def _index(key: Value | None) -> int | None:
     return key.value if isinstance(key, Const) and type(key.value) is int else None
+
+
+def _position(sequence: Seq, index: int | None) -> int | None:
+    """The index, if it is known to pick one item of the sequence."""
+    values, exact = sequence.items
+    return index if exact and index is not None and -len(values) <= index < len(values) else None
 
 
 def get_item(walk: Walker, owner: Value, keys: Sequence[Value], site: Site) -> Value:
@@ -96,8 +104,7 @@ def _look_up(walk: Walker, mapping: Map, key: Value, site: Site) -> Value | None
 
 def _sequence_item(walk: Walker, sequence: Seq, key: Value, site: Site) -> Value | None:
     values, exact = sequence.items
-    index = _index(key)
-    if exact and index is not None and -len(values) <= index < len(values):
+    if (index := _position(sequence, _index(key))) is not None:
         return values[index]
     if isinstance(key, Slice):
         ends = [key.start, key.stop, key.step]
@@ -117,10 +124,8 @@ def set_item(walk: Walker, owner: Value, keys: Sequence[Value], value: Value, si
         walk.journal.write(owner, owner.entries, entry_key(key), value)
         owner.sites[entry_key(key)] = site
     elif isinstance(owner, Seq):
-        values, exact = owner.items
-        index = _index(key)
-        if exact and index is not None and -len(values) <= index < len(values):
-            changed = list(values)
+        if (index := _position(owner, _index(key))) is not None:
+            changed = list(owner.items.values)
             changed[index] = value
             walk.journal.set(owner, "items", Items(tuple(changed)))
         else:
@@ -141,17 +146,17 @@ def delete_item(walk: Walker, owner: Value, key: Value, site: Site) -> None:
 def extend(walk: Walker, sequence: Seq, values: Sequence[Value], *, exact: bool = True) -> None:
     loop = walk.repeating
     grown = (*sequence.items.values, *values)
-    exact = exact and sequence.items.exact and len(grown) <= limits.ITEMS
-    exact = exact and (loop is None or sequence.born > loop.born)
+    grows_once = loop is None or sequence.born > loop.born
+    exact = exact and sequence.items.exact and grows_once and len(grown) <= limits.ITEMS
     walk.journal.set(sequence, "items", Items(grown[-limits.ITEMS :], exact))
 
 
 def _remove_at(walk: Walker, sequence: Seq, index: int | None) -> None:
     values = list(sequence.items.values)
-    known = sequence.items.exact and index is not None and -len(values) <= index < len(values)
-    if known and index is not None:
-        del values[index]
-    walk.journal.set(sequence, "items", Items(tuple(values), known))
+    position = _position(sequence, index)
+    if position is not None:
+        del values[position]
+    walk.journal.set(sequence, "items", Items(tuple(values), exact=position is not None))
 
 
 @builtin("append add insert appendleft", Seq)
@@ -177,9 +182,10 @@ def extend_with(walk: Walker, sequence: Seq, more: Value, site: Site) -> None:
         walk.loops += (Loop(site, more, True, walk.at(site).time),)
         items = more.items.values if isinstance(more, Seq) else [element(walk, more, walk.loops[-1])]
         extend(walk, sequence, (), exact=False)
-    for item in items[: limits.OPTIONS] if walk.repeating else ():
+    collected = limits.OPTIONS if walk.repeating else 0
+    for item in items[:collected]:
         extend(walk, sequence, [walk.semantics.collected(walk, sequence, item, site)])
-    extend(walk, sequence, items[limits.OPTIONS if walk.repeating else 0 :])
+    extend(walk, sequence, items[collected:])
     walk.loops = loops
 
 
@@ -224,8 +230,10 @@ def _sort(walk: Walker, call: Call) -> Value:
 def _view(walk: Walker, call: Call) -> Value:
     assert isinstance(call.receiver, Map)
     pairs = [(key_value(key), value) for key, value in call.receiver.entries.items()]
-    items = [pair(*both) if call.name == ".items" else both[call.name == ".values"] for both in pairs]
-    return Seq.of(items, exact=call.receiver.exact)
+    exact = call.receiver.exact
+    if call.name == ".items":
+        return Seq.of((pair(key, value) for key, value in pairs), exact=exact)
+    return Seq.of((key if call.name == ".keys" else value for key, value in pairs), exact=exact)
 
 
 @builtin("get pop setdefault", Map)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import libcst as cst
 
-from mlmistakes_lint.flow.events import Call
+from mlmistakes_lint.flow.events import Call, Use
 from mlmistakes_lint.flow.values import (
     HOLE,
     NONE,
@@ -174,11 +174,11 @@ def _subscript(walk: Walker, node: cst.Subscript) -> Value:
 
 
 @visits(cst.Call)
-def evaluate_call(walk: Walker, node: cst.Call, use: str = "kept") -> Value:
+def evaluate_call(walk: Walker, node: cst.Call, use: Use = "kept") -> Value:
     function = node.func
     target = walk.evaluate(function.value if isinstance(function, cst.Attribute) else function)
     call = _arguments(walk, node)
-    call.use = use  # type: ignore[assignment]
+    call.use = use
     if isinstance(function, cst.Attribute):
         return call_method(walk, target, function.attr.value, call)
     return call_value(walk, target, call)

@@ -55,9 +55,10 @@ def join(first: Value, second: Value, at: Moment, depth: int = 0) -> Value:
     if isinstance(first, Const) and isinstance(second, Const):
         same = type(first.value) is type(second.value) and first.value == second.value
         return first if same else Either((first, second))
-    for known, other in ((first, second), (second, first)):
-        if _yields_to(other, known):
-            return known
+    if _yields_to(second, first):
+        return first
+    if _yields_to(first, second):
+        return second
     if isinstance(first, Seq) and isinstance(second, Seq) and depth < 3:
         return Seq(_join_items(first.items, second.items, at, depth + 1), first.kind, first.site)
     if isinstance(first, Bundle) and isinstance(second, Bundle):
@@ -70,12 +71,15 @@ def _options(value: Value) -> tuple[Value, ...]:
     return value.options if isinstance(value, Either) else (value,)
 
 
+def _is_scalar(value: Value) -> bool:
+    return all(isinstance(each, Const | Number | Text) for each in _options(value))
+
+
 def _yields_to(value: Value, other: Value) -> bool:
     """Whether `value` is a placeholder, which says less about the data than `other` does."""
-    simple = Const | Number | Text
     if isinstance(other, Data):
-        return all(isinstance(each, simple) for each in _options(value))
-    if all(isinstance(each, simple) for each in _options(other)):
+        return _is_scalar(value)
+    if _is_scalar(other):
         return False
     if isinstance(value, Const):
         return value.value is None
@@ -94,10 +98,12 @@ def _weight(table: Table) -> tuple[bool, bool, int, int]:
     """How much a table has to tell."""
     cuts = max((sum(not cut.incidental for cut in part.cuts) for part in table.rows), default=0)
     known = any(part.dataset.kind not in ("opaque", "blank") for part in table.rows)
-    return table.grain != "summary" and not table.made_of("blank"), known, cuts, len(table.columns.marks)
+    has_rows = table.grain != "summary" and not table.made_of("blank")
+    return has_rows, known, cuts, len(table.columns.marks)
 
 
 def _join_tables(first: Table, second: Table, at: Moment) -> Table:
+    """Of tables with different rows, the one with more to tell goes on, marked as a guess."""
     if first.rows == second.rows:
         order = first.order or second.order
         facts = first.facts | second.facts

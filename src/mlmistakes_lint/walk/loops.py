@@ -1,11 +1,12 @@
 """Loops and comprehensions: item by item over a short known list, else one pass that stands for all."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import libcst as cst
 
 from mlmistakes_lint.flow.moment import Loop, tick
-from mlmistakes_lint.flow.values import Const, Items, Length, Map, Names, Number, Seq, Text, Value
+from mlmistakes_lint.flow.values import HOLE, Const, Items, Length, Map, Names, Number, Seq, Text, Value
 from mlmistakes_lint.walk import limits
 from mlmistakes_lint.walk.conditions import decide, truth
 from mlmistakes_lint.walk.containers import element, entry_key, listed
@@ -22,12 +23,12 @@ def _passes(walk: Walker, iterable: Value) -> Sequence[Value] | None:
     items = listed(walk, iterable)
     if not items or len(items) * walk.passes > limits.UNROLLED_PASSES or walk.budget <= 0:
         return None
-    return (
-        None if len(items) > 1 and all(is_number(i) and not isinstance(i, Length) for i in items) else items
-    )
+    settings = len(items) > 1 and all(is_number(item) and not isinstance(item, Length) for item in items)
+    return None if settings else items
 
 
 def _repeat(walk: Walker, loop: Loop, items: Sequence[Value], body: Callable[[Value], Exit]) -> Exit:
+    """Run the body for each item. One pass that stands for many cannot show that the function is left."""
     loops, passes, when = walk.loops, walk.passes, walk.when
     walk.loops, walk.passes = (*loops, loop), passes * max(1, len(items))
     left: Exit = None
@@ -52,10 +53,8 @@ def _for(walk: Walker, node: cst.For) -> Exit:
 
     left = _repeat(walk, loop, items or [element(walk, iterable, loop)], body)
     if node.orelse and not left:
-        walk.branch(
-            [((), lambda: walk.run(node.orelse.body.body if node.orelse else ())), ((), lambda: None)],
-            loop.site,
-        )
+        otherwise = node.orelse.body.body
+        walk.branch([((), lambda: walk.run(otherwise)), ((), lambda: None)], loop.site)
     return left
 
 
@@ -81,25 +80,26 @@ class _Collector:
         self.results: list[tuple[Value, Value]] = []
         self.empty = Seq.of(())
         self.exact = True
-        self.special: Value | None = None
+        self.column_names: Value | None = None
+        """The result, if the comprehension only filters the column names of a table."""
 
     def clause(self, clause: cst.CompFor) -> None:
         walk = self.walk
         iterable = walk.evaluate(clause.iter)
         items, known = _passes(walk, iterable), listed(walk, iterable)
         loop = Loop(walk.site(self.node), iterable, items is None, tick())
-        start, exact = len(self.results), self.exact
         if known is not None and not known:
             return
+        start, exact, one_pass = len(self.results), self.exact, partial(self._pass, clause)
         self.exact = exact and items is not None
-        _repeat(walk, loop, items or [element(walk, iterable, loop)], lambda item: self._pass(clause, item))
+        _repeat(walk, loop, items or [element(walk, iterable, loop)], one_pass)
         plain = all(isinstance(value, Const | Number | Text) for _, value in self.results[start:])
         if items is None and known and plain and len(known) * walk.passes <= limits.ITEMS:
             # Only arithmetic or text came of it, which is cheap and worth knowing exactly.
             del self.results[start:]
             self.exact = exact
             loop = Loop(loop.site, iterable, False, tick())
-            _repeat(walk, loop, known, lambda item: self._pass(clause, item))
+            _repeat(walk, loop, known, one_pass)
 
     def _pass(self, clause: cst.CompFor, item: Value) -> None:
         walk, node = self.walk, self.node
@@ -114,15 +114,12 @@ class _Collector:
         elif isinstance(node, cst.DictComp):
             self.results.append((walk.evaluate(node.key), walk.evaluate(node.value)))
         else:
-            value = walk.evaluate(node.elt)
-            kept = (
-                walk.semantics.collected(walk, self.empty, value, walk.site(node))
-                if walk.loops[-1].symbolic
-                else value
-            )
+            kept = value = walk.evaluate(node.elt)
+            if walk.loops[-1].symbolic:
+                kept = walk.semantics.collected(walk, self.empty, value, walk.site(node))
             self.results.append((item, kept))
             if value is item and isinstance(item, Names):
-                self.special = walk.semantics.filtered(item, conditions)
+                self.column_names = walk.semantics.filtered(item, conditions)
 
 
 @visits(cst.ListComp, cst.SetComp, cst.GeneratorExp, cst.DictComp)
@@ -130,13 +127,12 @@ def _comprehension(walk: Walker, node: Comprehension) -> Value:
     collector, frame = _Collector(walk, node), walk.frame
     with walk.entering(Frame(Scope(frame.scope), frame.block, frame.function, frame.receiver)):
         collector.clause(node.for_in)
-    if collector.special:
-        return collector.special
+    if collector.column_names:
+        return collector.column_names
     if isinstance(node, cst.DictComp):
         results = collector.results
-        made = Map({entry_key(key) if collector.exact else Text("\0"): value for key, value in results})
+        made = Map({entry_key(key) if collector.exact else Text(HOLE): value for key, value in results})
         made.sites = dict.fromkeys(made.entries, walk.site(node.value))
         return made
-    return Seq(
-        Items(tuple(value for _, value in collector.results), collector.exact), "list", walk.site(node)
-    )
+    values = tuple(value for _, value in collector.results)
+    return Seq(Items(values, collector.exact), "list", walk.site(node))

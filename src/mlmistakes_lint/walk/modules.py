@@ -1,6 +1,7 @@
 """Imports, and running the project's files as modules or as programs."""
 
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path, PurePosixPath
 
 import libcst as cst
@@ -38,13 +39,13 @@ def run_program(walk: Walker, path: Path, scope: Scope | None = None) -> None:
 
 
 def _run_magic(walk: Walker, target: str, folder: Path) -> None:
-    for base in (folder, walk.project.root):
-        for suffix in ("", ".py", ".ipynb"):
-            path = base / (target + suffix)
-            if path.suffix in (".py", ".ipynb") and (source := walk.project.source(path)):
-                if source.path.is_relative_to(walk.project.root):
-                    run_program(walk, source.path, walk.frame.scope)
-                return
+    """`%run target`, which is looked for beside the notebook and then at the project's root."""
+    for base, suffix in product((folder, walk.project.root), ("", ".py", ".ipynb")):
+        path = base / (target + suffix)
+        if path.suffix in (".py", ".ipynb") and (source := walk.project.source(path)):
+            if source.path.is_relative_to(walk.project.root):
+                run_program(walk, source.path, walk.frame.scope)
+            return
 
 
 def _definition(walk: Walker, block: Block, scope: Scope) -> Lazy:
@@ -61,27 +62,36 @@ def member(
     walk: Walker, module: Module, name: str, site: Site, seen: tuple[Module, ...] = ()
 ) -> Value | None:
     """A name of a project module, which is run the first time that it is asked for one."""
-    if module.scope is None:
-        module.scope = new_scope(module.path, module.path.stem)
-        if module.path.suffix == ".py" and (source := walk.project.source(module.path)):
-            with walk.entering(walk.frame, afresh=True):
-                run_blocks(walk, blocks(source), module.scope, lazily=True)
-    value = module.scope.names.get(name)
+    scope = module.scope or _load(walk, module)
+    value = scope.names.get(name)
     # `from . import x` in a package asks the package for the name that it is defining.
-    if value is not None and not (isinstance(value, Lazy) and (module, name) in walk.memory):
+    being_defined = isinstance(value, Lazy) and (module, name) in walk.memory
+    if value is not None and not being_defined:
         walk.memory[module, name] = True
         value = walk.force(value, site)
         del walk.memory[module, name]
         return value
-    if module.path.name == "__init__.py" or module.path.suffix != ".py":
-        inside = module.path if module.path.suffix == ".py" else module.path / "__init__.py"
-        if found := _find(walk, name, 1, inside):
-            return found
+    if found := _submodule(walk, module, name):
+        return found
     seen = (*seen, module)
-    for star in reversed(module.scope.stars):
+    for star in reversed(scope.stars):
         if isinstance(star, Module) and star not in seen and (value := member(walk, star, name, site, seen)):
             return value
     return None
+
+
+def _load(walk: Walker, module: Module) -> Scope:
+    scope = module.scope = new_scope(module.path, module.path.stem)
+    if module.path.suffix == ".py" and (source := walk.project.source(module.path)):
+        with walk.entering(walk.frame, afresh=True):
+            run_blocks(walk, blocks(source), scope, lazily=True)
+    return scope
+
+
+def _submodule(walk: Walker, package: Module, name: str) -> Module | None:
+    """A package is its `__init__.py` or, lacking one, its folder."""
+    init = package.path if package.path.suffix == ".py" else package.path / "__init__.py"
+    return _find(walk, name, 1, init) if init.name == "__init__.py" else None
 
 
 def _find(walk: Walker, dotted: str, level: int, importer: Path) -> Module | None:
@@ -138,6 +148,5 @@ def _from_statement(walk: Walker, node: cst.ImportFrom) -> None:
         walk.frame.scope.module.stars.append(_import(walk, dotted, level, importer))
         return
     for alias in node.names:
-        walk.bind(
-            dotted_name(alias.asname.name if alias.asname else alias.name), lazily(dotted_name(alias.name))
-        )
+        bound_as = alias.asname.name if alias.asname else alias.name
+        walk.bind(dotted_name(bound_as), lazily(dotted_name(alias.name)))

@@ -1,11 +1,12 @@
 """Runs statements."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import libcst as cst
 
 from mlmistakes_lint.flow.moment import Assumption
 from mlmistakes_lint.flow.values import NONE, Const, Data, Number, Seq, Value, key_of
+from mlmistakes_lint.sources.parse import Block
 from mlmistakes_lint.walk.conditions import decide
 from mlmistakes_lint.walk.containers import delete_item, extend_with
 from mlmistakes_lint.walk.expressions import evaluate_call, operate
@@ -16,6 +17,9 @@ from mlmistakes_lint.walk.targets import assign, subscript_keys
 from mlmistakes_lint.walk.walker import Arm, Exit, Walker, visits
 
 _EXITS = ("exit", "quit", "sys.exit")
+_JUMPS: dict[type, Exit] = {cst.Raise: "raise", cst.Break: "break", cst.Continue: "continue"}
+_REFUTED_KEPT = 8
+"""An arm of a long `elif` chain remembers this many of the assumptions that failed before it."""
 
 
 @visits(cst.SimpleStatementLine)
@@ -28,11 +32,16 @@ def _expression(walk: Walker, node: cst.Expr) -> Exit:
     if not isinstance(node.value, cst.Call):
         walk.evaluate(node.value)
         return None
-    block = walk.frame.block
-    last = block.body[-1]
-    shown = block.ends_cell and block.cell.displays and isinstance(last, cst.SimpleStatementLine)
-    evaluate_call(walk, node.value, "displayed" if shown and last.body[-1] is node else "discarded")  # type: ignore[attr-defined]
+    evaluate_call(walk, node.value, "displayed" if _is_displayed(node, walk.frame.block) else "discarded")
     return "raise" if dotted_name(node.value.func) in _EXITS else None
+
+
+def _is_displayed(node: cst.Expr, block: Block) -> bool:
+    """A notebook shows the value of a cell's last statement."""
+    if not (block.ends_cell and block.cell.displays):
+        return False
+    last = block.body[-1]
+    return isinstance(last, cst.SimpleStatementLine) and last.body[-1] is node
 
 
 def _counted(walk: Walker, value: Value) -> Value:
@@ -44,11 +53,9 @@ def _counted(walk: Walker, value: Value) -> Value:
 @visits(cst.Assign)
 def _assign(walk: Walker, node: cst.Assign) -> None:
     value = walk.evaluate(node.value)
+    operand = dotted_name(node.value.left) if isinstance(node.value, cst.BinaryOperation) else ""
     for each in node.targets:
-        name = dotted_name(each.target)
-        stepped = (
-            isinstance(node.value, cst.BinaryOperation) and name and dotted_name(node.value.left) == name
-        )
+        stepped = operand and dotted_name(each.target) == operand  # As in `i = i + 1`.
         assign(walk, each.target, _counted(walk, value) if stepped else value)
 
 
@@ -73,8 +80,10 @@ def _augmented(walk: Walker, node: cst.AugAssign) -> None:
 
 @visits(cst.Del)
 def _delete(walk: Walker, node: cst.Del) -> None:
-    several = isinstance(node.target, cst.Tuple | cst.List)
-    for target in [each.value for each in node.target.elements] if several else [node.target]:  # type: ignore[attr-defined]
+    targets: list[cst.BaseExpression] = [node.target]
+    if isinstance(node.target, cst.Tuple | cst.List):
+        targets = [each.value for each in node.target.elements]
+    for target in targets:
         if isinstance(target, cst.Subscript):
             delete_item(walk, walk.evaluate(target.value), subscript_keys(walk, target)[0], walk.site(target))
         elif isinstance(target, cst.Name):
@@ -90,9 +99,9 @@ def _return(walk: Walker, node: cst.Return) -> Exit:
     return "return"
 
 
-@visits(cst.Raise, cst.Break, cst.Continue)
+@visits(*_JUMPS)
 def _jump(walk: Walker, node: cst.CSTNode) -> Exit:
-    return "raise" if isinstance(node, cst.Raise) else "break" if isinstance(node, cst.Break) else "continue"
+    return _JUMPS[type(node)]
 
 
 @visits(cst.Assert)
@@ -127,7 +136,7 @@ def _if(walk: Walker, node: cst.If) -> Exit:
             break
         if verdict.known is None:
             arms.append(((*refuted, *verdict.if_true), _suite(walk, clause.body)))
-            refuted = (*refuted, *verdict.if_false)[-8:]
+            refuted = (*refuted, *verdict.if_false)[-_REFUTED_KEPT:]
             walk.assume(verdict.if_false)
         clause = clause.orelse
     walk.when = when
@@ -167,11 +176,11 @@ def _with(walk: Walker, node: cst.With) -> Exit:
 
 @visits(cst.Try, cst.TryStar)
 def _try(walk: Walker, node: cst.Try | cst.TryStar) -> Exit:
-    """The body is taken to succeed. The handlers are walked for their events, and then undone."""
-    failing = [Assumption(node, index, True) for index in range(len(node.handlers) + 1)]
-    handlers: Sequence[Callable[[], Exit]] = [_suite(walk, handler.body) for handler in node.handlers]
+    """Unless the body plainly raises, the handlers are walked only for their events, and then undone."""
+    *failing, succeeding = (Assumption(node, index, True) for index in range(len(node.handlers) + 1))
+    handlers = [_suite(walk, handler.body) for handler in node.handlers]
     when = walk.when
-    walk.assume(failing[-1:])
+    walk.assume([succeeding])
     left = walk.run(node.body.body)
     if not left and node.orelse:
         left = walk.run(node.orelse.body.body)
@@ -179,6 +188,6 @@ def _try(walk: Walker, node: cst.Try | cst.TryStar) -> Exit:
     if left == "raise" and handlers:
         left = handlers[0]()
     else:
-        for assumption, handler in zip(failing, handlers, strict=False):
+        for assumption, handler in zip(failing, handlers, strict=True):
             walk.attempt([assumption], handler)
     return (walk.run(node.finalbody.body.body) if node.finalbody else None) or left

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from mlmistakes_lint.walk.semantics import Semantics
 
 Exit = Literal["return", "raise", "break", "continue"] | None
+"""How statements were left; None if they ran to their end."""
 Arm = tuple[Sequence[Assumption], Callable[[], Exit]]
 E = TypeVar("E", bound=Event)
 T = TypeVar("T")
@@ -69,7 +70,9 @@ class Walker:
         self.callers: tuple[Site, ...] = ()
         self.contexts: tuple[Value, ...] = ()
         self.running: list[cst.CSTNode] = []
+        """The functions being followed, outermost first."""
         self.followed: Counter[cst.CSTNode] = Counter()
+        """How often each function has been followed."""
         self.defined: list[Value] = []
         """The functions and classes of the file being checked."""
         self.modules: dict[Path, Module] = {}
@@ -78,6 +81,7 @@ class Walker:
         self.memory: dict[Hashable, Any] = {}
         """For the semantics to keep what it needs across the walk."""
         self.passes = 1
+        """How many times the open loops, walked item by item, repeat the current statement."""
         self.budget = limits.STATEMENTS + limits.STATEMENTS_PER_LINE * flow.source.code.count("\n")
 
     def site(self, node: cst.CSTNode) -> Site:
@@ -115,6 +119,7 @@ class Walker:
         return None
 
     def force(self, value: Value, site: Site) -> Value:
+        """Make an import or a definition that was put off until its first use."""
         if type(value) is not Lazy:
             return value
         if value.value is None:
@@ -157,13 +162,14 @@ class Walker:
         """Walk each arm from the same state, and go on with the join of those that come back."""
         outcomes = [self.attempt(assumptions, action) for assumptions, action in arms]
         staying = [index for index, (left, _) in enumerate(outcomes) if left is None]
-        local = id(self.frame.scope.names)
-        changes = [
-            {slot: change for slot, change in changed.items() if left != "return" or slot[0] != local}
-            for left, changed in outcomes
-            if left != "raise"
-            and (left != "return" or not staying or changed.keys() - _locals(changed, local))
-        ]
+        changes = []
+        for left, changed in outcomes:
+            if left == "return":
+                lasting = self._beyond_locals(changed)
+                if lasting or not staying:
+                    changes.append(lasting)
+            elif left != "raise":
+                changes.append(changed)
         self._merge(changes, site)
         if len(staying) == 1:
             self.assume(arms[staying[0]][0])
@@ -171,7 +177,13 @@ class Walker:
             return None
         return next((left for left, _ in outcomes if left != "raise"), "raise")
 
+    def _beyond_locals(self, changed: dict[Slot, Change]) -> dict[Slot, Change]:
+        """The changes that outlast a `return`."""
+        local_names = id(self.frame.scope.names)
+        return {slot: change for slot, change in changed.items() if slot[0] != local_names}
+
     def _merge(self, changes: Sequence[dict[Slot, Change]], site: Site) -> None:
+        """Write the join of each changed slot's values. An arm that left it alone gives its old value."""
         written: dict[Slot, list[Change]] = {}
         for changed in changes:
             for slot, change in changed.items():
@@ -204,7 +216,3 @@ class Walker:
 
         taken = {each.value for each in self.when if each.holds and each.subject == tuple(options)}
         return self.choose([arm(option) for option in options if not taken or option in taken], site)
-
-
-def _locals(changed: dict[Slot, Change], names: int) -> set[Slot]:
-    return {slot for slot in changed if slot[0] == names}
