@@ -1,6 +1,7 @@
 """Operators on data: scaling by a statistic, masks, scores by hand, and comparisons of scores."""
 
 from collections.abc import Hashable, Sequence
+from typing import Literal
 
 from mlmistakes_lint.flow.columns import Column, Columns, Transform, blend
 from mlmistakes_lint.flow.events import Choice, Prediction, Score, Split
@@ -23,7 +24,7 @@ from mlmistakes_lint.flow.values import (
     text_of,
 )
 from mlmistakes_lint.library.column_names import name_operation
-from mlmistakes_lint.library.data import adjusting, as_data, has_rows, mention, own_name, pending
+from mlmistakes_lint.library.data import adjusting, as_data, has_rows, mention, own_name, pending, with_form
 from mlmistakes_lint.sources.site import Site
 from mlmistakes_lint.walk import folding
 from mlmistakes_lint.walk.walker import Walker
@@ -31,6 +32,7 @@ from mlmistakes_lint.walk.walker import Walker
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 NULL = ("null",)
+"""Stands for a missing value, in a test or in a constant column."""
 BRIGHTEST_PIXEL = 255
 
 
@@ -42,64 +44,65 @@ def operate(walk: Walker, symbol: str, operands: Sequence[Value], site: Site) ->
     if len(operands) == 1:
         return _unary(symbol, as_data(walk, operands[0], site))
     left, right = operands
-    if (
-        symbol == "+"
-        and (folding.is_text(left) or folding.is_text(right))
-        and not any(map(_is_table, operands))
-    ):
+    if not any(map(_is_table, operands)) and (result := _without_tables(walk, symbol, left, right)):
+        return result
+    return _binary(walk, symbol, left, right, site)
+
+
+def _without_tables(walk: Walker, symbol: str, left: Value, right: Value) -> Value | None:
+    """Strings, lists and numbers, of which one may be unknown."""
+    if symbol == "+" and (folding.is_text(left) or folding.is_text(right)):
         return folding.text(text_of(left) + text_of(right))
-    if (
-        symbol == "+"
-        and isinstance(left, Seq) != isinstance(right, Seq)
-        and not any(map(_is_table, operands))
-    ):
+    if symbol == "+" and isinstance(left, Seq) != isinstance(right, Seq):
         sequence = left if isinstance(left, Seq) else right
         return Seq.of([*sequence.parts(), Text(HOLE)], exact=False)
-    if any(isinstance(each, Number) for each in operands) and not any(map(_is_table, operands)):
+    if isinstance(left, Number) or isinstance(right, Number):
         return walk.number() if symbol in COMPARISONS else folding.numbers(symbol, left, right)
+    return None
+
+
+def _binary(walk: Walker, symbol: str, left: Value, right: Value, site: Site) -> Data:
     first, second = as_data(walk, left, site), as_data(walk, right, site)
-    result = Data(
-        _combine(walk, symbol, first.table, second.table, site),
-        first.kind if first.table.rows else second.kind,
-    )
+    table = _combine(walk, symbol, first.table, second.table, site)
+    kind = first.kind if first.table.rows else second.kind
     if symbol == "/" and key_of(right) == BRIGHTEST_PIXEL and first.table.columns.blended().form == ():
-        form = (Transform("pixels", Event(walk.at(site))),)
-        result.table = result.table.having(
-            result.table.columns.map(lambda column: column._replace(form=form))
-        )
+        table = with_form(table, (Transform("pixels", Event(walk.at(site))),))
     if symbol in COMPARISONS:
-        _note_choice(walk, symbol, result.table, (first, second), site)
-        return _mask(walk, symbol, (left, right), result, site)
+        _note_comparison(walk, symbol, table, (first, second), site)
+        return _mask(walk, symbol, (left, right), Data(table, kind), site)
     if symbol in ("&", "|") and "mask" in (first.kind, second.kind):
-        both = first.picks + second.picks
+        both = tuple(dict.fromkeys(first.picks + second.picks))
         split = both[0].split if both else Split(walk.at(site), "filter")
-        picks = both if symbol == "&" else (Pick(tuple(pick[:2] for pick in both), 1, split),)
-        return Data(result.table, "mask", picks)
-    if result.kind == "mask" or (result.kind == "index" and symbol not in "+-"):
-        result.kind = "array"
-    return result
+        return Data(table, "mask", both if symbol == "&" else (Pick(_jointly(both), 1, split),))
+    picks_no_rows = kind == "mask" or (kind == "index" and symbol not in ("+", "-"))
+    return Data(table, "array" if picks_no_rows else kind)
 
 
 def _is_table(value: Value) -> bool:
     return isinstance(value, Data) and not value.unknown
 
 
+def _jointly(picks: tuple[Pick, ...]) -> frozenset[object]:
+    """The criterion of several picks. A set keeps its hash, where nested tuples would take ever longer."""
+    return frozenset(pick[:2] for pick in picks)
+
+
+def other_side(side: Hashable) -> Hashable:
+    """The opposite of a test, or of one of the sides 0 and 1."""
+    return side.negated() if isinstance(side, Test) else int(side == 0)
+
+
 def negated(data: Data) -> Data:
-    picks: tuple[Pick, ...]
+    if not data.picks:
+        return Data(data.table, "mask")
+    criterion, side, split = data.picks[0]
     if len(data.picks) == 1:
-        criterion, side, split = data.picks[0]
-        picks = (Pick(criterion, side.negated() if isinstance(side, Test) else int(side == 0), split),)
-    else:
-        picks = tuple(Pick(tuple(each[:2] for each in data.picks), 0, pick.split) for pick in data.picks[:1])
-    return Data(data.table, "mask", picks)
+        return Data(data.table, "mask", (Pick(criterion, other_side(side), split),))
+    return Data(data.table, "mask", (Pick(_jointly(data.picks), 0, split),))
 
 
 def _unary(symbol: str, data: Data) -> Data:
-    if symbol == "~":
-        return negated(data)
-    return Data(
-        data.table.having(data.table.columns.map(lambda column: column._replace(form=None))), data.kind
-    )
+    return negated(data) if symbol == "~" else Data(with_form(data.table, None), data.kind)
 
 
 def _combine(walk: Walker, symbol: str, left: Table, right: Table, site: Site) -> Table:
@@ -151,7 +154,7 @@ def _score_by_hand(walk: Walker, symbol: str, left: Table, right: Table, site: S
     return None
 
 
-def _note_choice(walk: Walker, symbol: str, result: Table, operands: Sequence[Data], site: Site) -> None:
+def _note_comparison(walk: Walker, symbol: str, result: Table, operands: Sequence[Data], site: Site) -> None:
     """A score is compared with a variable, as with the best so far; a fixed goal is no choice."""
     comparisons = getattr(site.node, "comparisons", ())
     literal = any(type(each.comparator).__name__ in ("Integer", "Float") for each in comparisons)
@@ -160,9 +163,10 @@ def _note_choice(walk: Walker, symbol: str, result: Table, operands: Sequence[Da
         note_choice(walk, "comparison", result, site)
 
 
-def note_choice(walk: Walker, how: str, table: Table, site: Site) -> None:
+def note_choice(walk: Walker, how: Literal["best", "comparison"], table: Table, site: Site) -> None:
+    """Record a choice by the table's scores. One that is still in the memory has not been summed up."""
     if scores := [score for score in of_type(table.columns.marks, Score) if score not in walk.memory]:
-        walk.record(Choice(walk.at(site), "best" if how == "best" else "comparison", scores))
+        walk.record(Choice(walk.at(site), how, scores))
 
 
 def _mask(walk: Walker, symbol: str, operands: tuple[Value, Value], result: Data, site: Site) -> Data:
@@ -185,11 +189,8 @@ def pick(walk: Walker, subject: Data, test: Test, site: Site) -> Pick:
         random = table.made_of("made")
         return Pick(table.rows[0].dataset, test, Split(walk.at(site), "mask", random=random))
     criterion: Hashable = ("column", name if name is not None else subject)
-    if (
-        (column.dated or is_period(name) or subject.kind == "index")
-        and test.operand != NULL
-        and test.operator[0] in "<>"
-    ):
+    may_be_time = column.dated or is_period(name) or subject.kind == "index"
+    if may_be_time and test.operand != NULL and test.operator.startswith(("<", ">")):
         return Pick(criterion, test, Split(walk.at(site), "mask", respects="time"))
     return Pick(criterion, test, Split(walk.at(site), "filter", "null" if test.operand == NULL else ""))
 
@@ -198,9 +199,9 @@ def hardened(walk: Walker, table: Table, site: Site) -> Table:
     """Predictions, once a threshold, a rounding or an `argmax` has made labels of them."""
     if not of_type(table.columns.marks, Prediction):
         return table
-    form = (Transform("labels", Event(walk.at(site))),)
-    return table.having(table.columns.map(lambda column: column._replace(form=form)))
+    return with_form(table, (Transform("labels", Event(walk.at(site))),))
 
 
 def is_name(value: Value) -> bool:
+    """It names one column, though the walk cannot tell which."""
     return isinstance(value, Text) or (isinstance(value, Names) and value.one)

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from mlmistakes_lint.flow.columns import Column, Columns
+from mlmistakes_lint.flow.columns import NO_MARKS, Column, Columns
 from mlmistakes_lint.flow.events import Call
 from mlmistakes_lint.flow.marks import Learned, Statistic
 from mlmistakes_lint.flow.values import Bundle, Const, Data, Estimator, Names, Number, Selection, Thing, Value
 from mlmistakes_lint.library.column_names import some
-from mlmistakes_lint.library.data import as_data, change, derived, has_rows
+from mlmistakes_lint.library.data import as_data, change, derived, has_rows, only
 from mlmistakes_lint.library.estimator_calls import estimator_attribute
 from mlmistakes_lint.library.frames import relabelled
 from mlmistakes_lint.library.grouping import Grouped
@@ -18,9 +18,11 @@ from mlmistakes_lint.library.registry import ANY, method
 from mlmistakes_lint.library.series import Rolling
 from mlmistakes_lint.library.tables import operations
 from mlmistakes_lint.sources.site import Site
-from mlmistakes_lint.walk.calls import new_call
-from mlmistakes_lint.walk.objects import Method
+from mlmistakes_lint.walk.objects import Instance, Method
 from mlmistakes_lint.walk.walker import Walker
+
+_NOT_OF_A_COLUMN = ("columns", "dtypes", "groupby", "select_dtypes", "loc", "iloc")
+"""A member of something unknown is taken for a frame when it is used like this, else for a column."""
 
 
 @dataclass(eq=False)
@@ -43,14 +45,7 @@ def _through_accessor(walk: Walker, call: Call, accessor: Accessor) -> Value:
 def recognise(walk: Walker, data: Data, name: str) -> None:
     """Something unknown turns out to be a frame when it is used as one."""
     if data.kind is None and name in operations.FRAME_ONLY:
-        is_column = data.owner is not None and name not in (
-            "columns",
-            "dtypes",
-            "groupby",
-            "select_dtypes",
-            "loc",
-            "iloc",
-        )
+        is_column = data.owner is not None and name not in _NOT_OF_A_COLUMN
         walk.journal.set(data, "kind", "series" if is_column else "frame")
 
 
@@ -59,8 +54,10 @@ def attribute(walk: Walker, owner: Value, name: str, site: Site) -> Value:
         return _data_attribute(walk, owner, name, site)
     if isinstance(owner, Grouped):
         return owner.narrowed(walk, Const(name), site)
-    if isinstance(owner, Accessor | Rolling):
-        return Data(owner.result.table, "series") if isinstance(owner, Accessor) else owner
+    if isinstance(owner, Accessor):
+        return Data(owner.result.table, "series")
+    if isinstance(owner, Rolling):
+        return owner
     if isinstance(owner, Names):
         return Names(owner.selection) if name == "values" else some(owner)
     if isinstance(owner, Bundle) and name in ("dataset", "data", "targets"):
@@ -69,8 +66,9 @@ def attribute(walk: Walker, owner: Value, name: str, site: Site) -> Value:
         if name in ("transform", "fit_transform", "predict"):
             return Method(owner, name)
         return estimator_attribute(walk, owner, name, site) or Data.new(site)
-    known = getattr(owner, "attributes", None)
-    return Data.new(site) if known is None else known.setdefault(name, Data.new(site))
+    if isinstance(owner, Thing | Instance):
+        return owner.attributes.setdefault(name, Data.new(site))
+    return Data.new(site)
 
 
 def _data_attribute(walk: Walker, data: Data, name: str, site: Site) -> Value:
@@ -86,22 +84,11 @@ def _data_attribute(walk: Walker, data: Data, name: str, site: Site) -> Value:
     if name in ("columns", "dtypes"):
         return all_names(data) if name == "columns" else some(all_names(data))
     if name == "index" and data.kind:
-        kept = frozenset(
-            mark
-            for mark in table.columns.marks
-            if isinstance(mark, Learned | Statistic) and not has_rows(table)
-        )
-        return Data(
-            table.having(Columns.one(Column(marks=kept), "index")), "index" if has_rows(table) else "array"
-        )
+        return _index(data)
     if name in ("str", "dt", "cat") and (data.kind or data.owner):
-        column = table.columns.blended()
-        return Accessor(
-            derived(
-                data,
-                Columns.one(Column(reads=column.inputs, marks=column.marks, form=None, dated=name == "dt")),
-            )
-        )
+        source = table.columns.blended()
+        column = Column(reads=source.inputs, marks=source.marks, form=None, dated=name == "dt")
+        return Accessor(derived(data, Columns.one(column)))
     if name == "T":
         return transposed(data, walk.at(site)) if not table.columns.single else data
     if name == "values" or (name in operations.SAME_ATTRIBUTES and data.kind not in (None, "frame")):
@@ -113,6 +100,13 @@ def _data_attribute(walk: Walker, data: Data, name: str, site: Site) -> Value:
     return read_column(walk, data, name, site)
 
 
+def _index(data: Data) -> Data:
+    """The labels of rows pick rows. Those of a summary are names, which remember what ranked them."""
+    of_rows = has_rows(data.table)
+    marks = NO_MARKS if of_rows else only(data.table.columns.marks, Learned, Statistic)
+    return derived(data, Columns.one(Column(marks=marks), "index"), "index" if of_rows else "array")
+
+
 def set_attribute(walk: Walker, owner: Value, name: str, value: Value, site: Site) -> None:
     if isinstance(owner, Thing):
         walk.journal.write(owner, owner.attributes, name, value)
@@ -122,9 +116,8 @@ def set_attribute(walk: Walker, owner: Value, name: str, value: Value, site: Sit
     if name == "columns":
         change(walk, owner, table.having(relabelled(table.columns, value)))
     elif name == "index":
-        change(
-            walk, owner, indexed_by(walk, table, as_data(walk, value, site).table, new_call(walk, site, ()))
-        )
+        index = as_data(walk, value, site).table
+        change(walk, owner, indexed_by(table, index, walk.at(site)))
     elif owner.kind is None:
         walk.journal.write(owner, owner.members, name, value)
     elif owner.kind == "frame":

@@ -6,7 +6,7 @@ from mlmistakes_lint.library.estimator_calls import stopping
 from mlmistakes_lint.library.estimators import cross_validate
 from mlmistakes_lint.library.predicting import examples, fit_model, given_examples, validation_sets, watch
 from mlmistakes_lint.library.registry import function, method
-from mlmistakes_lint.library.row_selection import select_rows
+from mlmistakes_lint.library.row_selection import subset
 from mlmistakes_lint.walk.walker import Walker
 
 _DATA_KEYWORDS = ("dtrain", "train_set", "pool")
@@ -27,11 +27,7 @@ def _validation_set(walk: Walker, call: Call, reference: Bundle) -> Value:
 @method("slice subset", Bundle)
 def _some_rows(walk: Walker, call: Call, dataset: Bundle) -> Value | None:
     index = call.arg(0, "rindex", "used_indices")
-    if index is None:
-        return None
-    return Bundle(
-        tuple(Data(select_rows(walk, each.table, index, call.site), "array") for each in dataset.fields)
-    )
+    return None if index is None else subset(walk, dataset, index, call.site)
 
 
 @function("lightgbm.early_stopping xgboost.EarlyStopping keras.EarlyStopping keras.ModelCheckpoint")

@@ -13,7 +13,7 @@ from mlmistakes_lint.flow.sides import Test
 from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import Data, Either, Number, Seq, Span, Value, contents
 from mlmistakes_lint.library.arithmetic import hardened, negated
-from mlmistakes_lint.library.data import has_rows
+from mlmistakes_lint.library.data import has_rows, marks_of
 from mlmistakes_lint.library.tables.operations import AUGMENTING
 from mlmistakes_lint.sources.site import Site
 from mlmistakes_lint.walk.folding import is_number
@@ -72,7 +72,7 @@ def _for_its_row(walk: Walker, loop: Loop, item: Value, site: Site) -> Value:
     if table is None:
         return item
     row = Table(table.rows, table.columns, table.facts, table.order, "row")
-    predictions = frozenset(table.marks(Prediction))
+    predictions = marks_of(table, Prediction)
     if predictions and all(map(is_number, item.options if isinstance(item, Either) else [item])):
         return Data(hardened(walk, row.having(Columns.one(Column(marks=predictions))), site), "array")
     if not isinstance(item, Data) or item.born < loop.born or not item.table.made_of("opaque", "blank"):

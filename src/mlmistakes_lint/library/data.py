@@ -1,11 +1,12 @@
 """Turns any value into data, and derives new data from old. Every handler stands on this."""
 
 from collections.abc import Hashable, Sequence
-from typing import Literal
+from typing import Literal, TypeGuard
 
-from mlmistakes_lint.flow.columns import NO_MARKS, Column, Columns, Marks, Origin, blend
+from mlmistakes_lint.flow.columns import NO_MARKS, Column, Columns, Marks, Origin, Transform, blend
 from mlmistakes_lint.flow.events import Applied, Call, Mention
 from mlmistakes_lint.flow.marks import Adjusted, Assigned, Statistic
+from mlmistakes_lint.flow.moment import Event
 from mlmistakes_lint.flow.rows import Dataset, Rows
 from mlmistakes_lint.flow.table import Table, of_type
 from mlmistakes_lint.flow.values import (
@@ -76,6 +77,26 @@ def has_rows(table: Table) -> bool:
     return bool(table.rows) and not table.made_of("blank", "aggregate")
 
 
+def any_row(table: Table) -> Table:
+    """Any one row of the table, as in the body of a loop over it."""
+    return table._replace(grain="row") if table.rows else table
+
+
+def marks_of(table: Table, kind: type[Event]) -> Marks:
+    """A table's marks of one kind, ready to be put on another."""
+    return frozenset(table.marks(kind))
+
+
+def only(marks: Marks, *kinds: type[Event]) -> Marks:
+    """Those of the marks that are of these kinds."""
+    return frozenset(mark for mark in marks if isinstance(mark, kinds))
+
+
+def with_form(table: Table, form: tuple[Transform, ...] | None) -> Table:
+    """Every column in one form; None if it is no longer known."""
+    return table.having(table.columns.map(lambda column: column._replace(form=form)))
+
+
 def _gathered(sequence: Seq, site: Site) -> Data:
     """A list as an array: of rows taken one by one, of whole columns, or of new rows."""
     tables = [part.table for part in contents(sequence) if isinstance(part, Data)]
@@ -104,9 +125,14 @@ def side_by_side(tables: Sequence[Table]) -> Table:
     return main._replace(columns=columns, facts=facts)
 
 
-def frame_of(walk: Walker, mapping: Map, site: Site) -> Data:
-    """A frame from a dict of columns."""
-    given = {name: as_data(walk, value, site).table for name, value in mapping.entries.items()}
+def frame_of(walk: Walker, mapping: Map, site: Site, depth: int = 4) -> Data:
+    """A frame from a dict of columns. Dicts in it are read to a `depth`, since one may hold itself."""
+    given = {
+        name: (
+            frame_of(walk, value, site, depth - 1) if isinstance(value, Map) else as_data(walk, value, site)
+        ).table
+        for name, value in (mapping.entries.items() if depth else ())
+    }
     main = next((table for table in given.values() if has_rows(table) and not table.made_of("made")), None)
     named = {
         name: assigned(walk, name, table, mapping.sites.get(name, site)) for name, table in given.items()
@@ -174,6 +200,20 @@ def column_names(value: Value | None) -> list[Hashable] | None:
     if isinstance(value, Const):
         return [value.value]
     return value.constants() if isinstance(value, Seq) else None
+
+
+def first_name(value: Value | None) -> Hashable:
+    names = column_names(value)
+    return names[0] if names else None
+
+
+def is_string(value: Value | None) -> TypeGuard[Const]:
+    return isinstance(value, Const) and isinstance(value.value, str)
+
+
+def all_strings(names: Sequence[Hashable]) -> bool:
+    """Columns are asked for by name, not by number."""
+    return all(isinstance(name, str) for name in names)
 
 
 def mention(walk: Walker, table: Table, names: Sequence[Hashable], how: str, site: Site) -> None:

@@ -17,6 +17,7 @@ from mlmistakes_lint.library.estimators import (
     fit,
     fit_transform,
     named_steps,
+    part_examples,
     transform,
 )
 from mlmistakes_lint.library.predicting import (
@@ -28,7 +29,6 @@ from mlmistakes_lint.library.predicting import (
     watch,
 )
 from mlmistakes_lint.library.registry import function, method
-from mlmistakes_lint.library.splitting import part
 from mlmistakes_lint.library.tables.estimators import FITTED_ATTRIBUTES, SELECTING_ATTRIBUTES
 from mlmistakes_lint.library.transforming import inverted
 from mlmistakes_lint.sources.site import Site
@@ -37,6 +37,8 @@ from mlmistakes_lint.walk.objects import Instance
 from mlmistakes_lint.walk.walker import Walker
 
 USED_AS_ESTIMATORS = (Estimator, Data, Instance)
+Stopping = Literal["early stopping", "checkpoint"]
+_PATIENCE = ("early_stopping_rounds", "early_stopping_round", "od_wait")
 
 
 def _takes(call: Call, receiver: Value) -> bool:
@@ -46,45 +48,40 @@ def _takes(call: Call, receiver: Value) -> bool:
     return not isinstance(call.arg(0, *FEATURE_KEYWORDS) or NONE, Const | Text)
 
 
-def stopping(call: Call, model: Estimator) -> Literal["early stopping", "checkpoint"] | None:
+def stopping(call: Call, model: Estimator) -> Stopping | None:
     """Whether a fit lets its validation set decide when to stop, or which state to keep."""
-    settings: list[Mapping[Any, Value]] = [
-        call.kwargs,
-        model.attributes,
-        model.made.kwargs if model.made else {},
-    ]
-    settings += [arg.entries for arg in (*call.args[:1], call.arg(None, "params")) if isinstance(arg, Map)]
-    for each in settings:
-        for name in ("early_stopping_rounds", "early_stopping_round", "od_wait"):
-            if name in each and each[name] is not NONE:
-                return "early stopping"
+    settings = _settings(call, model)
+    if any(each.get(name, NONE) is not NONE for each in settings for name in _PATIENCE):
+        return "early stopping"
     for callback in contents(call.arg(None, "callbacks") or NONE):
-        if isinstance(callback, Thing) and (made := callback.made):
-            monitor = made.constant(None, "monitor", default="val")
-            watching = isinstance(monitor, str) and monitor.startswith("val")
-            if watching and made.last_name in ("EarlyStopping", "early_stopping"):
-                return "early stopping"
-            if (
-                watching
-                and made.last_name == "ModelCheckpoint"
-                and made.constant(None, "save_best_only") is True
-            ):
-                return "checkpoint"
+        if isinstance(callback, Thing) and callback.made and (how := _stopping_by_callback(callback.made)):
+            return how
     keeps_best = "keeps-best" in model.traits and not any("use_best_model" in each for each in settings)
     return "early stopping" if keeps_best else None
+
+
+def _settings(call: Call, model: Estimator) -> list[Mapping[Any, Value]]:
+    """Every place where an option of a fit may have been given."""
+    dicts = [arg.entries for arg in (*call.args[:1], call.arg(None, "params")) if isinstance(arg, Map)]
+    return [call.kwargs, model.attributes, model.made.kwargs if model.made else {}, *dicts]
+
+
+def _stopping_by_callback(made: Call) -> Stopping | None:
+    monitor = made.constant(None, "monitor", default="val")
+    if not (isinstance(monitor, str) and monitor.startswith("val")):
+        return None
+    if made.last_name in ("EarlyStopping", "early_stopping"):
+        return "early stopping"
+    keeps_best = made.last_name == "ModelCheckpoint" and made.constant(None, "save_best_only") is True
+    return "checkpoint" if keeps_best else None
 
 
 def _hold_back(walk: Walker, call: Call, features: Table, labels: Table | None) -> tuple[Examples, Examples]:
     """`validation_split` takes the last rows, before any shuffling."""
     random = bool(features.order and features.order.random)
     split = Split(walk.at(call.site), "holdout", "validation_split", random, call=call)
-    sides = part(
-        walk,
-        split,
-        [features, *filter(None, [labels])],
-        ("validation_split", call.constant(None, "validation_split")),
-    )
-    return (sides[0][0], sides[1][0] if labels else None), (sides[0][1], sides[1][1] if labels else None)
+    key = ("validation_split", call.constant(None, "validation_split"))
+    return part_examples(walk, split, features, labels, key)
 
 
 @method("fit partial_fit fit_generator train_on_batch fit_on_texts adapt", *USED_AS_ESTIMATORS)

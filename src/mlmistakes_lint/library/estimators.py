@@ -1,15 +1,28 @@
 """The estimator protocol (`fit`, `transform`, `predict`), through pipelines, searches and users' classes."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable
 
-from mlmistakes_lint.flow.columns import Columns
-from mlmistakes_lint.flow.events import Call, Fit, Prediction
+from mlmistakes_lint.flow.columns import NO_MARKS, Columns
+from mlmistakes_lint.flow.events import Call, Fit, Prediction, Split
 from mlmistakes_lint.flow.marks import Learned
 from mlmistakes_lint.flow.table import Table
-from mlmistakes_lint.flow.values import NONE, Const, Data, Either, Estimator, Map, Ref, Seq, Value, key_of
-from mlmistakes_lint.library.data import as_data, column_names, side_by_side
+from mlmistakes_lint.flow.values import (
+    NONE,
+    Const,
+    Data,
+    Either,
+    Estimator,
+    Map,
+    Ref,
+    Seq,
+    Task,
+    Value,
+    contents,
+    key_of,
+)
+from mlmistakes_lint.library.data import as_data, first_name, side_by_side
 from mlmistakes_lint.library.indexing import drop_columns, select_columns
-from mlmistakes_lint.library.predicting import fit_model, output_of, predict, scored
+from mlmistakes_lint.library.predicting import Examples, fit_model, output_of, predict, scored
 from mlmistakes_lint.library.registry import function
 from mlmistakes_lint.library.splitting import folds, part
 from mlmistakes_lint.library.tables.estimators import ESTIMATORS
@@ -22,6 +35,9 @@ from mlmistakes_lint.walk.walker import Walker
 SHADOW = ("estimator",)
 """The key under which something that is used as an estimator keeps its fitted state."""
 DEEPEST = 8
+"""Pipelines and searches are followed through this many levels of each other."""
+MOST_STEPS = 1_000
+"""A larger pipeline, counting the pipelines within it, is a model of which nothing is known."""
 
 
 @function(ESTIMATORS)
@@ -36,9 +52,19 @@ def _construct(walk: Walker, call: Call) -> Value:
     return made
 
 
-def _unnamed(items: Sequence[Value], size: int) -> tuple[Value, ...]:
-    """Steps without the names in front of them."""
-    return tuple(Seq.of(item.items.values[-size:]) if isinstance(item, Seq) else item for item in items)
+def _too_large(steps: Value) -> bool:
+    return len(list(contents(steps, depth=100))) > MOST_STEPS
+
+
+def _branch(item: Value) -> Value:
+    """The step and the columns of `(name, step, columns)`."""
+    return Seq.of(item.items.values[-2:]) if isinstance(item, Seq) else item
+
+
+def _branch_of_union(item: Value) -> Value:
+    """The step of `(name, step)`, which gets all columns."""
+    step = item.items.values[-1] if isinstance(item, Seq) and item.items.values else item
+    return Seq.of([step, NONE])
 
 
 @function(
@@ -48,7 +74,7 @@ def _pipeline(walk: Walker, call: Call) -> Value:
     steps = (
         Seq.of(call.args, exact=call.complete) if call.last_name == "make_pipeline" else call.arg(0, "steps")
     )
-    if not isinstance(steps, Seq) or not steps.items.values:
+    if not isinstance(steps, Seq) or not steps.items.values or _too_large(steps):
         return Estimator(call.name, call)
     named = [
         item.items.values if isinstance(item, Seq) and item.items.values else (NONE, item)
@@ -62,14 +88,9 @@ def _pipeline(walk: Walker, call: Call) -> Value:
 def _column_transformer(walk: Walker, call: Call) -> Value:
     """Each of `inner` is a step and the columns that it gets."""
     given = Seq.of(call.args) if "make_" in call.name else call.arg(0, "transformers", "transformer_list")
-    items = list(given.parts()) if isinstance(given, Seq) else []
-    inner: tuple[Value, ...]
-    if call.last_name in ("FeatureUnion", "make_union"):
-        inner = tuple(
-            Seq.of([[*item.parts(), item][-2 if isinstance(item, Seq) else -1], NONE]) for item in items
-        )
-    else:
-        inner = _unnamed(items, 2)
+    items = list(given.parts()) if isinstance(given, Seq) and not _too_large(given) else []
+    is_union = call.last_name in ("FeatureUnion", "make_union")
+    inner = tuple(map(_branch_of_union if is_union else _branch, items))
     usable = inner and all(isinstance(each, Seq) and len(each.items.values) == 2 for each in inner)
     return Estimator(call.name, call, role="columns", inner=inner) if usable else Estimator(call.name, call)
 
@@ -82,11 +103,7 @@ def as_estimator(value: Value | None, call: Call) -> Estimator:
         return value
     made = Estimator("model")
     if isinstance(value, Instance):
-        bases = [base.name.rpartition(".")[2] for base in value.cls.foreign_bases()]
-        made.name = value.cls.name
-        made.task = (
-            "classifier" if "ClassifierMixin" in bases else "regressor" if "RegressorMixin" in bases else None
-        )
+        made.name, made.task = value.cls.name, _task_by_mixin(value)
     elif isinstance(value, Data):
         datasets = value.table.rows.datasets
         made.loaded = datasets[0].site if datasets and datasets[0].kind == "file" else None
@@ -96,18 +113,23 @@ def as_estimator(value: Value | None, call: Call) -> Estimator:
     return shadow if isinstance(shadow, Estimator) else made
 
 
+def _task_by_mixin(instance: Instance) -> Task | None:
+    bases = [base.name.rpartition(".")[2] for base in instance.cls.foreign_bases()]
+    if "ClassifierMixin" in bases:
+        return "classifier"
+    return "regressor" if "RegressorMixin" in bases else None
+
+
 def clone(value: Value, call: Call, depth: int = 0) -> Value:
+    """An unfitted copy, with unfitted copies of its steps."""
     if isinstance(value, Instance):
         fresh = copied(value)
         assert isinstance(fresh, Instance)
         fresh.attributes.pop(SHADOW, None)
         return fresh
-    if isinstance(value, Seq) and depth:
-        return (
-            Seq.of([clone(value.items.values[0], call, depth), *value.items.values[1:]])
-            if any(value.parts())
-            else value
-        )
+    if isinstance(value, Seq) and depth:  # A step and the columns that it gets.
+        branch = value.items.values
+        return Seq.of([clone(branch[0], call, depth), *branch[1:]]) if branch else value
     if isinstance(value, Const) or depth > DEEPEST:
         return value
     old = as_estimator(value, call)
@@ -138,14 +160,18 @@ def _own_method(value: Value, name: str) -> bool:
     return isinstance(value, Instance) and value.cls.find(name) is not None
 
 
+def _run_own(walk: Walker, call: Call, value: Value, name: str, table: Table) -> Data:
+    """What a method of the user's class makes of a table."""
+    return as_data(walk, invoke_method(walk, value, name, call.site, Data(table, "frame")), call.site)
+
+
 def fit(walk: Walker, call: Call, value: Value, features: Table, labels: Table | None) -> Fit | None:
     """Fit anything; the result is the fit of its final model, if it has one."""
     if isinstance(value, Const):
         return None
     if _own_method(value, "fit"):
-        invoke_method(
-            walk, value, "fit", call.site, Data(features, "frame"), Data(labels, "series") if labels else NONE
-        )
+        targets = Data(labels, "series") if labels else NONE
+        invoke_method(walk, value, "fit", call.site, Data(features, "frame"), targets)
         return as_estimator(value, call).fit
     estimator = as_estimator(value, call)
     if estimator.role == "pipeline":
@@ -159,9 +185,8 @@ def fit(walk: Walker, call: Call, value: Value, features: Table, labels: Table |
             fit(walk, call, step, chosen, labels)
         return None
     learn(walk, call, estimator, features, labels)
-    if estimator.role in ("step", "sampler") or (
-        estimator.role == "unknown" and labels is None and call.last_name == "fit_transform"
-    ):
+    used_as_step = estimator.role == "unknown" and labels is None and call.last_name == "fit_transform"
+    if used_as_step or estimator.role in ("step", "sampler"):
         return None
     return fit_model(walk, call, estimator, features, labels)
 
@@ -193,47 +218,43 @@ def _branches(walk: Walker, call: Call, transformer: Estimator, table: Table) ->
 
 
 def transform(walk: Walker, call: Call, value: Value, table: Table) -> Table:
+    """Transform with anything. Whatever the user's own code gives, the rows stay those of the input."""
     if isinstance(value, Const):
         return table
     if _own_method(value, "transform"):
-        result = as_data(
-            walk, invoke_method(walk, value, "transform", call.site, Data(table, "frame")), call.site
-        ).table
-        return (
-            result
-            if result.rows == table.rows
-            else table.having(table.columns.some().marked(result.columns.marks))
-        )
+        result = _run_own(walk, call, value, "transform", table).table
+        if result.rows == table.rows:
+            return result
+        return table.having(table.columns.some().marked(result.columns.marks))
     estimator = as_estimator(value, call)
     if estimator.role in ("pipeline", "search"):
         for step in estimator.inner:
             table = transform(walk, call, step, table)
         return table
     if estimator.role == "columns":
-        outputs = [
-            transform(walk, call, step, chosen) for step, chosen in _branches(walk, call, estimator, table)
-        ]
-        if (
-            not isinstance(remainder := estimator.param("remainder"), Const | None)
-            or key_of(remainder or NONE) == "passthrough"
-        ):
-            rest = table
-            for each in estimator.inner:
-                rest = drop_columns(walk, rest, list(each.parts())[1], call.site)
-            outputs.append(rest)
-        return side_by_side(outputs) if outputs else table.having(Columns({}))
+        return _transform_columns(walk, call, estimator, table)
     if estimator.label == "FunctionTransformer" and (action := estimator.param("func", 0)):
         result = as_data(walk, invoke(walk, action, call.site, Data(table, "frame")), call.site).table
         return result if result.rows == table.rows else table.having(table.columns.some())
     return table if estimator.role == "sampler" else transformed(walk, call, estimator, table)
 
 
+def _transform_columns(walk: Walker, call: Call, transformer: Estimator, table: Table) -> Table:
+    branches = _branches(walk, call, transformer, table)
+    outputs = [transform(walk, call, step, chosen) for step, chosen in branches]
+    remainder = transformer.param("remainder") or NONE
+    if not isinstance(remainder, Const) or remainder.value == "passthrough":
+        rest = table
+        for _, columns in (each.parts() for each in transformer.inner):
+            rest = drop_columns(walk, rest, columns, call.site)
+        outputs.append(rest)
+    return side_by_side(outputs) if outputs else table.having(Columns({}))
+
+
 def apply_model(walk: Walker, call: Call, value: Value, features: Table, method: str) -> Data:
     """Predict with anything."""
     if _own_method(value, method):
-        return as_data(
-            walk, invoke_method(walk, value, method, call.site, Data(features, "frame")), call.site
-        )
+        return _run_own(walk, call, value, method, features)
     estimator = as_estimator(value, call)
     if estimator.role in ("pipeline", "search") and estimator.inner:
         for step in estimator.inner[:-1]:
@@ -242,6 +263,15 @@ def apply_model(walk: Walker, call: Call, value: Value, features: Table, method:
     if estimator.family == "clusterer":
         return Data(transformed(walk, call, estimator, features), "array")
     return predict(walk, call, estimator, features, output_of(estimator, method))
+
+
+def part_examples(
+    walk: Walker, split: Split, features: Table, labels: Table | None, key: Hashable
+) -> tuple[Examples, Examples]:
+    """The examples to train on, and those that are held back."""
+    sides = part(walk, split, [features, labels] if labels else [features], key)
+    training, held = ((sides[0][side], sides[1][side] if labels else None) for side in (0, 1))
+    return training, held
 
 
 def cross_validate(
@@ -255,16 +285,17 @@ def cross_validate(
 ) -> tuple[Data, Data]:
     """One fold stands for all. Gives the out-of-fold predictions, and their score."""
     split, key = folds(walk, call, splitter, call.arg(None, "groups"))
-    sides = part(walk, split, [features, *filter(None, [labels])], key)
+    training, (held_features, held_labels) = part_examples(walk, split, features, labels, key)
     model = clone(value, call)
-    fit(walk, call, model, sides[0][0], sides[1][0] if labels else None)
-    predicted = apply_model(walk, call, model, sides[0][1], method)
-    score = scored(walk, call, predicted.table, sides[1][1] if labels else None, "folds")
+    fit(walk, call, model, *training)
+    predicted = apply_model(walk, call, model, held_features, method)
+    score = scored(walk, call, predicted.table, held_labels, "folds")
     return Data(features.having(predicted.table.columns), "array"), score
 
 
 def _search(walk: Walker, call: Call, search: Estimator, features: Table, labels: Table | None) -> Fit | None:
-    splitter = search.param("cv") or (None if search.made is None or search.made.complete else Ref("unknown"))
+    may_hide_cv = search.made is not None and not search.made.complete
+    splitter = search.param("cv") or (Ref("unknown") if may_hide_cv else None)
     _, score = cross_validate(walk, call, search.inner[0], features, labels, splitter)
     best = clone(search.inner[0], call)
     walk.journal.set(search, "inner", (best,))
@@ -274,27 +305,26 @@ def _search(walk: Walker, call: Call, search: Estimator, features: Table, labels
 
 def adopt(walk: Walker, instance: Instance, call: Call, result: Value) -> Value:
     """A user's class with `fit` and `predict` that wraps no model of a library is a model itself."""
-    if (
-        not call.args
-        or not instance.cls.find("predict")
-        or call.last_name not in ("fit", "predict", "predict_proba")
-    ):
+    in_protocol = call.last_name in ("fit", "predict", "predict_proba")
+    if not (in_protocol and call.args and instance.cls.find("predict")):
         return result
     model, features = as_estimator(instance, call), as_data(walk, call.args[0], call.site).table
     if call.last_name == "fit":
-        inner = next(
-            (e for e in reversed(walk.flow.events) if e.time < call.time or isinstance(e, Fit)), None
-        )
-        if features.rows and not (isinstance(inner, Fit) and inner.time > call.time):
+        if features.rows and not _fitted_during(walk, call):
             labels = call.arg(1, "y")
             fit_model(walk, call, model, features, as_data(walk, labels, call.site).table if labels else None)
         return result
     wraps = isinstance(result, Data) and any(each.time > call.time for each in result.table.marks(Prediction))
-    return (
-        result
-        if wraps or model.fit is None
-        else predict(walk, call, model, features, output_of(model, call.last_name))
-    )
+    if wraps or model.fit is None:
+        return result
+    return predict(walk, call, model, features, output_of(model, call.last_name))
+
+
+def _fitted_during(walk: Walker, call: Call) -> bool:
+    for event in reversed(walk.flow.events):
+        if event.time < call.time or isinstance(event, Fit):
+            return event.time > call.time
+    return False
 
 
 def chosen_by(estimator: Estimator) -> Data:
@@ -304,19 +334,17 @@ def chosen_by(estimator: Estimator) -> Data:
         return Data.summary()
     if estimator.role == "model":
         mark = Learned(mark.at, mark.step, "selector", mark.rows, mark.supervised, estimator)
-    return Data.summary(frozenset([mark] if mark.family == "selector" else []))
+    return Data.summary(frozenset([mark]) if mark.family == "selector" else NO_MARKS)
 
 
 def step_named(pipeline: Estimator, key: Value) -> Value | None:
-    if (
-        isinstance(key, Const)
-        and type(key.value) is int
-        and -len(pipeline.inner) <= key.value < len(pipeline.inner)
-    ):
-        return pipeline.inner[key.value]
-    names = [name for name, step in pipeline.attributes.items() if name is not None]
-    wanted = (column_names(key) or [None])[0]
-    return pipeline.inner[names.index(wanted)] if wanted in names[: len(pipeline.inner)] else None
+    """A pipeline's step, by position or by name."""
+    steps = pipeline.inner
+    if isinstance(key, Const) and type(key.value) is int and -len(steps) <= key.value < len(steps):
+        return steps[key.value]
+    names = [name for name in pipeline.attributes if name is not None][: len(steps)]
+    wanted = first_name(key)
+    return steps[names.index(wanted)] if wanted in names else None
 
 
 def named_steps(pipeline: Estimator) -> Map:

@@ -1,11 +1,10 @@
 """Loading and saving. What one script saves keeps its history when another loads it."""
 
 import os
-from collections.abc import Hashable
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from mlmistakes_lint.flow.columns import Column
+from mlmistakes_lint.flow.columns import Column, Columns
 from mlmistakes_lint.flow.events import Call, Loaded, Named, Saved
 from mlmistakes_lint.flow.marks import Ordered
 from mlmistakes_lint.flow.naming import is_date, role_of
@@ -26,7 +25,7 @@ from mlmistakes_lint.flow.values import (
     key_of,
     text_of,
 )
-from mlmistakes_lint.library.data import column_names, has_rows
+from mlmistakes_lint.library.data import all_strings, column_names, has_rows
 from mlmistakes_lint.library.registry import function, method
 from mlmistakes_lint.library.tables import files
 from mlmistakes_lint.walk.containers import copied
@@ -37,7 +36,9 @@ MOST_WRITERS = 16
 """Of the scripts that seem to write a file of one base name, this many are tried."""
 LONGEST_CHAIN = 6
 """Of scripts that each load what the one before has saved."""
+LONGEST_PATH = 255
 _ALONE = "follows no saved files"
+"""In the memory of a walk that only finds out what one script writes."""
 
 
 def spelled(value: Value | None) -> str:
@@ -49,16 +50,12 @@ def spelled(value: Value | None) -> str:
 
 def resolved(walk: Walker, path: str) -> str | None:
     """A relative path starts at the running script's folder, or above it if that only holds code."""
-    if HOLE in path or "://" in path or len(path) > 255:
+    if HOLE in path or "://" in path or len(path) > LONGEST_PATH:
         return None
-    folder = walk.scripts[-1].parent
-    first = PurePosixPath(path).parts[:1]
-    if first != ("..",) and len(PurePosixPath(path).parts) > 1:
-        while (
-            folder.name in files.CODE_FOLDERS
-            and folder != walk.project.root
-            and not (folder / first[0]).is_dir()
-        ):
+    folder, parts = walk.scripts[-1].parent, PurePosixPath(path).parts
+    if len(parts) > 1 and parts[0] != "..":
+        root = walk.project.root
+        while folder.name in files.CODE_FOLDERS and folder != root and not (folder / parts[0]).is_dir():
             folder = folder.parent
     return os.path.normpath(folder / path)
 
@@ -68,23 +65,29 @@ def _role(path: str) -> Role | None:
     return role_of(parts[-1].partition(".")[0]) if parts else None
 
 
-def snapshot(value: Value) -> Value:
+def snapshot(value: Value, made: dict[Value, Value] | None = None) -> Value:
+    """As in a pickle, a container that occurs twice is copied once."""
     if isinstance(value, Data):
         return Data(value.table, value.kind)
     if isinstance(value, Estimator):
         return Estimator(**{**vars(value), "attributes": dict(value.attributes), "original": value.root})
-    if isinstance(value, Seq):
-        return Seq(Items(tuple(map(snapshot, value.items.values)), value.items.exact), value.kind)
-    if isinstance(value, Map):
-        return Map({key: snapshot(each) for key, each in value.entries.items()})
-    return copied(value)
+    if not isinstance(value, Seq | Map):
+        return copied(value)
+    made = made or {}
+    if value not in made:
+        made[value] = value  # What a container that holds itself sees.
+        parts = tuple(snapshot(part, made) for part in value.parts())
+        if isinstance(value, Seq):
+            made[value] = Seq(Items(parts, value.items.exact), value.kind)
+        else:
+            made[value] = Map(dict(zip(value.entries, parts, strict=True)))
+    return made[value]
 
 
 def save(walk: Walker, call: Call, value: Value | None, file: Value | None, suffix: str = "") -> Value:
     path = spelled(file)
-    saved = Saved(
-        call.at, resolved(walk, path if path.endswith(suffix) else path + suffix), snapshot(value or NONE)
-    )
+    place = resolved(walk, path if path.endswith(suffix) else path + suffix)
+    saved = Saved(call.at, place, snapshot(value or NONE))
     walk.memory["saved", saved.path] = walk.record(saved)
     if isinstance(value, Data) and has_rows(value.table) and (role := _role(path)):
         walk.record(Named(call.at, path, role, value.table))
@@ -92,6 +95,7 @@ def save(walk: Walker, call: Call, value: Value | None, file: Value | None, suff
 
 
 def _saved(walk: Walker, path: str | None, call: Call) -> Saved | None:
+    """What was last written to a file. If need be, the script that writes it is walked first."""
     if path is None:
         return None
     if ("saved", path) not in walk.memory and (script := _writer(walk, path)):
@@ -104,11 +108,8 @@ def _saved(walk: Walker, path: str | None, call: Call) -> Saved | None:
 
 def _writer(walk: Walker, path: str) -> Path | None:
     """The first script of the project that makes this file, and has not been walked yet."""
-    if (
-        _ALONE in walk.memory
-        or len(walk.scripts) > LONGEST_CHAIN
-        or not Path(path).is_relative_to(walk.project.root)
-    ):
+    may_follow = _ALONE not in walk.memory and len(walk.scripts) <= LONGEST_CHAIN
+    if not may_follow or not Path(path).is_relative_to(walk.project.root):
         return None
     for script in walk.project.writers_of(Path(path).name, files.SAVING)[:MOST_WRITERS]:
         fresh = script not in walk.scripts and ("ran", script) not in walk.memory
@@ -156,24 +157,30 @@ def _dataset(walk: Walker, call: Call, path: str, place: str | None) -> Dataset:
 
 
 def _as_asked(call: Call, table: Table) -> Table:
-    columns = table.columns
+    """A frame after the reader's `usecols`, `parse_dates` and `index_col`."""
+    columns = _wanted_columns(call, table.columns)
     dates = [name for name in column_names(call.arg(None, "parse_dates")) or [] if isinstance(name, str)]
-    if wanted := call.arg(None, "usecols", "columns"):
-        names = column_names(wanted)
-        listed = names is not None and all(isinstance(name, str) for name in names)
-        # The columns come in the file's order, not the list's, so their positions stay unknown.
-        columns = columns.select(names or ())._replace(rest=Column()) if listed else columns.some()
     for name in dates:
         columns = columns.put(name, columns.get(name)._replace(dated=True))
-    index: list[Hashable] | None = (
-        column_names(call.arg(None, "index_col")) if "index_col" in call.kwargs else []
-    )
+    index = column_names(call.arg(None, "index_col")) if "index_col" in call.kwargs else []
+    if index is None:
+        return table.having(columns.some())
     if index and index[0] is not None and index[0] is not False:
-        named = isinstance(index[0], str)
-        columns = columns.drop(index) if named else columns.some()
+        columns = columns.drop(index) if isinstance(index[0], str) else columns.some()
         if is_date(index[0]) or index[0] in dates or call.constant(None, "parse_dates") is True:
             table = table.knowing(Ordered(call.at, "indexed by date", table.rows))
-    return table.having(columns.some() if index is None else columns)
+    return table.having(columns)
+
+
+def _wanted_columns(call: Call, columns: Columns) -> Columns:
+    """The columns come in the file's order, not the list's, so their positions stay unknown."""
+    wanted = call.arg(None, "usecols", "columns")
+    if wanted is None:
+        return columns
+    names = column_names(wanted)
+    if names is None or not all_strings(names):
+        return columns.some()
+    return columns.select(names)._replace(rest=Column())
 
 
 @function(files.FRAME_READERS)
@@ -186,20 +193,21 @@ def _read_other(walk: Walker, call: Call) -> Value:
     return load(walk, call, "array" if call.name in files.ARRAY_READERS else None)
 
 
-@function(files.QUERIES | files.MARKET_DATA)
-def query(walk: Walker, call: Call) -> Value:
+def _downloaded(call: Call, *, prices: bool) -> Data:
     table = Table.of(Dataset(call.site, "file", load=call))
-    if call.name in files.MARKET_DATA:
+    if prices:
         table = table.knowing(Ordered(call.at, "downloaded as market prices", table.rows, in_order=True))
     return Data(table, "frame")
 
 
+@function(files.QUERIES | files.MARKET_DATA)
+def query(walk: Walker, call: Call) -> Value:
+    return _downloaded(call, prices=call.name in files.MARKET_DATA)
+
+
 @method("history", "yfinance.Ticker")
 def _history(walk: Walker, call: Call, ticker: Thing) -> Value:
-    table = Table.of(Dataset(call.site, "file", load=call))
-    return Data(
-        table.knowing(Ordered(call.at, "downloaded as market prices", table.rows, in_order=True)), "frame"
-    )
+    return _downloaded(call, prices=True)
 
 
 @function("builtins.open gzip.open yfinance.Ticker")
@@ -214,11 +222,10 @@ def _write(walk: Walker, call: Call, data: Data) -> Value:
 
 @function(files.WRITING_FUNCTIONS)
 def _dump(walk: Walker, call: Call) -> Value:
-    value, file = files.WRITING_FUNCTIONS[call.name]
-    suffix = ".npy" if call.name == "numpy.save" else ""
-    return save(
-        walk, call, call.arg(value, "arr", "value", "obj", "X"), call.arg(file, *files.PATH_KEYWORDS), suffix
-    )
+    value_position, file_position = files.WRITING_FUNCTIONS[call.name]
+    value = call.arg(value_position, "arr", "value", "obj", "X")
+    file = call.arg(file_position, *files.PATH_KEYWORDS)
+    return save(walk, call, value, file, ".npy" if call.name == "numpy.save" else "")
 
 
 @function("numpy.savez numpy.savez_compressed")

@@ -1,12 +1,16 @@
 """Building frames, and adding, removing and renaming their columns."""
 
+from collections.abc import Hashable
+
 from mlmistakes_lint.flow.columns import Column, Columns, Origin
-from mlmistakes_lint.flow.events import Call
+from mlmistakes_lint.flow.events import Call, Split
 from mlmistakes_lint.flow.marks import Thinned
-from mlmistakes_lint.flow.values import NONE, Const, Data, Map, Names, Seq, Value, key_of, marks_in
+from mlmistakes_lint.flow.table import Table
+from mlmistakes_lint.flow.values import NONE, Const, Data, Kind, Map, Names, Ref, Seq, Value, key_of, marks_in
 from mlmistakes_lint.library.column_names import known_names
 from mlmistakes_lint.library.data import (
     along_columns,
+    any_row,
     as_data,
     change,
     column_names,
@@ -18,7 +22,7 @@ from mlmistakes_lint.library.data import (
 from mlmistakes_lint.library.indexing import drop_columns, read_column, select_columns, write_columns
 from mlmistakes_lint.library.pointwise import computed
 from mlmistakes_lint.library.registry import function, method
-from mlmistakes_lint.library.row_selection import complement, filtered
+from mlmistakes_lint.library.row_selection import complement
 from mlmistakes_lint.walk.containers import pair
 from mlmistakes_lint.walk.walker import Walker
 
@@ -28,24 +32,24 @@ from mlmistakes_lint.walk.walker import Walker
 )
 def _construct(walk: Walker, call: Call) -> Value:
     content = call.arg(0, "data")
-    kind = "series" if call.last_name == "Series" else "frame"
+    data = _content(walk, call, content)
+    table = data.table
+    if not table.rows:  # A summary, such as a model's importances, gets rows of its own.
+        marks = table.columns.marks | marks_in(call.arg(None, "index") or NONE)
+        table = Data.new(call.site, "aggregate").table.marked(marks)
+    if names := call.arg(None, "columns"):
+        if data.kind == "frame" and not isinstance(content, Map | Seq):
+            table = table.having(select_columns(walk, table, names, call.site))
+        else:
+            table = table.having(relabelled(table.columns, names))
+    kind: Kind = "series" if call.last_name == "Series" else "frame"
+    return Data(table, kind)
+
+
+def _content(walk: Walker, call: Call, content: Value | None) -> Data:
     if content is None or (isinstance(content, Seq | Map) and not any(content.parts())):
-        data = Data.new(call.site, "blank")
-        data.table = data.table.having(Columns({}))
-    else:
-        data = as_data(walk, content, call.site)
-    table = data.table.marked(
-        marks_in(*filter(None, [call.arg(None, "index")])) if not data.table.rows else frozenset()
-    )
-    if not table.rows:
-        table = Data.new(call.site, "aggregate").table.marked(table.columns.marks)
-    names = call.arg(None, "columns")
-    if names is not None:
-        select = data.kind == "frame" and not isinstance(content, Map | Seq)
-        table = table.having(
-            select_columns(walk, table, names, call.site) if select else relabelled(table.columns, names)
-        )
-    return Data(table, "series" if kind == "series" else "frame")
+        return Data(Data.new(call.site, "blank").table.having(Columns({})))
+    return as_data(walk, content, call.site)
 
 
 def relabelled(columns: Columns, names: Value) -> Columns:
@@ -56,14 +60,7 @@ def relabelled(columns: Columns, names: Value) -> Columns:
         return columns if same else columns.some()
     if columns.rest is None and len(known) == len(columns.named):
         renamed = zip(known, columns.named.values(), strict=True)
-        return Columns(
-            {
-                name: column._replace(
-                    origin=column.origin or Origin(name, columns.named.keys().__class__ and object())
-                )
-                for name, column in renamed
-            }
-        )
+        return Columns({name: _with_origin(column, name) for name, column in renamed})
     if all(name in columns.named for name in known):
         return columns.select(known)
     whole, version = columns.blended(), object()
@@ -72,27 +69,33 @@ def relabelled(columns: Columns, names: Value) -> Columns:
     )
 
 
+def _with_origin(column: Column, name: Hashable) -> Column:
+    return column if column.origin else column._replace(origin=Origin(name, object()))
+
+
 @method("drop drop_columns remove_columns", Data)
 def _drop(walk: Walker, call: Call, data: Data) -> Value | None:
-    table, labels = data.table, call.arg(0, "labels")
-    columns = call.arg(None, "columns")
+    table, labels, columns = data.table, call.arg(0, "labels"), call.arg(None, "columns")
     if columns is None and labels is None and "index" not in call.kwargs:
         return None
-    load = table.rows[0].dataset.load if table.rows else None
-    always_columns = call.last_name != "drop" or bool(load and load.name.startswith("polars."))
-    across = always_columns or along_columns(call, 1)
-    if columns is not None or across:
-        several = Seq.of(call.args) if always_columns and len(call.args) > 1 else labels
-        table = drop_columns(walk, table, columns or several, call.site)
-    elif across is None:
+    always_columns = call.last_name != "drop" or _loaded_by_polars(table)
+    if always_columns and len(call.args) > 1:
+        labels = Seq.of(call.args)
+    across = always_columns or columns is not None or along_columns(call, 1)
+    if across:
+        table = drop_columns(walk, table, columns or labels, call.site)
+        if data.kind is None:
+            walk.journal.set(data, "kind", "frame")
+    elif across is None:  # The axis is unknown, so any column may have gone.
         table = drop_columns(walk, table, None, call.site)
-    else:
-        index = call.arg(0, "labels", "index")
-        if isinstance(index, Data) and index.kind == "index":
-            table = complement(walk, table, index.table, call.site)._replace(pieces=table.pieces)
-    if data.kind is None and (across or columns is not None):
-        walk.journal.set(data, "kind", "frame")
+    elif isinstance(index := call.arg(0, "labels", "index"), Data) and index.kind == "index":
+        table = complement(walk, table, index.table, call.site)._replace(pieces=table.pieces)
     return result_of(walk, call, data, table)
+
+
+def _loaded_by_polars(table: Table) -> bool:
+    load = table.rows[0].dataset.load if table.rows else None
+    return load is not None and load.name.startswith("polars.")
 
 
 @method("delete", Data)
@@ -101,9 +104,8 @@ def _delete(walk: Walker, call: Call, data: Data) -> Value | None:
         return None
     if along_columns(call, 1) is not False:
         return derived(data, data.table.columns.some())
-    return Data(
-        complement(walk, data.table, as_data(walk, call.arg(0), call.site).table, call.site), data.kind
-    )
+    index = as_data(walk, call.arg(0), call.site).table
+    return Data(complement(walk, data.table, index, call.site), data.kind)
 
 
 @method("pop", Data)
@@ -138,9 +140,8 @@ def _insert(walk: Walker, call: Call, data: Data) -> Value | None:
 def _assign(walk: Walker, call: Call, data: Data) -> Value:
     result = Data(data.table, "frame")
     for name, value in call.kwargs.items():
-        write_columns(
-            walk, result, [name], computed(walk, call, value, result), call.arg_site(None, name) or call.site
-        )
+        column = computed(walk, call, value, result)
+        write_columns(walk, result, [name], column, call.arg_site(None, name) or call.site)
     return result
 
 
@@ -167,15 +168,16 @@ def _rename(walk: Walker, call: Call, data: Data) -> Value | None:
 @method("select_dtypes _get_numeric_data", Data)
 def _select_dtypes(walk: Walker, call: Call, data: Data) -> Value:
     wanted, unwanted = call.arg(0, "include"), call.arg(1, "exclude")
-    words = [
-        getattr(each, "name", None) or key_of(each)
-        for each in (wanted, *(wanted.parts() if wanted else ()))
-        if each
-    ]
-    numeric = any(str(word).endswith("number") for word in words) or (
-        wanted is None and (unwanted is None or key_of(unwanted) in ("object", ("object",)))
-    )
+    if wanted is None:
+        numeric = unwanted is None or key_of(unwanted) in ("object", ("object",))
+    else:
+        numeric = any(map(_means_numbers, (wanted, *wanted.parts())))
     return derived(data, data.table.columns.some(numeric=numeric), "frame")
+
+
+def _means_numbers(dtype: Value) -> bool:
+    """`np.number` or `"number"`."""
+    return str(dtype.name if isinstance(dtype, Ref) else key_of(dtype)).endswith("number")
 
 
 @method("filter reindex add_prefix add_suffix set_axis align", Data)
@@ -183,9 +185,8 @@ def _some_columns(walk: Walker, call: Call, data: Data) -> Value | None:
     if data.kind is None:
         return None
     key = call.arg(0 if call.last_name == "filter" else None, "items", "columns")
-    result = derived(
-        data, select_columns(walk, data.table, key, call.site) if key else data.table.columns.some()
-    )
+    columns = select_columns(walk, data.table, key, call.site) if key else data.table.columns.some()
+    result = derived(data, columns)
     if call.last_name == "align":
         other = as_data(walk, call.arg(0, "other"), call.site)
         return pair(result, derived(other, other.table.columns.some()))
@@ -213,10 +214,9 @@ def _query(walk: Walker, call: Call, data: Data) -> Value | None:
     """The text is not parsed: two different queries of one frame are taken to be two sides of a split."""
     if data.kind is None:
         return None
-    table = filtered(walk, data.table, "query", call.site)
-    split = table.rows[0].cuts[-1].split if table.rows and table.rows[0].cuts else None
-    if split:
-        table = data.table.holding(data.table.rows.cut("query", key_of(call.arg(0, "expr") or NONE), split))
+    table, text = data.table, key_of(call.arg(0, "expr") or NONE)
+    if table.rows:
+        table = table.holding(table.rows.cut("query", text, Split(walk.at(call.site), "filter")))
     return result_of(walk, call, data, table)
 
 
@@ -224,6 +224,6 @@ def _query(walk: Walker, call: Call, data: Data) -> Value | None:
 def _iterate(walk: Walker, call: Call, data: Data) -> Value | None:
     if data.kind is None:
         return None
-    row = Data(data.table._replace(grain="row") if data.table.rows else data.table, data.kind)
+    row = Data(any_row(data.table), data.kind)
     item = row if call.last_name in ("itertuples", "iter_rows") else pair(walk.number(), row)
     return Seq.of([item], exact=False)

@@ -5,11 +5,18 @@ from dataclasses import dataclass
 
 from mlmistakes_lint.flow.columns import Column, Columns, Origin
 from mlmistakes_lint.flow.events import Call
-from mlmistakes_lint.flow.marks import Ordered
+from mlmistakes_lint.flow.marks import Adjusted, Ordered, Statistic
 from mlmistakes_lint.flow.rows import Dataset, Rows
 from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import Const, Data, Map, Ref, Seq, Value, key_of
-from mlmistakes_lint.library.data import as_data, column_names, has_rows, mention, own_name
+from mlmistakes_lint.library.data import (
+    as_data,
+    first_name,
+    has_rows,
+    is_string,
+    mention,
+    own_name,
+)
 from mlmistakes_lint.library.indexing import select_columns
 from mlmistakes_lint.library.ordering import is_time
 from mlmistakes_lint.library.registry import ANY, dispatch, method
@@ -32,14 +39,8 @@ class Grouped(Value):
         if isinstance(key, Const):
             for name in self.by:
                 mention(walk, table, [name], f"groups of {key.value}", site)
-        kind = "series" if isinstance(key, Const) else "frame"
-        return Grouped(
-            Data(
-                table.having(select_columns(walk, table, key, site)),
-                "series" if kind == "series" else "frame",
-            ),
-            self.by,
-        )
+        chosen = table.having(select_columns(walk, table, key, site))
+        return Grouped(Data(chosen, "series" if isinstance(key, Const) else "frame"), self.by)
 
     def one(self, walk: Walker, site: Site) -> Data:
         """Any one group."""
@@ -65,9 +66,8 @@ def _periods(walk: Walker, call: Call, data: Data) -> Value | None:
     if not isinstance(call.constant(0, "rule", "freq"), str):
         return None
     table = data.table.knowing(Ordered(call.at, "resampled in time", data.table.rows, in_order=True))
-    return (
-        Grouped(Data(table, data.kind), ("date",)) if call.last_name == "resample" else Data(table, data.kind)
-    )
+    result = Data(table, data.kind)
+    return Grouped(result, ("date",)) if call.last_name == "resample" else result
 
 
 def summarised(walk: Walker, table: Table, name: str, by: tuple[Hashable, ...], site: Site) -> Columns:
@@ -78,7 +78,8 @@ def summarised(walk: Walker, table: Table, name: str, by: tuple[Hashable, ...], 
     return renewed.map(lambda column: column._replace(marks=kept, form=None))
 
 
-def _aggregate(walk: Walker, call: Call, table: Table, columns: Columns, by: tuple[Hashable, ...]) -> Data:
+def _aggregate(call: Call, table: Table, columns: Columns, by: tuple[Hashable, ...]) -> Data:
+    """A new table with a row for each group."""
     rows = Rows.of(Dataset(call.site, "aggregate"))
     result = Table(rows, columns)
     dated = [name for name in by if name is not None and is_time(table, name)]
@@ -90,7 +91,7 @@ def _aggregate(walk: Walker, call: Call, table: Table, columns: Columns, by: tup
 def _statistic_name(value: Value | None) -> str:
     if isinstance(value, Ref):
         return value.name.rpartition(".")[2]
-    return value.value if isinstance(value, Const) and isinstance(value.value, str) else "statistic"
+    return str(value.value) if is_string(value) else "statistic"
 
 
 @method(operations.STATISTICS | operations.COUNTS | {"first", "last", "nth", "describe"}, Grouped)
@@ -100,7 +101,7 @@ def _reduce(walk: Walker, call: Call, grouped: Grouped) -> Value:
     columns = summarised(walk, table, call.last_name, grouped.by, call.site)
     if call.last_name in operations.COUNTS:
         columns = Columns.one(Column(marks=columns.marks))
-    return _aggregate(walk, call, table, columns, grouped.by)
+    return _aggregate(call, table, columns, grouped.by)
 
 
 @method("agg aggregate", Grouped)
@@ -110,15 +111,11 @@ def _aggregate_by(walk: Walker, call: Call, grouped: Grouped) -> Value:
     columns = summarised(walk, table, _statistic_name(how), grouped.by, call.site)
     if isinstance(how, Map) and how.exact:
         columns = columns.select(how.entries)
-    elif how is None:
-        sources = {
-            name: (column_names(next(iter(spec.parts()), None)) or [None])[0]
-            for name, spec in call.kwargs.items()
-        }
+    elif how is None:  # `agg(name=(column, statistic))`
+        sources = {name: first_name(next(iter(spec.parts()), None)) for name, spec in call.kwargs.items()}
         columns = Columns({name: columns.get(source) for name, source in sources.items()})
-    result = _aggregate(walk, call, table, columns, grouped.by)
-    result.kind = "frame" if isinstance(how, Seq | Map) or how is None else result.kind
-    return result
+    result = _aggregate(call, table, columns, grouped.by)
+    return Data(result.table, "frame") if isinstance(how, Seq | Map | None) else result
 
 
 @method("pivot_table", Data)
@@ -127,7 +124,7 @@ def _pivot(walk: Walker, call: Call, data: Data) -> Value:
     table, values = data.table, call.arg(0, "values")
     table = table.having(select_columns(walk, table, values, call.site)) if values else table
     name = _statistic_name(call.arg(3, "aggfunc") or Const("mean"))
-    result = _aggregate(walk, call, table, summarised(walk, table, name, by, call.site), by)
+    result = _aggregate(call, table, summarised(walk, table, name, by, call.site), by)
     return Data(result.table, "frame")
 
 
@@ -136,9 +133,9 @@ def _transform(walk: Walker, call: Call, grouped: Grouped) -> Value:
     table, how = grouped.data.table, call.arg(0, "func")
     mention(walk, table, grouped.by, "group transform", call.site)
     if isinstance(how, Function):
-        start = len(walk.flow.events), walk.at(call.site).time
+        start = walk.at(call.site).time
         result = as_data(walk, invoke(walk, how, call.site, Data(table, grouped.data.kind)), call.site)
-        _regroup(result.table, grouped.by, start[1])
+        _regroup(result.table, grouped.by, start)
         if result.table.rows.related(table.rows):
             return Data(result.table, result.kind)
         if result.table.rows:
@@ -148,14 +145,14 @@ def _transform(walk: Walker, call: Call, grouped: Grouped) -> Value:
         columns = Columns.one(Column(Origin(None), marks=columns.marks))
     if call.last_name == "transform":
         return Data(table.having(columns), grouped.data.kind)
-    return _aggregate(walk, call, table, columns, grouped.by)
+    return _aggregate(call, table, columns, grouped.by)
 
 
 def _regroup(table: Table, by: tuple[Hashable, ...], since: int) -> None:
     """The statistics that a function took of one group are statistics by group."""
     for mark in table.columns.marks:
-        taken = getattr(mark, "statistic", mark)
-        if hasattr(taken, "by") and taken.time > since:
+        taken = mark.statistic if isinstance(mark, Adjusted) else mark
+        if isinstance(taken, Statistic) and taken.time > since:
             taken.by = by
 
 
@@ -164,9 +161,8 @@ def _some_rows(walk: Walker, call: Call, grouped: Grouped) -> Value | None:
     if call.last_name == "sample" and call.constant(None, "replace") is True:
         return dispatch(walk, call, Data(grouped.data.table, "frame"), "sample")
     if call.last_name != "filter" and key_of(call.arg(0, "n") or Const(0)) == 1:
-        return Data(
-            Data.new(call.site, "aggregate").table.having(grouped.data.table.columns), grouped.data.kind
-        )
+        one_per_group = Data.new(call.site, "aggregate").table
+        return Data(one_per_group.having(grouped.data.table.columns), grouped.data.kind)
     return grouped.one(walk, call.site)
 
 

@@ -23,7 +23,7 @@ from mlmistakes_lint.flow.values import (
 )
 from mlmistakes_lint.library.combining import stacked
 from mlmistakes_lint.library.data import along_columns, as_data, derived, side_by_side
-from mlmistakes_lint.library.dialects import ahead, replay
+from mlmistakes_lint.library.dialects import replay
 from mlmistakes_lint.library.indexing import drop_columns, select_columns, write_columns
 from mlmistakes_lint.library.polars_expressions import Expression
 from mlmistakes_lint.library.predicting import Examples, examples, fit_model, predict, scored, watch
@@ -125,7 +125,7 @@ def _each_split(walk: Walker, call: Call, splits: Map) -> Value | None:
     return Map(results)
 
 
-@ahead("map", Data)
+@method("map", Data, first=True)
 def _map(walk: Walker, call: Call, data: Data) -> Value | None:
     """The function gets one example, or a batch, and gives the columns to add or replace."""
     if not _is_dataset(walk, data):
@@ -144,7 +144,7 @@ def _map(walk: Walker, call: Call, data: Data) -> Value | None:
     return result
 
 
-@ahead("select", Data)
+@method("select", Data, first=True)
 def _select(walk: Walker, call: Call, data: Data) -> Value | None:
     index = call.arg(0, "indices")
     if index is None or not _is_dataset(walk, data) or isinstance(index, Const | Expression):
@@ -154,12 +154,11 @@ def _select(walk: Walker, call: Call, data: Data) -> Value | None:
     return Data(select_rows(walk, data.table, index, call.site), "frame")
 
 
-@ahead("filter shard", Data)
+@method("filter shard", Data, first=True)
 def _some_rows(walk: Walker, call: Call, data: Data) -> Value | None:
     """The test is not read, so two of them are taken to be two sides of a split."""
-    if not _is_dataset(walk, data) or not (
-        call.name == ".shard" or isinstance(call.arg(0, "function"), Function)
-    ):
+    picks_rows = call.name == ".shard" or isinstance(call.arg(0, "function"), Function)
+    if not (_is_dataset(walk, data) and picks_rows):
         return None
     return Data(select_rows(walk, data.table, Data.new(call.site), call.site), "frame")
 
@@ -172,7 +171,7 @@ def _shuffle(walk: Walker, call: Call, data: Data) -> Value | None:
     return replay(walk, call.site, data, "sample", frac=Const(1), **({"seed": seed} if seed else {}))
 
 
-@ahead("rename_column rename_columns", Data)
+@method("rename_column rename_columns", Data, first=True)
 def _rename(walk: Walker, call: Call, data: Data) -> Value | None:
     mapping = (
         Map({key_of(call.args[0]): call.args[1]}) if len(call.args) == 2 else call.arg(0, "column_mapping")

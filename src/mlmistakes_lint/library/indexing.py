@@ -2,13 +2,15 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from types import NoneType
 
-from mlmistakes_lint.flow.columns import Column, Columns, Origin, Position
+from mlmistakes_lint.flow.columns import NO_MARKS, Column, Columns, Origin, Position
 from mlmistakes_lint.flow.events import Split
 from mlmistakes_lint.flow.marks import Adjusted, Learned, Ordered, Resampled
-from mlmistakes_lint.flow.rows import Rows
+from mlmistakes_lint.flow.rows import Dataset, Rows
 from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import (
+    NONE,
     Const,
     Data,
     Either,
@@ -28,13 +30,19 @@ from mlmistakes_lint.library import column_names as names_of
 from mlmistakes_lint.library.arithmetic import NULL, is_name
 from mlmistakes_lint.library.data import (
     adjusting,
+    all_strings,
+    any_row,
     as_data,
     assigned,
     change,
     column_names,
     has_rows,
+    is_string,
+    marks_of,
     mention,
+    only,
     pending,
+    with_form,
 )
 from mlmistakes_lint.library.row_selection import filtered, select_rows
 from mlmistakes_lint.library.tables.files import PRICE_COLUMNS
@@ -53,53 +61,46 @@ class Indexer(Value):
 def read_column(walk: Walker, data: Data, name: Hashable, site: Site) -> Value:
     table = data.table
     mention(walk, table, [name], "read", site)
-    if (
-        isinstance(name, str)
-        and name.lower() in PRICE_COLUMNS
-        and table.made_of("file")
-        and not table.marks(Ordered)
-    ):
+    is_price = isinstance(name, str) and name.lower() in PRICE_COLUMNS
+    if is_price and table.made_of("file") and not table.marks(Ordered):
         table = table.knowing(Ordered(walk.at(site), "read as market prices", table.rows))
         walk.journal.set(data, "table", table)
-    if data.kind is not None:
-        if data.kind == "series" or not table.rows:
-            return Data(table._replace(grain="row") if table.rows else table, "series")
-        return Data(table.having(table.columns.select([name])), "series", owner=(data, name))
-    # It may be a table, or an object that holds several; so each member gets rows of its own.
-    known = data.members.get(name)
-    if known is None:
+    if data.kind is None:
+        return _member(walk, data, name, site)
+    if data.kind == "series" or not table.rows:
+        return Data(any_row(table), "series")
+    return Data(table.having(table.columns.select([name])), "series", owner=(data, name))
+
+
+def _member(walk: Walker, data: Data, name: Hashable, site: Site) -> Value:
+    """Something unknown may be a table, or an object that holds several; so each member has its own rows."""
+    if name not in data.members:
+        table = data.table
         rows = table.rows.cut("item", name, Split(walk.at(site), "item"))
         column = table.having(table.columns.select([name])).holding(rows)
-        known = data.members[name] = Data(column, owner=(data, name))
-    return known
+        data.members[name] = Data(column, owner=(data, name))
+    return data.members[name]
 
 
 def _is_column_key(key: Value) -> bool:
     if isinstance(key, Seq):
         return key.kind != "range" and any(
-            is_name(item)
-            or isinstance(item, Either)
-            or (isinstance(item, Const) and isinstance(item.value, str))
-            for item in key.items.values
+            is_name(item) or is_string(item) or isinstance(item, Either) for item in key.items.values
         )
     if isinstance(key, Either):
         return all(_is_column_key(option) for option in key.options)
-    return isinstance(key, Names | Text) or (isinstance(key, Const) and isinstance(key.value, str))
+    return isinstance(key, Names | Text) or is_string(key)
 
 
 def _is_row_key(key: Value) -> bool:
-    if isinstance(key, Data):
-        named = key.kind is None and any(dataset.role for dataset in key.table.rows.datasets)
-        return (
-            named
-            or (
-                key.kind in ("mask", "index")
-                and bool(key.table.rows)
-                and not key.table.made_of("aggregate", "made")
-            )
-            or bool(key.picks)
-        )
-    return isinstance(key, Slice | Span)
+    if not isinstance(key, Data):
+        return isinstance(key, Slice | Span)
+    if key.picks:
+        return True
+    table = key.table
+    if key.kind is None:  # It goes by a name like `train_index`.
+        return any(dataset.role for dataset in table.rows.datasets)
+    return key.kind in ("mask", "index") and bool(table.rows) and not table.made_of("aggregate", "made")
 
 
 def select_columns(walk: Walker, table: Table, key: Value, site: Site) -> Columns:
@@ -109,18 +110,22 @@ def select_columns(walk: Walker, table: Table, key: Value, site: Site) -> Column
     if isinstance(key, Slice):
         return columns if key.whole else _column_range(columns, key)
     names = column_names(key)
-    if names is None or (columns.single and not all(isinstance(name, str) for name in names)):
-        chosen = columns if columns.single else columns.some()
-        known = [
-            item.value for item in key.parts() if isinstance(item, Const) and isinstance(item.value, str)
-        ]
-        for name in known if isinstance(key, Seq) else ():
-            chosen = chosen.put(name, columns.get(name)._replace(sure=False))
-        return chosen.marked(frozenset(mark for mark in marks_in(key) if isinstance(mark, Learned)))
-    if all(type(name) is int for name in names):
-        return _by_position(columns, [name for name in names if isinstance(name, int)])
+    if names is None or (columns.single and not all_strings(names)):
+        return _unknown_selection(columns, key)
+    numbers = [name for name in names if type(name) is int]
+    if len(numbers) == len(names):
+        return _by_position(columns, numbers)
     mention(walk, table, names, "read", site)
     return columns.select(names)
+
+
+def _unknown_selection(columns: Columns, key: Value) -> Columns:
+    """Some of the columns: perhaps those that the key names, and marked by what chose them."""
+    chosen = columns if columns.single else columns.some()
+    if isinstance(key, Seq):
+        for item in filter(is_string, key.parts()):
+            chosen = chosen.put(item.value, columns.get(item.value)._replace(sure=False))
+    return chosen.marked(only(marks_in(key), Learned))
 
 
 def _by_position(columns: Columns, numbers: Sequence[int]) -> Columns:
@@ -138,12 +143,11 @@ def _by_position(columns: Columns, numbers: Sequence[int]) -> Columns:
 
 
 def _column_range(columns: Columns, key: Slice) -> Columns:
-    ends = [
-        None if end is None else end.value if isinstance(end, Const) else ... for end in (key.start, key.stop)
-    ]
-    start, stop = (end if type(end) is int else None for end in ends)
-    if key.step is not None or [start, stop] != ends:
+    ends = [end or NONE for end in (key.start, key.stop)]
+    known = [end.value for end in ends if isinstance(end, Const) and type(end.value) in (int, NoneType)]
+    if key.step is not None or len(known) < len(ends):
         return columns.some()
+    start, stop = known
     if columns.rest is None and not columns.single:
         return Columns(dict(list(columns.named.items())[start:stop]))
     view = columns.rest.view if columns.rest else None
@@ -155,32 +159,46 @@ def read_item(walk: Walker, owner: Data | Indexer, keys: Sequence[Value], site: 
     table, key = data.table, keys[0]
     if len(keys) > 1 or isinstance(owner, Indexer):
         return _rows_and_columns(walk, data, keys, site)
-    if isinstance(key, Const) and isinstance(key.value, str):
+    if is_string(key):
         return read_column(walk, data, key.value, site)
     if _is_column_key(key):
-        if isinstance(key, Seq | Names) and not is_name(key) and data.kind is None:
-            walk.journal.set(data, "kind", "frame")
-        one = is_name(key) or isinstance(key, Either)
-        chosen = table.having(select_columns(walk, table, key, site))
-        return Data(chosen, "series" if one and data.kind else data.kind, owner=(data, None) if one else None)
+        return _read_columns(walk, data, key, site)
     if data.kind is None and is_number(key) and isinstance(key, Const) and table.made_of("opaque", "file"):
         return read_column(walk, data, key.value, site)
-    if _is_row_key(key) or (data.kind != "frame" and (data.kind or not isinstance(key, Data | Seq))):
-        if data.kind == "array" and isinstance(key, Data) and not has_rows(table):
-            table = table.marked(frozenset(key.table.marks(Learned)))
-        picks = data.picks if data.kind == "mask" and not isinstance(key, Slice) else ()
-        return Data(select_rows(walk, table, key, site), data.kind, picks)
+    may_name_columns = data.kind == "frame" or (data.kind is None and isinstance(key, Data | Seq))
+    if _is_row_key(key) or not may_name_columns:
+        return _read_rows(walk, data, key, site)
     # Columns or rows: the walk cannot tell.
     chosen = table.having(select_columns(walk, table, key, site))
     unsure = isinstance(key, Data) and key.kind is None and not key.table.columns.marks
     return Data(filtered(walk, chosen, key, site) if unsure else chosen, data.kind, owner=(data, None))
 
 
+def _read_columns(walk: Walker, data: Data, key: Value, site: Site) -> Data:
+    one = is_name(key) or isinstance(key, Either)
+    if data.kind is None and not one and isinstance(key, Seq | Names):
+        walk.journal.set(data, "kind", "frame")
+    chosen = data.table.having(select_columns(walk, data.table, key, site))
+    if one:
+        return Data(chosen, "series" if data.kind else None, owner=(data, None))
+    return Data(chosen, data.kind)
+
+
+def _read_rows(walk: Walker, data: Data, key: Value, site: Site) -> Data:
+    table = data.table
+    if data.kind == "array" and isinstance(key, Data) and not has_rows(table):
+        table = table.marked(marks_of(key.table, Learned))  # Column names, say, picked by a selector.
+    picks = data.picks if data.kind == "mask" and not isinstance(key, Slice) else ()
+    return Data(select_rows(walk, table, key, site), data.kind, picks)
+
+
+def _is_moving_slice(key: Value) -> bool:
+    return isinstance(key, Slice) and isinstance(key.start, Number) and bool(key.start.loop)
+
+
 def _rows_and_columns(walk: Walker, data: Data, keys: Sequence[Value], site: Site) -> Data:
-    windows = sum(
-        isinstance(key, Slice) and isinstance(key.start, Number) and bool(key.start.loop) for key in keys
-    )
-    table = data.table if windows > 1 else select_rows(walk, data.table, keys[0], site)
+    is_patch = sum(map(_is_moving_slice, keys)) > 1  # Of an image, which has no rows to pick.
+    table = data.table if is_patch else select_rows(walk, data.table, keys[0], site)
     if len(keys) == 1 or not table.rows:
         return Data(table, data.kind)
     key = keys[-1] if isinstance(keys[1], Slice) and keys[1].whole else keys[1]
@@ -192,25 +210,33 @@ def _rows_and_columns(walk: Walker, data: Data, keys: Sequence[Value], site: Sit
 
 def write_item(walk: Walker, owner: Data | Indexer, keys: Sequence[Value], value: Value, site: Site) -> None:
     data = owner.data if isinstance(owner, Indexer) else owner
-    rows: Value | None = keys[0]
-    columns: Value | None = keys[1] if len(keys) > 1 else None
-    if len(keys) == 1 and not isinstance(owner, Indexer):
-        named = _is_column_key(keys[0]) or (data.kind == "frame" and not _is_row_key(keys[0]))
-        rows, columns = (None, keys[0]) if named else (keys[0], None)
-    if isinstance(rows, Slice) and rows.whole:
-        rows = None
+    rows, columns = _written_keys(owner, keys)
     if data.kind is None and isinstance(columns, Const) and rows is None:
         walk.journal.write(data, data.members, columns.value, value)
     given = as_data(walk, value, site).table
-    if (
-        (data.table.made_of("blank") and not isinstance(columns, Const | Seq))
-        or (data.kind == "array" and not data.table.rows)
-    ) or (data.table.made_of("blank") and data.kind == "array"):
+    if _is_filled_as_blank(data, columns):
         _fill_blank(walk, data, rows, given, value, site)
-    elif (names := column_names(columns)) and all(isinstance(name, str) for name in names):
+    elif (names := column_names(columns)) and all_strings(names):
         write_columns(walk, data, names, value, site, partly=rows is not None)
     else:
         _write_somewhere(walk, data, given, site, partly=rows is not None)
+
+
+def _written_keys(owner: Data | Indexer, keys: Sequence[Value]) -> tuple[Value | None, Value | None]:
+    """The key of the rows and the key of the columns; None for all of them."""
+    first, second = keys[0], keys[1] if len(keys) > 1 else None
+    lone = second is None and isinstance(owner, Data)
+    is_frame = isinstance(owner, Data) and owner.kind == "frame"
+    if lone and (_is_column_key(first) or (is_frame and not _is_row_key(first))):
+        return None, first
+    return None if isinstance(first, Slice) and first.whole else first, second
+
+
+def _is_filled_as_blank(data: Data, columns: Value | None) -> bool:
+    """It holds nothing yet, and is not being given columns by name."""
+    if data.kind == "array":
+        return not data.table.rows or data.table.made_of("blank")
+    return data.table.made_of("blank") and not isinstance(columns, Const | Seq)
 
 
 def write_columns(
@@ -256,7 +282,7 @@ def _fill_blank(walk: Walker, data: Data, rows: Value | None, given: Table, valu
     elif has_rows(given) and not given.made_of("made"):
         cuts = rows.table.rows.cuts if isinstance(rows, Data) and rows.kind == "index" else []
         fresh = isinstance(rows, Number) and given.grain == "rows"
-        held = Rows.of(Data.new(site).table.rows[0].dataset) if fresh else given.rows.without(cuts)
+        held = Rows.of(Dataset(site, "opaque")) if fresh else given.rows.without(cuts)
         change(walk, data, given._replace(rows=held, grain="rows").marked(marks))
     else:
         change(walk, data, data.table.marked(given.columns.marks))
@@ -271,25 +297,21 @@ def _write_somewhere(walk: Walker, data: Data, given: Table, site: Site, *, part
     if not table.columns.single:
         marks = marks.difference(pending(marks))
     if not partly and not any(isinstance(mark, Learned | Adjusted) for mark in marks):
-        table = table.having(table.columns.map(lambda column: column._replace(form=None)))
+        table = with_form(table, None)
     facts = [fact for fact in given.facts if isinstance(fact, Resampled)]
     change(walk, data, table.marked(marks).knowing(*_shared_facts(table, given), *facts))
 
 
 def drop_columns(walk: Walker, table: Table, key: Value | None, site: Site) -> Table:
     names = column_names(key)
-    if names is not None and all(isinstance(name, str) for name in names):
+    if names is not None and all_strings(names):
         mention(walk, table, names, "drop", site)
         return table.having(table.columns.drop(names))
     known = [item.value for item in key.parts() if isinstance(item, Const)] if isinstance(key, Seq) else []
-    chosen_by = frozenset(mark for mark in marks_in(*filter(None, [key])) if isinstance(mark, Learned))
+    chosen_by = only(marks_in(key or NONE), Learned)
     return table.having(table.columns.drop(known).some().marked(chosen_by))
 
 
 def all_names(data: Data) -> Names:
-    return Names(
-        Selection(
-            data.table.columns,
-            marks=frozenset(data.table.marks(Learned)) if not has_rows(data.table) else frozenset(),
-        )
-    )
+    chosen_by = NO_MARKS if has_rows(data.table) else marks_of(data.table, Learned)
+    return Names(Selection(data.table.columns, marks=chosen_by))

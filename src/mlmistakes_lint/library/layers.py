@@ -112,7 +112,7 @@ def _activation(made: Call) -> str | None:
     return tables.ACTIVATIONS.get(name, name)
 
 
-@method("__call__", Thing)
+@method("__call__", Thing, first=True)
 def keras_layer(walk: Walker, call: Call, layer: Value) -> Data | None:
     made = layer.made if isinstance(layer, Thing) and layer.name.startswith("keras.") else None
     given = next(
@@ -139,7 +139,7 @@ def _same_tensor(walk: Walker, call: Call, tensor: Data) -> Value:
     return Data(tensor.table, tensor.kind)
 
 
-@method(tables.WITHIN_ROWS, Data)
+@method(tables.WITHIN_ROWS, Data, first=True)
 def _within_rows(walk: Walker, call: Call, tensor: Data) -> Value | None:
     """Other libraries use these names too, and select rows with `gather`."""
     of_torch = call.name.startswith("torch.") or tensor.table.marks(Prediction)

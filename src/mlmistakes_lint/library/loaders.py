@@ -7,7 +7,7 @@ from mlmistakes_lint.library.data import as_bundle, as_data
 from mlmistakes_lint.library.pointwise import reshaped
 from mlmistakes_lint.library.predicting import given_examples
 from mlmistakes_lint.library.registry import ANY, function, method
-from mlmistakes_lint.library.row_selection import select_rows
+from mlmistakes_lint.library.row_selection import subset
 from mlmistakes_lint.library.splitting import bundle_side, part, with_rows
 from mlmistakes_lint.walk.calls import call_method, new_call
 from mlmistakes_lint.walk.walker import Walker
@@ -33,12 +33,6 @@ def _tensor_dataset(walk: Walker, call: Call) -> Value | None:
     return Bundle(fields) if fields else None
 
 
-def _subset(walk: Walker, call: Call, bundle: Bundle, index: Value) -> Bundle:
-    return Bundle(
-        tuple(Data(select_rows(walk, field.table, index, call.site), "array") for field in bundle.fields)
-    )
-
-
 @function("torch.DataLoader torch.Subset torch_geometric.DataLoader")
 def _loader(walk: Walker, call: Call) -> Value:
     bundle = _bundle(walk, call, call.arg(0, "dataset"))
@@ -47,7 +41,7 @@ def _loader(walk: Walker, call: Call) -> Value:
     )
     if isinstance(index, Thing) and index.made:
         index = index.made.arg(0, "indices") if index.name == "torch.SubsetRandomSampler" else None
-    return _subset(walk, call, bundle, index) if index and index is not NONE else bundle
+    return subset(walk, bundle, index, call.site) if index and index is not NONE else bundle
 
 
 @function(

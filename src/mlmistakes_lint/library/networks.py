@@ -8,7 +8,7 @@ from mlmistakes_lint.flow.networks import Forward
 from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import Const, Data, Either, Estimator, Map, Ref, Seq, Thing, Value, contents
 from mlmistakes_lint.library import layers
-from mlmistakes_lint.library.data import has_rows
+from mlmistakes_lint.library.data import has_rows, marks_of
 from mlmistakes_lint.library.estimators import SHADOW, as_estimator
 from mlmistakes_lint.library.predicting import measured, predict
 from mlmistakes_lint.library.registry import function, method
@@ -86,7 +86,7 @@ def _forward(walk: Walker, call: Call, network: Value) -> Value | None:
     model = as_network(network, call)
     training = _trains(network) if "torch" in model.traits else call.constant(1, "training") is True
     predicted = predict(walk, call, model, features, "unknown").table
-    earlier = frozenset(features.marks(Prediction))
+    earlier = marks_of(features, Prediction)
     prediction = predicted.marks(Prediction)[-1]
     walk.record(Forward(call.at, network, prediction, noisy if training else (), _has_gradients(call)))
 
@@ -158,7 +158,8 @@ def _dropout(walk: Walker, call: Call) -> Value | None:
 
 def _trains(network: Value) -> bool:
     """Whether it is certainly in training mode, as a new module is."""
-    mode = getattr(network, "attributes", {}).get("training", _TRAINING)
+    attributes = network.attributes if isinstance(network, Thing | Instance) else {}
+    mode = attributes.get("training", _TRAINING)
     return isinstance(mode, Const) and mode.value is True
 
 

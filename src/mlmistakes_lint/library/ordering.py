@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from mlmistakes_lint.flow.events import Call, Split
 from mlmistakes_lint.flow.marks import Learned, Ordered, Reordered, Resampled
+from mlmistakes_lint.flow.moment import Moment
 from mlmistakes_lint.flow.naming import is_date, is_date_attribute
 from mlmistakes_lint.flow.rows import Rows
 from mlmistakes_lint.flow.table import Table
@@ -27,6 +28,7 @@ from mlmistakes_lint.library.data import (
     change,
     column_names,
     has_rows,
+    marks_of,
     mention,
     own_name,
     result_of,
@@ -36,6 +38,9 @@ from mlmistakes_lint.library.row_selection import complement, select_rows
 from mlmistakes_lint.walk.containers import copied
 from mlmistakes_lint.walk.folding import fold
 from mlmistakes_lint.walk.walker import Walker
+
+_DEFAULT_COUNT = 5
+"""Of the rows that `head` and `tail` give."""
 
 
 def seed_of(call: Call, *names: str) -> Hashable:
@@ -56,7 +61,7 @@ def _sort(walk: Walker, call: Call, data: Data) -> Value | None:
     if call.name == ".sort" and data.kind != "frame":
         return None
     if not has_rows(table) or table.made_of("made"):  # Column names, say, sorted by their importances.
-        table = table.marked(frozenset(table.marks(Learned)))
+        table = table.marked(marks_of(table, Learned))
     names = column_names(call.arg(0, "by")) or [own_name(table)]
     mention(walk, table, names, "sort", call.site)
     dates = [name for name in names if name is not None and is_time(table, name)]
@@ -73,7 +78,7 @@ def _set_index(walk: Walker, call: Call, data: Data) -> Value:
     table, key = data.table, call.arg(0, "keys")
     names = column_names(key)
     if names is None:
-        table = indexed_by(walk, table, as_data(walk, key, call.site).table, call)
+        table = indexed_by(table, as_data(walk, key, call.site).table, call.at)
         return result_of(walk, call, data, table.having(table.columns.some()))
     mention(walk, table, names, "set_index", call.site)
     if dates := [name for name in names if is_time(table, name)]:
@@ -83,10 +88,10 @@ def _set_index(walk: Walker, call: Call, data: Data) -> Value:
     return result_of(walk, call, data, table)
 
 
-def indexed_by(walk: Walker, table: Table, index: Table, call: Call) -> Table:
+def indexed_by(table: Table, index: Table, at: Moment) -> Table:
     name = own_name(index)
     if (index.columns.blended().dated or is_date(name)) and not is_date_attribute(name):
-        return table.knowing(Ordered(call.at, "indexed by date", table.rows))
+        return table.knowing(Ordered(at, "indexed by date", table.rows))
     return table
 
 
@@ -112,12 +117,19 @@ def _state(walk: Walker, call: Call) -> Value:
     return state
 
 
+def _one_or_several(results: list[Data]) -> Value | None:
+    """Scikit-learn returns a lone array bare, and several in a list."""
+    if not results:
+        return None
+    return results[0] if len(results) == 1 else Seq.of(results)
+
+
 @function("sklearn.shuffle")
 def _shuffle_together(walk: Walker, call: Call) -> Value | None:
     order = _shuffle_of(call)
     inputs = [as_data(walk, arg, call.site) for arg in call.args]
     results = [Data(shuffled(data.table, order), data.kind) for data in inputs]
-    return results[0] if len(results) == 1 else Seq.of(results) if results else None
+    return _one_or_several(results)
 
 
 @function("numpy.shuffle random.shuffle")
@@ -134,7 +146,7 @@ def _shuffle_in_place(walk: Walker, call: Call) -> Value:
     return NONE
 
 
-def positions(walk: Walker, call: Call, population: Value | None) -> Data:
+def _population(walk: Walker, call: Call, population: Value | None) -> Data:
     """The row numbers up to a length, or the data itself."""
     if isinstance(population, Number | Const) or (isinstance(population, Data) and population.unknown):
         return Data.new(call.site, "positions", "index")
@@ -143,17 +155,17 @@ def positions(walk: Walker, call: Call, population: Value | None) -> Data:
 
 @function("numpy.permutation torch.randperm")
 def _permutation(walk: Walker, call: Call) -> Value:
-    data = positions(walk, call, call.arg(0))
+    data = _population(walk, call, call.arg(0))
     return Data(shuffled(data.table, _shuffle_of(call, walk.memory.pop("seed", None))), data.kind)
 
 
-def _drawn(walk: Walker, call: Call, table: Table, replace: object, key: Hashable) -> Table:
+def _drawn(call: Call, table: Table, replace: object, key: Hashable) -> Table:
+    """A random sample: one side of a split or, with replacement, all rows and repeats of them."""
     if not table.rows:
         return table
     if replace is True:
-        return shuffled(table, _shuffle_of(call)).knowing(
-            Resampled(call.at, "drawn with replacement", table.rows)
-        )
+        repeats = Resampled(call.at, "drawn with replacement", table.rows)
+        return shuffled(table, _shuffle_of(call)).knowing(repeats)
     split = Split(call.at, "sample", call.last_name, random=True, inputs=[table])
     share = call.constant(None, "frac", "fraction")
     split.share = share if isinstance(share, float) else None
@@ -165,11 +177,12 @@ def _choice(walk: Walker, call: Call) -> Value | None:
     population, size = call.arg(0, "a", "population"), call.arg(1, "size", "k")
     if size is None or (isinstance(population, Seq) and population.kind != "range"):
         return None
-    replace = (
-        call.constant(2, "replace", default=True) if call.name == "numpy.choice" else call.name.endswith("s")
-    )
-    data = positions(walk, call, population)
-    return Data(_drawn(walk, call, data.table, replace, object()), data.kind)
+    if call.name == "numpy.choice":
+        replace = call.constant(2, "replace", default=True)
+    else:
+        replace = call.name == "random.choices"
+    data = _population(walk, call, population)
+    return Data(_drawn(call, data.table, replace, object()), data.kind)
 
 
 @function("numpy.randint numpy.integers torch.randint")
@@ -177,20 +190,20 @@ def _randint(walk: Walker, call: Call) -> Value | None:
     ends = [*call.args[:2], *filter(None, [call.arg(None, "high")])]
     if marks := marks_in(*ends):
         return Data.summary(marks)
-    if call.arg(2, "size") is None or not any(
-        isinstance(end, Number) and isinstance(end.base, Rows) for end in ends
-    ):
+    up_to_a_length = any(isinstance(end, Number) and isinstance(end.base, Rows) for end in ends)
+    if call.arg(2, "size") is None or not up_to_a_length:
         return None
-    return Data(_drawn(walk, call, Data.new(call.site, "positions").table, True, None), "index")
+    return Data(_drawn(call, Data.new(call.site, "positions").table, replace=True, key=None), "index")
 
 
 @function("sklearn.resample")
 def _resample(walk: Walker, call: Call) -> Value | None:
-    replace, key = call.constant(None, "replace", default=True), object()
+    """All arguments get the rows that are drawn from the first."""
     inputs = [as_data(walk, arg, call.site) for arg in call.args]
-    first = _drawn(walk, call, inputs[0].table, replace, key) if inputs else None
-    results = [Data(first._replace(columns=data.table.columns), data.kind) for data in inputs if first]
-    return results[0] if len(results) == 1 else Seq.of(results) if results else None
+    if not inputs:
+        return None
+    drawn = _drawn(call, inputs[0].table, call.constant(None, "replace", default=True), object())
+    return _one_or_several([Data(drawn.having(data.table.columns), data.kind) for data in inputs])
 
 
 @method("sample", Data)
@@ -202,7 +215,7 @@ def _sample(walk: Walker, call: Call, data: Data) -> Value | None:
         return Data(shuffled(data.table, _shuffle_of(call)), data.kind)
     seed = seed_of(call)
     key = ("sample", seed if seed is not None else object(), key_of(call.arg(0, "n", "frac") or NONE))
-    return Data(_drawn(walk, call, data.table, replace, key), data.kind)
+    return Data(_drawn(call, data.table, replace, key), data.kind)
 
 
 @method("repeat tile", Data)
@@ -216,7 +229,7 @@ def _repeat(walk: Walker, call: Call, data: Data) -> Value:
 
 @method("head tail take skip", Data)
 def _ends(walk: Walker, call: Call, data: Data) -> Value:
-    count = call.arg(0, "n", "indices") or Const(5)
+    count = call.arg(0, "n", "indices") or Const(_DEFAULT_COUNT)
     key: Value = count
     if call.last_name == "tail":
         key = Slice(fold("*", count, Const(-1)) or walk.number(), None)

@@ -6,11 +6,12 @@ from mlmistakes_lint.flow.marks import Alternative
 from mlmistakes_lint.flow.moment import Moment
 from mlmistakes_lint.flow.sides import Test
 from mlmistakes_lint.flow.table import Table
-from mlmistakes_lint.flow.values import Const, Data, Map, Pick, Ref, Seq, Value, key_of, marks_in
+from mlmistakes_lint.flow.values import NONE, Const, Data, Map, Pick, Ref, Seq, Value, key_of, marks_in
 from mlmistakes_lint.library.arithmetic import NULL, hardened, negated, operate, pick
 from mlmistakes_lint.library.data import (
     adjusting,
     along_columns,
+    any_row,
     as_data,
     combined,
     derived,
@@ -20,12 +21,15 @@ from mlmistakes_lint.library.data import (
     result_of,
 )
 from mlmistakes_lint.library.registry import function, method
+from mlmistakes_lint.library.series import fill_from_later
 from mlmistakes_lint.library.tables import operations
 from mlmistakes_lint.walk.calls import call_value, invoke, new_call
 from mlmistakes_lint.walk.objects import Bound, Function, Method
 from mlmistakes_lint.walk.walker import Walker
 
 Callable = Function | Bound | Ref | Method
+MOST_TRANSFORMS = 8
+"""A column that has been through more than this many is in an unknown form."""
 
 
 @method(operations.SAME, Data)
@@ -53,11 +57,9 @@ def _transpose(walk: Walker, call: Call, data: Data) -> Value:
 
 
 def transposed(data: Data, at: Moment) -> Data:
-    table = (
-        data.table._replace(grain="row" if data.table.grain == "rows" else "rows")
-        if data.table.rows
-        else data.table
-    )
+    table = data.table
+    if table.rows:
+        table = table._replace(grain="row" if table.grain == "rows" else "rows")
     return Data(table.having(table.columns.some()).knowing(Alternative(at)), data.kind)
 
 
@@ -89,17 +91,14 @@ def _change_form(walk: Walker, call: Call, data: Data) -> Value:
 
 def in_form(table: Table, transform: Transform) -> Table:
     """Add a transform to each column, or take off the one that it undoes."""
+    gives_probabilities = "soft" in transform.name or transform.name == "sigmoid"  # Whatever went in.
 
     def change(column: Column) -> Column:
         form = column.form
         if form and operations.INVERSES.get(transform.name) == form[-1].name:
             return column._replace(form=form[:-1])
-        known = form is not None and len(form) < 8
-        return column._replace(
-            form=(*(form or ()), transform)
-            if known or "soft" in transform.name or transform.name == "sigmoid"
-            else None
-        )
+        known = form is not None and len(form) < MOST_TRANSFORMS
+        return column._replace(form=(*(form or ()), transform) if known or gives_probabilities else None)
 
     return table.having(table.columns.map(change))
 
@@ -128,18 +127,17 @@ def _null(walk: Walker, call: Call, data: Data) -> Value:
 def _isin(walk: Walker, call: Call, data: Data) -> Value:
     """Testing for membership of one side of a split of keys is that split, and keeps each key whole."""
     members = call.arg(0, "values") or Const(None)
-    cuts = [cut for cut in members.table.rows.cuts if not cut.incidental] if isinstance(members, Data) else []
-    if cuts and isinstance(members, Data):
-        cut, by_key = cuts[-1], members.kind != "index" and data.kind != "index"
-        split = (
-            Split(cut.split.at, "mask", random=cut.split.random, respects="groups") if by_key else cut.split
-        )
-        key = cut.key[0] if isinstance(cut.key, tuple) else cut.key
-        return Data(data.table, "mask", (Pick(key, cut.side, split),))
+    if isinstance(members, Data) and (cuts := [cut for cut in members.table.rows.cuts if not cut.incidental]):
+        key, side, split = cuts[-1].key, cuts[-1].side, cuts[-1].split
+        if "index" not in (members.kind, data.kind):
+            split = Split(split.at, "mask", random=split.random, respects="groups")
+        criterion = key[0] if isinstance(key, tuple) else key
+        return Data(data.table, "mask", (Pick(criterion, side, split),))
     return Data(data.table, "mask", (pick(walk, data, Test("in", key_of(members)), call.site),))
 
 
 def filled(walk: Walker, call: Call, table: Table, value: Value | None) -> Table:
+    """Some values are replaced by this one; a dict gives each column its own."""
     if isinstance(value, Map) and not table.columns.single and value.exact:
         columns = table.columns
         for name, each in value.entries.items():
@@ -150,9 +148,9 @@ def filled(walk: Walker, call: Call, table: Table, value: Value | None) -> Table
 
 
 @method("fillna fill_null fill_nan combine_first", Data)
-def _fill(walk: Walker, call: Call, data: Data) -> Value | None:
+def _fill(walk: Walker, call: Call, data: Data) -> Value:
     if call.constant(1, "method", "strategy") in ("bfill", "backfill", "backward"):
-        return None
+        return fill_from_later(walk, call, data)
     return result_of(walk, call, data, filled(walk, call, data.table, call.arg(0, "value", "other")))
 
 
@@ -190,36 +188,45 @@ def _to_datetime(walk: Walker, call: Call) -> Value:
     return derived(data, Columns.one(data.table.columns.blended()._replace(dated=True), own_name(data.table)))
 
 
-@method("apply map applymap transform progress_apply map_elements", Data)
+@method("apply map applymap progress_apply map_elements", Data)
+@method("transform", Data, first=True)  # Without a function, it is an estimator's.
 def _apply(walk: Walker, call: Call, data: Data) -> Value | None:
-    """A user's function is walked on one row, or on a whole column when it is applied down a frame."""
-    action, table = call.arg(0, "func", "arg", "function"), data.table
-    if action is None or (
-        data.kind is None and call.last_name == "transform" and not isinstance(action, Callable)
-    ):
+    action = call.arg(0, "func", "arg", "function")
+    if action is None:
         return None
-    if not isinstance(action, Callable) and not (isinstance(action, Data) and action.kind is None):
-        return _looked_up(walk, call, data, action)
-    by_row = bool(along_columns(call, 1))
+    if isinstance(action, Callable):
+        return _applied(walk, call, data, action)
+    if data.kind is None and call.last_name == "transform":
+        return None
+    may_be_function = isinstance(action, Data) and action.kind is None
+    return _applied(walk, call, data, action) if may_be_function else _looked_up(walk, call, data, action)
+
+
+def _applied(walk: Walker, call: Call, data: Data, action: Value) -> Data:
+    """A user's function is walked on one row, or on a whole column when it is applied down a frame."""
+    table, by_row = data.table, bool(along_columns(call, 1))
     whole = data.kind == "frame" and not by_row and call.last_name not in ("applymap", "map")
-    one = table if whole or not table.rows else table._replace(grain="row")
-    extra = call.arg(None, "args")
-    arguments = [Data(one, "frame" if by_row else "series"), *(extra.parts() if extra else ())]
+    given = Data(table if whole else any_row(table), "frame" if by_row else "series")
+    extra = (call.arg(None, "args") or NONE).parts()
     keywords = {name: value for name, value in call.kwargs.items() if name not in ("axis", "args", "func")}
-    result = call_value(walk, action, new_call(walk, call.site, arguments, keywords))
+    result = call_value(walk, action, new_call(walk, call.site, [given, *extra], keywords))
     if not isinstance(result, Data):
-        return Data(
-            table.having(Columns.one(Column(form=None))) if by_row else reshaped(data).table, "series"
+        return derived(
+            data, Columns.one(Column(form=None)) if by_row else reshaped(data).table.columns, "series"
         )
     if whole:
         return result if result.table.rows.related(table.rows) or not result.table.rows else reshaped(data)
+    columns = _columns_from_one_row(walk, call, table, result.table, by_row=by_row)
+    return derived(data, columns, "series" if columns.single else None)
+
+
+def _columns_from_one_row(walk: Walker, call: Call, table: Table, result: Table, *, by_row: bool) -> Columns:
+    """What a function gave for one row, for all. Any statistic that it brought in has filled the table."""
     own = table.columns.marks
-    fresh = adjusting(walk, table, result.table.columns.marks - own, "fills", call.site)
-    if result.table.rows.related(table.rows):
-        columns = result.table.columns.map(lambda column: column._replace(marks=column.marks & own | fresh))
-    else:
-        columns = Columns.one(Column(marks=fresh if by_row else own | fresh, form=None))
-    return Data(table.having(columns), "series" if columns.single else data.kind)
+    fresh = adjusting(walk, table, result.columns.marks - own, "fills", call.site)
+    if result.rows.related(table.rows):
+        return result.columns.map(lambda column: column._replace(marks=(column.marks & own) | fresh))
+    return Columns.one(Column(marks=fresh if by_row else own | fresh, form=None))
 
 
 def _looked_up(walk: Walker, call: Call, data: Data, mapping: Value) -> Data:

@@ -14,7 +14,7 @@ from mlmistakes_lint.library.data import (
     mention,
     side_by_side,
 )
-from mlmistakes_lint.library.dialects import ahead, replay
+from mlmistakes_lint.library.dialects import replay
 from mlmistakes_lint.library.grouping import Grouped
 from mlmistakes_lint.library.indexing import drop_columns, write_columns, write_item
 from mlmistakes_lint.library.polars_expressions import Context, Expression, Output, flattened, group_names
@@ -108,7 +108,7 @@ def _select(walk: Walker, call: Call, data: Data) -> Value | None:
     return _selected(Context(walk, Data(data.table, "frame")), call) if call.name == ".select" else None
 
 
-@ahead("group_by", Data)
+@method("group_by", Data, first=True)
 def _group_by(walk: Walker, call: Call, data: Data) -> Value:
     frame = Data(data.table, "frame")
     by = group_names(Context(walk, frame), call.args, call.site)
@@ -121,7 +121,7 @@ def _group_by_period(walk: Walker, call: Call, data: Data) -> Value | None:
     return replay(walk, call.site, data, "resample", Const("period"))
 
 
-@ahead("agg", Grouped)
+@method("agg", Grouped, first=True)
 def _aggregate(walk: Walker, call: Call, grouped: Grouped) -> Value | None:
     if not _has_expression(call):
         return None
@@ -129,7 +129,7 @@ def _aggregate(walk: Walker, call: Call, grouped: Grouped) -> Value | None:
     return result if result and not has_rows(result.table) else Data.new(call.site, "aggregate", "frame")
 
 
-@ahead("filter", Data)
+@method("filter", Data, first=True)
 def _filter(walk: Walker, call: Call, data: Data) -> Value | None:
     masks = [each for each in call.args if isinstance(each, Data) and each.kind == "mask"]
     if not masks and not _has_expression(call):
@@ -140,7 +140,7 @@ def _filter(walk: Walker, call: Call, data: Data) -> Value | None:
     return Data(table, data.kind or "frame")
 
 
-@ahead("drop", Data)
+@method("drop", Data, first=True)
 def _drop(walk: Walker, call: Call, data: Data) -> Value | None:
     """It always drops columns."""
     if data.kind == "series" or not call.args or call.kwargs.keys() - {"strict"}:
@@ -156,7 +156,7 @@ def _drop(walk: Walker, call: Call, data: Data) -> Value | None:
     return Data(table, "frame")
 
 
-@ahead("sort", Data)
+@method("sort", Data, first=True)
 def _sort(walk: Walker, call: Call, data: Data) -> Value | None:
     if data.kind != "frame" or not (
         len(call.args) > 1 or "descending" in call.kwargs or _has_expression(call)
@@ -168,7 +168,7 @@ def _sort(walk: Walker, call: Call, data: Data) -> Value | None:
     return replay(walk, call.site, data, "sort_values", by, ascending=ascending)
 
 
-@ahead("unique", Data)
+@method("unique", Data, first=True)
 def _unique(walk: Walker, call: Call, data: Data) -> Value | None:
     if data.kind != "frame" or call.name != ".unique":
         return None
@@ -187,7 +187,7 @@ def _slice(walk: Walker, call: Call, data: Data) -> Value | None:
     return Data(select_rows(walk, data.table, Slice(start, stop), call.site), data.kind)
 
 
-@ahead("fill_null fill_nan", Data)
+@method("fill_null fill_nan", Data, first=True)
 def _fill(walk: Walker, call: Call, data: Data) -> Value | None:
     strategy, site = call.constant(1, "strategy"), call.site
     if strategy in ("forward", "backward"):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from mlmistakes_lint.flow.events import Call
-from mlmistakes_lint.flow.values import Value
+from mlmistakes_lint.flow.values import Thing, Value
 from mlmistakes_lint.walk.calls import Handler
 from mlmistakes_lint.walk.walker import Walker
 
@@ -32,20 +32,27 @@ def function(names: str | Iterable[str]) -> Callable[[H], H]:
     return register
 
 
-def method(names: str | Iterable[str], *receivers: type | str) -> Callable[[M], M]:
-    """Handle methods (`ANY`: all others) of a type of value, or of the `Thing`s of one name."""
+def method(names: str | Iterable[str], *receivers: type | str, first: bool = False) -> Callable[[M], M]:
+    """Handle methods (`ANY`: all others) of a type of value, or of the `Thing`s of one name.
+
+    A method has one ordinary handler. Any other is marked `first`: it is asked before that one, and
+    answers only the calls that it recognises, such as those of its own library.
+    """
 
     def register(handler: M) -> M:
         for name in _each(names):
             for receiver in receivers:
-                METHODS.setdefault((receiver, name), []).append(handler)
+                handlers = METHODS.setdefault((receiver, name), [])
+                handlers.insert(0 if first else len(handlers), handler)
         return handler
 
     return register
 
 
 def dispatch(walk: Walker, call: Call, receiver: Value, name: str) -> Value | None:
-    for key in ((getattr(receiver, "name", ""), name), (type(receiver), name), (type(receiver), ANY)):
+    """The first answer of the handlers for this very thing, for its type, and for any method of its type."""
+    thing = receiver.name if isinstance(receiver, Thing) else ""
+    for key in ((thing, name), (type(receiver), name), (type(receiver), ANY)):
         for handler in METHODS.get(key, ()):
             if result := handler(walk, call, receiver):
                 return result

@@ -7,9 +7,9 @@ from mlmistakes_lint.flow.marks import Learned, Ordered, Resampled
 from mlmistakes_lint.flow.rows import Cut, Rows
 from mlmistakes_lint.flow.sides import Bound, Interval, Test
 from mlmistakes_lint.flow.table import Table, of_type
-from mlmistakes_lint.flow.values import Const, Data, Number, Pick, Seq, Slice, Span, Value, key_of
-from mlmistakes_lint.library.arithmetic import NULL
-from mlmistakes_lint.library.data import as_data
+from mlmistakes_lint.flow.values import Bundle, Const, Data, Number, Seq, Slice, Span, Value, key_of
+from mlmistakes_lint.library.arithmetic import NULL, other_side
+from mlmistakes_lint.library.data import as_data, marks_of
 from mlmistakes_lint.sources.site import Site
 from mlmistakes_lint.walk.folding import is_number, numbers
 from mlmistakes_lint.walk.walker import Walker
@@ -24,7 +24,8 @@ def select_rows(walk: Walker, table: Table, key: Value, site: Site) -> Table:
     if isinstance(key, Span):
         key = Slice(key.start, key.stop)
     if isinstance(key, Seq) and key.kind == "range" and key.items.values:
-        key = Slice(key.items.values[0], Const((key.constants() or [0])[-1] + 1))
+        last = (key.constants() or [0])[-1]
+        key = Slice(key.items.values[0], Const(last + 1))
     if isinstance(key, Slice):
         return _slice(walk, table, key, site)
     if isinstance(key, Number) or is_number(key):
@@ -37,8 +38,18 @@ def select_rows(walk: Walker, table: Table, key: Value, site: Site) -> Table:
     if index.kind == "index":
         return _indexed(walk, table, index.table, site)
     if index.table.grain == "row":
-        return table._replace(grain="row", pieces=())
+        return picked_row(table)
     return _cut(walk, table, "unknown", key, site)
+
+
+def picked_row(table: Table) -> Table:
+    """One row, which may have come from any piece of a stacked table."""
+    return table._replace(grain="row", pieces=())
+
+
+def subset(walk: Walker, bundle: Bundle, key: Value, site: Site) -> Bundle:
+    """The same rows of each of a bundle's arrays."""
+    return Bundle(tuple(Data(select_rows(walk, field.table, key, site), "array") for field in bundle.fields))
 
 
 def _cut(walk: Walker, table: Table, criterion: Hashable, side: Hashable, site: Site) -> Table:
@@ -63,9 +74,8 @@ def _bound(value: Value | None) -> Bound | None:
 
 def _interval(rows: Rows, start: Value | None, stop: Value | None) -> Interval:
     high = _bound(stop)
-    return Interval(
-        _bound(start), None if high and high.base == rows and high.scale == 1 and high.offset >= 0 else high
-    )
+    to_the_end = high and high.base == rows and high.scale == 1 and high.offset >= 0
+    return Interval(_bound(start), None if to_the_end else high)
 
 
 def _slice(walk: Walker, table: Table, key: Slice, site: Site) -> Table:
@@ -87,11 +97,12 @@ def sliced(walk: Walker, table: Table, interval: Interval, site: Site) -> Table:
     bound = interval.start or interval.stop
     if bound and bound.is_share and None in interval:
         sides = walk.memory.setdefault(("slices", table.rows, bound), {})
-        complete = len(sides) == 2
-        sides.setdefault(interval.stop is None, side)
-        if len(sides) == 2 and not complete:  # Both sides have been taken, so this is a split by hand.
-            split.outputs = [[sides[False], sides[True]]]
-            walk.record(split)
+        which = "tail" if interval.stop is None else "head"
+        if which not in sides:
+            sides[which] = side
+            if len(sides) == 2:  # Both sides have now been taken, so this is a split by hand.
+                split.outputs = [[sides["head"], sides["tail"]]]
+                walk.record(split)
     return side
 
 
@@ -106,7 +117,7 @@ def _window(walk: Walker, table: Table, start: Number, stop: Number, site: Site)
         return sliced(walk, table, Interval(_bound(start), _bound(stop)), site)
     table = _within_loop(walk, table, start, site)
     fact = Ordered(walk.at(site), "cut into sliding windows", table.rows, in_order=True)
-    return table._replace(columns=table.columns.renewed(fact), grain="row", pieces=()).knowing(fact)
+    return picked_row(table).having(table.columns.renewed(fact)).knowing(fact)
 
 
 def _within_loop(walk: Walker, table: Table, counter: Number, site: Site) -> Table:
@@ -114,11 +125,12 @@ def _within_loop(walk: Walker, table: Table, counter: Number, site: Site) -> Tab
     over = counter.loop.over if counter.loop else None
     if not isinstance(over, Span):
         return table
-    ends = [
-        end if isinstance(end, Number) and isinstance(end.base, Rows) and 0 < end.scale < 1 else None
-        for end in (over.start, over.stop)
-    ]
+    ends = [end if _is_share_of_rows(end) else None for end in (over.start, over.stop)]
     return sliced(walk, table, _interval(table.rows, *ends), site) if any(ends) else table
+
+
+def _is_share_of_rows(value: Value) -> bool:
+    return isinstance(value, Number) and isinstance(value.base, Rows) and 0 < value.scale < 1
 
 
 def _row(walk: Walker, table: Table, key: Value, site: Site) -> Table:
@@ -126,7 +138,7 @@ def _row(walk: Walker, table: Table, key: Value, site: Site) -> Table:
         table = _within_loop(walk, table, key, site)
         if key.loop and (key.offset or key.base is not key.loop):
             table = table.having(table.columns.renewed(("rows away", key_of(key))))
-    return table._replace(grain="row", pieces=())
+    return picked_row(table)
 
 
 def _holding_pieces(table: Table, pieces: tuple[Table, ...]) -> Table | None:
@@ -141,67 +153,69 @@ def _pieces_by_length(table: Table, interval: Interval) -> Table | None:
     pieces = table.pieces
     if len(pieces) < 2:
         return None
-
-    def boundary(bound: Bound) -> int | None:
-        if isinstance(bound.base, Rows):
-            owners = [index for index, piece in enumerate(pieces) if piece.rows.same(bound.base)]
-            owners = owners or [index for index, piece in enumerate(pieces) if piece.rows.related(bound.base)]
-            if owners == [0] and bound.scale == 1:
-                return 1
-            return len(pieces) - 1 if owners == [len(pieces) - 1] and bound.scale == -1 else None
-        length = bound.base is not None or abs(bound.offset) >= SMALLEST_PIECE
-        return 1 if length and len(pieces) == 2 and _test_piece(table) is not None else None
-
-    start = boundary(interval.start) if interval.start else 0
-    stop = boundary(interval.stop) if interval.stop else len(pieces)
+    start = _pieces_before(table, interval.start) if interval.start else 0
+    stop = _pieces_before(table, interval.stop) if interval.stop else len(pieces)
     if start == 1 and stop is None and len(pieces) == 2:
         stop = 2
-    return (
-        None
-        if start is None or stop is None
-        else _holding_pieces(table, pieces[start : stop + (start == stop)])
-    )
+    if start is None or stop is None:
+        return None
+    return _holding_pieces(table, pieces[start : stop + 1 if start == stop else stop])
+
+
+def _pieces_before(table: Table, bound: Bound) -> int | None:
+    """How many pieces lie before a bound; None unless it falls between two of them."""
+    pieces = table.pieces
+    if isinstance(bound.base, Rows):
+        owners = [index for index, piece in enumerate(pieces) if piece.rows.same(bound.base)]
+        owners = owners or [index for index, piece in enumerate(pieces) if piece.rows.related(bound.base)]
+        if owners == [0] and bound.scale == 1:
+            return 1
+        last = len(pieces) - 1
+        return last if owners == [last] and bound.scale == -1 else None
+    may_be_length = bound.base is not None or abs(bound.offset) >= SMALLEST_PIECE
+    return 1 if may_be_length and len(pieces) == 2 and _test_piece(table) is not None else None
 
 
 def _test_piece(table: Table) -> int | None:
-    tests = [n for n, piece in enumerate(table.pieces) if all(d.role == "test" for d in piece.rows.datasets)]
+    """The position of the only piece that holds test rows alone."""
+    tests = [
+        position
+        for position, piece in enumerate(table.pieces)
+        if all(dataset.role == "test" for dataset in piece.rows.datasets)
+    ]
     return tests[0] if len(tests) == 1 else None
 
 
 def _piece_by_key(table: Table, key: Hashable) -> Table | None:
-    return _pieces_by_flag(table, Pick(("column", None), Test("==", key), None))  # type: ignore[arg-type]
+    """The names that `concat(keys=...)` gives are kept in a flag column without a name."""
+    return _pieces_by_flag(table, ("column", None), Test("==", key))
 
 
-def _pieces_by_flag(table: Table, pick: Pick) -> Table | None:
+def _pieces_by_flag(table: Table, criterion: Hashable, test: Hashable) -> Table | None:
     """A stacked table, parted by a column that is constant in each piece, or missing from one."""
-    criterion, test = pick.criterion, pick.side
-    if (
-        not table.pieces
-        or not isinstance(test, Test)
-        or not isinstance(criterion, tuple)
-        or test.operator[-1] != "="
-    ):
+    if not table.pieces or not isinstance(criterion, tuple):
+        return None
+    if not isinstance(test, Test) or test.operator not in ("==", "!="):
         return None
     columns = [piece.columns.named.get(criterion[-1]) for piece in table.pieces]
     flags: list[Hashable] = [column.constant if column else None for column in columns]
     unlabelled = _test_piece(table)
     if test.operand == NULL and not any(flags) and unlabelled is not None and not columns[unlabelled]:
         flags[unlabelled] = (NULL,)
-    if (test.operand,) not in flags or test.operator not in ("==", "!="):
+    wanted, equal = (test.operand,), test.operator == "=="
+    if wanted not in flags:
         return None
-    chosen = [(flag == (test.operand,)) == (test.operator == "==") for flag in flags]
-    return _holding_pieces(
-        table, tuple(piece for piece, taken in zip(table.pieces, chosen, strict=True) if taken)
-    )
+    chosen = [piece for piece, flag in zip(table.pieces, flags, strict=True) if (flag == wanted) == equal]
+    return _holding_pieces(table, tuple(chosen))
 
 
 def _masked(walk: Walker, table: Table, mask: Data, site: Site) -> Table:
     if table.made_of("made", "aggregate"):  # A list of columns, say, filtered by their importances.
-        table = table.marked(frozenset(mask.table.marks(Learned)))
+        table = table.marked(marks_of(mask.table, Learned))
     if not mask.picks:
         return filtered(walk, table, mask, site)
     for pick in mask.picks:
-        pieces = _pieces_by_flag(table, pick)
+        pieces = _pieces_by_flag(table, pick.criterion, pick.side)
         table = pieces or table._replace(rows=table.rows.cut(*pick))
     return table if all(pick.split.method == "filter" for pick in mask.picks) else table._replace(pieces=())
 
@@ -219,9 +233,8 @@ def _indexed(walk: Walker, table: Table, index: Table, site: Site) -> Table:
     chosen = table._replace(
         rows=rows, order=index.order or table.order, grain=grain, pieces=pieces if len(pieces) > 1 else ()
     )
-    return chosen.knowing(
-        *[Resampled(each.at, each.how, table.rows) for each in of_type(index.facts, Resampled)]
-    )
+    repeats = [Resampled(each.at, each.how, table.rows) for each in of_type(index.facts, Resampled)]
+    return chosen.knowing(*repeats)
 
 
 def _rebased(cuts: list[Cut], rows: Rows) -> list[Cut]:
@@ -239,5 +252,5 @@ def complement(walk: Walker, table: Table, index: Table, site: Site) -> Table:
     if isinstance(cut.side, Interval):
         side: Hashable = Interval(cut.side.stop, None) if cut.side.stop else Interval(None, cut.side.start)
     else:
-        side = cut.side.negated() if isinstance(cut.side, Test) else int(cut.side == 0)
+        side = other_side(cut.side)
     return table.holding(table.rows.extended([Cut(cut.key, side, cut.split)]))

@@ -7,6 +7,7 @@ from functools import lru_cache
 from mlmistakes_lint.flow.events import Call, Named
 from mlmistakes_lint.flow.moment import Loop
 from mlmistakes_lint.flow.naming import role_of, words
+from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import (
     Bundle,
     Const,
@@ -22,7 +23,7 @@ from mlmistakes_lint.flow.values import (
     Value,
 )
 
-# Importing these registers their handlers. The order matters where two handle one method.
+# Importing these registers their handlers.
 from mlmistakes_lint.library import (  # noqa: F401
     arithmetic,
     arrays,
@@ -51,11 +52,12 @@ from mlmistakes_lint.library import (  # noqa: F401
     trainers,
 )
 from mlmistakes_lint.library.attributes import Accessor, Shape
-from mlmistakes_lint.library.data import as_bundle, as_data, change, has_rows
+from mlmistakes_lint.library.data import as_data, change, has_rows
 from mlmistakes_lint.library.estimators import adopt, step_named
 from mlmistakes_lint.library.grouping import Grouped
 from mlmistakes_lint.library.indexing import Indexer
 from mlmistakes_lint.library.registry import FUNCTIONS, METHODS, dispatch
+from mlmistakes_lint.library.row_selection import picked_row
 from mlmistakes_lint.library.series import Rolling
 from mlmistakes_lint.library.tables import packages
 from mlmistakes_lint.library.tables.splitters import SPLITTERS
@@ -66,16 +68,58 @@ from mlmistakes_lint.walk.objects import Function, Instance
 from mlmistakes_lint.walk.walker import Walker
 
 _FRAME_WORDS = frozenset(["df", "dataframe", "frame"])
+_LIKE_ARRAY_FUNCTIONS = ("statsmodels.add_constant", "collections.Counter")
 _WELL_KNOWN = ("sklearn", "imblearn", "xgboost", "lightgbm", "catboost", "keras", "torch")
 
 
 @lru_cache(maxsize=4096)
 def _canonical(dotted: str) -> str:
-    prefix = max(
-        (each for each in packages.ALIASES if f"{dotted}.".startswith(f"{each}.")), key=len, default=""
-    )
-    package = packages.ALIASES.get(prefix) or dotted.partition(".")[0]
+    """`package.last_name`, however the package lays out its modules."""
+    aliases = (each for each in packages.ALIASES if f"{dotted}.".startswith(f"{each}."))
+    package = packages.ALIASES.get(max(aliases, key=len, default="")) or dotted.partition(".")[0]
     return f"{package}.{dotted.rpartition('.')[2]}"
+
+
+def _as_method(walk: Walker, call: Call) -> Value | None:
+    """`np.mean(x, axis=0)` is `x.mean(axis=0)`."""
+    if call.name in ("builtins.max", "builtins.min") and len(call.args) > 1:
+        return summaries.extreme(walk, call)
+    first, name = call.arg(0, "a", "x", "arr", "data", "input", "left", "sequences"), call.last_name
+    if first is None or (Data, name) not in METHODS:
+        return None
+    if call.name.partition(".")[0] not in packages.ARRAYS and call.name not in _LIKE_ARRAY_FUNCTIONS:
+        return None
+    if isinstance(first, Const | Number | Span) and name != "list":
+        return walk.number()
+    if isinstance(first, Instance) and name == "len":
+        first = Data.new(call.site)
+    receiver = first if isinstance(first, Names) and name != "len" else as_data(walk, first, call.site)
+    return dispatch(walk, replace(call, args=call.args[1:]), receiver, name)
+
+
+def _name_item(names: Names, key: Value) -> Value:
+    if isinstance(key, Seq | Names):  # A test on the names has already picked them.
+        return key if names.selection.extent == "all" else column_names.some(names, key)
+    return Names(column_names.some(names, key).selection, one=isinstance(key, Const | Number))
+
+
+def _iterated(value: Value) -> Value:
+    """A loop over a frame goes through the names of its columns."""
+    return indexing.all_names(value) if isinstance(value, Data) and value.kind == "frame" else value
+
+
+def _data_element(data: Data, loop: Loop) -> Value:
+    table = data.table
+    all_positions = data.kind == "index" and table.made_of("positions") and not table.rows.cuts
+    if all_positions and not table.facts:
+        return Number(loop, loop=loop, consecutive=table.order is None)
+    return Data(picked_row(table) if table.rows else table, data.kind)
+
+
+def _is_as_loaded(table: Table) -> bool:
+    """All rows of one source, untouched. Any others may be anything that the walk lost sight of."""
+    dataset, cuts = table.rows[0]
+    return len(table.rows) == 1 and dataset.kind in ("opaque", "file") and not (cuts or table.columns.marks)
 
 
 class Libraries:
@@ -103,9 +147,8 @@ class Libraries:
 
     def parameter(self, walk: Walker, site: Site, name: str, annotation: Value | None) -> Value:
         annotated = isinstance(annotation, Ref) and annotation.name.endswith(".DataFrame")
-        value = Data.new(
-            site, kind="frame" if annotated or not _FRAME_WORDS.isdisjoint(words(name)[-1:]) else None
-        )
+        is_frame = annotated or not _FRAME_WORDS.isdisjoint(words(name)[-1:])
+        value = Data.new(site, kind="frame" if is_frame else None)
         self.named(walk, name, value, site)
         return value
 
@@ -113,32 +156,9 @@ class Libraries:
         if isinstance(callee, Ref):
             handler = declared.handler(walk, callee.name) or FUNCTIONS.get(call.name)
             result = (handler and handler(walk, call)) or layers.construct(call, callee.name)
-            return result or self._as_method(walk, call) or unknown_call(walk, call, callee.name)
-        return dispatch(walk, call, callee, "__call__") or unknown_call(
-            walk, call, getattr(callee, "name", "")
-        )
-
-    def _as_method(self, walk: Walker, call: Call) -> Value | None:
-        """`np.mean(x, axis=0)` is `x.mean(axis=0)`."""
-        if call.name in ("builtins.max", "builtins.min") and len(call.args) > 1:
-            return summaries.extreme(walk, call)
-        first = call.arg(0, "a", "x", "arr", "data", "input", "left", "sequences")
-        package = call.name.partition(".")[0]
-        if first is None or (Data, call.last_name) not in METHODS:
-            return None
-        if package not in packages.ARRAYS and call.name not in (
-            "statsmodels.add_constant",
-            "collections.Counter",
-        ):
-            return None
-        if isinstance(first, Names) and call.last_name != "len":
-            return dispatch(walk, replace(call, args=call.args[1:]), first, call.last_name)
-        if isinstance(first, Bundle | Instance) and call.last_name == "len":
-            first = as_bundle(walk, first, call.site) if isinstance(first, Bundle) else Data.new(call.site)
-        if isinstance(first, Const | Number | Span) and call.last_name != "list":
-            return walk.number()
-        data = as_data(walk, first, call.site)
-        return dispatch(walk, replace(call, args=call.args[1:]), data, call.last_name)
+            return result or _as_method(walk, call) or unknown_call(walk, call, callee.name)
+        name = callee.name if isinstance(callee, Thing | Function) else ""
+        return dispatch(walk, call, callee, "__call__") or unknown_call(walk, call, name)
 
     def call_method(self, walk: Walker, receiver: Value, call: Call) -> Value:
         if isinstance(receiver, Data):
@@ -167,11 +187,11 @@ class Libraries:
         if isinstance(owner, Grouped):
             return owner.narrowed(walk, key if len(keys) == 1 else Seq.of(keys), site)
         if isinstance(owner, Names):
-            if isinstance(key, Seq | Names):  # A test on the names has already picked them.
-                return key if owner.selection.extent == "all" else column_names.some(owner, key)
-            return Names(column_names.some(owner, key).selection, one=isinstance(key, Const | Number))
-        if isinstance(owner, Accessor | Rolling):
-            return Data(owner.result.table, "series") if isinstance(owner, Accessor) else owner
+            return _name_item(owner, key)
+        if isinstance(owner, Accessor):
+            return Data(owner.result.table, "series")
+        if isinstance(owner, Rolling):
+            return owner
         if isinstance(owner, Span):
             return Number(object(), loop=Loop(site, owner, True, walk.at(site).time), consecutive=True)
         if isinstance(owner, Ref) and owner.name in ("numpy.c_", "numpy.r_"):
@@ -180,11 +200,9 @@ class Libraries:
             return (None if isinstance(key, Slice) else step_named(owner, key)) or Data.new(site)
         if isinstance(owner, Thing) and isinstance(key, Const):
             return owner.attributes.setdefault(key.value, Data.new(site))
-        return (
-            self.element(walk, owner, Loop(site, owner, True, 0))
-            if isinstance(owner, Bundle)
-            else Data.new(site)
-        )
+        if isinstance(owner, Bundle):
+            return self.element(walk, owner, Loop(site, owner, True, 0))
+        return Data.new(site)
 
     def set_item(self, walk: Walker, owner: Value, keys: Sequence[Value], value: Value, site: Site) -> None:
         if isinstance(owner, Data | Indexer):
@@ -201,14 +219,12 @@ class Libraries:
         return deferred or arithmetic.operate(walk, operator, operands, site)
 
     def listed(self, value: Value) -> Sequence[Value] | None:
-        if isinstance(value, Data) and value.kind == "frame":
-            value = indexing.all_names(value)
+        value = _iterated(value)
         names = column_names.known_names(value) if isinstance(value, Names) else None
         return [Const(name) for name in names] if names else None
 
     def element(self, walk: Walker, value: Value, loop: Loop) -> Value:
-        if isinstance(value, Data) and value.kind == "frame":
-            value = indexing.all_names(value)
+        value = _iterated(value)
         if isinstance(value, Names):
             return Names(value.selection, one=True)
         if isinstance(value, Grouped):
@@ -218,34 +234,17 @@ class Libraries:
             return Seq.of(batch) if len(batch) > 1 else batch[0]
         if isinstance(value, Thing) and value.made and value.name in SPLITTERS:
             return any_item(walk, splitting.old_style_folds(walk, value), loop.site)
-        if not isinstance(value, Data):
-            return Data.new(loop.site)
-        if (
-            value.kind == "index"
-            and value.table.made_of("positions")
-            and not value.table.rows.cuts
-            and not value.table.facts
-        ):
-            return Number(loop, loop=loop, consecutive=value.table.order is None)
-        return Data(
-            value.table._replace(grain="row", pieces=()) if value.table.rows else value.table, value.kind
-        )
+        return _data_element(value, loop) if isinstance(value, Data) else Data.new(loop.site)
 
     def unpacked(self, walk: Walker, value: Value, count: int, site: Site) -> Sequence[Value]:
         if isinstance(value, Shape):
             return [value.length, *[walk.number() for _ in range(count - 1)]][:count]
-        if (
-            isinstance(value, Data)
-            and value.kind is None
-            and not (value.unknown and value.table.grain == "rows")
-        ):
-            return [indexing.read_column(walk, value, position, site) for position in range(count)]
-        if (
-            isinstance(value, Data)
-            and value.kind
-            and (value.table.grain != "rows" or value.table.columns.marks)
-        ):
-            return [Data(value.table, value.kind) for _ in range(count)]
+        if isinstance(value, Data):
+            whole = value.table.grain == "rows"
+            if value.kind is None and not (whole and value.unknown):
+                return [indexing.read_column(walk, value, position, site) for position in range(count)]
+            if value.kind and (not whole or value.table.columns.marks):
+                return [Data(value.table, value.kind) for _ in range(count)]
         return [Data.new(site) for _ in range(count)]
 
     def filtered(self, element: Value, conditions: Sequence[Value]) -> Value | None:
@@ -259,13 +258,6 @@ class Libraries:
         data = value.fields[0] if isinstance(value, Bundle) else value
         if role and isinstance(data, Data) and data.kind != "mask" and has_rows(data.table):
             walk.record(Named(walk.at(site), name, role, data.table))
-            dataset, cuts = data.table.rows[0]
-            # Rows that have been worked on under another name may be anything that the walk lost sight of.
-            if (
-                dataset.role is None
-                and not data.table.columns.marks
-                and not cuts
-                and len(data.table.rows) == 1
-                and dataset.kind in ("opaque", "file")
-            ):
+            dataset = data.table.rows[0].dataset
+            if dataset.role is None and _is_as_loaded(data.table):
                 dataset.role = role

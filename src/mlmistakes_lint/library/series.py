@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from mlmistakes_lint.flow.columns import Column, Columns
 from mlmistakes_lint.flow.events import Call
 from mlmistakes_lint.flow.marks import Ordered, Windowed
+from mlmistakes_lint.flow.moment import Event
 from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import Bundle, Const, Data, Number, Value
-from mlmistakes_lint.library.data import along_columns, as_data, result_of
+from mlmistakes_lint.library.data import along_columns, as_data, only, result_of
 from mlmistakes_lint.library.registry import ANY, function, method
 from mlmistakes_lint.walk.folding import is_number
 from mlmistakes_lint.walk.walker import Walker
+
+_RECENT_EVENTS = 12
+"""A forward fill among this many events is taken to belong to the same chain of fills."""
 
 
 @dataclass(eq=False)
@@ -50,19 +54,18 @@ def _shift(walk: Walker, call: Call, data: Data) -> Value:
     mark = Windowed(call.at, "a negative `shift`" if ahead else "a lag", ahead)
     columns = data.table.columns.renewed(mark)
     if not ahead:  # A lag may take back what an earlier window looked ahead.
-        columns = columns.map(
-            lambda column: column._replace(
-                marks=frozenset(m for m in column.marks if not isinstance(m, Windowed))
-            )
-        )
-    return Data(
-        _as_series(call, data.table.having(columns.marked(frozenset([mark]))), "shifted in time"), data.kind
-    )
+        columns = columns.map(_without_windows)
+    table = data.table.having(columns.marked(frozenset([mark])))
+    return Data(_as_series(call, table, "shifted in time"), data.kind)
+
+
+def _without_windows(column: Column) -> Column:
+    return column._replace(marks=column.marks - only(column.marks, Windowed))
 
 
 @method("diff pct_change", Data)
 def _difference(walk: Walker, call: Call, data: Data) -> Value:
-    if call.name != ".diff" and call.name != ".pct_change":
+    if call.name not in (".diff", ".pct_change"):  # `np.diff` says nothing of time.
         return Data(data.table.having(data.table.columns.map(Column.anonymous)), data.kind)
     ahead = _looks_ahead(call.arg(0, "periods"))
     table = _with_neighbours(
@@ -90,7 +93,7 @@ def _window_statistic(walk: Walker, call: Call, rolling: Rolling) -> Value:
 
 @method("cumsum cumprod cummax cummin cum_sum", Data)
 def _running(walk: Walker, call: Call, data: Data) -> Value:
-    return Data(_with_neighbours(data.table, Windowed(call.at, "a running total", False)), data.kind)
+    return Data(_with_neighbours(data.table, Windowed(call.at, "a running total", ahead=False)), data.kind)
 
 
 @method("cumcount ngroup", Data)
@@ -98,30 +101,27 @@ def _numbering(walk: Walker, call: Call, data: Data) -> Value:
     return Data(data.table.having(Columns.one(Column())), "series")
 
 
-@method("ffill pad", Data)
+@method("ffill", Data)
 def _fill_forwards(walk: Walker, call: Call, data: Data) -> Value:
     return result_of(walk, call, data, data.table)
 
 
-@method("bfill backfill interpolate fillna fill_null", Data)
-def _fill_from_later(walk: Walker, call: Call, data: Data) -> Value:
-    """Filling what a lag or a forward fill left empty touches only the first rows."""
-    table = data.table
-    earlier = walk.flow.events[-12:]
-    after_forward = any(
-        isinstance(event, Call)
-        and (event.name == ".ffill" or event.constant(None, "method") in ("ffill", "pad"))
-        for event in earlier
+def _is_forward_fill(event: Event) -> bool:
+    return isinstance(event, Call) and (
+        event.name == ".ffill" or event.constant(None, "method") in ("ffill", "pad")
     )
+
+
+@method("bfill backfill interpolate", Data)
+def fill_from_later(walk: Walker, call: Call, data: Data) -> Value:
+    """Filling what a lag or a forward fill left empty touches only the first rows."""
+    table, interpolates = data.table, call.last_name == "interpolate"
     forwards = call.constant(0, "method") in ("pad", "ffill")
-    if not (
-        after_forward
-        or forwards
-        or along_columns(call, None)
-        or (table.marks(Windowed) and call.last_name != "interpolate")
-    ):
-        how = "interpolation" if call.last_name == "interpolate" else "a backward fill"
-        table = table.marked(frozenset([Windowed(call.at, how, True)]))
+    after_forward_fill = any(map(_is_forward_fill, walk.flow.events[-_RECENT_EVENTS:]))
+    after_lag = table.marks(Windowed) and not interpolates
+    if not (forwards or after_forward_fill or after_lag or along_columns(call, None)):
+        how = "interpolation" if interpolates else "a backward fill"
+        table = table.marked(frozenset([Windowed(call.at, how, ahead=True)]))
     return result_of(walk, call, data, table)
 
 

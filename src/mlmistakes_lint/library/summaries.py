@@ -7,24 +7,29 @@ from mlmistakes_lint.flow.events import Call, Prediction, Score
 from mlmistakes_lint.flow.marks import Assigned, Learned, Statistic
 from mlmistakes_lint.flow.rows import Dataset, Rows
 from mlmistakes_lint.flow.table import Table, of_type
-from mlmistakes_lint.flow.values import Const, Data, Number, Seq, Value, marks_in
+from mlmistakes_lint.flow.values import Data, Number, Seq, Value, marks_in
 from mlmistakes_lint.library.arithmetic import hardened, note_choice
-from mlmistakes_lint.library.data import along_columns, derived, has_rows, mention, own_name
+from mlmistakes_lint.library.data import along_columns, derived, has_rows, marks_of, mention, only, own_name
 from mlmistakes_lint.library.registry import method
 from mlmistakes_lint.library.tables import operations
 from mlmistakes_lint.sources.site import Site
 from mlmistakes_lint.walk.walker import Walker
 
 
-def inherited(walk: Walker, table: Table) -> Marks:
-    """What a summary keeps of the marks of its rows. Summing errors up is what makes them a score."""
-    marks = table.columns.marks
-    for score in of_type(marks, Score):
+def _sum_up(walk: Walker, table: Table) -> None:
+    """Summing errors up is what makes them a score."""
+    for score in of_type(table.columns.marks, Score):
         if walk.memory.pop(score, None):
             walk.record(score)
+
+
+def inherited(walk: Walker, table: Table) -> Marks:
+    """What a summary keeps of the marks of its rows."""
+    _sum_up(walk, table)
+    marks = table.columns.marks
     if has_rows(table) and not table.made_of("made") and not table.columns.single:
-        return frozenset(mark for mark in marks if isinstance(mark, Score))
-    return frozenset(mark for mark in marks if not isinstance(mark, Prediction | Assigned))
+        return only(marks, Score)
+    return marks - only(marks, Prediction, Assigned)
 
 
 def statistic(walk: Walker, table: Table, name: str, site: Site, by: tuple[Hashable, ...] = ()) -> Statistic:
@@ -43,15 +48,14 @@ def _statistic(walk: Walker, call: Call, data: Data) -> Value:
     listed = table.made_of("made", "opaque") and not table.marks(Prediction)
     if name in ("max", "min") and (listed or not has_rows(table)):
         note_choice(walk, "best", table, call.site)
-    positional = (
-        None if name in ("quantile", "percentile", "norm") or call.name.startswith("builtins.") else 0
-    )
-    across = along_columns(call, positional)
+    axis_by_keyword = name in ("quantile", "percentile", "norm") or call.name.startswith("builtins.")
+    across = along_columns(call, None if axis_by_keyword else 0)
     if table.rows and (across or table.grain == "row"):
-        result = _within_rows(Data(table, data.kind))
+        result = _within_rows(data)
         if name == "max" and across and table.marks(Prediction) and call.name != "numpy.max":
+            # PyTorch gives the largest values and their positions, which are labels.
             return Seq.of([result, Data(hardened(walk, result.table, call.site), "array")])
-        inherited(walk, table)
+        _sum_up(walk, table)
         return result
     marks = inherited(walk, table)
     if has_rows(table) and across is not None and not table.made_of("positions") and data.kind != "mask":
@@ -70,16 +74,15 @@ def _count(walk: Walker, call: Call, data: Data) -> Value | None:
     mention(walk, table, [own_name(table)], name, call.site)
     if name in ("value_counts", "Counter") and has_rows(table) and table.grain == "rows":
         marks = inherited(walk, table) | {statistic(walk, table, "counts", call.site, (own_name(table),))}
-        return Data(
-            Table(Rows.of(Dataset(call.site, "aggregate")), Columns({}, Column(marks=marks))), "series"
-        )
+        rows = Rows.of(Dataset(call.site, "aggregate"))
+        return Data(Table(rows, Columns({}, Column(marks=marks))), "series")
     return Data.summary(inherited(walk, table))
 
 
 @method(operations.DESCRIPTIONS, Data)
 def _description(walk: Walker, call: Call, data: Data) -> Value:
     mention(walk, data.table, [own_name(data.table)], call.last_name, call.site)
-    return Data.summary(frozenset(of_type(inherited(walk, data.table), Score)))
+    return Data.summary(only(inherited(walk, data.table), Score))
 
 
 @method(operations.RANKINGS, Data)
@@ -93,7 +96,7 @@ def _ranking(walk: Walker, call: Call, data: Data) -> Value:
         return derived(data, Columns.one(table.columns.blended()), "array")
     if call.last_name in ("sorted", "nlargest", "nsmallest") or not has_rows(table):
         return Data(table._replace(pieces=()), data.kind)
-    return Data.summary(frozenset(mark for mark in table.columns.marks if isinstance(mark, Score | Learned)))
+    return Data.summary(only(table.columns.marks, Score, Learned))
 
 
 @method("unique set", Data)
@@ -103,8 +106,8 @@ def _unique(walk: Walker, call: Call, data: Data) -> Value:
     if data.kind == "index":
         return Data(table, "index")
     values = Data.new(call.site, "aggregate", "array")
-    values.table = values.table.marked(frozenset(() if has_rows(table) else table.marks(Learned)))
-    values.members["values of"] = Const(own_name(table))
+    if not has_rows(table):
+        values.table = values.table.marked(marks_of(table, Learned))
     return values
 
 

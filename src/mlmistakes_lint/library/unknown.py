@@ -2,13 +2,16 @@
 
 from mlmistakes_lint.flow.events import Call, Escaped, Prediction, Score
 from mlmistakes_lint.flow.marks import Learned
-from mlmistakes_lint.flow.table import of_type
-from mlmistakes_lint.flow.values import Bundle, Data, Estimator, Value, contents, marks_in
-from mlmistakes_lint.library.data import has_rows
+from mlmistakes_lint.flow.values import NONE, Bundle, Data, Estimator, Value, contents, marks_in
+from mlmistakes_lint.library.data import has_rows, only
 from mlmistakes_lint.library.predicting import measured
 from mlmistakes_lint.library.tables.packages import SHOWING
 from mlmistakes_lint.walk.objects import Instance
 from mlmistakes_lint.walk.walker import Walker
+
+_DISPLAY = ("display",)
+"""A key among the members of a figure, a logger or the like, whose methods only show what they get."""
+_SHOWING_CALLS = ("builtins.print", ".format", ".info", ".write")
 
 
 def _worth_following(value: Value) -> bool:
@@ -18,28 +21,33 @@ def _worth_following(value: Value) -> bool:
 
 
 def unknown_call(walk: Walker, call: Call, name: str) -> Value:
-    package = call.name.partition(".")[0]
     result = Data.new(call.site)
-    if package in SHOWING or call.name in ("builtins.print", ".format", ".info", ".write"):
-        result.members["shows"] = result
+    if call.name.partition(".")[0] in SHOWING or call.name in _SHOWING_CALLS:
+        result.members[_DISPLAY] = NONE
         return result
-    given = [*call.args, *call.kwargs.values(), *filter(None, [call.receiver])]
-    if isinstance(call.receiver, Data) and "shows" in call.receiver.members:
+    if isinstance(call.receiver, Data) and _DISPLAY in call.receiver.members:
         return result
-    parts = [part for value in given for part in contents(value, 0 if isinstance(value, Instance) else 2)]
+    parts = _handed_over(call)
     if lost := [part for part in parts if _worth_following(part)]:
         walk.record(Escaped(call.at, name, lost))
-    # Predictions beside other rows are probably being measured; a score stays a score.
-    tables = [
-        part.table
-        for part in parts
-        if isinstance(part, Data) and part.table.rows and part is not call.receiver
-    ]
+    data = [part for part in parts if isinstance(part, Data)]
+    if score := _measurement(walk, call, data):
+        return score
+    # A score stays a score, and what a selector said of the columns stays its word.
+    summaries = [each for each in data if not has_rows(each.table)]
+    result.table = result.table.marked(only(marks_in(*parts), Score) | only(marks_in(*summaries), Learned))
+    return result
+
+
+def _handed_over(call: Call) -> list[Value]:
+    """The arguments and the receiver, with what they contain unless they are users' objects."""
+    given = [*call.args, *call.kwargs.values(), *filter(None, [call.receiver])]
+    return [part for value in given for part in contents(value, 0 if isinstance(value, Instance) else 2)]
+
+
+def _measurement(walk: Walker, call: Call, data: list[Data]) -> Value | None:
+    """Predictions beside other rows are probably being measured."""
+    tables = [each.table for each in data if each.table.rows and each is not call.receiver]
     predicted = next((table for table in tables if table.marks(Prediction)), None)
     truth = next((table for table in tables if not table.marks(Prediction)), None)
-    if predicted and truth:
-        return measured(walk, call, "unknown", truth, predicted)
-    summaries = [part for part in parts if isinstance(part, Data) and not has_rows(part.table)]
-    kept = [*of_type(marks_in(*parts), Score), *of_type(marks_in(*summaries), Learned)]
-    result.table = result.table.marked(frozenset(kept))
-    return result
+    return measured(walk, call, "unknown", truth, predicted) if predicted and truth else None

@@ -27,7 +27,7 @@ SAME_TENSOR = frozenset(
 )
 """Methods that keep a tensor's values."""
 WITHIN_ROWS = frozenset(
-    """gather masked_fill cumprod gelu silu elu selu leaky_relu softplus logsigmoid layer_norm interpolate
+    """gather masked_fill gelu silu elu selu leaky_relu softplus logsigmoid layer_norm
     max_pool1d max_pool2d avg_pool1d avg_pool2d adaptive_avg_pool2d adaptive_max_pool2d""".split()
 )
 """Functions and methods that compute each row from the same row of their first argument."""
