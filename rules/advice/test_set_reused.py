@@ -68,12 +68,7 @@ class TestSetReused(Rule):
             # Where the code itself picks the winner, `tuned-on-test` says so.
             if any(_swept(fit) or not chosen_by.isdisjoint(each.scores) for fit, each in uses):
                 continue
-            models: dict[str, Holdout] = {}
-            for fit, holdout in uses:
-                # Variants of a linear model, and one's own rewrite of it, hardly compete.
-                rival = fit.model.name not in folded and fit.model.made is not None
-                if rival and all(fit.can_meet(each.event) for each in models.values()):
-                    models.setdefault("linear" if "linear" in fit.model.traits else fit.model.name, holdout)
+            models = _rivals(uses, folded)
             if len(models) < self.option["models"] or all(map(_is_toy, uses)):
                 continue
             *others, last = models.values()
@@ -87,6 +82,17 @@ class TestSetReused(Rule):
                         rows, *[(each.scores[0], "another model is scored") for each in others], holdout=last
                     ),
                 )
+
+
+def _rivals(uses: list[tuple[Fit, Holdout]], folded: set[str]) -> dict[str, Holdout]:
+    """The first use of the rows by each kind of model that is not also cross-validated."""
+    models: dict[str, Holdout] = {}
+    for fit, holdout in uses:
+        # Variants of a linear model, and one's own rewrite of it, hardly compete.
+        rival = fit.model.name not in folded and fit.model.made is not None
+        if rival and all(fit.can_meet(each.event) for each in models.values()):
+            models.setdefault("linear" if "linear" in fit.model.traits else fit.model.name, holdout)
+    return models
 
 
 def _swept(fit: Fit) -> bool:

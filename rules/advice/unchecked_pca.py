@@ -1,6 +1,17 @@
 from collections.abc import Iterator
 
-from mlmistakes_lint.api import Call, Flow, Learned, Map, Problem, Rule, contents, story, trained_models
+from mlmistakes_lint.api import (
+    Call,
+    Flow,
+    Learned,
+    Map,
+    Problem,
+    Rule,
+    Table,
+    contents,
+    story,
+    trained_models,
+)
 
 from .raw import holds_pixels
 
@@ -57,16 +68,10 @@ class UncheckedPca(Rule):
             settings = {
                 _kept(step.estimator.made) for each in rivals for step in reduced[each] if step.estimator
             }
-            if (
-                isinstance(kept, int | float)
-                and dataset not in reported
-                and len(settings) == 1
-                and all(reduced[each] for each in rivals)
-                and not _is_searched(flow)
-                and not 0.99 <= kept < 1
-                and not holds_pixels(flow, fit.features)  # They are reduced for speed.
-                and not (kept == 2 and any(call.last_name in _PICTURES for call in flow.all(Call)))
-            ):
+            compared = len(settings) != 1 or not all(reduced[each] for each in rivals)
+            if dataset in reported or compared or not isinstance(kept, int | float):
+                continue
+            if not _is_searched(flow) and not _needs_no_check(flow, fit.features, kept):
                 reported.add(dataset)
                 yield Problem(
                     made.site,
@@ -85,16 +90,23 @@ def _kept(made: Call | None) -> object:
     return made and made.constant(0, "n_components")
 
 
+def _needs_no_check(flow: Flow, features: Table, kept: float) -> bool:
+    """Nearly all the variance is kept, pixels are reduced for speed, or two components make a picture."""
+    if 0.99 <= kept < 1 or holds_pixels(flow, features):
+        return True
+    return kept == 2 and any(call.last_name in _PICTURES for call in flow.all(Call))
+
+
 def _is_searched(flow: Flow) -> bool:
-    """A grid, or `set_params`, names the number of components."""
+    """A validation curve is drawn, or a grid or `set_params` names the number of components."""
     for call in flow.all(Call):
-        if (
-            call.last_name == "set_params"
-            or "Search" in call.last_name
-            or call.last_name == "validation_curve"
-        ):
-            grids = [part for each in (*call.args, *call.kwargs.values()) for part in contents(each)]
-            keys = [*call.kwargs, *[key for grid in grids if isinstance(grid, Map) for key in grid.entries]]
-            if call.last_name == "validation_curve" or any(str(key).endswith("n_components") for key in keys):
-                return True
+        sets_parameters = call.last_name == "set_params" or "Search" in call.last_name
+        if call.last_name == "validation_curve" or (sets_parameters and _names_components(call)):
+            return True
     return False
+
+
+def _names_components(call: Call) -> bool:
+    parts = [part for each in (*call.args, *call.kwargs.values()) for part in contents(each)]
+    keys = [*call.kwargs, *[key for grid in parts if isinstance(grid, Map) for key in grid.entries]]
+    return any(str(key).endswith("n_components") for key in keys)

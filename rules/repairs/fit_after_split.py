@@ -25,21 +25,25 @@ def fit_after_split(flow: Flow, mark: Learned, holdout: Holdout) -> Fix | None:
     if not (split and split.name == "train_test_split" and call and isinstance(call.receiver, Estimator)):
         return None
     fit = mark.site
-    if (
-        method_of(fit) not in ("fit", "fit_transform")
-        or mark.step in WITHOUT_TRANSFORM
-        or mark.at.loops
-        or not (holdout.cut and holdout.cut.side == 1 and mark.rows.same(split.inputs[0].rows))
-        or line_of(split.site) not in program.suite(fit)
-        or not 0 < len(positional(fit)) == len(children(fit, "args"))
-        or not 0 < len(unpacked(split.site)) == 2 * len(positional(split.site))
-    ):
+    if method_of(fit) not in ("fit", "fit_transform") or mark.step in WITHOUT_TRANSFORM or mark.at.loops:
+        return None
+    fits_what_is_split = holdout.cut and holdout.cut.side == 1 and mark.rows.same(split.inputs[0].rows)
+    if not fits_what_is_split or not _are_plainly_written(program, fit, split.site):
         return None
     if split.time < mark.time:
         return fix_of("Fit on the training rows", _narrow(program, fit, split.site))
     applied = _application(program, fit)
     edits = _move(program, mark, split.site, *applied) if applied else _postpone(program, fit, split.site)
     return fix_of("Split first, and fit on the training rows", edits)
+
+
+def _are_plainly_written(program: Program, fit: Site, split: Site) -> bool:
+    """Both stand in one suite, the fit has only positional arguments, and each side gets a variable."""
+    return (
+        line_of(split) in program.suite(fit)
+        and 0 < len(positional(fit)) == len(children(fit, "args"))
+        and 0 < len(unpacked(split)) == 2 * len(positional(split))
+    )
 
 
 def _sides(split: Site, whole: Site) -> list[Site]:
