@@ -3,7 +3,8 @@
 from collections.abc import Hashable, Sequence
 from typing import Literal
 
-from mlmistakes_lint.flow.columns import Column, Columns, Transform, blend
+from mlmistakes_lint.flow.rows import Rows
+from mlmistakes_lint.flow.columns import Column, Columns, Marks, Transform, blend
 from mlmistakes_lint.flow.events import Choice, Prediction, Score, Split
 from mlmistakes_lint.flow.marks import Windowed
 from mlmistakes_lint.flow.moment import Event
@@ -63,6 +64,10 @@ def _without_tables(walk: Walker, symbol: str, left: Value, right: Value) -> Val
 
 def _binary(walk: Walker, symbol: str, left: Value, right: Value, site: Site) -> Data:
     first, second = as_data(walk, left, site), as_data(walk, right, site)
+    if symbol == "+" and _are_lists_of_other_rows(first, second):
+        rows = Rows.union([first.table.rows, second.table.rows])
+        joined = first.table.holding(rows).marked(second.table.columns.marks)
+        return Data(joined._replace(pieces=(first.table, second.table)), "array")
     table = _combine(walk, symbol, first.table, second.table, site)
     kind = first.kind if first.table.rows else second.kind
     if symbol == "/" and key_of(right) == BRIGHTEST_PIXEL and first.table.columns.blended().form == ():
@@ -76,6 +81,16 @@ def _binary(walk: Walker, symbol: str, left: Value, right: Value, site: Site) ->
         return Data(table, "mask", both if symbol == "&" else (Pick(_jointly(both), 1, split),))
     picks_no_rows = kind == "mask" or (kind == "index" and symbol not in ("+", "-"))
     return Data(table, "array" if picks_no_rows else kind)
+
+
+def _are_lists_of_other_rows(first: Data, second: Data) -> bool:
+    """Adding the two sides of a split only makes sense for lists, which `+` joins end to end."""
+    tables = first.table, second.table
+    if first.kind != "array" or second.kind != "array" or any(table.grain != "rows" or table.marks(Prediction) for table in tables):
+        return False
+    cut = first.table.rows.parted_by(second.table.rows)
+    roles = {dataset.role for table in tables for dataset in table.rows.datasets}
+    return cut.split.method == "holdout" if cut else len(roles - {None}) > 1
 
 
 def _is_table(value: Value) -> bool:
@@ -106,29 +121,38 @@ def _unary(symbol: str, data: Data) -> Data:
 
 
 def _combine(walk: Walker, symbol: str, left: Table, right: Table, site: Site) -> Table:
+    """The main operand keeps its rows, and gains the marks of the other."""
     main, other = (right, left) if _rank(right) > _rank(left) else (left, right)
-    marks = other.columns.marks
-    # One group statistic over another is a new statistic, and scales nothing yet.
-    of_statistics = main.columns.single and any(each.by for each in pending(main.columns.marks - marks))
-    if symbol in ("-", "/") and not of_statistics:
-        marks = adjusting(walk, main, marks, "scales", site)
-    elif symbol in COMPARISONS:
-        marks = marks.difference(pending(marks))
-    if symbol in ("-", "==", "!=") and (score := _score_by_hand(walk, symbol, left, right, site)):
+    marks = _marks_gained(walk, symbol, main, other.columns.marks, site)
+    if symbol in ("-", "==", "!=", "&") and (score := _score_by_hand(walk, symbol, left, right, site)):
         marks |= {score}
+
+    def change(column: Column) -> Column:
+        return column._replace(marks=column.marks | marks, form=None, constant=None, dated=False)
+
     mine, theirs = main.columns.single, other.columns.blended()
-    if mine and (theirs.inputs - mine.inputs or (theirs.inputs and mine.origin != theirs.origin)):
+    if mine and _brings_inputs(theirs, mine):
         column = blend([mine, theirs._replace(marks=marks)])._replace(form=None)
         if symbol == "-" and main is left and of_type(mine.marks, Windowed) and theirs.origin in mine.reads:
             column = column._replace(reads=mine.reads - theirs.inputs)  # A running total less its own row.
         columns = Columns.one(column)
     else:
-
-        def change(column: Column) -> Column:
-            return column._replace(marks=column.marks | marks, form=None, constant=None, dated=False)
-
         columns = main.columns.mixed().marked(marks) if symbol == "@" else main.columns.map(change)
     return main.having(columns).knowing(*other.facts)
+
+
+def _marks_gained(walk: Walker, symbol: str, main: Table, marks: Marks, site: Site) -> Marks:
+    """A statistic scales what it is taken from or divides, and leaves no trace in a comparison."""
+    # One group statistic over another is a new statistic, and scales nothing yet.
+    of_statistics = main.columns.single and any(each.by for each in pending(main.columns.marks - marks))
+    if symbol in ("-", "/") and not of_statistics:
+        return adjusting(walk, main, marks, "scales", site)
+    return marks.difference(pending(marks)) if symbol in COMPARISONS else marks
+
+
+def _brings_inputs(theirs: Column, mine: Column) -> bool:
+    """The result is a new column made of both, rather than `mine` changed."""
+    return bool(theirs.inputs) and (mine.origin != theirs.origin or not theirs.inputs <= mine.inputs)
 
 
 def _rank(table: Table) -> tuple[bool, bool, bool, bool]:

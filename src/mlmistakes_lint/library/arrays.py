@@ -42,9 +42,8 @@ def _arange(walk: Walker, call: Call) -> Value:
         start, stop = (0, ends[0]) if len(ends) == 1 else ends[:2]
         step = call.constant(2, "step", default=1)
         if _is_number(step) and step and (stop - start) / step <= limits.UNROLLED_PASSES:
-            return _numbers(
-                call, [start + step * n for n in range(math.ceil(round((stop - start) / step, 9)))]
-            )
+            count = math.ceil(round((stop - start) / step, 9))
+            return _numbers(call, [start + step * n for n in range(count)])
     positions = Data.new(call.site, "positions", "index")
     if len(call.args) == 2 or (call.args and isinstance(call.args[0], Number) and call.args[0].scale != 1):
         positions.table = select_rows(walk, positions.table, make_range(walk, call), call.site)

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from mlmistakes_lint.flow.columns import Columns
 from mlmistakes_lint.flow.events import Call
 from mlmistakes_lint.flow.values import NONE, Const, Data, Names, Selection, Seq, Value, marks_in
-from mlmistakes_lint.library.data import column_names
+from mlmistakes_lint.library.data import all_strings, column_names
 from mlmistakes_lint.library.registry import ANY, method
 from mlmistakes_lint.walk.walker import Walker
 
@@ -28,7 +28,7 @@ def known_names(names: Names) -> list[Hashable] | None:
     if columns is None or columns.rest or extent != "all" or names.one:
         return None
     known = [name for name in columns.named if name not in gone]
-    return known if all(isinstance(name, str) for name in known) else None
+    return known if all_strings(known) else None
 
 
 def name_operation(symbol: str, operands: Sequence[Value]) -> Value | None:
@@ -43,14 +43,16 @@ def name_operation(symbol: str, operands: Sequence[Value]) -> Value | None:
     if symbol in ("!=", "not in", "-") and operands[0] is names and len(operands) == 2:
         return without(names, other)
     if symbol == "&" and isinstance(other, Names):
-        mine, theirs = names.selection, other.selection
-        extent = mine.extent if theirs.extent == "all" else theirs.extent if mine.extent == "all" else "some"
-        return Names(
-            Selection(mine.columns, mine.without | theirs.without, extent, mine.marks | theirs.marks)
-        )
+        return Names(_in_both(names.selection, other.selection))
     if symbol == "==" and isinstance(other, Const) and not names.one and names.selection.extent == "all":
         return Seq.of([other])
     return some(Names(names.selection._replace(without=frozenset())), other)
+
+
+def _in_both(mine: Selection, theirs: Selection) -> Selection:
+    narrower = theirs.extent if mine.extent == "all" else mine.extent
+    extent = narrower if "all" in (mine.extent, theirs.extent) else "some"
+    return Selection(mine.columns, mine.without | theirs.without, extent, mine.marks | theirs.marks)
 
 
 def filtered(element: Value, conditions: Sequence[Value]) -> Value | None:

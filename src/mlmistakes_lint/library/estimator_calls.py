@@ -23,6 +23,7 @@ from mlmistakes_lint.library.estimators import (
 from mlmistakes_lint.library.predicting import (
     FEATURE_KEYWORDS,
     Examples,
+    Stopping,
     given_examples,
     scored,
     validation_sets,
@@ -37,7 +38,6 @@ from mlmistakes_lint.walk.objects import Instance
 from mlmistakes_lint.walk.walker import Walker
 
 USED_AS_ESTIMATORS = (Estimator, Data, Instance)
-Stopping = Literal["early stopping", "checkpoint"]
 _PATIENCE = ("early_stopping_rounds", "early_stopping_round", "od_wait")
 
 

@@ -136,7 +136,7 @@ def _by_position(columns: Columns, numbers: Sequence[int]) -> Columns:
     unsure = rest._replace(marks=columns.marks)
     named: dict[Hashable, Column] = {}
     for number in numbers:
-        position = Position(number, columns.dropped)
+        position = Position(number, rest.view, columns.dropped)
         origin = Origin(position, rest.origin.version) if rest.origin and not columns.named else None
         named[position] = unsure._replace(origin=origin, sure=True)
     return Columns(named)
@@ -146,7 +146,10 @@ def _column_range(columns: Columns, key: Slice) -> Columns:
     ends = [end or NONE for end in (key.start, key.stop)]
     known = [end.value for end in ends if isinstance(end, Const) and type(end.value) in (int, NoneType)]
     if key.step is not None or len(known) < len(ends):
-        return columns.some()
+        chosen = columns.some()
+        for end in filter(is_string, ends if key.step is None else ()):  # A slice of names holds both ends.
+            chosen = chosen.put(end.value, columns.get(end.value))
+        return chosen
     start, stop = known
     if columns.rest is None and not columns.single:
         return Columns(dict(list(columns.named.items())[start:stop]))

@@ -18,11 +18,7 @@ def _bundle(walk: Walker, call: Call, value: Value | None) -> Bundle:
         return bundle
     if isinstance(value, Seq) and not value.items.exact and isinstance(next(iter(value.parts()), None), Seq):
         fields = [Seq.of([each], exact=False) for each in value.items.values[0].parts()]
-        return (
-            Bundle(tuple(with_rows(walk, each, call) for each in fields))
-            if fields
-            else Bundle((Data.new(call.site),))
-        )
+        return Bundle(tuple(with_rows(walk, each, call) for each in fields) or (Data.new(call.site),))
     return Bundle((with_rows(walk, value, call),))
 
 
@@ -36,9 +32,8 @@ def _tensor_dataset(walk: Walker, call: Call) -> Value | None:
 @function("torch.DataLoader torch.Subset torch_geometric.DataLoader")
 def _loader(walk: Walker, call: Call) -> Value:
     bundle = _bundle(walk, call, call.arg(0, "dataset"))
-    index = (
-        call.arg(1, "indices") if call.last_name == "Subset" else call.arg(None, "sampler", "batch_sampler")
-    )
+    is_subset = call.last_name == "Subset"
+    index = call.arg(1, "indices") if is_subset else call.arg(None, "sampler", "batch_sampler")
     if isinstance(index, Thing) and index.made:
         index = index.made.arg(0, "indices") if index.name == "torch.SubsetRandomSampler" else None
     return subset(walk, bundle, index, call.site) if index and index is not NONE else bundle
@@ -55,12 +50,10 @@ def _sampler(walk: Walker, call: Call) -> Value:
 @function("torch.ConcatDataset")
 def _concatenated(walk: Walker, call: Call) -> Value | None:
     bundles = [_bundle(walk, call, each) for each in (call.arg(0, "datasets") or NONE).parts()]
+    if not bundles:
+        return None
     fields = zip(*[bundle.fields for bundle in bundles], strict=False)
-    return (
-        Bundle(tuple(Data(stacked(call, [f.table for f in same]), "array") for same in fields))
-        if bundles
-        else None
-    )
+    return Bundle(tuple(Data(stacked(call, [each.table for each in same]), "array") for same in fields))
 
 
 @function("torch.random_split")

@@ -158,9 +158,8 @@ def _drop(walk: Walker, call: Call, data: Data) -> Value | None:
 
 @method("sort", Data, first=True)
 def _sort(walk: Walker, call: Call, data: Data) -> Value | None:
-    if data.kind != "frame" or not (
-        len(call.args) > 1 or "descending" in call.kwargs or _has_expression(call)
-    ):
+    in_polars_words = len(call.args) > 1 or "descending" in call.kwargs or _has_expression(call)
+    if data.kind != "frame" or not in_polars_words:
         return None
     keys = [*call.args, *filter(None, [call.arg(None, "by")])]
     by = Seq.of(map(Const, group_names(Context(walk, data), keys, call.site)))

@@ -18,6 +18,8 @@ LABEL_KEYWORDS = ("y", "Y", "label", "labels", "target", "endog")
 _RAW_OUTPUT_KEYWORDS = frozenset(["output_margin", "raw_score", "prediction_type"])
 
 Examples = tuple[Table, Table | None]
+"""Features, and their labels if they are known."""
+Stopping = Literal["early stopping", "checkpoint"]
 
 
 def examples(walk: Walker, call: Call, features: Value | None, labels: Value | None) -> Examples:
@@ -37,9 +39,8 @@ def validation_sets(walk: Walker, call: Call, given: Value | None) -> list[Examp
     if given is None or isinstance(given, Const):
         return []
     items = list(given.parts()) if isinstance(given, Seq) else [given]
-    if isinstance(given, Seq) and any(
-        isinstance(item, Seq | Bundle) and not _is_inputs(item, items) for item in items
-    ):
+    holds_sets = any(isinstance(item, Seq | Bundle) and not _is_inputs(item, items) for item in items)
+    if isinstance(given, Seq) and holds_sets:
         return [each for item in items for each in validation_sets(walk, call, item)]
     return [examples(walk, call, items[0], items[1] if len(items) > 1 else None)] if items else []
 
@@ -55,23 +56,14 @@ def fit_model(walk: Walker, call: Call, model: Estimator, features: Table, label
     return fit
 
 
-def watch(
-    walk: Walker,
-    call: Call,
-    fit: Fit,
-    sets: Sequence[Examples],
-    how: Literal["early stopping", "checkpoint"] | None,
-) -> None:
+def watch(walk: Walker, call: Call, fit: Fit, sets: Sequence[Examples], how: Stopping | None) -> None:
     """A fit scores itself on validation sets, and may let the last of them choose its iteration."""
     scores = []
     for features, labels in sets:
-        prediction = walk.record(
-            Prediction(walk.at(call.site), fit.model, fit, features, "unknown", call=call)
-        )
-        fit.watched.append(prediction)
-        scores.append(
-            walk.record(Score(prediction.at, "score", [prediction], labels, None, "training", call))
-        )
+        prediction = Prediction(walk.at(call.site), fit.model, fit, features, "unknown", call=call)
+        fit.watched.append(walk.record(prediction))
+        score = Score(prediction.at, "score", [prediction], labels, None, "training", call)
+        scores.append(walk.record(score))
     if how and scores:
         walk.record(Choice(walk.at(call.site), how, scores[-1:]))
 

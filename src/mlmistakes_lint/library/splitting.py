@@ -25,6 +25,11 @@ from mlmistakes_lint.library.tables.splitters import SPLITTERS
 from mlmistakes_lint.walk.containers import pair
 from mlmistakes_lint.walk.walker import Walker
 
+DEFAULT_TEST_SHARE = 0.25
+DEFAULT_FOLDS = 5
+DEFAULT_REPEATS = 10
+"""Of `ShuffleSplit` and its kin."""
+
 
 def part(walk: Walker, split: Split, tables: Sequence[Table], key: Hashable) -> Sequence[Sequence[Table]]:
     """Record a split, and give each table's sides."""
@@ -48,18 +53,13 @@ def with_rows(walk: Walker, value: Value | None, call: Call) -> Data:
 
 
 def _share(call: Call) -> float | None:
+    """The share of the rows that is held out; None if it is a count, or unknown."""
     test, train = call.constant(None, "test_size"), call.constant(None, "train_size")
-    if isinstance(test, float):
-        return test
-    return (
-        None
-        if test is not None
-        else 1 - train
-        if isinstance(train, float)
-        else 0.25
-        if train is None
-        else None
-    )
+    if test is not None:
+        return test if isinstance(test, float) else None
+    if train is not None:
+        return 1 - train if isinstance(train, float) else None
+    return DEFAULT_TEST_SHARE
 
 
 @function("sklearn.train_test_split")
@@ -72,11 +72,7 @@ def train_test_split(walk: Walker, call: Call) -> Value | None:
         call.at, "holdout", call.last_name, shuffle is True, stratified=stratified, seed=seed, call=call
     )
     split.share = _share(call)
-    if (
-        (shuffle is ... and "shuffle" in call.kwargs)
-        or call.name != "sklearn.train_test_split"
-        or shuffle is ...
-    ):
+    if shuffle is ... or call.name != "sklearn.train_test_split":
         split.respects = "unknown"
     size = split.share or key_of(call.arg(None, "test_size", "train_size") or NONE)
     draw = "in order" if shuffle is False else seed if seed is not None else object()
@@ -98,10 +94,8 @@ def bundle_side(bundle: Bundle, key: Hashable, side: int, split: Split) -> Bundl
 
 @method("train_test_split", Data)
 def _split_dataset(walk: Walker, call: Call, data: Data) -> Value:
-    seed = seed_of(call)
-    split = Split(
-        call.at, "holdout", call.last_name, call.constant(None, "shuffle") is not False, seed=seed, call=call
-    )
+    seed, random = seed_of(call), call.constant(None, "shuffle") is not False
+    split = Split(call.at, "holdout", call.last_name, random, seed=seed, call=call)
     [[train, test]] = part(walk, split, [data.table], ("holdout", seed or object()))
     return Map({"train": Data(train, "frame"), "test": Data(test, "frame")})
 
@@ -116,31 +110,35 @@ def folds(walk: Walker, call: Call, splitter: Value | None, groups: Value | None
     split = Split(walk.at(call.site), "fold", call.last_name, call=call)
     if groups is not None and not isinstance(groups, Const):
         split.groups = as_data(walk, groups, call.site).table
-    spec = SPLITTERS.get(splitter.name) if isinstance(splitter, Thing) else None
-    if spec and isinstance(splitter, Thing) and (made := splitter.made):
-        asked = call_asks_shuffle(made)
-        split.name, split.respects, split.stratified = made.last_name, spec.respects, spec.stratified
-        split.random = spec.shuffles == "always" or (spec.shuffles == "if asked" and asked)
-        split.seed, count = (
-            seed_of(made),
-            made.constant(0, "n_splits", "n_folds", default=10 if spec.holdout else 5),
-        )
-        split.folds = count if type(count) is int else None
-        if split.groups and spec.respects == "groups":
+    if isinstance(splitter, Thing) and splitter.name in SPLITTERS and splitter.made:
+        _describe(split, splitter.name, splitter.made)
+        if split.groups and split.respects == "groups":
             mention(walk, split.groups, [own_name(split.groups)], "groups", call.site)
-        if spec.holdout and count == 1:
-            split.method, split.share = "holdout", _share(made)
     elif splitter is None or isinstance(splitter, Const | Number):
-        count = splitter.value if isinstance(splitter, Const) else 5 if splitter is None else ...
-        split.folds = count if type(count) is int else 5 if count is None else None
+        count = key_of(splitter or NONE)
+        split.folds = DEFAULT_FOLDS if count is None else _whole(count)
         split.respects = None if call.complete or splitter else "unknown"
     else:
         split.respects = "unknown"
     return split, ("fold", object())
 
 
-def call_asks_shuffle(made: Call) -> bool:
-    return made.constant(1, "shuffle", default=False) is True
+def _describe(split: Split, splitter: str, made: Call) -> None:
+    """Fill a split in from the splitter's table entry and the arguments that it was made with."""
+    spec = SPLITTERS[splitter]
+    asked_to_shuffle = made.constant(1, "shuffle", default=False) is True
+    count = made.constant(
+        0, "n_splits", "n_folds", default=DEFAULT_REPEATS if spec.holdout else DEFAULT_FOLDS
+    )
+    split.name, split.respects, split.stratified = made.last_name, spec.respects, spec.stratified
+    split.random = spec.shuffles == "always" or (spec.shuffles == "if asked" and asked_to_shuffle)
+    split.seed, split.folds = seed_of(made), _whole(count)
+    if spec.holdout and count == 1:
+        split.method, split.share = "holdout", _share(made)
+
+
+def _whole(count: object) -> int | None:
+    return count if type(count) is int else None
 
 
 @method("split", Thing)

@@ -72,9 +72,8 @@ def _namespace(walk: Walker, call: Call) -> Value:
 def _product(walk: Walker, call: Call) -> Value | None:
     if not call.complete:
         return None
-    return Seq.of(
-        [Seq(Items(tuple(any_item(walk, arg, call.site) for arg in call.args)), "tuple")], exact=False
-    )
+    combination = Seq(Items(tuple(any_item(walk, arg, call.site) for arg in call.args)), "tuple")
+    return Seq.of([combination], exact=False)
 
 
 @function("math.floor math.ceil numpy.floor numpy.ceil numpy.round numpy.int numpy.int64 numpy.int32")

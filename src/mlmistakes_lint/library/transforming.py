@@ -3,6 +3,7 @@
 from mlmistakes_lint.flow.columns import Column, Columns, Transform
 from mlmistakes_lint.flow.events import Applied, Call
 from mlmistakes_lint.flow.marks import Family, Learned, Reordered, Resampled, Thinned
+from mlmistakes_lint.flow.rows import NO_ROWS
 from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import Data, Estimator, Value
 from mlmistakes_lint.library.data import along_columns, as_data
@@ -15,20 +16,16 @@ from mlmistakes_lint.walk.walker import Walker
 
 
 def _family(step: Estimator) -> Family:
-    """Some settings leave a step with nothing to learn."""
-    made = step.made
     if step.loaded and step.family == "unknown":
         return "declared"  # Only what has learned something is worth saving.
-    if made and (
-        made.constant(None, "strategy") == "constant"
-        or made.arg(None, "vocabulary")
-        or (
-            step.family == "encoder"
-            and not isinstance(made.constant(None, "categories", "classes"), str | None)
-        )
-    ):
-        return "stateless"
-    return step.family
+    return "stateless" if step.made and _has_nothing_to_learn(step.made, step.family) else step.family
+
+
+def _has_nothing_to_learn(made: Call, family: Family) -> bool:
+    """It was given its fill value, its vocabulary or its categories."""
+    if made.constant(None, "strategy") == "constant" or made.arg(None, "vocabulary"):
+        return True
+    return family == "encoder" and not isinstance(made.constant(None, "categories", "classes"), str | None)
 
 
 def learn(walk: Walker, call: Call, step: Estimator, features: Table, labels: Table | None) -> Learned:
@@ -42,7 +39,7 @@ def learn(walk: Walker, call: Call, step: Estimator, features: Table, labels: Ta
 
 def transformed(walk: Walker, call: Call, step: Estimator, table: Table) -> Table:
     # A step that was fitted out of sight still leaves its trace.
-    mark = step.learned or Learned(walk.at(call.site), step.label, "unknown", type(table.rows)(), False, step)
+    mark = step.learned or Learned(walk.at(call.site), step.label, "unknown", NO_ROWS, False, step)
     if "keeps-columns" in step.traits:
         result = table
     elif step.family in ("selector", "unknown", "declared"):
@@ -76,9 +73,8 @@ def inverted(call: Call, step: Estimator, table: Table) -> Table:
 
 
 def resampled(call: Call, sampler: Estimator, table: Table) -> Table:
-    fact = (
-        Resampled(call.at, "oversampled", table.rows) if "oversamples" in sampler.traits else Thinned(call.at)
-    )
+    adds_rows = "oversamples" in sampler.traits
+    fact = Resampled(call.at, "oversampled", table.rows) if adds_rows else Thinned(call.at)
     return table._replace(pieces=(), order=Reordered(call.at, call, random=False)).knowing(fact)
 
 
