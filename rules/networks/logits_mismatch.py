@@ -36,7 +36,7 @@ class LogitsMismatch(Rule):
         net = nn.Sequential(nn.Linear(4, 3))
         loss = nn.CrossEntropyLoss()(net(torch.randn(8, 4)), torch.randint(3, (8,)))
     """
-    triggers = ("CrossEntropy", "cross_entropy", "rossentropy", "BCE", "NLLLoss", "nll_loss")
+    triggers = ("CrossEntropy", "cross_entropy", "Crossentropy", "crossentropy", "BCE", "NLLLoss", "nll_loss")
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         reported = set()

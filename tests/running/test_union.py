@@ -61,6 +61,17 @@ def test_only_files_that_reach_a_trigger_are_parsed(place):
     assert (place.found(), place.walked) == ([], ["a.py", "b.py", "c.py"])
 
 
+@pytest.mark.parametrize("mention", ["# arm()", '"""Call arm() first."""', "alarm()"])
+def test_a_chance_trigger_in_a_module_does_not_drag_in_its_importers(place, mention):
+    place.write({"common.py": mention, "user.py": "import common"})
+    assert (place.found(), place.walked) == ([], ["common.py"])
+
+
+def test_a_bare_suffix_names_no_saved_file(place):
+    place.write({"prep.py": 'arm()\ndump(name + ".csv")', "other.py": 'name.endswith(".csv")'})
+    assert (place.found(), place.walked) == ([], ["prep.py"])
+
+
 def test_a_trigger_in_the_writer_of_a_loaded_file_counts(place):
     place.write({"prep.py": 'arm()\ndump("x.csv")', "train.py": 'load("x.csv")\nrisky()'})
     assert place.found() == place.found("train.py") == ["train.py:2 armed-call"]

@@ -42,6 +42,7 @@ def test_equal_code_does_not_share_nodes():
 
 def test_the_cache_is_bounded(monkeypatch):
     monkeypatch.setattr(parsing, "CACHED_CHARACTERS", 10)
+    monkeypatch.setattr(parsing, "MOST_CACHED_CHARACTERS", 10)
     node = first_nodes("old", "a_long_name")[0]
     assert first_nodes("old")[0] is not node
 

@@ -135,6 +135,10 @@ def test_a_marker_inside_a_statement_does_not_cut_it(text):
     assert not parse(source).errors
 
 
+def test_many_broken_cells_stay_cells():
+    assert len(script("# %%\nf(a,\n" * 2_000).cells) == 2_000
+
+
 def test_an_indented_exported_cell_does_not_join_the_function_before_it():
     source = script("# In[1]:\ndef f():\n    a\n# In[2]:\n    b\n")
     assert walked(source) == "def f():\n    a\nb\n"

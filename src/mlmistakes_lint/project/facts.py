@@ -44,9 +44,9 @@ class Facts:
         fact: T | None = current[path]
         return fact
 
-    def recent(self, path: Path) -> Source | None:
-        """The file as it was read for a fact, if it is among those that were kept."""
-        return self._recent[path][1] if path in self._recent else None
+    def source(self, path: Path) -> Source:
+        """The file on disk, as `read_source` gives it."""
+        return self._read(path)[1]
 
     def flush(self) -> None:
         """Keep what is new for later runs."""
@@ -58,20 +58,20 @@ class Facts:
         table, stamp = _table(self._root, kind), settled_stamp(path)
         known_stamp, fact = table.get(str(path), (None, None))
         if known_stamp != stamp:
-            stamp, source = self._recent.get(path) or self._read(path, stamp)
-            if source is None:
+            try:
+                stamp, source = self._read(path)
+            except (SourceError, SkippedSource):
                 return None
             fact = work_out(source)
             table[str(path)] = [stamp, fact]
             self._changed.add(kind)
         return fact
 
-    def _read(self, path: Path, stamp: str) -> tuple[str, Source | None]:
-        """Several kinds of fact are wanted of most files, so the latest files are kept."""
-        try:
-            source = read_source(path)
-        except (SourceError, SkippedSource):
-            return stamp, None
+    def _read(self, path: Path) -> tuple[str, Source]:
+        """With its stamp. Most files are wanted for several facts and walks, so the latest are kept."""
+        if path in self._recent:
+            return self._recent[path]
+        stamp, source = settled_stamp(path), read_source(path)
         if self._recent_bytes > _RECENT_BYTES:
             self._recent, self._recent_bytes = {}, 0
         self._recent[path] = stamp, source

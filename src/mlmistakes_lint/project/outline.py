@@ -65,8 +65,9 @@ def base_name(text: str) -> str:
 
 
 def file_names(code: str) -> list[str]:
-    """The base names in strings that end like the name of a file."""
-    return sorted({base_name(text) for text in _strings(code) if _SUFFIX.search(text[-_LONGEST_SUFFIX:])})
+    """The base names in strings that may name a data file. A bare suffix names none."""
+    names = {base_name(text) for text in _strings(code) if _SUFFIX.search(text[-_LONGEST_SUFFIX:])}
+    return sorted(name for name in names if not name.startswith(".") and not name.endswith(".py"))
 
 
 def spellings(name: str) -> set[str]:

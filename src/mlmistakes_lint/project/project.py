@@ -15,7 +15,7 @@ from mlmistakes_lint.project.modules import Modules
 from mlmistakes_lint.project.saves import Constants, path_constants, saved_names, saved_words
 from mlmistakes_lint.project.settings import Settings
 from mlmistakes_lint.project.store import Store, settled_stamp
-from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError, read_source
+from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError
 
 T = TypeVar("T")
 Query = tuple[Any, ...]
@@ -69,7 +69,7 @@ class Project:
         if source is None:
             if not self._on_disk:
                 raise SourceError("not in the project")
-            source = self._sources[path] = self.facts.recent(path) or read_source(path)
+            source = self._sources[path] = self.facts.source(path)
         self._answers.setdefault(("source", str(path)), source.digest)
         return source
 

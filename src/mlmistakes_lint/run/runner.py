@@ -141,7 +141,7 @@ class Run:
     def _needs_parse(self, path: Path) -> bool:
         project = self._checker.project(path)
         if project not in self._triages:
-            self._triages[project] = Triage(project, self._checker.selection(project).triggers, SAVING)
+            self._triages[project] = Triage(project, self._checker.selection(project).triggers)
         return self._triages[project].needs_parse(path)
 
     def _refusal(self, path: Path) -> Notice | None:

@@ -1,47 +1,71 @@
 """Which files need a parse: those that trigger a rule, themselves or through the files they use."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
+from mlmistakes_lint.library.tables.files import SAVING
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.project.store import digest
 from mlmistakes_lint.sources.source import Source
 
+_DOCSTRING = re.compile(r"""\s*r?(?:\"\"\"|''')""")
+
 
 class Triage:
-    def __init__(self, project: Project, triggers: Sequence[str], saving: re.Pattern[str]) -> None:
+    def __init__(self, project: Project, triggers: Sequence[str]) -> None:
         self._project = project
         self._triggers = triggers
-        self._saving = saving
         self._kind = f"triggers {digest(triggers)}"
         self._known: dict[Path, bool] = {}
 
     def needs_parse(self, path: Path) -> bool:
+        if self._project.facts.get(self._kind, path, self._anywhere):
+            return True
+        scripts, seen = [path], {path}
+        for script in scripts:  # The file, those that save what it names, and so on.
+            if self._imports_trigger(script):
+                return True
+            names = self._project.named_in(script)
+            writers = {writer for name in names for writer in self._project.writers(SAVING).get(name, ())}
+            scripts += writers - seen
+            seen |= writers
+        return False
+
+    def _imports_trigger(self, path: Path) -> bool:
+        """Whether the code of the file holds one, or that of any module that it leads to."""
         came_from: dict[Path, Path | None] = {path: None}
         pending = [path]
         while pending:
             current = pending.pop()
-            if self._known.get(current) or self._holds_trigger(current):
+            if self._known.get(current) or self._project.facts.get(
+                f"{self._kind} in code", current, self._in_code
+            ):
                 link: Path | None = current
                 while link:
                     self._known[link] = True
                     link = came_from[link]
                 return True
-            for module in self._used_by(current):
+            for module in self._project.imported_by(current):
                 if module not in came_from and self._known.get(module) is not False:
                     came_from[module] = current
                     pending.append(module)
         self._known.update(dict.fromkeys(came_from, False))
         return False
 
-    def _used_by(self, path: Path) -> Iterator[Path]:
-        yield from self._project.imported_by(path)
-        for name in self._project.named_in(path):
-            yield from self._project.writers(self._saving).get(name, ())
-
-    def _holds_trigger(self, path: Path) -> bool | None:
-        return self._project.facts.get(self._kind, path, self._search)
-
-    def _search(self, source: Source) -> bool:
+    def _anywhere(self, source: Source) -> bool:
         return any(trigger in source.code for trigger in self._triggers)
+
+    def _in_code(self, source: Source) -> bool:
+        """Stricter, since one chance match in a module that everything imports costs a walk of everything."""
+        if not (present := [trigger for trigger in self._triggers if trigger in source.code]):
+            return False
+        lines = (line.code for cell in source.cells for line in cell.program.lines)
+        code = "\n".join(line for line in lines if not _DOCSTRING.match(line))
+        return any(re.search(_at_word_start(trigger), code) for trigger in present)
+
+
+def _at_word_start(trigger: str) -> str:
+    """`pd.` is not in `httpd.`, nor `RMS` in `PLATFORMS`; but `SearchCV` is in `GridSearchCV`."""
+    before = "(?<![a-z])" if trigger[:1].islower() else "(?<![A-Z])" if trigger[:1].isupper() else ""
+    return before + re.escape(trigger)

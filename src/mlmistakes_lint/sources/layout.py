@@ -62,7 +62,7 @@ class Layout:
             if not unvisited:
                 raise LookupError(f"the {type(node).__name__} is not a node of this block")
             parent = unvisited.pop()
-            for child in reversed(_children(parent)):
+            for child in reversed(children(parent)):
                 parents[child] = parent
                 unvisited.append(child)
         return parents[node]
@@ -164,19 +164,19 @@ def _owners(nodes: Sequence[cst.CSTNode]) -> Iterator[cst.CSTNode]:
         elif _has_suite(node):
             yield from getattr(node, "decorators", ())
             yield node
-            pending += reversed(_children(node, ("body", "cases", "handlers", "orelse", "finalbody")))
+            pending += reversed(children(node, ("body", "cases", "handlers", "orelse", "finalbody")))
 
 
-def _children(node: cst.CSTNode, fields: Sequence[str] = ()) -> list[cst.CSTNode]:
-    """Many times quicker than `node.children`, which rebuilds the node."""
-    children: list[cst.CSTNode] = []
+def children(node: cst.CSTNode, fields: Sequence[str] = ()) -> list[cst.CSTNode]:
+    """Without layout, in the order of the fields. Many times quicker than `node.children`, which rebuilds it."""
+    found: list[cst.CSTNode] = []
     for name in fields or _code_fields(type(node)):
         value = getattr(node, name, None)
         if type(value) in (tuple, list):
-            children += value  # type: ignore[arg-type]
+            found += value  # type: ignore[arg-type]
         elif cst.CSTNode in type(value).__mro__:
-            children.append(value)  # type: ignore[arg-type]
-    return children
+            found.append(value)  # type: ignore[arg-type]
+    return found
 
 
 @cache

@@ -19,7 +19,11 @@ from mlmistakes_lint.sources.syntax import Failure, explain
 
 BLOCK_LINES = 10
 CACHED_CHARACTERS = 200_000
+MOST_CACHED_CHARACTERS = 1_000_000
+"""The cache grows towards this while programs import much code. A tree takes 100 bytes a character."""
 
+_SIZE_OF_A_TREE = 20
+"""What a tree costs besides its code, in characters."""
 _DEFINITION = re.compile(r"(?:def|class|async[ \t]+def)[ \t]+(\w+)")
 
 
@@ -67,7 +71,8 @@ class Block:
             row, limit = passed
             offset = sum(len(line.code) + 1 for line in self._lines[:row])
             return Failure(offset, offset, f"it passes the limit of {limit}", refused=True)
-        return _TREES.parse(self._key)
+        docstrings = sum(len(line.code) for line in self._lines if line.code.endswith('"""'))
+        return _TREES.parse(self._key, len(self._key[-1]) - docstrings)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +97,7 @@ def parse(source: Source) -> Parsed:
             errors.append(error)
         else:
             parsed += found
+    _TREES.asked = 0
     return Parsed(parsed, errors)
 
 
@@ -130,25 +136,29 @@ class _Trees:
     """The blocks parsed most recently, so that an edit or a second importer parses only what is new."""
 
     def __init__(self) -> None:
-        self._trees: OrderedDict[tuple[str, int, str], cst.Module | Failure] = OrderedDict()
+        self._trees: OrderedDict[tuple[str, int, str], tuple[cst.Module | Failure, int]] = OrderedDict()
         self._size = 0
+        self._room = 0
         self._lock = threading.Lock()
+        self.asked = 0
+        """The size of what the walk of the latest program asked for: its imports."""
 
-    def parse(self, key: tuple[str, int, str]) -> cst.Module | Failure:
+    def parse(self, key: tuple[str, int, str], size: int) -> cst.Module | Failure:
         with self._lock:
-            tree = self._trees.pop(key, None)
-            if tree is None:
-                tree = _parse(key[-1])
-                self._size += len(key[-1])
-            self._trees[key] = tree
-            return tree
+            if key not in self._trees:
+                self._trees[key] = _parse(key[-1]), size + _SIZE_OF_A_TREE
+                self._size += size + _SIZE_OF_A_TREE
+            self._trees.move_to_end(key)
+            self.asked += size
+            return self._trees[key][0]
 
     def trim(self) -> None:
         """Only between programs: within one, a block must give the same nodes each time."""
         with self._lock:
-            while self._size > CACHED_CHARACTERS:
-                (*_, code), _ = self._trees.popitem(last=False)
-                self._size -= len(code)
+            self._room = min(max(3 * self.asked, self._room * 9 // 10), MOST_CACHED_CHARACTERS)
+            while self._size > max(self._room, CACHED_CHARACTERS):
+                _, (_, size) = self._trees.popitem(last=False)
+                self._size -= size
 
 
 _TREES = _Trees()

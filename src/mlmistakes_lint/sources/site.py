@@ -77,6 +77,13 @@ class Site:
         return None if parent is None else self.at(parent)
 
     @property
+    def children(self) -> list[Site]:
+        """The nodes directly inside this one, without white space and comments."""
+        from mlmistakes_lint.sources.layout import children
+
+        return [Site(self.block, child) for child in children(self.node)]
+
+    @property
     def indent(self) -> str:
         """What to put before a new line so that it stands beside this statement."""
         line, program = self.block.layout.line(self.node), self.block.cell.program
