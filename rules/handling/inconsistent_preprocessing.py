@@ -130,7 +130,7 @@ def _missing_fit(flow: Flow, prepared: Table, other: Table) -> Event | None:
     wanted = {"scaler", "decomposition"}
     if untouched and not other.marks(Learned) and other.rows.related(prepared.rows):
         wanted.add("imputer" if not flow.calls(".fillna", ".dropna") else "")
-    marks = prepared.columns.marks
+    marks = {mark for column in prepared.columns.each() if column.sure for mark in column.marks}
     for applied in flow.all(Applied):
         mark = applied.mark
         if mark not in marks or not applied.table.rows.related(prepared.rows):
@@ -139,8 +139,7 @@ def _missing_fit(flow: Flow, prepared: Table, other: Table) -> Event | None:
             family: str = "" if mark.step in steps else mark.family
         else:
             family = "scaler" if mark.how == "scales" and untouched else ""
-        sure = any(column.sure and mark in column.marks for column in prepared.columns.each())
-        if family and sure and family in wanted - families:
+        if family and family in wanted - families:
             return applied
     return None
 

@@ -1,4 +1,5 @@
 from collections.abc import Hashable, Iterator
+from itertools import chain
 
 from mlmistakes_lint.api import (
     Call,
@@ -103,10 +104,11 @@ def _meant_to_go(flow: Flow, call: Call, table: Table, names: list[Hashable]) ->
 
 def _still_needed(flow: Flow, call: Call, table: Table, names: list[Hashable]) -> bool:
     """Later code reads or drops one of the columns, and would raise if it were gone."""
-    reads = (each for each in flow.all(Mention) if each.name in names and each.rows.related(table.rows))
+    mentions = reversed(flow.all(Mention))
+    reads = (each for each in mentions if each.name in names and each.rows.related(table.rows))
     drops = (
         each
-        for each in flow.calls(".drop")
+        for each in reversed(flow.calls(".drop"))
         if each.table and each.table.rows.related(table.rows) and set(names) & set(_names(each))
     )
-    return any(each.time > call.time and each.site != call.site for each in (*reads, *drops))
+    return any(each.time > call.time and each.site != call.site for each in chain(reads, drops))

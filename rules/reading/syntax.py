@@ -32,11 +32,10 @@ def outwards(site: Site | None) -> Iterator[Site]:
 
 
 def inwards(site: Site) -> Iterator[Site]:
-    pending = [site.node]
+    pending = [site]
     while pending:
-        node = pending.pop()
-        yield site.at(node)
-        pending += reversed(node.children)
+        yield (inner := pending.pop())
+        pending += reversed(inner.children)
 
 
 def name_of(site: Site | None) -> str | None:

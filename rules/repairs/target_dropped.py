@@ -25,6 +25,8 @@ from .record import calls_by_site, fix_of
 
 _CONVERSIONS = ("copy", "to_numpy", "astype", "fillna", "select_dtypes")
 _STEPS = ("fit_transform", "transform", "get_dummies")
+_MOST_CALLS = 100
+"""Each costs a search through the file."""
 
 
 def drop_target(flow: Flow, name: Hashable, fits: Sequence[Fit]) -> Fix | None:
@@ -37,6 +39,8 @@ def drop_target(flow: Flow, name: Hashable, fits: Sequence[Fit]) -> Fix | None:
     if any(fit.watched for fit in fits) or any(each.site in idle for each in mentions):
         return None  # An unassigned `drop` is the cause, and has its own repair.
     calls = [fit.call for fit in fits] + [each.call for each in flow.all(Prediction) if each.fit in fits]
+    if len(calls) > _MOST_CALLS:
+        return None
     search = _Search(flow, name, [each.site for each in mentions])
     edits = [search.features_of(call) if call else None for call in dict.fromkeys(calls)]
     return fix_of(f"Leave `{name}` out of the features", edits)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import wraps
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from mlmistakes_lint.flow.events import Call
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 E = TypeVar("E", bound=Event)
 T = TypeVar("T")
+
+_TIME = attrgetter("at.time")
 
 
 class Flow:
@@ -33,9 +36,9 @@ class Flow:
     def calls(self, *names: str) -> list[Call]:
         """The calls with one of these names (`sklearn.KFold`, `.drop`), in order."""
         index = _by_name(self)
-        return sorted(
-            (call for name in set(names) for call in index.get(name, ())), key=lambda call: call.time
-        )
+        if len(names) == 1:
+            return list(index.get(names[0], ()))
+        return sorted((call for name in set(names) for call in index.get(name, ())), key=_TIME)
 
     def notify(self, message: str) -> None:
         if message not in self.notices:
@@ -66,6 +69,6 @@ def _by_type(flow: Flow) -> dict[type, list[Any]]:
 @query
 def _by_name(flow: Flow) -> dict[str, list[Call]]:
     index: dict[str, list[Call]] = {}
-    for call in flow.all(Call):
+    for call in sorted(flow.all(Call), key=_TIME):
         index.setdefault(call.name, []).append(call)
     return index

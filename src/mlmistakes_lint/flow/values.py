@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from mlmistakes_lint.flow.columns import NO_MARKS, Columns, Marks
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 HOLE = "\0"
 """Stands for an unknown part of a string."""
+MAX_CONTENTS = 10_000
 
 Kind = Literal["frame", "series", "array", "index", "mask"]
 Task = Literal["classifier", "regressor", "unsupervised"]
@@ -263,11 +265,12 @@ class Bundle(Value):
 
 
 def contents(value: Value, depth: int = 3) -> Iterator[Value]:
-    """The value and what it contains, to a bounded depth."""
-    yield value
-    if depth:
-        for part in value.parts():
-            yield from contents(part, depth - 1)
+    """The value and what it contains, to a bounded depth and number."""
+    parts = value.parts() if depth else ()
+    if not parts:
+        return iter((value,))
+    inside = chain.from_iterable(contents(part, depth - 1) for part in parts)
+    return islice(chain((value,), inside), MAX_CONTENTS)
 
 
 def marks_in(*values: Value) -> Marks:

@@ -168,7 +168,7 @@ def _owners(nodes: Sequence[cst.CSTNode]) -> Iterator[cst.CSTNode]:
 
 
 def children(node: cst.CSTNode, fields: Sequence[str] = ()) -> list[cst.CSTNode]:
-    """Without layout, in the order of the fields. Many times quicker than `node.children`, which rebuilds it."""
+    """Without layout. Many times quicker than `node.children`, which rebuilds the node."""
     found: list[cst.CSTNode] = []
     for name in fields or _code_fields(type(node)):
         value = getattr(node, name, None)

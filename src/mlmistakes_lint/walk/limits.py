@@ -9,6 +9,7 @@ STATEMENTS_PER_LINE = 30
 """Past `STATEMENTS` plus this many for each line of the file, calls are no longer followed."""
 UNROLLED_PASSES = 128
 """The product of the lengths of the nested loops that are walked item by item."""
+COMPREHENSION_PASSES = 20_000
 ITEMS = 2048
 TEXT = 4096
 OPTIONS = 8

@@ -40,6 +40,9 @@ def run_program(walk: Walker, path: Path, scope: Scope | None = None) -> None:
 
 def _run_magic(walk: Walker, target: str, folder: Path) -> None:
     """`%run target`, which is looked for beside the notebook and then at the project's root."""
+    if walk.budget <= 0:
+        walk.flow.notify("the analysis reached its budget of statements and stopped following `%run`")
+        return
     for base, suffix in product((folder, walk.project.root), ("", ".py", ".ipynb")):
         path = base / (target + suffix)
         if path.suffix in (".py", ".ipynb") and (source := walk.project.source(path)):
@@ -59,7 +62,7 @@ def _definition(walk: Walker, block: Block, scope: Scope) -> Lazy:
 
 
 def member(
-    walk: Walker, module: Module, name: str, site: Site, seen: tuple[Module, ...] = ()
+    walk: Walker, module: Module, name: str, site: Site, seen: set[Module] | None = None
 ) -> Value | None:
     """A name of a project module, which is run the first time that it is asked for one."""
     scope = module.scope or _load(walk, module)
@@ -73,7 +76,8 @@ def member(
         return value
     if found := _submodule(walk, module, name):
         return found
-    seen = (*seen, module)
+    seen = seen or set()
+    seen.add(module)
     for star in reversed(scope.stars):
         if isinstance(star, Module) and star not in seen and (value := member(walk, star, name, site, seen)):
             return value
