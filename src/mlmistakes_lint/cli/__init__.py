@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that start-up stays short."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Any
@@ -51,9 +52,13 @@ def check(**given: Any) -> None:
     Exits with 0 if nothing is at or above --fail-on, with 1 if something is, and with 2 after bad
     usage or a file that could not be checked.
     """
+    gc.disable()  # Imports make no garbage.
     from mlmistakes_lint.cli.checking import Arguments, run_check
 
-    sys.exit(run_check(Arguments(**given)))
+    gc.enable()
+    status = run_check(Arguments(**given))
+    gc.freeze()  # Nor is any worth collecting on the way out.
+    sys.exit(status)
 
 
 @main.command()

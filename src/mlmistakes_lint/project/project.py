@@ -50,6 +50,7 @@ class Project:
         self._modules = Modules(root, self.overlays, on_disk=on_disk)
         self._sources: dict[Path, Source] = {}
         self._answers: dict[Query, Any] = {}
+        self._checked: dict[Query, Any] = {}
         self._computed: dict[Hashable, tuple[Any, dict[Query, Any]]] = {}
         self._writers: dict[re.Pattern[str], dict[str, list[Path]]] = {}
         self._imported: dict[Path, list[Path]] = {}
@@ -116,7 +117,12 @@ class Project:
         self._sources = {}
 
     def answer(self, query: Query) -> Any:
-        """Ask a recorded question again."""
+        """Ask a recorded question again. Files in one folder ask much the same."""
+        if query not in self._checked:
+            self._checked[query] = self._ask(query)
+        return self._checked[query]
+
+    def _ask(self, query: Query) -> Any:
         match query:
             case ("source", path):
                 return self._summary(Path(path))[1]

@@ -45,7 +45,7 @@ class Screen:
 
     def write(self, lines: Iterable[Line]) -> None:
         if self._console is None:
-            self._stream.writelines("".join([text for text, _ in line]) + "\n" for line in lines)
+            self._stream.write("".join(["".join([text for text, _ in line]) + "\n" for line in lines]))
             return
         from rich.segment import Segment, Segments
         from rich.style import Style

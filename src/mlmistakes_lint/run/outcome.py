@@ -1,6 +1,6 @@
 """What the walk from one file gave, and its form in the cache."""
 
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mlmistakes_lint.findings import Edit, Finding, Fix, Location, Notice, Region, TraceStep
@@ -32,7 +32,14 @@ class Outcome:
 
 def to_plain(outcome: Outcome) -> list[Any]:
     parts = (outcome.findings, outcome.ignores, outcome.notices)
-    return [*([astuple(item) for item in part] for part in parts), list(outcome.dependencies.items())]
+    return [*map(_plain, parts), list(outcome.dependencies.items())]
+
+
+def _plain(value: Any) -> Any:
+    """Like `dataclasses.astuple`, without its deep copy of every number."""
+    if hasattr(value, "__dataclass_fields__"):
+        return [_plain(getattr(value, name)) for name in value.__dataclass_fields__]
+    return [_plain(item) for item in value] if isinstance(value, tuple) else value
 
 
 def from_plain(plain: list[Any]) -> Outcome:

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from mlmistakes_lint.findings import Finding, Location, Notice, Report
+from mlmistakes_lint.findings import Edit, Finding, Fix, Location, Notice, Report, TraceStep
 from mlmistakes_lint.library.tables.files import SAVING
 from mlmistakes_lint.project.dependents import dependents
 from mlmistakes_lint.project.project import Project
@@ -189,15 +189,14 @@ def finished(report: Report) -> Report:
     relative = cache(shown)
 
     def moved(location: Location) -> Location:
-        return replace(location, path=relative(location.path))
+        return Location(
+            relative(location.path), location.cell, location.region, location.on_disk, location.lines
+        )
 
     def finish(finding: Finding) -> Finding:
         fix = finding.fix
-        if fix:
-            fix = replace(
-                fix, edits=tuple(replace(edit, location=moved(edit.location)) for edit in fix.edits)
-            )
-        trace = tuple(replace(step, location=moved(step.location)) for step in finding.trace)
+        fix = fix and Fix(fix.title, tuple(Edit(moved(edit.location), edit.text) for edit in fix.edits))
+        trace = tuple(TraceStep(moved(step.location), step.message) for step in finding.trace)
         return replace(finding, location=moved(finding.location), trace=trace, fix=fix)
 
     notices = sorted((relative(notice.path), notice.message, notice.fatal) for notice in report.notices)

@@ -20,7 +20,7 @@ class Triage:
         self._known: dict[Path, bool] = {}
 
     def needs_parse(self, path: Path) -> bool:
-        if self._project.facts.get(self._kind, path, self._anywhere):
+        if self._mentions_trigger(path):
             return True
         scripts, seen = [path], {path}
         for script in scripts:  # The file, those that save what it names, and so on.
@@ -38,9 +38,7 @@ class Triage:
         pending = [path]
         while pending:
             current = pending.pop()
-            if self._known.get(current) or self._project.facts.get(
-                f"{self._kind} in code", current, self._in_code
-            ):
+            if self._known.get(current) or self._uses_trigger(current):
                 link: Path | None = current
                 while link:
                     self._known[link] = True
@@ -53,16 +51,21 @@ class Triage:
         self._known.update(dict.fromkeys(came_from, False))
         return False
 
+    def _mentions_trigger(self, path: Path) -> bool | None:
+        return self._project.facts.get(self._kind, path, self._anywhere)
+
+    def _uses_trigger(self, path: Path) -> bool | None:
+        kind = f"{self._kind} in code"
+        return self._mentions_trigger(path) and self._project.facts.get(kind, path, self._in_code)
+
     def _anywhere(self, source: Source) -> bool:
         return any(trigger in source.code for trigger in self._triggers)
 
     def _in_code(self, source: Source) -> bool:
         """Stricter, since one chance match in a module that everything imports costs a walk of everything."""
-        if not (present := [trigger for trigger in self._triggers if trigger in source.code]):
-            return False
         lines = (line.code for cell in source.cells for line in cell.program.lines)
         code = "\n".join(line for line in lines if not _DOCSTRING.match(line))
-        return any(re.search(_at_word_start(trigger), code) for trigger in present)
+        return any(re.search(_at_word_start(trigger), code) for trigger in self._triggers if trigger in code)
 
 
 def _at_word_start(trigger: str) -> str:
