@@ -9,7 +9,6 @@ from functools import cache
 from pathlib import Path
 
 from mlmistakes_lint.findings import Finding, Report
-from mlmistakes_lint.run.changes import replace_file
 
 _FORMAT = "mlmistakes-lint baseline"
 _VERSION = 1
@@ -24,6 +23,8 @@ class BaselineError(Exception):
 
 def write_baseline(path: str | Path, findings: Iterable[Finding]) -> None:
     """Record `findings`, one entry a line, in place of what the baseline held."""
+    from mlmistakes_lint.run.changes import replace_file
+
     path = Path(path)
     stored = _stored_paths(path)
     counts = Counter(_key(finding, stored) for finding in findings)
