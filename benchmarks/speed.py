@@ -15,7 +15,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -46,6 +46,13 @@ repos:
 
 def row(name: str, cost: Cost, *more: str) -> Row:
     return name, f"{cost.wall:.2f}", f"{cost.cpu:.2f}", f"{cost.megabytes:.0f}", *more
+
+
+def compared(costs: dict[str, Cost], peers: Iterable[str], suffix: str = "") -> Iterator[Row]:
+    """With each one's speed, as a multiple of that of the fastest of `peers`."""
+    peer = min((costs[name].wall for name in peers), default=None)
+    for name, cost in costs.items():
+        yield row(name + suffix, cost, f"{peer / cost.wall:.2f}x" if peer else "")
 
 
 def check(folder: Path, *arguments: str, statuses: Sequence[int] = (0, 1)) -> Callable[[], Cost]:
@@ -97,11 +104,6 @@ class Benchmark:
             jobs["Ruff"] = partial(run, [*self._ruff, path], folder)
         return dict(zip(jobs, best(rounds, *jobs.values()), strict=True))
 
-    def _compared(self, costs: dict[str, Cost], suffix: str = "") -> Iterator[Row]:
-        peer = min((costs[name].wall for name in self._peers), default=None)
-        for name, cost in costs.items():
-            yield row(name + suffix, cost, f"{peer / cost.wall:.2f}x" if peer else "")
-
     def corpus(self) -> Iterator[Row]:
         folder = self._corpus
         files = code_in(folder)
@@ -114,11 +116,11 @@ class Benchmark:
             bare: partial(run, [sys.executable, "-c", BARE_PARSE, "."], folder),
         }
         costs = self._beside_peers(folder, ".", self._rounds, **jobs)
-        for cells, cost in zip(self._compared(costs), costs.values(), strict=True):
+        for cells, cost in zip(compared(costs, self._peers), costs.values(), strict=True):
             yield *cells, f"{cost.cpu / costs[bare].cpu:.2f}x"
 
     def single(self) -> Iterator[Row]:
-        yield "One file, cold, whole process", *COSTS, "Speed, to the faster peer"
+        yield "One file, cold, whole process", *COSTS, "Speed, to the first peer"
         cells = [*workloads.experiments(48), workloads.experiment(48, leaky=True)]
         texts = {
             f"a script of {line_count(self._typical)} lines": ("train.py", self._typical.read_text()),
@@ -128,7 +130,7 @@ class Benchmark:
             folder = workloads.write(self._scratch / title / name, text).parent
             jobs = {"mlmistakes-lint": check(folder, "--no-cache", name)}
             costs = self._beside_peers(folder, name, 5 * self._rounds, **jobs)
-            yield from self._compared(costs, f", {title}")
+            yield from compared(costs, list(self._peers)[:1], f", {title}")
         yield row("`--version`", *best(5 * self._rounds, partial(run, [LINTER, "--version"], folder)), "")
 
     def server(self) -> Iterator[Row]:
