@@ -38,7 +38,7 @@ MODULES = {
 REMOVED = {
     *("sklearn.Imputer", "sklearn.RandomizedPCA", "sklearn.load_boston", "sklearn.fetch_mldata"),
     "pandas.read_gbq",
-    "numpy.int",
+    *("numpy.int", "numpy.row_stack"),
 }
 """Old code still uses them."""
 NOT_IN_THE_TABLE = {
