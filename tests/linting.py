@@ -20,7 +20,7 @@ from sklearn.svm import SVC
 """
 
 
-def _expected(text):
+def expected_lines(text):
     return [number for number, line in enumerate(text.split("\n"), 1) if line.endswith("# expect")]
 
 
@@ -33,7 +33,7 @@ def findings(rule, code, filename="case.py"):
 def expect(rule, code):
     """The rule reports exactly the marked lines. The usual imports are supplied."""
     text = PRELUDE + dedent(code)
-    assert [finding.location.region.line for finding in findings(rule, text)] == _expected(text)
+    assert [finding.location.region.line for finding in findings(rule, text)] == expected_lines(text)
 
 
 def expect_in_project(rule, folder, files):
@@ -44,7 +44,7 @@ def expect_in_project(rule, folder, files):
         text = (PRELUDE if name.endswith(".py") else "") + dedent(code)
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
-        wanted += [(name.rpartition("/")[2], line) for line in _expected(text)]
+        wanted += [(name.rpartition("/")[2], line) for line in expected_lines(text)]
     report = check([folder], select=[rule], cache=False)
     assert not [notice for notice in report.notices if notice.fatal]
     found = [(each.location.path.rpartition("/")[2], each.location.region.line) for each in report.findings]

@@ -87,7 +87,12 @@ class ScoredOnTrain(Rule):
 
 def _is_on_training_rows(prediction: Prediction, fit: Fit) -> bool:
     trained, predicted = fit.features, prediction.features
-    return trained.rows == predicted.rows and "row" not in (trained.grain, predicted.grain)
+    # What a loop has loaded stands for many tables, and two of them may be picked afterwards.
+    loads = [dataset.load for dataset in trained.rows.datasets if dataset.load]
+    if any(loop.symbolic and loop not in fit.at.loops for load in loads for loop in load.at.loops):
+        return False
+    same = trained.rows == predicted.rows and trained.order is predicted.order
+    return same and "row" not in (trained.grain, predicted.grain)
 
 
 def _is_a_verdict(score: Score, fit: Fit) -> bool:

@@ -47,14 +47,15 @@ class FitBeforeCv(Rule):
             mark = exposure.mark
             if exposure.saw == "all folds" and isinstance(mark, Learned) and mark.learns:
                 what = "rows and labels" if mark.supervised else "rows"
+                purpose = " which columns to keep" if mark.family == "selector" else ""
                 yield Problem(
                     mark.site,
-                    f"`{mark.site.brief}` learns from all the {what} that are then cross-validated, so no "
-                    "fold is unseen; cross-validate a pipeline that holds this step",
+                    f"`{mark.site.brief}` learns{purpose} from all the {what} that are then "
+                    "cross-validated, so no fold is unseen; cross-validate a pipeline that holds this step",
                     story(
                         mark.rows,
                         called_from(mark),
-                        (mark, f"{mark.step} learns from every fold"),
+                        (mark, f"{mark.step} learns{purpose} from every fold"),
                         holdout=exposure.holdout,
                     ),
                     level="error" if mark.supervised else None,

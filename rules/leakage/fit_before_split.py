@@ -55,14 +55,15 @@ class FitBeforeSplit(Rule):
             mark = exposure.mark
             if exposure.saw == "both sides" and isinstance(mark, Learned) and mark.learns:
                 what = "the held-out rows and their labels" if mark.supervised else "the held-out rows"
+                purpose = " which columns to keep" if mark.family == "selector" else ""
                 yield Problem(
                     mark.site,
-                    f"`{mark.site.brief}` learns from {what} as well as the training rows, so the score is "
-                    "not that of unseen data; split first, and fit on the training rows",
+                    f"`{mark.site.brief}` learns{purpose} from {what} as well as the training rows, so they "
+                    "are no longer unseen; split first, and fit on the training rows",
                     story(
                         mark.rows,
                         called_from(mark),
-                        (mark, f"{mark.step} learns from all of them"),
+                        (mark, f"{mark.step} learns{purpose} from all of them"),
                         holdout=exposure.holdout,
                     ),
                     level="error" if mark.supervised else None,

@@ -78,7 +78,7 @@ def _shown_by_code(flow: Flow, fit: Fit, mentions: list[Mention]) -> dict[Hashab
     shown: dict[Hashable, Mention] = {}
     for mention in mentions:
         twins = [fit.features, *[each.features for each in flow.all(Prediction) if each.fit is fit]]
-        related = any(mention.rows.related(twin.rows) for twin in twins)
+        related = any(mention.rows.related(twin.rows) and holds_loaded(twin, mention.name) for twin in twins)
         if related and holds_loaded(fit.features, mention.name):
             shown.setdefault(mention.name, mention)
     return shown

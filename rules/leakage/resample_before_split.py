@@ -1,15 +1,19 @@
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
+    Data,
     Flow,
     Holdout,
     Problem,
     Resampled,
     Rule,
+    Saved,
     called_from,
+    contents,
     holdouts,
     looks_held_out,
     story,
+    trained_models,
     triggers,
 )
 
@@ -56,26 +60,40 @@ class ResampleBeforeSplit(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for holdout in holdouts(flow):
-            for fact in holdout.held.marks(Resampled):
-                if fact.can_meet(holdout.event) and (harm := _harm(fact, holdout)):
-                    yield Problem(
-                        fact.site,
-                        f"`{fact.site.brief}` adds to rows {harm}; resample the training rows only",
-                        story(
-                            fact.rows, called_from(fact), (fact, f"rows are {fact.how} here"), holdout=holdout
-                        ),
-                    )
-                    break
+            if fact := next(
+                (each for each in holdout.held.marks(Resampled) if _crosses(each, holdout)), None
+            ):
+                later = "cross-validated" if holdout.is_fold else "split"
+                yield Problem(
+                    fact.site,
+                    f"`{fact.site.brief}` adds copies of rows that are {later} afterwards, so they land on "
+                    "both sides and flatter the score; resample the training rows only",
+                    story(fact.rows, called_from(fact), (fact, f"rows are {fact.how} here"), holdout=holdout),
+                )
+        for fact in _oversampled_test_sets(flow):
+            yield Problem(
+                fact.site,
+                f"`{fact.site.brief}` oversamples the held-out rows, so their score is of made-up rows and a "
+                "made-up class balance; resample the training rows only",
+                story(fact.rows, called_from(fact), (fact, "held-out rows are oversampled here")),
+            )
 
 
-def _harm(fact: Resampled, holdout: Holdout) -> str | None:
-    """What the added rows do to the score, in the message's words."""
+def _crosses(fact: Resampled, holdout: Holdout) -> bool:
+    """The rows were added before a split that does not keep them together."""
     cut = holdout.cut
-    if cut and all(earlier.key != cut.key for earlier in fact.rows.cuts):
-        if cut.split.respects == "groups" or cut.incidental:
-            return None  # Nothing shows that copies land on both sides.
-        later = "cross-validated" if holdout.is_fold else "split"
-        return f"before they are {later}, so copies land on both sides and flatter the score"
-    if fact.how == "oversampled" and holdout.scores and looks_held_out(fact.rows):
-        return "that are held out, so the score is of made-up rows and a made-up class balance"
-    return None
+    if cut is None or cut.split.respects == "groups" or cut.incidental:
+        return False
+    return fact.can_meet(holdout.event) and all(earlier.key != cut.key for earlier in fact.rows.cuts)
+
+
+def _oversampled_test_sets(flow: Flow) -> Iterator[Resampled]:
+    """Those that are predicted on or saved, and that nothing trains on."""
+    saved = [
+        part.table for each in flow.all(Saved) for part in contents(each.value) if isinstance(part, Data)
+    ]
+    for table in [*(holdout.held for holdout in holdouts(flow) if holdout.scores), *saved]:
+        for fact in table.marks(Resampled):
+            trains = any(fact in fit.features.facts for fit in trained_models(flow))
+            if fact.how == "oversampled" and looks_held_out(fact.rows) and not trains:
+                yield fact

@@ -57,7 +57,7 @@ class StatisticBeforeSplit(Rule):
                 yield Problem(
                     statistic.site,
                     f"`{statistic.site.brief}` is taken from the held-out rows too and {mark.how} the "
-                    "training rows, so the score is not that of unseen data; split first, and take it from "
+                    "training rows, so they are no longer unseen; split first, and take it from "
                     "the training rows",
                     story(
                         statistic.rows,

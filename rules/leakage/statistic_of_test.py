@@ -87,4 +87,6 @@ def _is_a_set_of_rows(mark: Adjusted, holdout: Holdout) -> bool:
     cut = holdout.cut
     if cut and cut.split.method != "item":
         return cut.split.method != "holdout"
-    return all(dataset.load and ".read_" in dataset.load.name for dataset in rows.datasets)
+    return mark.how == "fills" or all(
+        dataset.load and ".read_" in dataset.load.name for dataset in rows.datasets
+    )

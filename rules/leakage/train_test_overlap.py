@@ -13,6 +13,7 @@ from mlmistakes_lint.api import (
     Rows,
     Rule,
     Split,
+    Test,
     is_test_side,
     scores_of,
     story,
@@ -89,6 +90,10 @@ def _is_a_sure_test(prediction: Prediction, fit: Fit) -> bool:
 
 def _broken_holdout(flow: Flow, trained: Rows, tested: Rows) -> Split | Named | None:
     """What was meant to keep the tested rows out of training, if it did not."""
+    if any(Rows([part]).disjoint(trained) for part in tested) and not any(
+        cut.split.random for cut in tested.cuts
+    ):
+        return None  # The last training rows, put before the test rows to fill their first window.
     cuts = (_broken_cut(trained_part, tested_part) for trained_part in trained for tested_part in tested)
     return next((cut.split for cut in cuts if cut), None) or _stacked_test_file(flow, trained, tested)
 
@@ -99,10 +104,13 @@ def _broken_cut(trained: Part, tested: Part) -> Cut | None:
         return None
     trained_only = [cut for cut in trained.cuts if cut not in tested.cuts]
     tested_only = [cut for cut in tested.deliberate_cuts if cut not in trained.cuts]
-    meant = next((cut for cut in tested_only if is_test_side(cut) or _is_small_sample(cut)), None)
+    meant = next(
+        (cut for cut in tested_only if is_test_side(cut) or _is_small_sample(cut) or _is_later(cut)), None
+    )
     if meant is None:
         return None
-    if tested_only[0].split.method == "mask" or any(cut.split.method == "item" for cut in trained_only):
+    unread = tested_only[0].split.method == "mask" and not _is_later(tested_only[0])
+    if unread or any(cut.split.method == "item" for cut in trained_only):
         return None  # The walk cannot tell which rows these pick.
     return meant if all(cut.incidental or _crosses(cut, meant) for cut in trained_only) else None
 
@@ -111,11 +119,17 @@ def _crosses(first: Cut, second: Cut) -> bool:
     """Whether two different cuts are sure to share rows."""
     if isinstance(first.side, Interval) and isinstance(second.side, Interval):
         return first.key == second.key and first.side.overlaps(second.side)
+    if isinstance(first.side, Test) and isinstance(second.side, Test):
+        return first.key == second.key and first.side.operator[0] == "<"
     a, b = first.split, second.split
     if a.method == b.method == "sample":
         return first.side == second.side == 0
     drawn_apart = a.seed is None or b.seed is None or (a.seed != b.seed and "unknown" not in (a.seed, b.seed))
     return drawn_apart and all(split.random and split.method in ("holdout", "fold") for split in (a, b))
+
+
+def _is_later(cut: Cut) -> bool:
+    return cut.split.respects == "time" and isinstance(cut.side, Test) and cut.side.operator[0] == ">"
 
 
 def _is_small_sample(cut: Cut) -> bool:

@@ -65,7 +65,7 @@ class RandomSplitOnGroups(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for split, tables in blind_splits(flow).items():
-            if split.groups is not None:
+            if split.groups is not None and not _may_be_none(split.groups):
                 yield Problem(
                     split.site,
                     f"`{split.site.brief}` is given `groups`, but its splitter discards them, so each group "
@@ -131,3 +131,8 @@ def _repeats_in(mention: Mention, table: Table) -> bool:
     within_a_group_split = any(cut.split.respects == "groups" for cut in table.rows.cuts)
     credible = naming.is_entity(mention.name) or within_a_group_split
     return mention.rows.reaches(table.rows) and credible and not narrowed
+
+
+def _may_be_none(groups: Table) -> bool:
+    """Nothing is known of it: it may be an optional argument that is only passed on."""
+    return groups.made_of("opaque") and not groups.columns.named

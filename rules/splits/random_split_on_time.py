@@ -70,8 +70,8 @@ class RandomSplitOnTime(Rule):
                 repair = "use `TimeSeriesSplit`" if split.method == "fold" else "split at a point in time"
                 yield Problem(
                     split.site,
-                    f"`{split.site.brief}` ignores the order of rows that are {fact.why}, so the model "
-                    f"trains on the future of the rows that test it; {repair}",
+                    f"`{split.site.brief}` ignores that the rows are a series (they are {fact.why}), so the "
+                    f"model trains on the future of the rows that test it; {repair}",
                     story(
                         fact.rows,
                         (fact, f"the rows are {fact.why}"),

@@ -56,6 +56,18 @@ class SwappedSplit(Rule):
     def check(self, flow: Flow) -> Iterator[Problem]:
         for split, fit in crossed_splits(flow).items():
             yield _problem(flow, split, fit, "gets its features and its labels from different sides")
+        for fit in trained_models(flow):
+            if inverted := _gave_labels_first(fit):
+                yield Problem(
+                    inverted.site,
+                    f"`{inverted.site.brief}` is given the labels first, so `{fit.site.brief}` gets them as "
+                    "its features; the results come in the order of the inputs",
+                    story(
+                        fit.features.rows,
+                        (inverted, "the labels come first"),
+                        (fit, "and are used as features"),
+                    ),
+                )
         for holdout in holdouts(flow):
             cut, model = holdout.cut, holdout.fit
             if not (cut and model and holdout.scores and _is_large_training_side(cut)):
@@ -65,6 +77,21 @@ class SwappedSplit(Rule):
                 yield _problem(
                     flow, cut.split, model, f"trains on the {cut.split.share:.0%} meant for testing"
                 )
+
+
+def _gave_labels_first(fit: Fit) -> Split | None:
+    """The split whose first input, one untouched column, is fitted against a table."""
+    features, labels = fit.features, fit.labels
+    split = features.rows.cuts[-1].split if features.rows.cuts else None
+    if not (split and labels and split.name == "train_test_split" and len(split.inputs) == 2):
+        return None
+    as_split = features.columns is split.inputs[0].columns and labels.columns is split.inputs[1].columns
+    one_series = features.columns.single is not None and labels.made_of("file", "bundled")
+    return (
+        split
+        if as_split and one_series and fit.model.task == "classifier" and not labels.columns.single
+        else None
+    )
 
 
 def _is_large_training_side(cut: Cut) -> bool:

@@ -15,6 +15,8 @@ from mlmistakes_lint.api import (
     searches,
 )
 
+from ..reading.syntax import kind
+
 
 class NarrowGrid(Rule):
     name = "narrow-grid"
@@ -53,7 +55,11 @@ class NarrowGrid(Rule):
         for search in searches(flow):
             for grid in search.grids:
                 for axis in filter(_is_scale, grid):
-                    if self._is_narrow(axis, search, grid) and not self._refines(flow, axis, search):
+                    if (
+                        self._is_narrow(axis, search, grid)
+                        and not self._refines(flow, axis, search)
+                        and not _is_an_exponent(axis)
+                    ):
                         yield _problem(axis, search)
 
     def _is_wide(self, factor: float) -> bool:
@@ -81,6 +87,12 @@ def _is_scale(axis: Axis) -> bool:
             return "tree" not in axis.model.traits
         return axis.drawn is None and (axis.parameter == "alpha" or axis.name != "gamma")
     return axis.parameter in hyperparameters.SCALES
+
+
+def _is_an_exponent(axis: Axis) -> bool:
+    """A drawn number that is computed with, as in `10 ** x`, is not the setting itself."""
+    parent = axis.site.parent if axis.drawn else None
+    return parent is not None and kind(parent) == "BinaryOperation"
 
 
 def _family(axis: Axis) -> str | None:

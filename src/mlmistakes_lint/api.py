@@ -55,7 +55,7 @@ from mlmistakes_lint.flow.record import Flow, query
 from mlmistakes_lint.flow.reported import SUSPICIOUS_SCORE, reported
 from mlmistakes_lint.flow.rows import Cut, Dataset, Part, Rows
 from mlmistakes_lint.flow.searches import Axis, Search, searches
-from mlmistakes_lint.flow.sides import Interval
+from mlmistakes_lint.flow.sides import Interval, Test
 from mlmistakes_lint.flow.story import called_from, story
 from mlmistakes_lint.flow.table import Table, of_type
 from mlmistakes_lint.flow.values import (
@@ -133,6 +133,7 @@ __all__ = [
     "Split",
     "Statistic",
     "Table",
+    "Test",
     "Thing",
     "Thinned",
     "Transform",

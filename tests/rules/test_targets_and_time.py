@@ -47,6 +47,12 @@ df["y"] = df["v"] > 0.5
 SVC().fit(df[["v"]], df["y"])
 SVC().fit(df, df["y"])  # expect""",
     "a table merged with itself": TABLE + 'df = df.merge(df, on="key")\nSVC().fit(df[["v"]], df["y"])',
+    "a list that is reversed": TABLE
+    + 'names = ["v", "y"]\nnames.reverse()\nSVC().fit(df[["v"]], df[names[0]])',
+    "a name inserted in front": TABLE
+    + 'names = ["v"]\nnames.insert(0, "y")\nSVC().fit(df[["v"]], df[names[0]])',
+    "a list that is sorted": TABLE + 'SVC().fit(df[["v"]], df[sorted(["v", "y"], reverse=True)[0]])',
+    "a slice of names": TABLE + 'SVC().fit(df.loc[:, "v":"y"], df["y"])  # expect',
     "synthetic data": "X = np.random.rand(9, 1)\nRidge().fit(X, 3 * X[:, 0] ** 2)",
     "a batch that holds its label": "def step(batch):\n    SVC().fit(batch, batch.label)",
     "labels made from the text": TABLE
@@ -94,6 +100,14 @@ FUTURE_FEATURE = {
     + """usual = df.groupby("day_of_year")["w"].mean().rolling(7, center=True).mean()
 df["v"] = df["day_of_year"].map(usual)"""
     + USE,
+    "a forward fill of another column": SERIES
+    + 'df["w"] = df["w"].ffill()\ndf["v"] = df["v"].bfill()  # expect'
+    + USE,
+    "a forward fill by name": SERIES + 'df = df.fillna(method="ffill").fillna(method="bfill")' + USE,
+    "a tensor that is resized": SERIES
+    + 'import torch\ndf["v"] = torch.nn.functional.interpolate(df["v"], size=3)'
+    + USE,
+    "offsets both ways": SERIES + 'for k in (1, -1):\n    df["v"] = df["w"].shift(k)  # expect' + USE,
     "a forward fill": SERIES + "df = df.ffill().bfill()" + USE,
     "a forward join": SERIES
     + """other = pd.read_csv("rates.csv")[["date", "v"]]

@@ -109,3 +109,10 @@ def test_a_long_chain_of_branches_keeps_the_leak():
     arms = "".join(f"elif n == {n}:\n    z = {n}\n" for n in range(500))
     code = FRAME.format(f"n = input()\nif n:\n    X = {LEAK}(X)\n{arms}")
     assert len(findings("fit-before-split", code)) == 1
+
+
+def test_unit_tests_are_not_programs():
+    code = "def test_it(df):\n    assert SVC().fit(df, df.y).score(df, df.y)\n"
+    assert findings("target-as-feature", code)
+    assert not findings("target-as-feature", code, filename="test_models.py")
+    assert not findings("target-as-feature", "import pytest\n" + code)

@@ -13,9 +13,10 @@ Extent = Literal["all", "numeric"]
 
 
 class Position(NamedTuple):
-    """The name of a column that was picked by number, from a table that lacked `dropped`."""
+    """The name of a column that was picked by number, from the table `view` less its `dropped`."""
 
     number: int
+    view: object
     dropped: frozenset[Hashable]
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from mlmistakes_lint.flow.columns import NO_MARKS, Marks
 from mlmistakes_lint.flow.events import Applied, Named, Saved, Score
-from mlmistakes_lint.flow.holdouts import Holdout, holdouts
+from mlmistakes_lint.flow.holdouts import Holdout, holdouts, is_test_side, looks_held_out
 from mlmistakes_lint.flow.marks import Adjusted, Learned, Statistic
 from mlmistakes_lint.flow.moment import Event
 from mlmistakes_lint.flow.record import Flow, query
@@ -57,20 +57,47 @@ def _has_test_set(flow: Flow, watched: Holdout) -> bool:
 
 def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
     held, trained = _with_labels(holdout)
-    on_held, on_trained = _marks_on_held(flow, holdout), _marks_on_trained(holdout)
+    on_held, on_trained = _marks_on_held(flow, holdout), _marks_on_trained(flow, holdout)
     for mark in on_held | on_trained:
         if not isinstance(mark, Learned | Adjusted | Statistic) or not mark.can_meet(holdout.event):
             continue
         rows = _seen_by(mark)
-        if not rows.reaches(held):
+        if not rows.reaches(held) or _keeps_to_one_side(mark, holdout):
             continue
         saw_no_training_rows = rows.disjoint(trained) if trained else held.covers(rows)
         if saw_no_training_rows:
             reaches_a_model = mark in on_held and (trained or holdout.prediction)
-            if reaches_a_model and set(rows.datasets) <= set(held.datasets):
+            if reaches_a_model and _is_only_of(rows, held) and _stands_against_training(mark, holdout):
                 yield Exposure(mark, "held-out rows alone", holdout)
         elif (rows.reaches(trained) and mark in on_trained) or (not trained and holdout.cut):
             yield Exposure(mark, "all folds" if holdout.is_fold else "both sides", holdout)
+
+
+def _keeps_to_one_side(mark: Learned | Adjusted | Statistic, holdout: Holdout) -> bool:
+    """A statistic by year carries nothing across a split by year."""
+    statistic = mark.statistic if isinstance(mark, Adjusted) else mark
+    cut = holdout.cut
+    if not isinstance(statistic, Statistic) or cut is None or not isinstance(cut.key, tuple):
+        return False
+    return any(cut.key[0] == ("column", name) for name in statistic.by)
+
+
+def _is_only_of(seen: Rows, held: Rows) -> bool:
+    """It did not also see another dataset, or the whole of one from which the held-out rows were cut."""
+    whole = any(not part.deliberate_cuts and part.dataset.role != "test" for part in seen)
+    return set(seen.datasets) <= set(held.datasets) and not (whole and any(map(is_test_side, held.cuts)))
+
+
+def _stands_against_training(mark: Event, holdout: Holdout) -> bool:
+    """Unknown rows beside a known fit are held out only if the training rows were prepared too."""
+    if (
+        holdout.cut
+        or not holdout.trained
+        or not holdout.held.made_of("opaque")
+        or looks_held_out(holdout.held.rows)
+    ):
+        return True
+    return bool(holdout.trained.marks(type(mark)))
 
 
 def _with_labels(holdout: Holdout) -> tuple[Rows, Rows]:
@@ -102,9 +129,13 @@ def _fitted_steps(labels: Table | None) -> Marks:
     return frozenset(mark for mark in marks if isinstance(mark, Learned))
 
 
-def _marks_on_trained(holdout: Holdout) -> Marks:
-    marks = holdout.trained.columns.marks if holdout.trained else NO_MARKS
-    return marks | _fitted_steps(holdout.fit.labels) if holdout.fit else marks
+def _marks_on_trained(flow: Flow, holdout: Holdout) -> Marks:
+    if holdout.trained is None:
+        return NO_MARKS
+    marks = holdout.trained.columns.marks
+    if holdout.fit:
+        return marks | _fitted_steps(holdout.fit.labels)
+    return marks | (_kept(flow) & frozenset(_applied_to(flow, holdout.trained.rows, holdout)))
 
 
 def _marks_on_held(flow: Flow, holdout: Holdout) -> Marks:
@@ -113,14 +144,21 @@ def _marks_on_held(flow: Flow, holdout: Holdout) -> Marks:
         return marks
     # No model shows what is used, so whatever was done to these rows counts, unless it was to predictions.
     on_predictions = [score.predicted.columns.marks for score in flow.all(Score) if score.predicted]
-    return marks.union(_applied_to_held(flow, holdout)).difference(*on_predictions)
+    return marks.union(_applied_to(flow, holdout.held.rows, holdout)).difference(*on_predictions)
 
 
-def _applied_to_held(flow: Flow, holdout: Holdout) -> Iterator[Event]:
-    """What a helper applies in passing counts only if its result is named or saved."""
-    named = [Data(each.table) for each in flow.all(Named)]
-    kept = marks_in(*named, *[each.value for each in flow.all(Saved)])
+def _applied_to(flow: Flow, rows: Rows, holdout: Holdout) -> Iterator[Event]:
+    """Arithmetic, which may be part of a formula, and a helper's work count only if the result is kept."""
     for applied in flow.all(Applied):
-        in_passing = len(applied.at.callers) > len(holdout.event.at.callers) and applied.mark not in kept
-        if holdout.held.rows.covers(applied.table.rows) and not in_passing:
-            yield applied.mark
+        mark = applied.mark
+        in_a_helper = len(applied.at.callers) > len(holdout.event.at.callers)
+        in_passing = in_a_helper or (isinstance(mark, Adjusted) and mark.how == "scales")
+        if rows.covers(applied.table.rows) and (not in_passing or mark in _kept(flow)):
+            yield mark
+
+
+@query
+def _kept(flow: Flow) -> Marks:
+    """The marks on data that is saved, or named as a training or a test set."""
+    named = [Data(each.table) for each in flow.all(Named)]
+    return marks_in(*named, *[each.value for each in flow.all(Saved)])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 
 from mlmistakes_lint.flow.events import Escaped, Fit, Loaded, Named, Prediction, Score, Split
@@ -35,22 +36,26 @@ class Holdout:
     def prediction(self) -> Prediction | None:
         return self.event if isinstance(self.event, Prediction) else None
 
-    @property
+    @cached_property
     def cut(self) -> Cut | None:
         """What parts the held rows from the training rows; None if they come from different datasets."""
         if self.trained:
             return self.held.rows.parted_by(self.trained.rows)
         return next(filter(is_test_side, reversed(self.held.rows.cuts)), None)
 
-    @property
+    @cached_property
     def split(self) -> Split | None:
         cut = self.cut
         return cut.split if cut else None
 
     @property
     def is_fold(self) -> bool:
+        """One of several folds. A splitter's first split, taken by itself, is a plain split."""
         split = self.split
-        return split is not None and split.method == "fold"
+        if split is None or split.method != "fold":
+            return False
+        by_hand = split.call is not None and split.call.name == ".split"
+        return not by_hand or bool((self.fit or self.event).at.loops)
 
     @property
     def only_watched(self) -> bool:

@@ -16,7 +16,7 @@ def targets(fit: Fit) -> list[tuple[Hashable, Column]]:
     features, labels = fit.features, fit.labels
     if labels is None or labels.columns.rest or not features.rows.same(labels.rows):
         return []
-    if features.marks(Alternative) or _is_a_record(features, labels) or _rebuilds_its_input(features, labels):
+    if features.marks(Alternative) or _is_a_record(features, labels) or _rebuilds_its_input(fit, labels):
         return []
     named = [(name, column) for name, column in labels.columns.named.items() if _is_named(column)]
     if features.made_of("made", "positions"):
@@ -33,9 +33,9 @@ def _is_a_record(features: Table, labels: Table) -> bool:
     )
 
 
-def _rebuilds_its_input(features: Table, labels: Table) -> bool:
-    origins = {column.origin for column in labels.columns.each()}
-    if len(origins) < 2 or features.columns.rest is not None:
+def _rebuilds_its_input(fit: Fit, labels: Table) -> bool:
+    features, origins = fit.features, {column.origin for column in labels.columns.each()}
+    if features.columns.rest is not None or (len(origins) < 2 and "network" not in fit.model.traits):
         return False
     return all(column.origin in origins for column in features.columns.each())
 

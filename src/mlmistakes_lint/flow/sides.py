@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable
 from typing import NamedTuple
 
@@ -95,7 +96,14 @@ class Test(NamedTuple):
         low, high = (self, other) if self.operator[0] == "<" or other.operator[0] == ">" else (other, self)
         if isinstance(low.operand, int | float) and isinstance(high.operand, int | float):
             return low.operand <= high.operand
+        if _is_date(low.operand) and _is_date(high.operand):
+            return str(low.operand) <= str(high.operand)
         return True
+
+
+def _is_date(operand: Hashable) -> bool:
+    """Written year first, so that it sorts as text."""
+    return isinstance(operand, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", operand) is not None
 
 
 def sides_disjoint(first: Hashable, second: Hashable) -> bool:

@@ -47,7 +47,7 @@ def _beats(holdout: Holdout | None) -> Iterable[Beat]:
 
 def called_from(event: Event) -> Beat:
     """The call that led into the helper where something happened."""
-    callers = event.at.callers
-    return (
-        Event(event.at._replace(site=callers[0], time=event.time - 1)) if callers else None
-    ), "called from here"
+    # The walk enters a function that nothing calls at its definition.
+    calls = (site for site in event.at.callers if type(site.node).__name__ != "FunctionDef")
+    site = next(calls, None)
+    return (Event(event.at._replace(site=site, time=event.time - 1)) if site else None), "called from here"

@@ -3,12 +3,12 @@
 from collections.abc import Hashable, Sequence
 from typing import Literal
 
-from mlmistakes_lint.flow.rows import Rows
 from mlmistakes_lint.flow.columns import Column, Columns, Marks, Transform, blend
 from mlmistakes_lint.flow.events import Choice, Prediction, Score, Split
 from mlmistakes_lint.flow.marks import Windowed
 from mlmistakes_lint.flow.moment import Event
 from mlmistakes_lint.flow.naming import is_period
+from mlmistakes_lint.flow.rows import Rows
 from mlmistakes_lint.flow.sides import Test
 from mlmistakes_lint.flow.table import Table, of_type
 from mlmistakes_lint.flow.values import (
@@ -64,6 +64,8 @@ def _without_tables(walk: Walker, symbol: str, left: Value, right: Value) -> Val
 
 def _binary(walk: Walker, symbol: str, left: Value, right: Value, site: Site) -> Data:
     first, second = as_data(walk, left, site), as_data(walk, right, site)
+    if symbol == "-" and first.kind == second.kind == "index":
+        return Data.new(site)  # As sets, these leave rows that no cut describes.
     if symbol == "+" and _are_lists_of_other_rows(first, second):
         rows = Rows.union([first.table.rows, second.table.rows])
         joined = first.table.holding(rows).marked(second.table.columns.marks)
@@ -86,7 +88,11 @@ def _binary(walk: Walker, symbol: str, left: Value, right: Value, site: Site) ->
 def _are_lists_of_other_rows(first: Data, second: Data) -> bool:
     """Adding the two sides of a split only makes sense for lists, which `+` joins end to end."""
     tables = first.table, second.table
-    if first.kind != "array" or second.kind != "array" or any(table.grain != "rows" or table.marks(Prediction) for table in tables):
+    if (
+        first.kind != "array"
+        or second.kind != "array"
+        or any(table.grain != "rows" or table.marks(Prediction) for table in tables)
+    ):
         return False
     cut = first.table.rows.parted_by(second.table.rows)
     roles = {dataset.role for table in tables for dataset in table.rows.datasets}

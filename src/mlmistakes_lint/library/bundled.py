@@ -5,6 +5,7 @@ from mlmistakes_lint.flow.events import Call
 from mlmistakes_lint.flow.rows import Dataset, Role, Rows
 from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import Bundle, Data, Kind, Thing, Value
+from mlmistakes_lint.library.pointwise import reshaped
 from mlmistakes_lint.library.registry import function
 from mlmistakes_lint.walk.containers import pair
 from mlmistakes_lint.walk.walker import Walker
@@ -50,4 +51,5 @@ def _keras(walk: Walker, call: Call) -> Value:
 @function(f"torchvision.{name}" for name in _IMAGES.split())
 def _torchvision(walk: Walker, call: Call) -> Value:
     roles: dict[object, Role] = {False: "test", "test": "test", "val": "validation"}
-    return Bundle(_labelled(call, roles.get(call.constant(1, "train", "split"))))
+    images, labels = _labelled(call, roles.get(call.constant(1, "train", "split")))
+    return Bundle((reshaped(images), labels))  # Its transforms are not followed.

@@ -1,12 +1,13 @@
 """Lists of column names that are computed from a table: `df.columns`, less some."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 from mlmistakes_lint.flow.columns import Columns
 from mlmistakes_lint.flow.events import Call
 from mlmistakes_lint.flow.values import NONE, Const, Data, Names, Selection, Seq, Value, marks_in
 from mlmistakes_lint.library.data import all_strings, column_names
 from mlmistakes_lint.library.registry import ANY, method
+from mlmistakes_lint.walk import limits
 from mlmistakes_lint.walk.walker import Walker
 
 
@@ -52,14 +53,18 @@ def name_operation(symbol: str, operands: Sequence[Value]) -> Value | None:
 def _in_both(mine: Selection, theirs: Selection) -> Selection:
     narrower = theirs.extent if mine.extent == "all" else mine.extent
     extent = narrower if "all" in (mine.extent, theirs.extent) else "some"
+    if theirs.columns is not None and theirs.columns is not mine.columns:
+        extent = "some"  # What another table holds is not known.
     return Selection(mine.columns, mine.without | theirs.without, extent, mine.marks | theirs.marks)
 
 
-def filtered(element: Value, conditions: Sequence[Value]) -> Value | None:
-    """`[name for name in df.columns if ...]`."""
+def filtered(element: Value, conditions: Sequence[Value], fails: Callable[[Value], bool]) -> Value | None:
+    """`[name for name in df.columns if ...]`. The names that are known are put to the test one by one."""
     if not isinstance(element, Names):
         return None
-    result: Value | None = Names(element.selection)
+    columns = element.selection.columns
+    known = [Const(name) for name in (columns.named if columns else ()) if isinstance(name, str)]
+    result: Value | None = without(element, Seq.of(filter(fails, known[: limits.UNROLLED_PASSES])))
     for condition in conditions:
         assert isinstance(result, Names)
         result = name_operation("&", [result, condition]) if isinstance(condition, Names) else some(result)

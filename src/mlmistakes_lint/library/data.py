@@ -108,12 +108,18 @@ def _gathered(sequence: Seq, site: Site) -> Data:
         columns = first.columns if len(tables) == 1 else Columns({}, Column(marks=marks, form=None))
         rows = Rows.union(table.rows for table in singles)
         return Data(Table(rows, columns, facts, first.order), "array")
-    if tables and sequence.items.exact and all(has_rows(t) and t.rows == tables[0].rows for t in tables):
+    if tables and sequence.items.exact and all(_are_aligned(table, tables[0]) for table in tables):
         return Data(side_by_side(tables), "array")
     dataset = Dataset(
         site, "opaque" if any(table.rows for table in tables) or not sequence.items.exact else "made"
     )
     return Data(Table(Rows.of(dataset), Columns.all_of(dataset, marks=marks), facts), "array")
+
+
+def _are_aligned(table: Table, first: Table) -> bool:
+    """The same rows, or the same side of a split of another input."""
+    cuts = table.rows.cuts
+    return has_rows(table) and (table.rows == first.rows or (bool(cuts) and cuts == first.rows.cuts))
 
 
 def side_by_side(tables: Sequence[Table]) -> Table:

@@ -142,7 +142,7 @@ def _inverse(walk: Walker, call: Call, receiver: Value) -> Value:
 
 @method(
     """predict predict_proba predict_log_proba decision_function predict_classes predict_generator
-    predict_on_batch""",
+    predict_on_batch score_samples""",
     *USED_AS_ESTIMATORS,
 )
 def _predict(walk: Walker, call: Call, receiver: Value) -> Value | None:
@@ -220,3 +220,18 @@ def estimator_attribute(walk: Walker, estimator: Estimator, name: str, site: Sit
         data = Data.summary(frozenset([mark]))
         return Data(data.table._replace(rows=mark.rows, grain="rows"), "array")
     return None
+
+
+@method("__call__", Estimator, first=True)
+def _call_step(walk: Walker, call: Call, step: Estimator) -> Value | None:
+    """A preprocessing layer is called on data; on a symbolic input it is only wired in."""
+    return _transform(walk, call, step) if step.role == "step" and isinstance(call.arg(0), Data) else None
+
+
+@function("builtins.hasattr")
+def _has_attribute(walk: Walker, call: Call) -> Value:
+    """What an estimator has learned goes by names that end in an underscore."""
+    owner, name = call.arg(0), call.constant(1)
+    if isinstance(owner, Estimator) and owner.role == "step" and name in FITTED_ATTRIBUTES:
+        return Const(owner.learned is not None)
+    return walk.number()

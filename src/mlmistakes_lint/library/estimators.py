@@ -184,6 +184,7 @@ def fit(walk: Walker, call: Call, value: Value, features: Table, labels: Table |
         for step, chosen in _branches(walk, call, estimator, features):
             fit(walk, call, step, chosen, labels)
         return None
+    features = _through_fitted_layers(walk, call, estimator, features)
     learn(walk, call, estimator, features, labels)
     used_as_step = estimator.role == "unknown" and labels is None and call.last_name == "fit_transform"
     if used_as_step or estimator.role in ("step", "sampler"):
@@ -262,7 +263,16 @@ def apply_model(walk: Walker, call: Call, value: Value, features: Table, method:
         return apply_model(walk, call, estimator.inner[-1], features, method)
     if estimator.family == "clusterer":
         return Data(transformed(walk, call, estimator, features), "array")
+    features = _through_fitted_layers(walk, call, estimator, features)
     return predict(walk, call, estimator, features, output_of(estimator, method))
+
+
+def _through_fitted_layers(walk: Walker, call: Call, network: Estimator, features: Table) -> Table:
+    """A preprocessing layer keeps what it was adapted to, however the network is trained."""
+    for layer in network.inner if "network" in network.traits else ():
+        if isinstance(layer, Estimator) and layer.role == "step":
+            features = transformed(walk, call, layer, features)
+    return features
 
 
 def part_examples(

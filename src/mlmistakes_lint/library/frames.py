@@ -12,9 +12,11 @@ from mlmistakes_lint.library.data import (
     along_columns,
     any_row,
     as_data,
+    assigned,
     change,
     column_names,
     derived,
+    is_string,
     mention,
     own_name,
     result_of,
@@ -31,6 +33,11 @@ from mlmistakes_lint.walk.walker import Walker
     "pandas.DataFrame pandas.Series pandas.from_dict pandas.from_records polars.DataFrame polars.Series"
 )
 def _construct(walk: Walker, call: Call) -> Value:
+    name_first = call.name == "polars.Series" and is_string(call.arg(0))
+    if name_first and (values := call.arg(1, "values")):
+        table = as_data(walk, values, call.site).table
+        name = call.constant(0)
+        return Data(table.having(Columns.one(assigned(walk, name, table, call.site), name)), "series")
     content = call.arg(0, "data")
     data = _content(walk, call, content)
     table = data.table
@@ -133,6 +140,9 @@ def _insert(walk: Walker, call: Call, data: Data) -> Value | None:
     if value is None:
         return None
     write_columns(walk, data, [name], value, call.site)
+    columns = data.table.columns
+    # The columns are no longer in the order in which they were named.
+    change(walk, data, data.table.having(columns._replace(rest=columns.rest or Column())))
     return NONE
 
 

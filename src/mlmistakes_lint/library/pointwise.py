@@ -21,7 +21,7 @@ from mlmistakes_lint.library.data import (
     result_of,
 )
 from mlmistakes_lint.library.registry import function, method
-from mlmistakes_lint.library.series import fill_from_later
+from mlmistakes_lint.library.series import fill_along_rows
 from mlmistakes_lint.library.tables import operations
 from mlmistakes_lint.walk.calls import call_value, invoke, new_call
 from mlmistakes_lint.walk.objects import Bound, Function, Method
@@ -149,8 +149,8 @@ def filled(walk: Walker, call: Call, table: Table, value: Value | None) -> Table
 
 @method("fillna fill_null fill_nan combine_first", Data)
 def _fill(walk: Walker, call: Call, data: Data) -> Value:
-    if call.constant(1, "method", "strategy") in ("bfill", "backfill", "backward"):
-        return fill_from_later(walk, call, data)
+    if call.constant(1, "method", "strategy") in ("bfill", "backfill", "backward", "ffill", "pad"):
+        return fill_along_rows(walk, call, data)
     return result_of(walk, call, data, filled(walk, call, data.table, call.arg(0, "value", "other")))
 
 
@@ -215,7 +215,12 @@ def _applied(walk: Walker, call: Call, data: Data, action: Value) -> Data:
             data, Columns.one(Column(form=None)) if by_row else reshaped(data).table.columns, "series"
         )
     if whole:
-        return result if result.table.rows.related(table.rows) or not result.table.rows else reshaped(data)
+        followed = result.table.rows.related(table.rows) or not result.table.rows
+        return (
+            Data(result.table, data.kind if result.table.rows else result.kind)
+            if followed
+            else reshaped(data)
+        )
     columns = _columns_from_one_row(walk, call, table, result.table, by_row=by_row)
     return derived(data, columns, "series" if columns.single else None)
 

@@ -9,7 +9,7 @@ from mlmistakes_lint.flow.sides import Bound, Interval, Test
 from mlmistakes_lint.flow.table import Table, of_type
 from mlmistakes_lint.flow.values import Bundle, Const, Data, Number, Seq, Slice, Span, Value, key_of
 from mlmistakes_lint.library.arithmetic import NULL, other_side
-from mlmistakes_lint.library.data import as_data, marks_of
+from mlmistakes_lint.library.data import as_data, marks_of, only
 from mlmistakes_lint.sources.site import Site
 from mlmistakes_lint.walk.folding import is_number, numbers
 from mlmistakes_lint.walk.walker import Walker
@@ -138,6 +138,10 @@ def _row(walk: Walker, table: Table, key: Value, site: Site) -> Table:
         table = _within_loop(walk, table, key, site)
         if key.loop and (key.offset or key.base is not key.loop):
             table = table.having(table.columns.renewed(("rows away", key_of(key))))
+    elif isinstance(key, Const) and table.grain != "row":
+        table = table._replace(
+            facts=table.facts - only(table.facts, Ordered)
+        )  # Its first or last row is no series.
     return picked_row(table)
 
 

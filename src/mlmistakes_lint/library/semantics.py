@@ -1,6 +1,6 @@
 """Answers the walk's questions about libraries, by finding the table entry or the handler."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -45,6 +45,7 @@ from mlmistakes_lint.library import (  # noqa: F401
     polars_frames,
     regressions,
     searching,
+    sessions,
     smoothing,
     splitting,
     stdlib,
@@ -247,8 +248,10 @@ class Libraries:
                 return [Data(value.table, value.kind) for _ in range(count)]
         return [Data.new(site) for _ in range(count)]
 
-    def filtered(self, element: Value, conditions: Sequence[Value]) -> Value | None:
-        return column_names.filtered(element, conditions)
+    def filtered(
+        self, element: Value, conditions: Sequence[Value], fails: Callable[[Value], bool]
+    ) -> Value | None:
+        return column_names.filtered(element, conditions, fails)
 
     def collected(self, walk: Walker, sequence: Seq, item: Value, site: Site) -> Value:
         return collecting.collected(walk, sequence, item, site)

@@ -5,16 +5,12 @@ from dataclasses import dataclass
 from mlmistakes_lint.flow.columns import Column, Columns
 from mlmistakes_lint.flow.events import Call
 from mlmistakes_lint.flow.marks import Ordered, Windowed
-from mlmistakes_lint.flow.moment import Event
 from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import Bundle, Const, Data, Number, Value
 from mlmistakes_lint.library.data import along_columns, as_data, only, result_of
 from mlmistakes_lint.library.registry import ANY, function, method
 from mlmistakes_lint.walk.folding import is_number
 from mlmistakes_lint.walk.walker import Walker
-
-_RECENT_EVENTS = 12
-"""A forward fill among this many events is taken to belong to the same chain of fills."""
 
 
 @dataclass(eq=False)
@@ -103,23 +99,18 @@ def _numbering(walk: Walker, call: Call, data: Data) -> Value:
 
 @method("ffill", Data)
 def _fill_forwards(walk: Walker, call: Call, data: Data) -> Value:
-    return result_of(walk, call, data, data.table)
-
-
-def _is_forward_fill(event: Event) -> bool:
-    return isinstance(event, Call) and (
-        event.name == ".ffill" or event.constant(None, "method") in ("ffill", "pad")
-    )
+    mark = Windowed(call.at, "a forward fill", ahead=False)
+    return result_of(walk, call, data, data.table.marked(frozenset([mark])))
 
 
 @method("bfill backfill interpolate", Data)
-def fill_from_later(walk: Walker, call: Call, data: Data) -> Value:
+def fill_along_rows(walk: Walker, call: Call, data: Data) -> Value:
     """Filling what a lag or a forward fill left empty touches only the first rows."""
     table, interpolates = data.table, call.last_name == "interpolate"
-    forwards = call.constant(0, "method") in ("pad", "ffill")
-    after_forward_fill = any(map(_is_forward_fill, walk.flow.events[-_RECENT_EVENTS:]))
-    after_lag = table.marks(Windowed) and not interpolates
-    if not (forwards or after_forward_fill or after_lag or along_columns(call, None)):
+    if call.constant(int(call.last_name == "fillna"), "method") in ("pad", "ffill"):
+        return _fill_forwards(walk, call, data)
+    resizes = call.name.startswith("torch.")
+    if not (resizes or along_columns(call, None) or (table.marks(Windowed) and not interpolates)):
         how = "interpolation" if interpolates else "a backward fill"
         table = table.marked(frozenset([Windowed(call.at, how, ahead=True)]))
     return result_of(walk, call, data, table)

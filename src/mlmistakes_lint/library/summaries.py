@@ -82,7 +82,10 @@ def _count(walk: Walker, call: Call, data: Data) -> Value | None:
 @method(operations.DESCRIPTIONS, Data)
 def _description(walk: Walker, call: Call, data: Data) -> Value:
     mention(walk, data.table, [own_name(data.table)], call.last_name, call.site)
-    return Data.summary(only(inherited(walk, data.table), Score))
+    marks = only(inherited(walk, data.table), Score)
+    if call.last_name == "describe" and has_rows(data.table) and not marks:
+        marks |= {statistic(walk, data.table, "describe", call.site)}
+    return Data.summary(marks)
 
 
 @method(operations.RANKINGS, Data)

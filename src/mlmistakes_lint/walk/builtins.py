@@ -17,12 +17,13 @@ from mlmistakes_lint.flow.values import (
     Seq,
     Span,
     Text,
+    Thing,
     Value,
     text_of,
 )
 from mlmistakes_lint.walk import folding, limits
 from mlmistakes_lint.walk.calls import builtin, invoke
-from mlmistakes_lint.walk.containers import any_item, element, listed, pair
+from mlmistakes_lint.walk.containers import any_item, element, listed, pair, reordered
 from mlmistakes_lint.walk.names import own_attribute
 from mlmistakes_lint.walk.objects import Instance, Super
 from mlmistakes_lint.walk.walker import Walker
@@ -56,9 +57,8 @@ def _collect(walk: Walker, call: Call) -> Value | None:
     if source is None:
         return Seq(Items(()), "set" if call.last_name == "set" else "list")
     if isinstance(source, Seq):
-        ordered = source.items.exact and (call.last_name != "sorted" or source.constants() is not None)
-        values = source.items.values[:: -1 if call.last_name == "reversed" else 1]
-        return Seq(Items(values, ordered), "range" if source.kind == "range" else "list", source.site)
+        items = reordered(source, call) if call.last_name in ("sorted", "reversed") else source.items
+        return Seq(items, "range" if source.kind == "range" else "list", source.site)
     if isinstance(source, Map):
         keys = listed(walk, source)
         return Seq.of(keys or [any_item(walk, source, call.site)], exact=keys is not None)
@@ -125,7 +125,7 @@ def _str(walk: Walker, call: Call) -> Value | None:
     return None if isinstance(call.arg(0), Data) else folding.text(text_of(call.arg(0)))
 
 
-@builtin("isinstance issubclass hasattr callable")
+@builtin("isinstance issubclass callable")
 def _undecided(walk: Walker, call: Call) -> Value:
     return walk.number()
 
@@ -141,7 +141,12 @@ def _super(walk: Walker, call: Call) -> Value | None:
 @builtin("getattr")
 def _getattr(walk: Walker, call: Call) -> Value | None:
     name = call.constant(1)
-    return own_attribute(walk, call.args[0], name, call.site) if isinstance(name, str) else None
+    if not isinstance(name, str):
+        return None
+    owner = call.args[0]
+    if isinstance(owner, Thing):
+        return walk.semantics.attribute(walk, owner, name, call.site)
+    return own_attribute(walk, owner, name, call.site)
 
 
 @builtin("setattr")

@@ -7,6 +7,7 @@ import libcst as cst
 from mlmistakes_lint.flow.moment import Assumption
 from mlmistakes_lint.flow.values import NONE, Const, Data, Either, Map, Number, Seq, Value, key_of
 from mlmistakes_lint.walk.folding import fold, is_number
+from mlmistakes_lint.walk.modules import dotted_name
 from mlmistakes_lint.walk.walker import Walker
 
 COMPARISONS: dict[type, str] = {
@@ -96,7 +97,7 @@ def _supposing(walk: Walker, assumption: Assumption) -> Verdict:
 
 def compare(walk: Walker, symbol: str, left: Value, right: Value, node: cst.CSTNode) -> Value:
     if symbol in ("is", "is not") or (symbol in ("==", "!=") and right is NONE):
-        same = _identical(left, right)
+        same = None if left is NONE and walk.repeating and _is_best_so_far(node) else _identical(left, right)
         return walk.number() if same is None else Const(same == (symbol in ("is", "==")))
     # One pass stands for all, so a counter's first value decides nothing.
     if is_number(left) and is_number(right) and walk.repeating:
@@ -109,6 +110,11 @@ def compare(walk: Walker, symbol: str, left: Value, right: Value, node: cst.CSTN
     ):
         return walk.number()
     return fold(symbol, left, right) or walk.semantics.operate(walk, symbol, (left, right), walk.site(node))
+
+
+def _is_best_so_far(node: cst.CSTNode) -> bool:
+    """Such a variable is None only on a loop's first pass."""
+    return isinstance(node, cst.Comparison) and "best" in dotted_name(node.left).lower()
 
 
 def _identical(left: Value, right: Value) -> bool | None:

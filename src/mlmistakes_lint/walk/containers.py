@@ -159,13 +159,24 @@ def _remove_at(walk: Walker, sequence: Seq, index: int | None) -> None:
     walk.journal.set(sequence, "items", Items(tuple(values), exact=position is not None))
 
 
-@builtin("append add insert appendleft", Seq)
+@builtin("append add", Seq)
 def _append(walk: Walker, call: Call) -> Value:
     if isinstance(call.receiver, Seq) and call.args:
         item = call.args[-1]
         if walk.repeating:
             item = walk.semantics.collected(walk, call.receiver, item, call.site)
         extend(walk, call.receiver, [item])
+    return NONE
+
+
+@builtin("insert", Seq)
+def _insert(walk: Walker, call: Call) -> Value:
+    if isinstance(call.receiver, Seq) and len(call.args) == 2:
+        index = _index(call.args[0])
+        extend(walk, call.receiver, call.args[1:], exact=index is not None)
+        *values, item = call.receiver.items.values
+        values.insert(index or 0, item)
+        walk.journal.set(call.receiver, "items", call.receiver.items._replace(values=tuple(values)))
     return NONE
 
 
@@ -223,7 +234,26 @@ def copied(value: Value) -> Value:
 
 @builtin("sort reverse", Seq)
 def _sort(walk: Walker, call: Call) -> Value:
+    if isinstance(call.receiver, Seq):
+        walk.journal.set(call.receiver, "items", reordered(call.receiver, call))
     return NONE
+
+
+def reordered(sequence: Seq, call: Call) -> Items:
+    """The items after a call that sorts or reverses them."""
+    values, exact = sequence.items
+    if call.last_name.startswith("reverse"):
+        return Items(values[::-1], exact)
+    constants, descending = sequence.constants(), call.constant(None, "reverse", default=False)
+    kinds = {type(constant) for constant in constants or ()}
+    if (
+        constants is None
+        or "key" in call.kwargs
+        or descending is ...
+        or not (kinds <= {str} or kinds <= {int, float})
+    ):
+        return Items(values, exact=False)
+    return Items(tuple(map(Const, sorted(constants, reverse=bool(descending)))))
 
 
 @builtin("items keys values", Map)

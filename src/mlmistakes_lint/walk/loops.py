@@ -24,7 +24,9 @@ def _passes(walk: Walker, iterable: Value) -> Sequence[Value] | None:
     if not items or len(items) * walk.passes > limits.UNROLLED_PASSES or walk.budget <= 0:
         return None
     settings = len(items) > 1 and all(is_number(item) and not isinstance(item, Length) for item in items)
-    return None if settings else items
+    # Offsets that point both ways do not all mean the same.
+    signs = {item.value < 0 for item in items if isinstance(item, Const)} if settings else set()
+    return None if len(signs) == 1 or (settings and len(items) > limits.OPTIONS) else items
 
 
 def _repeat(walk: Walker, loop: Loop, items: Sequence[Value], body: Callable[[Value], Exit]) -> Exit:
@@ -82,6 +84,7 @@ class _Collector:
         self.exact = True
         self.column_names: Value | None = None
         """The result, if the comprehension only filters the column names of a table."""
+        self.passes = 0
 
     def clause(self, clause: cst.CompFor) -> None:
         walk = self.walk
@@ -94,7 +97,8 @@ class _Collector:
         self.exact = exact and items is not None
         _repeat(walk, loop, items or [element(walk, iterable, loop)], one_pass)
         plain = all(isinstance(value, Const | Number | Text) for _, value in self.results[start:])
-        if items is None and known and plain and len(known) * walk.passes <= limits.ITEMS:
+        affordable = self.passes < limits.COMPREHENSION_PASSES
+        if items is None and known and plain and affordable and len(known) * walk.passes <= limits.ITEMS:
             # Only arithmetic or text came of it, which is cheap and worth knowing exactly.
             del self.results[start:]
             self.exact = exact
@@ -103,6 +107,7 @@ class _Collector:
 
     def _pass(self, clause: cst.CompFor, item: Value) -> None:
         walk, node = self.walk, self.node
+        self.passes += 1
         assign(walk, clause.target, item)
         conditions = [walk.evaluate(condition.test) for condition in clause.ifs]
         verdicts = [truth(walk, condition).known for condition in conditions]
@@ -119,7 +124,11 @@ class _Collector:
                 kept = walk.semantics.collected(walk, self.empty, value, walk.site(node))
             self.results.append((item, kept))
             if value is item and isinstance(item, Names):
-                self.column_names = walk.semantics.filtered(item, conditions)
+                self.column_names = walk.semantics.filtered(item, conditions, partial(self._fails, clause))
+
+    def _fails(self, clause: cst.CompFor, item: Value) -> bool:
+        assign(self.walk, clause.target, item)
+        return any(decide(self.walk, condition.test).known is False for condition in clause.ifs)
 
 
 @visits(cst.ListComp, cst.SetComp, cst.GeneratorExp, cst.DictComp)

@@ -9,6 +9,7 @@ from mlmistakes_lint.flow.moment import Assumption
 from mlmistakes_lint.flow.values import Value
 from mlmistakes_lint.sources.parse import Block
 from mlmistakes_lint.sources.site import Site
+from mlmistakes_lint.sources.source import Source
 
 # Importing these registers the visitors of their nodes.
 from mlmistakes_lint.walk import definitions, loops, statements  # noqa: F401
@@ -16,6 +17,9 @@ from mlmistakes_lint.walk.calls import follow, instantiate, new_call
 from mlmistakes_lint.walk.modules import new_scope, run_blocks
 from mlmistakes_lint.walk.objects import Class, Function, Module
 from mlmistakes_lint.walk.walker import Frame, Walker
+
+_TEST_IMPORT = re.compile(r"\n(?:import|from) (?:pytest|unittest)\b(?!\.mock| import mock)")
+_TEST_WITH_ASSERT = re.compile(r"def test\w*\((?:.*\n){1,80}?.*assert")
 
 
 def walk_program(walk: Walker, body: Sequence[Block]) -> None:
@@ -27,7 +31,14 @@ def walk_program(walk: Walker, body: Sequence[Block]) -> None:
     walk.scripts.append(path)
     walk.frame = Frame(scope, body[0])
     run_blocks(walk, body, scope, lazily=False)
-    _walk_uncalled(walk)
+    if not _holds_unit_tests(walk.flow.source):
+        _walk_uncalled(walk)
+
+
+def _holds_unit_tests(source: Source) -> bool:
+    """Tests misuse models on purpose, and their scores are nobody's results."""
+    named = source.path.stem.startswith(("test_", "conftest")) or source.path.stem.endswith("_test")
+    return bool(_TEST_IMPORT.search("\n" + source.code) or (named and _TEST_WITH_ASSERT.search(source.code)))
 
 
 def _walk_uncalled(walk: Walker) -> None:
@@ -35,7 +46,7 @@ def _walk_uncalled(walk: Walker) -> None:
     mentions: Counter[str] | None = None
     done = 0
     while done < len(walk.defined):
-        functions = [each for value in walk.defined[done:] for each in _functions(value)]
+        functions = [each for value in walk.defined[done:] for each in _functions(value, set())]
         done = len(walk.defined)
         waiting = [function for function in functions if not walk.followed[function.node]]
         if len(waiting) > 1:
@@ -46,9 +57,12 @@ def _walk_uncalled(walk: Walker) -> None:
                 _walk_alone(walk, function)
 
 
-def _functions(value: Value) -> list[Function]:
+def _functions(value: Value, seen: set[Value]) -> list[Function]:
+    """A class may be its own attribute."""
+    seen.add(value)
     members = value.scope.names.values() if isinstance(value, Class) else [value]
-    nested = [function for member in members if isinstance(member, Class) for function in _functions(member)]
+    classes = (member for member in members if isinstance(member, Class) and member not in seen)
+    nested = [function for member in classes for function in _functions(member, seen)]
     return [member for member in members if isinstance(member, Function)] + nested
 
 

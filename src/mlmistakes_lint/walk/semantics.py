@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
@@ -60,7 +60,9 @@ class Semantics(Protocol):
 
     def unpacked(self, walk: Walker, value: Value, count: int, site: Site) -> Sequence[Value]: ...
 
-    def filtered(self, element: Value, conditions: Sequence[Value]) -> Value | None:
+    def filtered(
+        self, element: Value, conditions: Sequence[Value], fails: Callable[[Value], bool]
+    ) -> Value | None:
         """The result of `[x for x in ... if conditions]`, if it is more than a list of such items."""
 
     def collected(self, walk: Walker, sequence: Seq, item: Value, site: Site) -> Value:

@@ -79,7 +79,10 @@ COPYING = _names(
 """They return a changed copy, and change nothing unless told `inplace=True`."""
 
 BLANKS = _names("zeros ones empty full zeros_like ones_like empty_like full_like ndarray")
-RANDOM = _names("rand randn random normal uniform standard_normal random_sample binomial poisson")
+RANDOM = _names(
+    """rand randn random normal uniform standard_normal random_sample binomial poisson lognormal exponential
+    gamma beta multivariate_normal"""
+)
 
 AUGMENTING = _names("flip fliplr flipud mirror rotate rot affine warp blur noise jitter augment stretch zoom")
 """Words in the names of functions that make a new sample out of an old one."""

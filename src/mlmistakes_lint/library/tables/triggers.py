@@ -3,6 +3,7 @@
 MODELLING = (
     "sklearn",
     "keras",
+    "tensorflow",
     "torch",
     "xgboost",
     "lightgbm",
