@@ -22,12 +22,14 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
-from .raw import is_raw_table
+from .raw import holds_pixels, is_raw_table
 
 _LOOKS = frozenset(
     """describe hist histogram boxplot plot bar barh pie kde density scatter scatter_matrix iplot crosstab
     pivot_table groupby unique set profile_report ProfileReport""".split()
 ).union(operations.STATISTICS, operations.COUNTS - {"len", "size", "count"})
+_COUNTS_CLASSES = ("sklearn.classification_report", "sklearn.confusion_matrix")
+_NUMBERED = re.compile(r"(ch|chapter|part|step|lesson)?[ _-]?(\d\d?)(?![\da-z])", re.IGNORECASE)
 
 
 class TargetNotInspected(Rule):
@@ -43,7 +45,8 @@ class TargetNotInspected(Rule):
         Call `value_counts()`, `describe()` or `hist()` on the target before training.
     """
     ignore_when = """
-        Another notebook explores the data.
+        Another notebook explores the data. The later ones of a numbered series, such as `03_train.ipynb`,
+        are not reported.
     """
     wrong = """
         # %%
@@ -67,7 +70,9 @@ class TargetNotInspected(Rule):
     triggers = triggers.MODELLING
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        for fit in trained_models(flow) if flow.source.is_notebook else ():
+        if not flow.source.is_notebook or _continues_a_series(flow) or flow.calls(*_COUNTS_CLASSES):
+            return
+        for fit in trained_models(flow):
             rows, labels = fit.features.rows, targets(fit)
             own = all(
                 each.kind == "file" and is_raw_table(each) and each.site.path == flow.source.path
@@ -79,6 +84,7 @@ class TargetNotInspected(Rule):
             if (
                 isinstance(name, str)
                 and column.origin == Origin(name)
+                and not holds_pixels(flow, fit.features)
                 and not _is_inspected(flow, rows, name)
             ):
                 yield Problem(
@@ -88,6 +94,13 @@ class TargetNotInspected(Rule):
                     story(rows, (fit, "the model is trained here")),
                 )
             return  # Later models often predict a helper column, such as one with gaps to fill.
+
+
+def _continues_a_series(flow: Flow) -> bool:
+    """Exploring is the first notebook's job. A folder with a bare number may be a project of its own."""
+    path = flow.source.path
+    own, folder = _NUMBERED.match(path.name), _NUMBERED.match(path.parent.name)
+    return bool((own and int(own[2]) > 1) or (folder and folder[1] and int(folder[2]) > 1))
 
 
 def _is_inspected(flow: Flow, rows: Rows, name: Hashable) -> bool:

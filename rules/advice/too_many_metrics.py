@@ -1,8 +1,31 @@
 from collections.abc import Hashable, Iterator
 
-from mlmistakes_lint.api import Call, Choice, Flow, Problem, Rule, Score, metrics, story
+from mlmistakes_lint.api import (
+    Call,
+    Choice,
+    Flow,
+    Problem,
+    Rule,
+    Score,
+    contents,
+    metrics,
+    naming,
+    story,
+    text_of,
+)
 
 _SCALAR = metrics.METRICS - metrics.TABLES
+_SAME = {
+    "root_mean_squared_error": "mean_squared_error",
+    "root_mean_squared_log_error": "mean_squared_log_error",
+    "explained_variance_score": "r2_score",
+    "brier_score_loss": "log_loss",
+}
+"""Metrics that answer the same question."""
+_CUSTOMARY = frozenset(("accuracy_score", "precision_score", "recall_score", "f1_score", "roc_auc_score"))
+_BREAKDOWNS = ("sklearn.confusion_matrix", "sklearn.classification_report")
+_METRIC_WORDS = frozenset("accuracy precision recall f auc r mse rmse mae".split())
+"""`F1` and `R2` are the words `f` and `r`."""
 
 
 class TooManyMetrics(Rule):
@@ -41,18 +64,21 @@ class TooManyMetrics(Rule):
     options = {"metrics": 4}  # noqa: RUF012
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        if any("scoring" in call.kwargs for call in flow.all(Call)) or flow.all(Choice):
-            return  # The code has decided which metric counts.
+        if flow.all(Choice) or any(map(_names_the_decider, flow.all(Call))):
+            return
         given: dict[Hashable, dict[str, Score]] = {}
         for score in flow.all(Score):
-            if score.metric in _SCALAR and len(score.predictions) == 1:
+            # A model that was trained elsewhere was also chosen there.
+            if score.metric in _SCALAR and len(score.predictions) == 1 and score.predictions[0].fit:
                 [prediction] = score.predictions
-                scores = given.setdefault((prediction.fit or prediction.model, prediction.features.rows), {})
+                scores = given.setdefault((prediction.fit, prediction.features.rows), {})
                 if all(map(score.can_meet, scores.values())):
-                    scores.setdefault(score.metric.removeprefix("root_"), score)
+                    scores.setdefault(_SAME.get(score.metric, score.metric), score)
         # Every model of a program tends to get the same list, which is one habit.
         for scores in given.values():
-            if len(scores) >= self.option["metrics"]:
+            # With no rival to prefer, the customary figures only read out the table beside them.
+            read_out = _CUSTOMARY.issuperset(scores) and flow.calls(*_BREAKDOWNS) and _is_alone(flow)
+            if len(scores) >= self.option["metrics"] and not read_out:
                 *others, last = scores.values()
                 yield Problem(
                     last.site,
@@ -62,3 +88,15 @@ class TooManyMetrics(Rule):
                     story(last.predictions[0].features.rows, *[(each, "another metric") for each in others]),
                 )
                 return
+
+
+def _names_the_decider(call: Call) -> bool:
+    """A search or cross-validation is given its metric, or a table of results is ranked by one."""
+    if call.name in (".sort_values", ".nlargest", ".nsmallest"):
+        keys = [part for value in (*call.args, *call.kwargs.values()) for part in contents(value)]
+        return any(not _METRIC_WORDS.isdisjoint(naming.words(text_of(key))) for key in keys)
+    return "scoring" in call.kwargs
+
+
+def _is_alone(flow: Flow) -> bool:
+    return len({each.fit for score in flow.all(Score) for each in score.predictions}) == 1

@@ -21,10 +21,11 @@ from .raw import holds_pixels, unscaled
 
 _STEPS = ("PCA", "IncrementalPCA", "KernelPCA", "KMeans", "MiniBatchKMeans")
 _LAYERS = """Normalization BatchNormalization LayerNormalization Rescaling Lambda Embedding Conv2D BatchNorm1d
-LayerNorm Conv2d"""
-"""A network with one of these scales its own input, or takes codes or pixels."""
+LayerNorm Conv2d Convolution2D Conv1D Convolution1D Conv1d"""
+"""A network with one of these scales its own input, or takes codes, pixels or the samples of a signal."""
 _ONE_UNIT = frozenset("iris sepal petal digit digits pixel lat lon lng latitude longitude sonar".split())
 """Words in the names of files and columns whose values share a unit."""
+_REPEATS = frozenset("lag day week month year band channel gene return".split())
 
 
 class UnscaledFeatures(Rule):
@@ -118,6 +119,17 @@ def _uses(flow: Flow) -> Iterator[tuple[Event, Estimator, Table]]:
             yield call, model, data.table
 
 
+def _is_a_matrix(flow: Flow, table: Table) -> bool:
+    """A file of features alone, with its labels in another, is the export of an array."""
+    return table.columns.rest is not None and any(
+        fit.features is table
+        and fit.labels is not None
+        and fit.labels.made_of("file")
+        and set(fit.labels.rows.datasets).isdisjoint(table.rows.datasets)
+        for fit in flow.all(Fit)
+    )
+
+
 def _has_one_unit(flow: Flow, table: Table) -> bool:
     names = [table.rows[0].dataset.path, *table.columns.named]
 
@@ -125,9 +137,16 @@ def _has_one_unit(flow: Flow, table: Table) -> bool:
     axes = len(names) == 3 and table.columns.rest is None and not isinstance(names[1], str)
     # A block from the middle of a table tends to be one battery of like measurements.
     block = table.columns.span is not None and table.columns.span[1] > 3
+    # `lag1` and `lag2` are one measurement, repeated; `x1` and `x2` could be anything.
+    stems = {str(name).rstrip("0123456789") for name in names[1:]}
+    repeated = (
+        table.columns.rest is None and len(stems) == 1 and not _REPEATS.isdisjoint(naming.words(*stems))
+    )
     return (
         axes
         or block
+        or repeated
+        or _is_a_matrix(flow, table)
         or holds_pixels(flow, table)
         or any(not _ONE_UNIT.isdisjoint(naming.words(name)) for name in names)
     )

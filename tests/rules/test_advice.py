@@ -14,6 +14,8 @@ X, y = df.drop(columns="price"), df["price"]
 X_train, X_test, y_train, y_test = train_test_split(X, y, stratify=y)
 """
 FIVE = "SVC(), LogisticRegression(), naive_bayes.GaussianNB(), tree.DecisionTreeClassifier(random_state=0)"
+GUESS = "guess = SVC().fit(X_train, y_train).predict(X_test)\n"
+FOUR = ", ".join(f"metrics.{name}_score(y_test, guess)" for name in ("accuracy", "precision", "recall", "f1"))
 
 CASES = {
     "unscaled-features": [
@@ -37,6 +39,10 @@ CASES = {
         "X[['age']] = StandardScaler().fit_transform(X[['age']])\nSVC().fit(X, y)",
         "SVC().fit(X, y)\nSVC().fit(StandardScaler().fit_transform(X), y)",
         "cluster.KMeans(3).fit(df[['latitude', 'longitude']])",
+        "keras.Sequential([keras.layers.Convolution1D(8, 3), keras.layers.Dense(1)]).fit(X, y)",
+        "SVC().fit(df[['Lag1', 'Lag2']], y)",
+        "SVC().fit(df[['x1', 'x2']], y)  # expect",
+        "SVC().fit(pd.read_csv('spectra.csv'), pd.read_csv('kinds.csv'))",
     ],
     "unscaled-target": [
         "neural_network.MLPRegressor().fit(X_train, y_train)  # expect",
@@ -60,6 +66,9 @@ CASES = {
         "# %%\ndf.head()\n# %%\nSVC().fit(X, y)  # expect",
         "# %%\nprint(df.isna().sum(), df['age'].mean(), X.describe())\n# %%\nSVC().fit(X, y)  # expect",
         "SVC().fit(X, y)",
+        "# %%\nplt.imshow(X.values[0].reshape(8, 8))\n# %%\nSVC().fit(X, y)",
+        "# %%\nguess = SVC().fit(X_train, y_train).predict(X_test)\n"
+        "# %%\nprint(metrics.classification_report(y_test, guess))",
         *[
             f"# %%\n{look}\n# %%\nSVC().fit(X, y)"
             for look in (
@@ -123,6 +132,14 @@ CASES = {
         other = LogisticRegression().fit(X_train, y_train).predict(X_test)
         print(metrics.precision_score(y_test, other))
         """,
+        f"{GUESS}{FOUR}\nprint(metrics.confusion_matrix(y_test, guess))",
+        f"for model in [{FIVE}]:\n    guess = model.fit(X_train, y_train).predict(X_test)\n"
+        f"    {FOUR}  # expect\n    print(metrics.confusion_matrix(y_test, guess))",
+        f"{GUESS}results = pd.DataFrame([{FOUR}], columns=names)\nresults.sort_values(by=['F1 score'])",
+        f"{GUESS}{FOUR}  # expect\ndf.sort_values('age')",
+        f"guess = joblib.load('model.pkl').predict(X_test)\n{FOUR}",
+        f"{GUESS}metrics.r2_score(y_test, guess), metrics.explained_variance_score(y_test, guess)\n"
+        "metrics.mean_squared_error(y_test, guess), metrics.mean_absolute_error(y_test, guess)",
     ],
     "test-set-reused": [
         "for model in [Ridge(), LogisticRegression(), SVC()]:\n"
@@ -171,6 +188,22 @@ CASES = {
 @pytest.mark.parametrize(("rule", "code"), [(rule, code) for rule, codes in CASES.items() for code in codes])
 def test_case(rule, code):
     expect(rule, START + dedent(code) + "\n")
+
+
+@pytest.mark.parametrize(
+    ("path", "reported"),
+    [
+        ("03_train.py", False),
+        ("chapter_08/tuning.py", False),
+        ("01_start.py", True),
+        ("2024-churn.py", True),
+        ("3d_shapes.py", True),
+        ("07-churn/model.py", True),
+    ],
+)
+def test_only_the_first_notebook_of_a_series_has_to_inspect_the_target(path, reported):
+    code = f"# %%\n{START}# %%\nSVC().fit(X, y)\n"
+    assert bool(findings("target-not-inspected", code, path)) == reported
 
 
 def test_a_path_built_from_the_scripts_own_place_is_portable():
