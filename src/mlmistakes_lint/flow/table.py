@@ -18,8 +18,7 @@ Grain = Literal["rows", "row", "summary"]
 
 def of_type(marks: Iterable[Event], kind: type[E]) -> list[E]:
     """The marks of one kind, oldest first."""
-    found = [mark for mark in marks if isinstance(mark, kind)]
-    return sorted(found, key=lambda mark: mark.at.time) if len(found) > 1 else found
+    return sorted((mark for mark in marks if isinstance(mark, kind)), key=lambda mark: mark.at.time)
 
 
 class Table(NamedTuple):
@@ -60,6 +59,4 @@ class Table(NamedTuple):
 
     def made_of(self, *kinds: str) -> bool:
         """Whether it has rows, and all come from datasets of these kinds."""
-        if len(self.rows) == 1:
-            return self.rows[0].dataset.kind in kinds
         return bool(self.rows) and all(part.dataset.kind in kinds for part in self.rows)

@@ -73,9 +73,7 @@ def _ellipsis(walk: Walker, node: cst.Ellipsis) -> Value:
 @visits(cst.SimpleString)
 def _string(walk: Walker, node: cst.SimpleString) -> Value:
     if "\\" not in node.value or "r" in node.prefix:
-        quote = node.value[0]
-        ordinary = quote in "\"'" and node.value[1] != quote  # `raw_value` is slow to find that out.
-        return folding.text(node.value[1:-1] if ordinary else node.raw_value)
+        return folding.text(node.raw_value)
     with warnings.catch_warnings(action="ignore"):
         try:
             return folding.text(str(ast.literal_eval(node.value)))
@@ -113,7 +111,7 @@ def _items(walk: Walker, elements: Sequence[cst.BaseElement]) -> Items:
     exact = True
     for element in elements:
         value = walk.evaluate(element.value)
-        if type(element) is not cst.StarredElement:
+        if not isinstance(element, cst.StarredElement):
             values.append(value)
         elif (items := listed(walk, value)) is not None:
             values += items
@@ -178,10 +176,10 @@ def _subscript(walk: Walker, node: cst.Subscript) -> Value:
 @visits(cst.Call)
 def evaluate_call(walk: Walker, node: cst.Call, use: Use = "kept") -> Value:
     function = node.func
-    target = walk.evaluate(function.value if type(function) is cst.Attribute else function)
+    target = walk.evaluate(function.value if isinstance(function, cst.Attribute) else function)
     call = _arguments(walk, node)
     call.use = use
-    if type(function) is cst.Attribute:
+    if isinstance(function, cst.Attribute):
         return call_method(walk, target, function.attr.value, call)
     return call_value(walk, target, call)
 

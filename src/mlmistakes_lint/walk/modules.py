@@ -114,9 +114,9 @@ def _import(walk: Walker, dotted: str, level: int, importer: Path) -> Value:
 
 
 def dotted_name(node: cst.BaseExpression | None) -> str:
-    if type(node) is cst.Attribute:
+    if isinstance(node, cst.Attribute):
         return f"{dotted_name(node.value)}.{node.attr.value}"
-    return node.value if type(node) is cst.Name else ""
+    return node.value if isinstance(node, cst.Name) else ""
 
 
 @visits(cst.Import)
