@@ -23,13 +23,13 @@ from mlmistakes_lint.api import (
 )
 
 from .raw import holds_pixels, is_raw_table
+from .series import continues_a_series, is_lesson
 
 _LOOKS = frozenset(
     """describe hist histogram boxplot plot bar barh pie kde density scatter scatter_matrix iplot crosstab
     pivot_table groupby unique set profile_report ProfileReport""".split()
 ).union(operations.STATISTICS, operations.COUNTS - {"len", "size", "count"})
 _COUNTS_CLASSES = ("sklearn.classification_report", "sklearn.confusion_matrix")
-_NUMBERED = re.compile(r"(ch|chapter|part|step|lesson)?[ _-]?(\d\d?)(?![\da-z])", re.IGNORECASE)
 
 
 class TargetNotInspected(Rule):
@@ -46,7 +46,7 @@ class TargetNotInspected(Rule):
     """
     ignore_when = """
         Another notebook explores the data. The later ones of a numbered series, such as `03_train.ipynb`,
-        are not reported.
+        and the chapters of a course are not reported.
     """
     wrong = """
         # %%
@@ -70,7 +70,9 @@ class TargetNotInspected(Rule):
     triggers = triggers.MODELLING
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        if not flow.source.is_notebook or _continues_a_series(flow) or flow.calls(*_COUNTS_CLASSES):
+        if not flow.source.is_notebook or continues_a_series(flow) or is_lesson(flow):
+            return
+        if flow.calls(*_COUNTS_CLASSES):
             return
         for fit in trained_models(flow):
             rows, labels = fit.features.rows, targets(fit)
@@ -94,13 +96,6 @@ class TargetNotInspected(Rule):
                     story(rows, (fit, "the model is trained here")),
                 )
             return  # Later models often predict a helper column, such as one with gaps to fill.
-
-
-def _continues_a_series(flow: Flow) -> bool:
-    """Exploring is the first notebook's job. A folder with a bare number may be a project of its own."""
-    path = flow.source.path
-    own, folder = _NUMBERED.match(path.name), _NUMBERED.match(path.parent.name)
-    return bool((own and int(own[2]) > 1) or (folder and folder[1] and int(folder[2]) > 1))
 
 
 def _is_inspected(flow: Flow, rows: Rows, name: Hashable) -> bool:

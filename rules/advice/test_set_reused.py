@@ -15,6 +15,8 @@ from mlmistakes_lint.api import (
     untouched_rows_exist,
 )
 
+from .series import is_lesson
+
 
 class TestSetReused(Rule):
     name = "test-set-reused"
@@ -30,7 +32,8 @@ class TestSetReused(Rule):
         test set.
     """
     ignore_when = """
-        The comparison is the result, and no model is picked by it.
+        The comparison is the result, and no model is picked by it. The chapters of a course, such as
+        `ch04.ipynb`, are not reported.
     """
     wrong = """
         from sklearn import datasets, ensemble, model_selection, naive_bayes, tree
@@ -55,6 +58,8 @@ class TestSetReused(Rule):
     options = {"models": 3}  # noqa: RUF012
 
     def check(self, flow: Flow) -> Iterator[Problem]:
+        if is_lesson(flow):
+            return
         chosen_by = {score for choice in flow.all(Choice) for score in choice.scores}
         sets: dict[Rows, list[tuple[Fit, Holdout]]] = {}
         folded = set()

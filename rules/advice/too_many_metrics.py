@@ -14,6 +14,8 @@ from mlmistakes_lint.api import (
     text_of,
 )
 
+from .series import is_lesson
+
 _SCALAR = metrics.METRICS - metrics.TABLES
 _SAME = {
     "root_mean_squared_error": "mean_squared_error",
@@ -41,7 +43,8 @@ class TooManyMetrics(Rule):
         Decide beforehand on the one metric that matches the cost of an error, and choose by that.
     """
     ignore_when = """
-        One metric decides and the others are only diagnostics.
+        One metric decides and the others are only diagnostics. The chapters of a course, such as
+        `ch04.ipynb`, are not reported.
     """
     wrong = """
         from sklearn import datasets, metrics, model_selection, tree
@@ -64,7 +67,7 @@ class TooManyMetrics(Rule):
     options = {"metrics": 4}  # noqa: RUF012
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        if flow.all(Choice) or any(map(_names_the_decider, flow.all(Call))):
+        if is_lesson(flow) or flow.all(Choice) or any(map(_names_the_decider, flow.all(Call))):
             return
         given: dict[Hashable, dict[str, Score]] = {}
         for score in flow.all(Score):

@@ -77,7 +77,11 @@ class UnscaledFeatures(Rule):
             if not columns or (len(columns) == 1 and columns[0] is not table.columns.rest):
                 continue
             dataset = table.rows[0].dataset
-            if dataset in reported or (model.name, dataset) in settled:
+            if (
+                dataset in reported
+                or (reported and dataset.role == "test")
+                or (model.name, dataset) in settled
+            ):
                 continue
             if (measurement := self._unevenness(flow, table)) is None:
                 continue

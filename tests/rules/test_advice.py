@@ -40,6 +40,7 @@ CASES = {
         "SVC().fit(X, y)\nSVC().fit(StandardScaler().fit_transform(X), y)",
         "cluster.KMeans(3).fit(df[['latitude', 'longitude']])",
         "keras.Sequential([keras.layers.Convolution1D(8, 3), keras.layers.Dense(1)]).fit(X, y)",
+        "PCA(2).fit(X)  # expect\nPCA(2).fit(pd.read_csv('test.csv'))",
         "SVC().fit(df[['Lag1', 'Lag2']], y)",
         "SVC().fit(df[['x1', 'x2']], y)  # expect",
         "SVC().fit(pd.read_csv('spectra.csv'), pd.read_csv('kinds.csv'))",
@@ -204,6 +205,15 @@ def test_case(rule, code):
 def test_only_the_first_notebook_of_a_series_has_to_inspect_the_target(path, reported):
     code = f"# %%\n{START}# %%\nSVC().fit(X, y)\n"
     assert bool(findings("target-not-inspected", code, path)) == reported
+
+
+@pytest.mark.parametrize("rule", ["too-many-metrics", "test-set-reused"])
+def test_a_lesson_may_show_models_and_metrics_side_by_side(rule):
+    code = f"{START}for model in [{FIVE}]:\n"
+    code += f"    guess = model.fit(X_train, y_train).predict(X_test)\n    {FOUR}\n"
+    assert findings(rule, code, "churn2/03_compare.py")
+    assert not findings(rule, code, "ch04.py")
+    assert not findings(rule, code, "Section-2-Models/tour.py")
 
 
 def test_a_path_built_from_the_scripts_own_place_is_portable():
