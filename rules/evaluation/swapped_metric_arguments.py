@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
     Call,
+    Const,
     Fix,
     Flow,
     Prediction,
@@ -11,6 +12,8 @@ from mlmistakes_lint.api import (
     Site,
     Table,
     called_from,
+    contents,
+    marks_in,
     metrics,
     naming,
     story,
@@ -70,6 +73,8 @@ class SwappedMetricArguments(Rule):
                 continue
             if not _are_swapped(truth, predicted, first, second) or _is_transposed(call) or is_a_trial(call):
                 continue
+            if score.metric == "confusion_matrix" and _rows_are_labelled_predicted(flow, score):
+                continue
             # A helper whose own names are in order was given its arguments the wrong way round.
             misled = call.at.callers and _says(second) == "predicted"
             swap = Fix("Swap the arguments", (first.replace(second.text), second.replace(first.text)))
@@ -114,3 +119,13 @@ def _are_swapped(truth: Table, predicted: Table, first: Site, second: Site) -> b
 def _is_transposed(call: Call) -> bool:
     """`confusion_matrix(predicted, y).T` is the right way round."""
     return attribute_of(call.site.parent) in ("T", "transpose")
+
+
+def _rows_are_labelled_predicted(flow: Flow, score: Score) -> bool:
+    """The next table or plot says that the rows of the matrix are the predictions."""
+    for call in flow.calls("pandas.DataFrame", "matplotlib.ylabel", ".set_ylabel"):
+        if call.time > score.time and (call.name != "pandas.DataFrame" or score in marks_in(*call.args)):
+            labels = call.arg(1, "index") if call.name == "pandas.DataFrame" else call.arg(0)
+            texts = [part.value for part in contents(labels) if isinstance(part, Const)] if labels else []
+            return any(_PREDICTED.intersection(naming.words(text)) for text in texts)
+    return False

@@ -12,6 +12,7 @@ from mlmistakes_lint.api import (
     Learned,
     Map,
     Mention,
+    Number,
     Problem,
     Rule,
     Site,
@@ -113,7 +114,11 @@ def _copies_its_argument(flow: Flow, call: Call) -> bool:
     step = call.receiver
     if step is None:
         in_place = "out" in call.kwargs or "copy" in call.kwargs
-        return not in_place and not (call.last_name.startswith("log") and len(call.args) > 1)
+        given = call.arg(0)
+        on_a_number = isinstance(given, Const | Number)
+        return (
+            not in_place and not on_a_number and not (call.last_name.startswith("log") and len(call.args) > 1)
+        )
     if not isinstance(step, Estimator) or step.role == "unknown" or step.param("copy"):
         return False
     data = call.arg(0, "X")

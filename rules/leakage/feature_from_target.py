@@ -18,6 +18,8 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
+from .by_target import fills_by_target
+
 
 class FeatureFromTarget(Rule):
     name = "feature-from-target"
@@ -63,6 +65,18 @@ class FeatureFromTarget(Rule):
                 for feature in _other_columns(fit, name, target):
                     if problem := _leak_into(feature, fit, name, target, exposed):
                         yield problem
+            for mark in fills_by_target(fit):
+                site = mark.statistic.site
+                yield Problem(
+                    site,
+                    f"`{site.brief}` is taken for each value of the target and then {mark.how} a feature, "
+                    "so each row is told its own answer; do not group by the target",
+                    story(
+                        fit.features.rows,
+                        (mark.statistic, "grouped by the target"),
+                        (fit, "and used in a feature"),
+                    ),
+                )
 
 
 def _other_columns(fit: Fit, name: Hashable, target: Column) -> list[Column]:

@@ -2,6 +2,8 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import Adjusted, Flow, Problem, Rule, called_from, exposures, story, triggers
 
+from .by_target import fills_by_target
+
 
 class StatisticBeforeSplit(Rule):
     name = "statistic-before-split"
@@ -50,7 +52,9 @@ class StatisticBeforeSplit(Rule):
             mark, split = exposure.mark, exposure.holdout.split
             if exposure.saw != "both sides" or not isinstance(mark, Adjusted):
                 continue
-            statistic = mark.statistic
+            statistic, fit = mark.statistic, exposure.holdout.fit
+            if statistic.by and fit and mark in fills_by_target(fit):
+                continue  # That is `feature-from-target`.
             within_groups = statistic.by and split and split.respects == "groups"
             if not within_groups and (statement := statistic.site.statement) not in reported:
                 reported.add(statement)

@@ -120,6 +120,9 @@ def _is_among(target: Column, name: Hashable, fit: Fit) -> bool:
         renamed = isinstance(key, str) and key not in (name, origin.name)
         if column.sure and column.origin == origin and not renamed:
             return True
+    # A model of an unknown library may be given the whole table, and pick its own columns.
+    if fit.model.made is None and "network" not in fit.model.traits and not columns.dropped:
+        return False
     extent = columns.extent_of(target)
     numeric = fit.model.task == "regressor" or ("network" in fit.model.traits and target.form == ())
     return extent == "all" or (extent == "numeric" and numeric)

@@ -19,6 +19,7 @@ from mlmistakes_lint.api import (
     untouched_rows_exist,
 )
 
+_CURVES = ("roc_curve", "precision_recall_curve")
 _SHOWING = ("print", "format", "info", "display", "write", "writerow", "log_metric")
 
 
@@ -73,7 +74,7 @@ class TunedOnTest(Rule):
             holdout = held[score]
             if holdout.held.rows in reported or not _chooses(choice, score, holdout):
                 continue
-            if untouched_rows_exist(flow, holdout):
+            if untouched_rows_exist(flow, holdout) or _is_unused_threshold(flow, score):
                 continue
             if report := _report(flow, choice, score, held):
                 reported.add(holdout.held.rows)
@@ -105,11 +106,18 @@ def _chooses(choice: Choice, score: Score, holdout: Holdout) -> bool:
         return not holdout.is_fold
     if holdout.is_fold:
         return choice.how == "comparison" and len(choice.at.loops) > _loops_that_change_rows(holdout)
-    if score.metric in ("roc_curve", "precision_recall_curve"):
+    if score.metric in _CURVES:
         return choice.how == "best" and "arg" in choice.site.brief  # `argmax` picks a threshold.
     row_by_row = score.predicted is not None and score.predicted.grain == "row"
     repeated = len(score.at.loops) > _loops_that_change_rows(holdout) + row_by_row
     return repeated and (choice.how == "best" or bool(choice.at.loops))
+
+
+def _is_unused_threshold(flow: Flow, score: Score) -> bool:
+    """A curve's best point may only be drawn. It counts once it has made predictions that are scored."""
+    if score.metric not in _CURVES:
+        return False
+    return not any(each.predicted and score in each.predicted.columns.marks for each in flow.all(Score))
 
 
 def _loops_that_change_rows(holdout: Holdout) -> int:

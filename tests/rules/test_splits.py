@@ -282,6 +282,11 @@ for c in range(1, 9):
     if score > best:
         best = score
 print(best)""",
+    "a threshold from a curve": SPLIT
+    + """from sklearn.metrics import roc_curve
+p = LogisticRegression().fit(a, ya).predict_proba(b)[:, 1]
+fpr, tpr, cuts = roc_curve(yb, p)  # expect
+print(accuracy_score(yb, p > cuts[np.argmax(tpr - fpr)]))""",
     "the best fold": WINE
     + "print(max(SVC().fit(X[i], y[i]).score(X[j], y[j]) for i, j in KFold().split(X)))",
     "hand-made folds": WINE

@@ -24,6 +24,7 @@ from mlmistakes_lint.library.predicting import (
     FEATURE_KEYWORDS,
     Examples,
     Stopping,
+    examples,
     given_examples,
     scored,
     validation_sets,
@@ -88,7 +89,9 @@ def _hold_back(walk: Walker, call: Call, features: Table, labels: Table | None) 
 def _fit(walk: Walker, call: Call, receiver: Value) -> Value | None:
     if not _takes(call, receiver):
         return None
-    training = given_examples(walk, call)
+    # Some libraries take both sides at once: `fit(X_train, X_test, y_train, y_test)`.
+    both_sides = len(call.args) == 4 and all(isinstance(arg, Data) for arg in call.args)
+    training = examples(walk, call, call.args[0], call.args[2]) if both_sides else given_examples(walk, call)
     watched = validation_sets(walk, call, call.arg(None, "eval_set", "validation_data"))
     if not watched and call.constant(None, "validation_split") and "validation_split" in call.kwargs:
         training, held = _hold_back(walk, call, *training)

@@ -90,7 +90,7 @@ def are_labels(form: Sequence[Transform] | None) -> bool:
 def output_of(model: Estimator, method: str) -> Output:
     if method in ("predict_proba", "predict_log_proba", "decision_function", "score_samples"):
         return "probabilities"
-    if method == "predict_classes" or model.task == "classifier":
+    if method == "predict_classes" or model.task in ("classifier", "unsupervised"):
         return "labels"
     return "values" if model.task == "regressor" else "unknown"
 
