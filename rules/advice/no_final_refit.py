@@ -60,8 +60,8 @@ class NoFinalRefit(Rule):
         reported = set()
         for fit, use, verb in _final_uses(flow):
             holdout = scored.get(fit)
-            # A fit that watches validation rows needs them, and so does a training loop.
-            if holdout is None or fit.watched or "torch" in fit.model.traits:
+            # A fit that watches validation rows needs them, and so do a training loop and a calibration.
+            if holdout is None or fit.watched or "torch" in fit.model.traits or _calibrates(fit):
                 continue
             rows = fit.features.rows
             refitted = any(
@@ -79,11 +79,21 @@ class NoFinalRefit(Rule):
                 )
 
 
+def _calibrates(fit: Fit) -> bool:
+    return fit.model.made is not None and fit.model.made.constant(None, "cv") == "prefit"
+
+
 def _final_uses(flow: Flow) -> Iterator[tuple[Fit, Event, str]]:
-    for saved in flow.all(Saved):
-        for part in contents(saved.value):
-            if isinstance(part, Estimator) and part.fit and part.fit.time < saved.time:
-                yield part.fit, saved, "is saved"
+    saves = [
+        (part.fit, saved)
+        for saved in flow.all(Saved)
+        for part in contents(saved.value)
+        if isinstance(part, Estimator) and part.fit and part.fit.time < saved.time
+    ]
+    # Where each of several rivals is saved, the files record an experiment, and none is the final model.
+    kinds = {saved: fit.model.name for fit, saved in saves if fit.model.task}
+    if len(set(kinds.values())) < 2:
+        yield from ((fit, saved, "is saved") for fit, saved in saves)
     for holdout in holdouts(flow):
         final = all(each.kind == "file" and each.role == "test" for each in holdout.held.rows.datasets)
         if final and holdout.fit and holdout.prediction and not holdout.scores:

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Hashable, Iterator
 
 from mlmistakes_lint.api import (
@@ -26,8 +27,9 @@ _SAME = {
 """Metrics that answer the same question."""
 _CUSTOMARY = frozenset(("accuracy_score", "precision_score", "recall_score", "f1_score", "roc_auc_score"))
 _BREAKDOWNS = ("sklearn.confusion_matrix", "sklearn.classification_report")
-_METRIC_WORDS = frozenset("accuracy precision recall f auc r mse rmse mae".split())
+_METRIC_WORDS = frozenset("accuracy precision recall f auc r mse rmse mae error".split())
 """`F1` and `R2` are the words `f` and `r`."""
+_SORT_KEY = re.compile(r"""key=lambda .*\[["'](.+?)["']\]""")
 
 
 class TooManyMetrics(Rule):
@@ -67,7 +69,7 @@ class TooManyMetrics(Rule):
     options = {"metrics": 4}  # noqa: RUF012
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        if is_lesson(flow) or flow.all(Choice) or any(map(_names_the_decider, flow.all(Call))):
+        if is_lesson(flow) or _has_decided(flow):
             return
         given: dict[Hashable, dict[str, Score]] = {}
         for score in flow.all(Score):
@@ -79,9 +81,7 @@ class TooManyMetrics(Rule):
                     scores.setdefault(_SAME.get(score.metric, score.metric), score)
         # Every model of a program tends to get the same list, which is one habit.
         for scores in given.values():
-            # With no rival to prefer, the customary figures only read out the table beside them.
-            read_out = _CUSTOMARY.issuperset(scores) and flow.calls(*_BREAKDOWNS) and _is_alone(flow)
-            if len(scores) >= self.option["metrics"] and not read_out:
+            if len(scores) >= self.option["metrics"] and not _is_a_report(flow, scores):
                 *others, last = scores.values()
                 yield Problem(
                     last.site,
@@ -93,13 +93,24 @@ class TooManyMetrics(Rule):
                 return
 
 
-def _names_the_decider(call: Call) -> bool:
-    """A search or cross-validation is given its metric, or a table of results is ranked by one."""
-    if call.name in (".sort_values", ".nlargest", ".nsmallest"):
-        keys = [part for value in (*call.args, *call.kwargs.values()) for part in contents(value)]
-        return any(not _METRIC_WORDS.isdisjoint(naming.words(text_of(key))) for key in keys)
-    return "scoring" in call.kwargs
+def _has_decided(flow: Flow) -> bool:
+    """The code chooses by a score, gives a search its metric, or ranks the results by one."""
+    if flow.all(Choice) or any("scoring" in call.kwargs for call in flow.all(Call)):
+        return True
+    keys = _SORT_KEY.findall(flow.source.code)
+    for call in flow.calls(".sort_values", ".nlargest", ".nsmallest"):
+        keys += [text_of(part) for value in (*call.args, *call.kwargs.values()) for part in contents(value)]
+    return any(not _METRIC_WORDS.isdisjoint(naming.words(key)) for key in keys)
 
 
-def _is_alone(flow: Flow) -> bool:
-    return len({each.fit for score in flow.all(Score) for each in score.predictions}) == 1
+def _is_a_report(flow: Flow, scores: dict[str, Score]) -> bool:
+    """The customary figures of a model with no rival, beside its confusion matrix or from a helper."""
+    first = next(iter(scores.values()))
+    fit, rows = first.predictions[0].fit, first.predictions[0].features.rows
+    rivalled = any(
+        each.fit is not fit and each.features.rows.same(rows)
+        for score in flow.all(Score)
+        for each in score.predictions
+    )
+    in_helper = fit is not None and any(caller not in fit.at.callers for caller in first.at.callers)
+    return _CUSTOMARY.issuperset(scores) and not rivalled and (in_helper or bool(flow.calls(*_BREAKDOWNS)))

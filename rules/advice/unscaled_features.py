@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from mlmistakes_lint.api import (
     Applied,
     Data,
+    Dataset,
     Estimator,
     Event,
     Fit,
@@ -71,7 +72,7 @@ class UnscaledFeatures(Rule):
             if any(each.family == "scaler" for each in table.marks(Learned))
             for dataset in table.rows.datasets
         }
-        reported = set()
+        reported: set[Dataset] = set()
         for event, model, table in uses:
             columns = unscaled(flow, table)
             if not columns or (len(columns) == 1 and columns[0] is not table.columns.rest):

@@ -138,6 +138,9 @@ CASES = {
         f"    {FOUR}  # expect\n    print(metrics.confusion_matrix(y_test, guess))",
         f"{GUESS}results = pd.DataFrame([{FOUR}], columns=names)\nresults.sort_values(by=['F1 score'])",
         f"{GUESS}{FOUR}  # expect\ndf.sort_values('age')",
+        f"{GUESS}{FOUR}\nbest = max(results, key=lambda each: each['f1'])",
+        f"def report(guess):\n    print({FOUR})\n{GUESS}report(guess)",
+        f"def main():\n    {GUESS}    print({FOUR})  # expect\nmain()",
         f"guess = joblib.load('model.pkl').predict(X_test)\n{FOUR}",
         f"{GUESS}metrics.r2_score(y_test, guess), metrics.explained_variance_score(y_test, guess)\n"
         "metrics.mean_squared_error(y_test, guess), metrics.mean_absolute_error(y_test, guess)",
@@ -172,6 +175,14 @@ CASES = {
             "model.fit(X, y)\njoblib.dump(model, 'model.pkl')",
             "model.fit(X, y).predict(pd.read_csv('test.csv'))",
             "print(model.predict(X_test))",
+            "other = LogisticRegression().fit(X_train, y_train)\nother.score(X_test, y_test)\n"
+            "joblib.dump(model, 'svc.pkl')\njoblib.dump(other, 'linear.pkl')",
+            "joblib.dump(StandardScaler().fit(X_train), 'scaler.pkl')\n"
+            "joblib.dump(model, 'svc.pkl')  # expect",
+            "from sklearn.calibration import CalibratedClassifierCV\n"
+            "A, B, a, b = train_test_split(X_test, y_test)\n"
+            "final = CalibratedClassifierCV(model, cv='prefit').fit(A, a)\n"
+            "final.score(B, b)\njoblib.dump(final, 'model.pkl')",
         )
     ],
     "machine-specific-path": [
