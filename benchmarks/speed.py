@@ -179,7 +179,28 @@ class Benchmark:
         )
         yield row("one edited file", *best(self._rounds, after_an_edit))
 
+    def scaling(self) -> Iterator[Row]:
+        yield "Ten times the", "Sizes", "CPU, s", "Ratio", "Ratio without start-up", "Peak, MB"
+        least = workloads.write(self._scratch / "least" / "train.py", workloads.OPENING + "df.fit()\n").parent
+        (start,) = best(3 * self._rounds, check(least, "--no-cache", "--jobs", "1"))
+        for name, (write, size) in workloads.SERIES.items():
+            folders = {each: self._scratch / f"{name} {each}" for each in (size, 10 * size)}
+            for each, folder in folders.items():
+                write(folder, each)
+            small, large = best(
+                self._rounds, *(check(f, "--no-cache", "--jobs", "1") for f in folders.values())
+            )
+            yield (
+                name,
+                f"{size:,} → {10 * size:,}",
+                f"{small.cpu:.2f} → {large.cpu:.2f}",
+                f"{large.cpu / small.cpu:.1f}x",
+                f"{(large.cpu - start.cpu) / (small.cpu - start.cpu):.1f}x",
+                f"{small.megabytes:.0f} → {large.megabytes:.0f}",
+            )
+
     def inputs(self) -> Iterator[Row]:
+        """It comes last: a child's peak memory counts from this process's, which large notebooks raise."""
         yield "Other inputs", *COSTS
         folder = copy_code(self._given.repository, self._scratch / "repository")
         files = code_in(folder)
@@ -205,26 +226,6 @@ class Benchmark:
         workloads.write_table(folder / "table.csv", rows=200_000, columns=20)
         (cost,) = best(self._rounds, check(folder, "--no-cache", "--read-data"))
         yield row("`--read-data`, a CSV file of 200,000 rows and 21 columns", cost)
-
-    def scaling(self) -> Iterator[Row]:
-        yield "Ten times the", "Sizes", "CPU, s", "Ratio", "Ratio without start-up", "Peak, MB"
-        least = workloads.write(self._scratch / "least" / "train.py", workloads.OPENING + "df.fit()\n").parent
-        (start,) = best(3 * self._rounds, check(least, "--no-cache", "--jobs", "1"))
-        for name, (write, size) in workloads.SERIES.items():
-            folders = {each: self._scratch / f"{name} {each}" for each in (size, 10 * size)}
-            for each, folder in folders.items():
-                write(folder, each)
-            small, large = best(
-                self._rounds, *(check(f, "--no-cache", "--jobs", "1") for f in folders.values())
-            )
-            yield (
-                name,
-                f"{size:,} → {10 * size:,}",
-                f"{small.cpu:.2f} → {large.cpu:.2f}",
-                f"{large.cpu / small.cpu:.1f}x",
-                f"{(large.cpu - start.cpu) / (small.cpu - start.cpu):.1f}x",
-                f"{small.megabytes:.0f} → {large.megabytes:.0f}",
-            )
 
 
 def main() -> None:
