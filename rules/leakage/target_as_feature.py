@@ -121,7 +121,7 @@ def _is_among(target: Column, name: Hashable, fit: Fit) -> bool:
         if column.sure and column.origin == origin and not renamed:
             return True
     # A model of an unknown library may be given the whole table, and pick its own columns.
-    if fit.model.made is None and "network" not in fit.model.traits and not columns.dropped:
+    if fit.model.role == "unknown" and "network" not in fit.model.traits and not columns.dropped:
         return False
     extent = columns.extent_of(target)
     numeric = fit.model.task == "regressor" or ("network" in fit.model.traits and target.form == ())

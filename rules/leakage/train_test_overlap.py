@@ -68,9 +68,10 @@ class TrainTestOverlap(Rule):
                 meant := _broken_holdout(flow, fit.features.rows, tested)
             ):
                 reported.add(fit.site)
+                trainer = "it has itself" if fit.site == score.site else f"`{fit.site.brief}`"
                 yield Problem(
                     score.site,
-                    f"`{score.site.brief}` scores rows that `{fit.site.brief}` trained on, so it measures "
+                    f"`{score.site.brief}` scores rows that {trainer} trained on, so it measures "
                     "memory rather than skill; fit on the training side of this split only",
                     story(
                         tested,

@@ -108,6 +108,9 @@ def _chooses(choice: Choice, score: Score, holdout: Holdout) -> bool:
         return choice.how == "comparison" and len(choice.at.loops) > _loops_that_change_rows(holdout)
     if score.metric in _CURVES:
         return choice.how == "best" and "arg" in choice.site.brief  # `argmax` picks a threshold.
+    split = holdout.split
+    if choice.how == "comparison" and split and split.method == "holdout" and split.random and split.at.loops:
+        return split.at.loops[-1] in choice.at.loops  # The luckiest of many splits, or epochs on one.
     row_by_row = score.predicted is not None and score.predicted.grain == "row"
     repeated = len(score.at.loops) > _loops_that_change_rows(holdout) + row_by_row
     return repeated and (choice.how == "best" or bool(choice.at.loops))

@@ -137,7 +137,7 @@ def _combine(walk: Walker, symbol: str, left: Table, right: Table, site: Site) -
         return column._replace(marks=column.marks | marks, form=None, constant=None, dated=False)
 
     mine, theirs = main.columns.single, other.columns.blended()
-    if mine and _brings_inputs(theirs, mine):
+    if mine and (_brings_inputs(theirs, mine) or other.made_of("made")):
         column = blend([mine, theirs._replace(marks=marks)])._replace(form=None)
         if symbol == "-" and main is left and of_type(mine.marks, Windowed) and theirs.origin in mine.reads:
             column = column._replace(reads=mine.reads - theirs.inputs)  # A running total less its own row.
@@ -175,13 +175,22 @@ def _score_by_hand(walk: Walker, symbol: str, left: Table, right: Table, site: S
     """Predictions meet labels. It is recorded once it is summed up, or at once for a single row."""
     for predicted, truth in ((left, right), (right, left)):
         predictions = of_type(predicted.columns.marks, Prediction)
-        if predictions and has_rows(truth) and not of_type(truth.columns.marks, Prediction):
+        if predictions and has_rows(truth) and _may_be_labels(truth, predictions[-1]):
             score = Score(walk.at(site), "by hand", predictions, truth, predicted)
-            if predicted.grain == "row" and symbol != "-":
+            if predicted.grain == "row" and (symbol != "-" or walk.repeating):
                 return walk.record(score)
             walk.memory[score] = "not summed up"
             return score
     return None
+
+
+def _may_be_labels(table: Table, prediction: Prediction) -> bool:
+    """It holds no predictions, and is not another column than the one that the model learned."""
+    labels = prediction.fit.labels if prediction.fit else None
+    origins = [each.columns.blended().origin for each in (table, labels) if each and each.made_of("file")]
+    names = {origin.name for origin in origins if origin and isinstance(origin.name, str)}
+    other_column = len(names) > 1 and labels is not None and labels.rows.related(table.rows)
+    return not table.marks(Prediction) and not other_column
 
 
 def _note_comparison(walk: Walker, symbol: str, result: Table, operands: Sequence[Data], site: Site) -> None:

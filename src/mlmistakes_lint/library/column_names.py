@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 
-from mlmistakes_lint.flow.columns import Columns
+from mlmistakes_lint.flow.columns import Columns, Origin
 from mlmistakes_lint.flow.events import Call
 from mlmistakes_lint.flow.values import NONE, Const, Data, Names, Selection, Seq, Value, marks_in
 from mlmistakes_lint.library.data import all_strings, column_names
@@ -81,15 +81,18 @@ def select(columns: Columns, names: Names) -> Columns:
     elif theirs.rest and columns.rest and theirs.rest.view is not columns.rest.view:
         extent = "numeric" if "numeric" in theirs.views.values() and extent == "all" else "some"
     if theirs is not None:
-        later = [name for name in columns.named if name not in theirs.named and _is_new(columns, name)]
+        later = [
+            name for name in columns.named if name not in theirs.named and _is_new(columns, name, theirs)
+        ]
         gone = gone.union(theirs.dropped - theirs.named.keys(), later if extent != "some" else ())
     kept = columns.drop(gone)
     return (kept if extent == "all" else kept.some(numeric=extent == "numeric")).marked(marks)
 
 
-def _is_new(columns: Columns, name: Hashable) -> bool:
-    origin = columns.named[name].origin
-    return origin is None or origin.name != name or origin.version is not None
+def _is_new(columns: Columns, name: Hashable, earlier: Columns) -> bool:
+    """The column was made since, or came from another table."""
+    column = columns.named[name]
+    return column.origin != Origin(name) or column.view not in earlier.views
 
 
 @method("list tuple set sorted array tolist to_list copy to_numpy unique astype sort_values str", Names)

@@ -88,16 +88,15 @@ def save(walk: Walker, call: Call, value: Value | None, file: Value | None, suff
     path = spelled(file)
     place = resolved(walk, path if path.endswith(suffix) else path + suffix)
     saved = Saved(call.at, place, snapshot(value or NONE))
-    walk.memory["saved", saved.path] = walk.record(saved)
+    # A path with an unknown part, such as a timestamp, is known again only as the very same value.
+    walk.memory["saved", place or file] = walk.record(saved)
     if isinstance(value, Data) and has_rows(value.table) and (role := _role(path)):
         walk.record(Named(call.at, path, role, value.table))
     return NONE
 
 
-def _saved(walk: Walker, path: str | None, call: Call) -> Saved | None:
+def _saved(walk: Walker, path: str, call: Call) -> Saved | None:
     """What was last written to a file. If need be, the script that writes it is walked first."""
-    if path is None:
-        return None
     if ("saved", path) not in walk.memory and (script := _writer(walk, path)):
         walk.memory["ran", script] = True
         with walk.entering(walk.frame, afresh=True):
@@ -131,9 +130,14 @@ def _made_by(walk: Walker, script: Path) -> set[str | None]:
 
 
 def load(walk: Walker, call: Call, kind: Kind | None) -> Value:
-    path = spelled(call.arg(0, *files.PATH_KEYWORDS))
+    file = call.arg(0, *files.PATH_KEYWORDS)
+    path = spelled(file)
     place = resolved(walk, path)
-    saved = _saved(walk, place, call)
+    saved: Saved | None = None
+    if place:
+        saved = _saved(walk, place, call)
+    elif file:
+        saved = walk.memory.get(("saved", file))
     value = snapshot(saved.value) if saved else None
     if isinstance(value, Data) and kind:
         value.kind = kind

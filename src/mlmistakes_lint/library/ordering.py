@@ -222,7 +222,8 @@ def _sample(walk: Walker, call: Call, data: Data) -> Value | None:
 def _repeat(walk: Walker, call: Call, data: Data) -> Value:
     table = data.table
     down = call.constant(1, "axis") == 0 or data.kind == "index"
-    if down and has_rows(table) and table.grain == "rows":
+    numbering = table.made_of("positions") and not table.rows.cuts
+    if down and has_rows(table) and table.grain == "rows" and not numbering:
         table = table.knowing(Resampled(call.at, "duplicated", table.rows))
     return Data(table, data.kind)
 

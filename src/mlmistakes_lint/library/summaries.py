@@ -15,6 +15,8 @@ from mlmistakes_lint.library.tables import operations
 from mlmistakes_lint.sources.site import Site
 from mlmistakes_lint.walk.walker import Walker
 
+_SPREADS = ("std", "quantile", "percentile", "mad", "iqr")
+
 
 def _sum_up(walk: Walker, table: Table) -> None:
     """Summing errors up is what makes them a score."""
@@ -57,6 +59,8 @@ def _statistic(walk: Walker, call: Call, data: Data) -> Value:
             return Seq.of([result, Data(hardened(walk, result.table, call.site), "array")])
         _sum_up(walk, table)
         return result
+    if name in _SPREADS and table.marks(Prediction):
+        return Data.summary()  # How far the errors scatter is a threshold or an interval, not a score.
     marks = inherited(walk, table)
     if has_rows(table) and across is not None and not table.made_of("positions") and data.kind != "mask":
         mention(walk, table, [own_name(table)], name, call.site)
