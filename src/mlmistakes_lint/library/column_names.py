@@ -80,6 +80,8 @@ def select(columns: Columns, names: Names) -> Columns:
         extent = "some"
     elif theirs.rest and columns.rest and theirs.rest.view is not columns.rest.view:
         extent = "numeric" if "numeric" in theirs.views.values() and extent == "all" else "some"
+    elif theirs.rest and not columns.views.keys() <= theirs.views.keys():
+        extent = "some"  # Other tables were joined on, and an unnamed column may be any one's.
     if theirs is not None:
         later = [
             name for name in columns.named if name not in theirs.named and _is_new(columns, name, theirs)
