@@ -89,6 +89,8 @@ class Run:
 
     def after(self, changes: Mapping[Path, Source]) -> "Run":
         """The same run with other text in some files. Only the walks that read those are repeated."""
+        for path in changes:  # Once here, or else each round's workers would read the whole project.
+            self._checker.project(path).writers(SAVING)
         later = copy.copy(self)
         request = self._checker.request
         overlays = {**request.overlays, **changes}
