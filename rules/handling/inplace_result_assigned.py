@@ -42,7 +42,10 @@ class InplaceResultAssigned(Rule):
         df = pd.read_csv("customers.csv")
         df = df.dropna()
     """
-    triggers = ("inplace=", "inplace = True", "random.shuffle(", *triggers.FRAMES)
+    triggers = (
+        *("inplace=", "inplace = True", *triggers.FRAMES, *triggers.TABLES),
+        *("= random.shuffle(", "=random.shuffle(", "return random.shuffle("),
+    )
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for call in flow.calls(*_ON_REQUEST, *_SHUFFLES, *_OF_LISTS, *_OF_FRAMES):

@@ -72,18 +72,19 @@ def fix(run: Run, wanted: Callable[[Report], Report]) -> tuple[Run, list[Change]
     attempts: dict[Path, _Attempts] = {}
     while proposals := _propose(run, wanted(run.report()).findings, attempts):
         trial = run.after({each.old.path: each.new for each in proposals})
-        kept = {}
+        undone = {}
         for proposal in proposals:
             path = proposal.old.path
             if _is_borne_out(proposal, run, trial):
-                kept[path] = proposal.new
                 attempts[path].succeeded()
                 change = changes.setdefault(path, Change(path, proposal.old.data or b"", b""))
                 change.after = proposal.new.data or b""
                 change.fixes += len(proposal.findings)
             else:
+                undone[path] = proposal.old
                 attempts[path].failed(proposal.findings)
-        run = trial if len(kept) == len(proposals) else run.after(kept)
+        if len(undone) < len(proposals):
+            run = trial.after(undone) if undone else trial
     return run, [changes[path] for path in sorted(changes)]
 
 

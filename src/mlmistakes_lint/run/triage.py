@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mlmistakes_lint.library.tables.files import SAVING
+from mlmistakes_lint.library.tables.triggers import LIBRARIES
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.project.store import digest
 from mlmistakes_lint.sources.source import Source
@@ -16,6 +17,9 @@ class Triage:
     def __init__(self, project: Project, triggers: Sequence[str]) -> None:
         self._project = project
         self._triggers = triggers
+        # A method of that name may be anything's, unless the program also names a library of data.
+        methods = [trigger for trigger in triggers if trigger.startswith(".")]
+        self._in_modules = sorted({*triggers, *(LIBRARIES if methods else ())}.difference(methods))
         self._kind = f"triggers {digest(triggers)}"
         self._known: dict[Path, bool] = {}
 
@@ -55,17 +59,19 @@ class Triage:
         return self._project.facts.get(self._kind, path, self._anywhere)
 
     def _uses_trigger(self, path: Path) -> bool | None:
-        kind = f"{self._kind} in code"
-        return self._mentions_trigger(path) and self._project.facts.get(kind, path, self._in_code)
+        return self._project.facts.get(f"{self._kind} in code", path, self._in_code)
 
     def _anywhere(self, source: Source) -> bool:
         return any(trigger in source.code for trigger in self._triggers)
 
     def _in_code(self, source: Source) -> bool:
         """Stricter, since one chance match in a module that everything imports costs a walk of everything."""
+        mentioned = [trigger for trigger in self._in_modules if trigger in source.code]
+        if not mentioned:
+            return False
         lines = (line.code for cell in source.cells for line in cell.program.lines)
         code = "\n".join(line for line in lines if not _DOCSTRING.match(line))
-        return any(re.search(_at_word_start(trigger), code) for trigger in self._triggers if trigger in code)
+        return any(re.search(_at_word_start(trigger), code) for trigger in mentioned)
 
 
 def _at_word_start(trigger: str) -> str:

@@ -21,6 +21,9 @@ MODELLING = (
 TABLES = ("pandas", "numpy", "polars", "pd.", "np.")
 """It handles frames or arrays."""
 
+LIBRARIES = tuple(text for text in MODELLING + TABLES if not text.startswith("."))
+"""It names a library of data or of models."""
+
 FRAMES = (
     *("pd.read_", "pl.read_", "read_csv", "DataFrame(", ".dropna(", ".fillna(", ".drop_duplicates("),
     *(".sort_values(", ".set_index(", ".reset_index(", "(columns="),
