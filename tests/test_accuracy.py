@@ -45,4 +45,5 @@ def test_the_figures_and_the_missing_clones(tmp_path, monkeypatch, capsys, place
     lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
     assert {"all 1 1 0.500 1 0.500", "all three 3 1.000", "all 1 0 1.000"} <= set(lines)
     assert "silent target-as-feature some/one train.py" in lines
-    assert lines[-1].startswith("git clone https://github.com/not/here ")
+    assert lines[-1].startswith("git clone ")
+    assert "/not/here " in lines[-1]

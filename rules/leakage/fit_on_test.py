@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
     Alternative,
+    Estimator,
     Fit,
     Flow,
     Holdout,
@@ -10,6 +11,7 @@ from mlmistakes_lint.api import (
     Prediction,
     Problem,
     Rule,
+    Saved,
     Score,
     called_from,
     exposures,
@@ -80,7 +82,9 @@ def _steps_fitted_on_test(flow: Flow) -> Iterator[Problem]:
         if exposure.saw != "held-out rows alone" or not isinstance(mark, Learned):
             continue
         depends_on_rows = mark.learns or mark.family == "encoder"
-        if depends_on_rows and _is_the_test_side(holdout) and not _is_for_a_picture(mark, holdout):
+        if _is_for_a_picture(mark, holdout) or _is_made_to_keep(flow, mark, holdout):
+            continue
+        if depends_on_rows and _is_the_test_side(holdout):
             effect = "codes" if mark.family == "encoder" else "prepares"
             yield Problem(
                 mark.site,
@@ -150,3 +154,10 @@ def _score_on_the_same_rows(flow: Flow, fit: Fit) -> Score | None:
     if any(rows.disjoint(trained) and not looks_held_out(rows) for rows, _ in scored):
         return None  # The sides are swapped throughout.
     return next((score for rows, score in scored if rows == trained), None)
+
+
+def _is_made_to_keep(flow: Flow, mark: Learned, holdout: Holdout) -> bool:
+    """A step that is saved for a model from elsewhere is being rebuilt from that model's training rows."""
+    if holdout.trained or looks_held_out(holdout.held.rows) or mark.estimator is None:
+        return False
+    return any(isinstance(each.value, Estimator) and each.value.learned is mark for each in flow.all(Saved))

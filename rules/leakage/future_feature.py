@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from mlmistakes_lint.api import (
     Column,
     Flow,
+    Folded,
     Ordered,
     Problem,
     Rule,
@@ -56,7 +57,7 @@ class FutureFeature(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for fit in trained_models(flow):
-            if fit.labels is None or not fit.features.marks(Ordered):
+            if fit.labels is None or not fit.features.marks(Ordered) or fit.labels.marks(Folded):
                 continue
             for mark in _looks_ahead(fit.features, fit.labels):
                 if mark.can_meet(fit):

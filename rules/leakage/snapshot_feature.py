@@ -3,6 +3,7 @@ from collections.abc import Hashable, Iterator
 from mlmistakes_lint.api import (
     Fit,
     Flow,
+    Folded,
     Ordered,
     Problem,
     Rule,
@@ -63,7 +64,8 @@ class SnapshotFeature(Rule):
             keys = [key for key in mark.by if _has_a_history(key)]
             if not dated or not keys or any(map(naming.is_date, mark.by)):
                 continue
-            if _makes_a_feature(mark, holdout.fit):
+            labels = holdout.fit.labels
+            if _makes_a_feature(mark, holdout.fit) and not (labels and labels.marks(Folded)):
                 yield Problem(
                     mark.site,
                     f"`{mark.site.brief}` sums up each `{keys[0]}` over all its rows, later ones included, "

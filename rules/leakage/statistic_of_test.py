@@ -9,6 +9,7 @@ from mlmistakes_lint.api import (
     called_from,
     exposures,
     looks_held_out,
+    naming,
     story,
     triggers,
 )
@@ -60,6 +61,8 @@ class StatisticOfTest(Rule):
             if exposure.saw != "held-out rows alone" or not isinstance(mark, Adjusted):
                 continue
             statistic = mark.statistic
+            if _is_within_an_entity(mark, holdout):
+                continue
             if _is_a_set_of_rows(mark, holdout) and (statement := statistic.site.statement) not in reported:
                 reported.add(statement)
                 yield Problem(
@@ -90,3 +93,10 @@ def _is_a_set_of_rows(mark: Adjusted, holdout: Holdout) -> bool:
     return mark.how == "fills" or all(
         dataset.load and ".read_" in dataset.load.name for dataset in rows.datasets
     )
+
+
+def _is_within_an_entity(mark: Adjusted, holdout: Holdout) -> bool:
+    """Another file holds other patients or recordings, for which the training rows have no value to offer."""
+    keys = mark.statistic.by
+    own = any(naming.is_identifier(key) or naming.is_entity(key) for key in keys)
+    return own and mark.how == "scales" and holdout.cut is None

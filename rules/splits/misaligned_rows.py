@@ -125,4 +125,4 @@ def _other_side(flow: Flow, first: Table, second: Table) -> list[Event]:
     cut = second.rows.parted_by(first.rows)
     if cut is None or cut.split.method not in ("holdout", "fold") or cut.split in crossed_splits(flow):
         return []
-    return [cut.split]
+    return [cut.split] if second.rows.disjoint(first.rows) else []

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
     Flow,
+    Folded,
     Mention,
     Ordered,
     Problem,
@@ -66,7 +67,7 @@ class RandomSplitOnTime(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for split, tables in blind_splits(flow).items():
-            if fact := _best_evidence(flow, split, tables):
+            if (fact := _best_evidence(flow, split, tables)) and not _parts_whole_sequences(flow, split):
                 repair = "use `TimeSeriesSplit`" if split.method == "fold" else "split at a point in time"
                 yield Problem(
                     split.site,
@@ -102,3 +103,9 @@ def _trends(flow: Flow, split: Split) -> Iterator[Ordered]:
             for each in flow.all(Mention):
                 if each.how in trends and naming.is_date(each.name) and each.rows.related(fit.features.rows):
                     yield Ordered(each.at, f"followed from one `{each.name}` to the next", each.rows)
+
+
+def _parts_whole_sequences(flow: Flow, split: Split) -> bool:
+    """Each sample is a whole series, with a label for each of its steps."""
+    fits = (holdout.fit for holdout in holdouts(flow) if holdout.split is split)
+    return any(fit and fit.labels and fit.labels.marks(Folded) for fit in fits)

@@ -1,6 +1,8 @@
 from collections.abc import Iterator
+from pathlib import PurePath
 
 from mlmistakes_lint.api import (
+    Const,
     Estimator,
     Flow,
     Holdout,
@@ -81,10 +83,16 @@ def _is_a_rival(new: Holdout, old: Holdout) -> bool:
 
 
 def _may_be_this_runs(flow: Flow, loaded: Site) -> bool:
-    """This run has saved a model, and the walk lost one of the two file names."""
+    """This run has written a checkpoint of that name, or has saved a model and the walk lost a name."""
     load = next((each for each in flow.all(Loaded) if each.site == loaded), None)
     if load is None:
         return False
+    for checkpoint in flow.calls("keras.ModelCheckpoint"):
+        path = checkpoint.arg(0, "filepath")
+        name = PurePath(path.value).name if isinstance(path, Const) and isinstance(path.value, str) else None
+        known = name is not None and "{" not in name and load.path is not None
+        if checkpoint.time < load.time and (not known or PurePath(load.path or "").name == name):
+            return True
     return any(
         saved.path is None or load.path is None
         for saved in flow.all(Saved)

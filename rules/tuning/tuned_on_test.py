@@ -76,6 +76,8 @@ class TunedOnTest(Rule):
                 continue
             if untouched_rows_exist(flow, holdout) or _is_unused_threshold(flow, score):
                 continue
+            if _is_handed_in_for_validation(holdout.held.rows):
+                continue
             if report := _report(flow, choice, score, held):
                 reported.add(holdout.held.rows)
                 yield _problem(choice, score, holdout, report)
@@ -160,6 +162,8 @@ def _report(flow: Flow, choice: Choice, score: Score, held: dict[Score, Holdout]
 
     searched = [each for other in flow.all(Choice) if other.how == "search" for each in other.scores]
     for later, holdout in held.items():
+        if score.by == "training" and _are_unrelated(held[score], holdout):
+            continue
         if later.by == "code" and later not in searched and holdout.held.rows == rows and afterwards(later):
             return later
     # Whatever is shown of rows that the code calls its test set is a reported score.
@@ -176,3 +180,13 @@ def _report(flow: Flow, choice: Choice, score: Score, held: dict[Score, Holdout]
 def _is_called_test(flow: Flow, rows: Rows) -> bool:
     named = any(each.role == "test" and each.table.rows == rows for each in flow.all(Named))
     return named or all(dataset.role == "test" for dataset in rows.datasets)
+
+
+def _is_handed_in_for_validation(rows: Rows) -> bool:
+    """The code that made them is not seen, and may keep a test set too."""
+    return all(each.kind == "opaque" and each.role == "validation" for each in rows.datasets)
+
+
+def _are_unrelated(watched: Holdout, scored: Holdout) -> bool:
+    """A model that was trained before the choice owes nothing to it."""
+    return bool(watched.fit and scored.fit and scored.fit.time < watched.fit.time)

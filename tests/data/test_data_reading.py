@@ -94,7 +94,7 @@ def test_a_file_that_is_not_read_is_one_notice(tmp_path, load, why):
     [
         (b"", "EmptyDataError"),
         (b"Export\nage,churn\n1,0\n", "none of the columns"),
-        (b"version https://git-lfs.example/spec/v1\n", "Git LFS pointer"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
         (b"a" * 200_000, "a line of over"),
         (b"a," * 3000, "over 2,000 columns"),
     ],

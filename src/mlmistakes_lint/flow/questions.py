@@ -18,7 +18,13 @@ def targets(fit: Fit) -> list[tuple[Hashable, Column]]:
         return []
     if features.marks(Alternative) or _is_a_record(features, labels) or _rebuilds_its_input(fit, labels):
         return []
-    named = [(name, column) for name, column in labels.columns.named.items() if _is_named(column)]
+    # `bundle["table"]["cost"]` is taken for a part of the column `table`, but that is the features' own key.
+    keys = {cut.side for cut in features.rows.cuts if cut.split.method == "item"}
+    named = [
+        (name, column)
+        for name, column in labels.columns.named.items()
+        if _is_named(column) and column.origin and column.origin.name not in keys
+    ]
     if features.made_of("made", "positions"):
         # The labels of synthetic data are meant to be a function of its features.
         return [(name, column) for name, column in named if _is_stored_with(features, name, column)]
@@ -86,7 +92,8 @@ def untouched_rows_exist(flow: Flow, holdout: Holdout) -> bool:
     labels = holdout.fit.labels if holdout.fit else None
     others = [holdout.trained, labels, *[score.truth for score in holdout.scores]]
     used = [held, *[table.rows for table in others if table and table.rows]]
-    return any(_could_test(table, held) and all(map(table.rows.disjoint, used)) for table in _set_aside(flow))
+    apart = (table for table in _set_aside(flow) if all(map(table.rows.disjoint, used)))
+    return any(_could_test(flow, table, held) for table in apart)
 
 
 def _set_aside(flow: Flow) -> Iterator[Table]:
@@ -98,8 +105,11 @@ def _set_aside(flow: Flow) -> Iterator[Table]:
             yield from split.outputs[0][1:]
 
 
-def _could_test(table: Table, held: Rows) -> bool:
+def _could_test(flow: Flow, table: Table, held: Rows) -> bool:
     """It is a set of real rows: from the same data as the held-out ones, loaded, or called a test set."""
-    if table.grain != "rows" or table.made_of("made"):
+    if table.grain != "rows":
         return False
+    if table.made_of("made"):  # As real as the held-out rows, if those are synthetic too.
+        named = any(each.role == "test" and each.table.rows == table.rows for each in flow.all(Named))
+        return named and all(each.kind == "made" for each in held.datasets)
     return table.rows.related(held) or any(each.loaded or each.role == "test" for each in table.rows.datasets)

@@ -2,7 +2,7 @@
 
 from mlmistakes_lint.flow.columns import Column, Columns, Transform
 from mlmistakes_lint.flow.events import Call, Prediction, Split
-from mlmistakes_lint.flow.marks import Alternative
+from mlmistakes_lint.flow.marks import Alternative, Folded, Windowed
 from mlmistakes_lint.flow.moment import Moment
 from mlmistakes_lint.flow.sides import Test
 from mlmistakes_lint.flow.table import Table
@@ -45,7 +45,16 @@ def _same(walk: Walker, call: Call, data: Data) -> Value:
 
 @method(operations.TO_ARRAY, Data)
 def _to_array(walk: Walker, call: Call, data: Data) -> Value:
-    return Data(data.table, data.kind if data.kind in ("index", "mask") else "array", data.picks)
+    table = data.table.knowing(Folded(call.at)) if _folds_rows(call, data.table) else data.table
+    return Data(table, data.kind if data.kind in ("index", "mask") else "array", data.picks)
+
+
+def _folds_rows(call: Call, table: Table) -> bool:
+    """`reshape(-1, 50)` of a plain column."""
+    if call.last_name != "reshape" or len(call.args) != 2 or call.constant(0) != -1:
+        return False
+    length = call.constant(1)
+    return isinstance(length, int) and length > 1 and bool(table.columns.single) and not table.marks(Windowed)
 
 
 @method("transpose t T", Data)
