@@ -70,7 +70,7 @@ class ScoredOnTrain(Rule):
             model = fit.model
             if model.name in maybe_judged or model.root in reported:
                 continue
-            if _is_a_predictor(fit) and not _a_script_saves_a_model(flow):
+            if _is_a_predictor(fit) and not _a_script_saves_a_model(flow) and not _may_be_scored(flow, fit):
                 reported.add(model.root)
                 yield Problem(
                     score.site,
@@ -131,3 +131,10 @@ def _is_a_predictor(fit: Fit) -> bool:
     if model.label.endswith("CV") or model.param("oob_score") is not None:
         return False
     return not (looks_held_out(features.rows) or features.marks(Alternative) or features.made_of("made"))
+
+
+def _may_be_scored(flow: Flow, fit: Fit) -> bool:
+    """Held-out labels are scored against values of unknown origin, which may come from its coefficients."""
+    rows = fit.features.rows
+    untraced = (each.truth for each in flow.all(Score) if not each.predictions and each.time > fit.time)
+    return any(truth and truth.rows.related(rows) and truth.rows.disjoint(rows) for truth in untraced)

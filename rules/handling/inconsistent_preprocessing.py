@@ -62,7 +62,9 @@ class InconsistentPreprocessing(Rule):
             if not fit or prediction.trains or not _comparable(fit, prediction):
                 continue
             skipped = _missing(flow, fit.features, given)
-            step = skipped or _missing(flow, given, fit.features)
+            # Where a branch chooses between scaled and raw rows, it may choose to suit the model.
+            chosen = all(column.form is None for column in given.columns.each())
+            step = skipped or (None if chosen else _missing(flow, given, fit.features))
             if step is None or (step.site, given.rows) in reported or _was_discarded(flow, step):
                 continue
             reported.add((step.site, given.rows))

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
     Adjusted,
+    Applied,
     Flow,
     Holdout,
     Problem,
@@ -61,7 +62,7 @@ class StatisticOfTest(Rule):
             if exposure.saw != "held-out rows alone" or not isinstance(mark, Adjusted):
                 continue
             statistic = mark.statistic
-            if _is_within_an_entity(mark, holdout):
+            if _is_within_an_entity(flow, mark, holdout):
                 continue
             if _is_a_set_of_rows(mark, holdout) and (statement := statistic.site.statement) not in reported:
                 reported.add(statement)
@@ -95,8 +96,10 @@ def _is_a_set_of_rows(mark: Adjusted, holdout: Holdout) -> bool:
     )
 
 
-def _is_within_an_entity(mark: Adjusted, holdout: Holdout) -> bool:
+def _is_within_an_entity(flow: Flow, mark: Adjusted, holdout: Holdout) -> bool:
     """Another file holds other patients or recordings, for which the training rows have no value to offer."""
     keys = mark.statistic.by
     own = any(naming.is_identifier(key) or naming.is_entity(key) for key in keys)
+    if holdout.trained is None:  # One sample for a saved model, made from the history of its subject.
+        own |= any(each.mark is mark and each.table.grain == "row" for each in flow.all(Applied))
     return own and mark.how == "scales" and holdout.cut is None
