@@ -13,6 +13,7 @@ from mlmistakes_lint.api import (
     Score,
     contents,
     looks_held_out,
+    marks_in,
     scores_of,
     story,
     triggers,
@@ -61,7 +62,7 @@ class ScoredOnTrain(Rule):
         maybe_judged = _models_handed_on(flow)
         for prediction, scores in scores_of(flow).items():
             fit = prediction.fit
-            if fit is None or not _is_on_training_rows(prediction, fit):
+            if fit is None or not _is_on_training_rows(prediction, fit) or _gives_weights(flow, prediction):
                 maybe_judged.add(prediction.model.name)
             elif score := next((each for each in scores if _is_a_verdict(each, fit)), None):
                 on_train.setdefault(fit, score)
@@ -70,7 +71,9 @@ class ScoredOnTrain(Rule):
             model = fit.model
             if model.name in maybe_judged or model.root in reported:
                 continue
-            if _is_a_predictor(fit) and not _a_script_saves_a_model(flow) and not _may_be_scored(flow, fit):
+            if _a_script_saves_a_model(flow) or _may_be_scored(flow, fit) or _is_told_apart(fit, score):
+                continue
+            if _is_a_predictor(fit):
                 reported.add(model.root)
                 yield Problem(
                     score.site,
@@ -138,3 +141,18 @@ def _may_be_scored(flow: Flow, fit: Fit) -> bool:
     rows = fit.features.rows
     untraced = (each.truth for each in flow.all(Score) if not each.predictions and each.time > fit.time)
     return any(truth and truth.rows.related(rows) and truth.rows.disjoint(rows) for truth in untraced)
+
+
+def _gives_weights(flow: Flow, prediction: Prediction) -> bool:
+    """Its errors weigh the rows of another fit."""
+    weights = (call.kwargs.get("sample_weight") for call in flow.calls(".fit"))
+    return prediction in marks_in(*filter(None, weights))
+
+
+def _is_told_apart(fit: Fit, score: Score) -> bool:
+    """The fit was given these rows to validate on, so the code parts them in a way that the walk missed."""
+    if not (fit.call and (validation := fit.call.kwargs.get("validation_data"))):
+        return False
+    given = [each.call.arg(0) for each in score.predictions if each.call]
+    trained = fit.call.arg(0)
+    return any(part is each and part is not trained for part in contents(validation) for each in given)

@@ -139,7 +139,13 @@ def _serves_as_a_fit(flow: Flow, call: Call, data: Data) -> bool:
         and marks.isdisjoint(fit.features.marks(Learned))
         for fit in flow.all(Fit)
     )
-    redone = any(each.table.rows == data.table.rows for each in later)
+    redone = any(each.table.rows == data.table.rows for each in later) or any(
+        each.use == "kept"
+        and each.time > call.time
+        and each.receiver is call.receiver
+        and each.arg(0) is data
+        for each in flow.calls(call.name)
+    )
     return bool(uses) or redone or (bool(later) and not starved)
 
 

@@ -65,7 +65,7 @@ class FeatureFromTarget(Rule):
                 for feature in _other_columns(fit, name, target):
                     if problem := _leak_into(feature, fit, name, target, exposed):
                         yield problem
-            for mark in fills_by_target(fit):
+            for mark in fills_by_target(flow, fit):
                 site = mark.statistic.site
                 yield Problem(
                     site,

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
     Alternative,
+    Applied,
     Estimator,
     Fit,
     Flow,
@@ -77,8 +78,14 @@ class FitOnTest(Rule):
 
 
 def _steps_fitted_on_test(flow: Flow) -> Iterator[Problem]:
+    # A loop over many tables may pair one's fit with another's holdout.
+    too_early = {
+        (each.mark.site, each.mark.at.callers) for each in exposures(flow) if each.saw == "both sides"
+    }
     for exposure in exposures(flow):
         mark, holdout = exposure.mark, exposure.holdout
+        if mark.at.loops and (mark.site, mark.at.callers) in too_early:
+            continue
         if exposure.saw != "held-out rows alone" or not isinstance(mark, Learned):
             continue
         depends_on_rows = mark.learns or mark.family == "encoder"
@@ -157,7 +164,10 @@ def _score_on_the_same_rows(flow: Flow, fit: Fit) -> Score | None:
 
 
 def _is_made_to_keep(flow: Flow, mark: Learned, holdout: Holdout) -> bool:
-    """A step that is saved for a model from elsewhere is being rebuilt from that model's training rows."""
+    """A step for a model from elsewhere, saved or applied to other rows, is fitted on its training rows."""
     if holdout.trained or looks_held_out(holdout.held.rows) or mark.estimator is None:
         return False
-    return any(isinstance(each.value, Estimator) and each.value.learned is mark for each in flow.all(Saved))
+    saved = any(isinstance(each.value, Estimator) and each.value.learned is mark for each in flow.all(Saved))
+    return saved or any(
+        each.mark is mark and each.table.rows.disjoint(mark.rows) for each in flow.all(Applied)
+    )

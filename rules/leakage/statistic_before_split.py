@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from mlmistakes_lint.api import Adjusted, Flow, Problem, Rule, called_from, exposures, story, triggers
 
 from .by_target import fills_by_target
+from .renumbering import renumbers_classes
 
 
 class StatisticBeforeSplit(Rule):
@@ -50,10 +51,10 @@ class StatisticBeforeSplit(Rule):
         reported = set()
         for exposure in exposures(flow):
             mark, split = exposure.mark, exposure.holdout.split
-            if exposure.saw != "both sides" or not isinstance(mark, Adjusted):
+            if exposure.saw != "both sides" or not isinstance(mark, Adjusted) or renumbers_classes(mark):
                 continue
             statistic, fit = mark.statistic, exposure.holdout.fit
-            if statistic.by and fit and mark in fills_by_target(fit):
+            if fit and mark in fills_by_target(flow, fit):
                 continue  # That is `feature-from-target`.
             within_groups = statistic.by and split and split.respects == "groups"
             if not within_groups and (statement := statistic.site.statement) not in reported:

@@ -89,9 +89,9 @@ def _may_be_this_runs(flow: Flow, loaded: Site) -> bool:
         return False
     for checkpoint in flow.calls("keras.ModelCheckpoint"):
         path = checkpoint.arg(0, "filepath")
-        name = PurePath(path.value).name if isinstance(path, Const) and isinstance(path.value, str) else None
+        name = PurePath(path.value).stem if isinstance(path, Const) and isinstance(path.value, str) else None
         known = name is not None and "{" not in name and load.path is not None
-        if checkpoint.time < load.time and (not known or PurePath(load.path or "").name == name):
+        if checkpoint.time < load.time and (not known or PurePath(load.path or "").stem == name):
             return True
     return any(
         saved.path is None or load.path is None

@@ -102,7 +102,7 @@ def _problem(choice: Choice, score: Score, holdout: Holdout, report: Event) -> P
 
 def _chooses(choice: Choice, score: Score, holdout: Holdout) -> bool:
     """There are several tries on the same rows. Folds give each try other rows, unless it is within one."""
-    if score.metric == "unknown" and holdout.fit is None:
+    if (score.metric == "unknown" and holdout.fit is None) or _is_of_a_subgroup(score, holdout):
         return False
     if choice.how in ("early stopping", "checkpoint", "search"):
         return not holdout.is_fold
@@ -190,3 +190,10 @@ def _is_handed_in_for_validation(rows: Rows) -> bool:
 def _are_unrelated(watched: Holdout, scored: Holdout) -> bool:
     """A model that was trained before the choice owes nothing to it."""
     return bool(watched.fit and scored.fit and scored.fit.time < watched.fit.time)
+
+
+def _is_of_a_subgroup(score: Score, holdout: Holdout) -> bool:
+    """One set of predictions is scored part by part, as to compare regions."""
+    cuts = score.truth.rows.cuts if score.truth else []
+    made = holdout.event.at.loops
+    return any(cut.split.method != "item" and len(cut.split.at.loops) > len(made) for cut in cuts)

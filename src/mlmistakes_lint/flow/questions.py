@@ -109,7 +109,9 @@ def _could_test(flow: Flow, table: Table, held: Rows) -> bool:
     """It is a set of real rows: from the same data as the held-out ones, loaded, or called a test set."""
     if table.grain != "rows":
         return False
-    if table.made_of("made"):  # As real as the held-out rows, if those are synthetic too.
-        named = any(each.role == "test" and each.table.rows == table.rows for each in flow.all(Named))
-        return named and all(each.kind == "made" for each in held.datasets)
+    tests = {each.table.rows for each in flow.all(Named) if each.role == "test"}
+    if table.rows in tests and held not in tests and not table.rows.related(held):
+        return not table.made_of("made") or all(each.kind == "made" for each in held.datasets)
+    if table.made_of("made"):
+        return False
     return table.rows.related(held) or any(each.loaded or each.role == "test" for each in table.rows.datasets)

@@ -32,6 +32,7 @@ from mlmistakes_lint.library.predicting import (
 )
 from mlmistakes_lint.library.registry import function, method
 from mlmistakes_lint.library.tables.estimators import FITTED_ATTRIBUTES, SELECTING_ATTRIBUTES
+from mlmistakes_lint.library.tables.metrics import WITH_PROBABILITIES
 from mlmistakes_lint.library.transforming import inverted
 from mlmistakes_lint.sources.site import Site
 from mlmistakes_lint.walk.containers import pair
@@ -97,6 +98,8 @@ def _fit(walk: Walker, call: Call, receiver: Value) -> Value | None:
         training, held = _hold_back(walk, call, *training)
         watched = [held]
     estimator = as_estimator(receiver, call)
+    if estimator.family == "encoder" and (whole := walk.memory.get(("distinct values of", call.arg(0)))):
+        training = whole, None  # It learns from a column's distinct values what it would from the column.
     if "epochs" in call.kwargs and estimator.made is None:
         estimator.traits |= {"network"}
     fitted = fit(walk, call, estimator, *training)
@@ -237,4 +240,6 @@ def _has_attribute(walk: Walker, call: Call) -> Value:
     owner, name = call.arg(0), call.constant(1)
     if isinstance(owner, Estimator) and owner.role == "step" and name in FITTED_ATTRIBUTES:
         return Const(owner.learned is not None)
+    if isinstance(owner, Estimator) and name == "predict_proba" and owner.label in WITH_PROBABILITIES:
+        return Const(True)
     return walk.number()

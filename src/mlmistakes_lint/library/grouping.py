@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
+from mlmistakes_lint.flow import naming
 from mlmistakes_lint.flow.columns import Column, Columns, Origin
 from mlmistakes_lint.flow.events import Call
 from mlmistakes_lint.flow.marks import Adjusted, Ordered, Statistic
@@ -82,7 +83,7 @@ def _aggregate(call: Call, table: Table, columns: Columns, by: tuple[Hashable, .
     """A new table with a row for each group."""
     rows = Rows.of(Dataset(call.site, "aggregate"))
     result = Table(rows, columns)
-    dated = [name for name in by if name is not None and is_time(table, name)]
+    dated = [name for name in by if name is not None and _is_a_date(table, name)]
     if dated and len(by) == 1:
         result = result.knowing(Ordered(call.at, f"summed up by `{dated[0]}`", rows, in_order=True))
     return Data(result, "series" if columns.single else "frame")
@@ -171,3 +172,9 @@ def _within_groups(walk: Walker, call: Call, grouped: Grouped) -> Value | None:
     """Lags, windows and fills work within a group as they do on the whole."""
     mention(walk, grouped.data.table, grouped.by, "group transform", call.site)
     return dispatch(walk, call, Data(grouped.data.table, grouped.data.kind or "frame"), call.last_name)
+
+
+def _is_a_date(table: Table, key: Hashable) -> bool:
+    """The one column that is summed up says nothing of the key."""
+    narrowed = table.columns.single and key not in table.columns.named
+    return naming.is_date(key) if narrowed else is_time(table, key)

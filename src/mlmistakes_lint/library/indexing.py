@@ -1,15 +1,17 @@
 """Reading and writing the items and attributes of data."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from types import NoneType
 
-from mlmistakes_lint.flow.columns import NO_MARKS, Column, Columns, Origin, Position
+from mlmistakes_lint.flow.columns import NO_MARKS, Column, Columns, Marks, Origin, Position
 from mlmistakes_lint.flow.events import Split
 from mlmistakes_lint.flow.marks import Adjusted, Learned, Ordered, Resampled
 from mlmistakes_lint.flow.rows import Dataset, Rows
 from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import (
+    HOLE,
     NONE,
     Const,
     Data,
@@ -222,7 +224,7 @@ def write_item(walk: Walker, owner: Data | Indexer, keys: Sequence[Value], value
     elif (names := column_names(columns)) and all_strings(names):
         write_columns(walk, data, names, value, site, partly=rows is not None)
     else:
-        _write_somewhere(walk, data, given, site, partly=rows is not None)
+        _write_somewhere(walk, data, columns, given, site, partly=rows is not None)
 
 
 def _written_keys(owner: Data | Indexer, keys: Sequence[Value]) -> tuple[Value | None, Value | None]:
@@ -291,7 +293,9 @@ def _fill_blank(walk: Walker, data: Data, rows: Value | None, given: Table, valu
         change(walk, data, data.table.marked(given.columns.marks))
 
 
-def _write_somewhere(walk: Walker, data: Data, given: Table, site: Site, *, partly: bool) -> None:
+def _write_somewhere(
+    walk: Walker, data: Data, key: Value | None, given: Table, site: Site, *, partly: bool
+) -> None:
     """Unknown columns change, so any of them may now carry what the new values carry."""
     table = data.table
     marks = given.columns.marks - table.columns.marks
@@ -302,7 +306,21 @@ def _write_somewhere(walk: Walker, data: Data, given: Table, site: Site, *, part
     if not partly and not any(isinstance(mark, Learned | Adjusted) for mark in marks):
         table = with_form(table, None)
     facts = [fact for fact in given.facts if isinstance(fact, Resampled)]
-    change(walk, data, table.marked(marks).knowing(*_shared_facts(table, given), *facts))
+    table = table.marked(marks)
+    if isinstance(key, Text) and key.pattern.strip(HOLE):
+        table = table.having(_spared(data.table.columns, table.columns, key, marks))
+    change(walk, data, table.knowing(*_shared_facts(table, given), *facts))
+
+
+def _spared(before: Columns, after: Columns, key: Text, marks: Marks) -> Columns:
+    """A name that is known in part, such as `f"lag{n}"`, leaves the columns that it cannot spell alone."""
+    spells = re.compile(".*".join(map(re.escape, key.pattern.split(HOLE)))).fullmatch
+    named = {
+        name: before.named[name] if isinstance(name, str) and not spells(name) else column
+        for name, column in after.named.items()
+    }
+    rest = after.rest or Column(marks=marks, form=None)
+    return after._replace(named=named, rest=rest)
 
 
 def drop_columns(walk: Walker, table: Table, key: Value | None, site: Site) -> Table:

@@ -40,6 +40,8 @@ def _same(walk: Walker, call: Call, data: Data) -> Value:
     if isinstance(result, Data):
         result.picks = data.picks
         result.kind = "frame" if call.last_name == "to_frame" else result.kind
+        if call.last_name == "to_dict" and call.constant(0, "orient") == "records":
+            result.kind = "array"  # A list.
     return result
 
 

@@ -115,6 +115,7 @@ def _unique(walk: Walker, call: Call, data: Data) -> Value:
     values = Data.new(call.site, "aggregate", "array")
     if not has_rows(table):
         values.table = values.table.marked(marks_of(table, Learned))
+    walk.memory["distinct values of", values] = table
     return values
 
 
@@ -124,5 +125,7 @@ def extreme(walk: Walker, call: Call) -> Value:
     if not data:
         return next((arg for arg in call.args if isinstance(arg, Number)), walk.number())
     table = data[0].table.marked(marks_in(*data))
-    note_choice(walk, "best", table, call.site)
+    written = {type(arg.value).__name__ for arg in getattr(call.site.node, "args", ())}
+    if written.isdisjoint(("Integer", "Float")):  # `max(count, 1)` only sets a floor.
+        note_choice(walk, "best", table, call.site)
     return Data(table, data[0].kind)

@@ -23,6 +23,7 @@ TO_ARRAY = _names(
 POINTWISE = _names(
     """abs absolute fabs sqrt square cbrt power pow sign floor ceil sin cos tan tanh relu negative
     reciprocal boxcox1p inv_boxcox1p normalize pad cut digitize isin between isinf isfinite get_dummies
+    radians degrees deg2rad rad2deg arcsin arccos arctan arcsinh arctanh sinh cosh trunc
     factorize rank qcut resize flip fliplr flipud rot90 rotate"""
 )
 """Each value changes by itself, in a way that the walk does not undo."""
