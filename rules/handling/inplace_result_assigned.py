@@ -64,6 +64,8 @@ class InplaceResultAssigned(Rule):
 
 def _returns_none(call: Call) -> bool:
     data = call.receiver
+    if call.name == ".rename" and isinstance(call.constant(0), str):
+        return False  # A series that is given a name returns itself.
     if call.name in _ON_REQUEST:
         certain = call.last_name in WITH_INPLACE - {"clip", "rename", "interpolate"}
         return call.constant(None, "inplace") is True and (certain or is_on_a_table(call))

@@ -74,6 +74,8 @@ class RawDataOverwritten(Rule):
                 ):
                     continue
                 same = saved.path == loaded.path if saved.path else _file(read) is _file(write) is not None
+                if _is_unchanged(flow, loaded, read, write):
+                    continue
                 if same and saved.can_meet(loaded) and not _is_optional(flow, read) and not is_a_trial(write):
                     yield Problem(
                         saved.site,
@@ -107,4 +109,15 @@ def _is_optional(flow: Flow, read: Call) -> bool:
     attempt = enclosing(read.site, "Try")
     return attempt is not None and "DataFrame(" in "".join(
         each.text for each in children(attempt, "handlers")
+    )
+
+
+def _is_unchanged(flow: Flow, loaded: Loaded, read: Call, write: Call) -> bool:
+    """The very frame that was read is written back, and nothing has had the chance to change it."""
+    frame, original = write.receiver, loaded.value
+    if frame is not read.result or not isinstance(original, Data) or write.table != original.table:
+        return False
+    between = (call for call in flow.all(Call) if read.time < call.time < write.time)
+    return not any(
+        call.receiver is frame or "inplace" in call.kwargs or frame in call.args for call in between
     )

@@ -1,7 +1,7 @@
 """statistic-of-test and statistic-before-split."""
 
 import pytest
-from linting import expect
+from linting import expect, findings
 
 WINE = "X, y = load_wine(return_X_y=True)\n"
 SPLIT = WINE + "a, b, ya, yb = train_test_split(X, y, random_state=0)\n"
@@ -122,3 +122,17 @@ def test_statistic_of_test(case):
 @pytest.mark.parametrize("case", STATISTIC_BEFORE_SPLIT)
 def test_statistic_before_split(case):
     expect("statistic-before-split", STATISTIC_BEFORE_SPLIT[case])
+
+
+def test_a_band_of_values_is_not_taken_for_the_split():
+    program = """import pandas as pd
+from sklearn.model_selection import train_test_split
+from sklearn.svm import SVC
+t = pd.read_csv("t.csv")
+t["a"] = t["a"].fillna(t["a"].median())
+t = t[(t["b"] >= t["b"].quantile(0.05)) & (t["b"] <= t["b"].quantile(0.95))]
+a, b, ya, yb = train_test_split(t.drop(columns="y"), t["y"])
+SVC().fit(a, ya).score(b, yb)
+"""
+    [finding] = findings("statistic-before-split", program)
+    assert [step.location.region.line for step in finding.trace if "set apart" in step.message] == [7]

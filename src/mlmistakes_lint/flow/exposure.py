@@ -69,7 +69,7 @@ def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
             reaches_a_model = mark in on_held and (trained or holdout.prediction)
             if reaches_a_model and _is_only_of(rows, held) and _stands_against_training(mark, holdout):
                 yield Exposure(mark, "held-out rows alone", holdout)
-        elif (rows.reaches(trained) and mark in on_trained) or (not trained and holdout.cut):
+        elif (rows.reaches(trained) and mark in on_trained) or (not trained and _is_tested(holdout)):
             yield Exposure(mark, "all folds" if holdout.is_fold else "both sides", holdout)
 
 
@@ -165,3 +165,8 @@ def _kept(flow: Flow) -> Marks:
     """The marks on data that is saved, or named as a training or a test set."""
     named = [Data(each.table) for each in flow.all(Named)]
     return marks_in(*named, *[each.value for each in flow.all(Saved)])
+
+
+def _is_tested(holdout: Holdout) -> bool:
+    """The last rows that a model from elsewhere gets, with no score, are the input of a forecast."""
+    return holdout.split is not None and (holdout.split.method != "slice" or bool(holdout.scores))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -73,11 +73,22 @@ class Part(NamedTuple):
 
     def parted_by(self, other: Part) -> Cut | None:
         """The cut of this part that keeps it clear of `other`."""
+        # Two cuts that both parts took, such as the ends of a band, do not part them.
+        pairs = self._opposed(other)
+        return next(
+            (mine for mine, theirs in pairs if theirs not in self.cuts or mine not in other.cuts), None
+        )
+
+    @property
+    def impossible(self) -> bool:
+        """It took two sides of one split."""
+        return any(self._opposed(self))
+
+    def _opposed(self, other: Part) -> Iterator[tuple[Cut, Cut]]:
         for mine in self.cuts:
             for theirs in other.cuts:
                 if mine.key == theirs.key and sides_disjoint(mine.side, theirs.side):
-                    return mine
-        return None
+                    yield mine, theirs
 
     def disjoint(self, other: Part) -> bool:
         return self.dataset is not other.dataset or self.parted_by(other) is not None
@@ -127,7 +138,7 @@ class Rows(tuple[Part, ...]):
             cut = Cut((criterion, depth), side, split)
             full = len(cuts) >= MAX_CUTS and (cut.incidental or len(cuts) >= 2 * MAX_CUTS)
             parts.append(Part(dataset, cuts if full or cut in cuts else (*cuts, cut)))
-        possible = [part for part in parts if not part.parted_by(part)] if len(parts) > 1 else parts
+        possible = [part for part in parts if not part.impossible] if len(parts) > 1 else parts
         return Rows(dict.fromkeys(possible or parts))
 
     def extended(self, cuts: Iterable[Cut]) -> Rows:

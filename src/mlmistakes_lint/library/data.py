@@ -63,10 +63,11 @@ def as_bundle(walk: Walker, value: Value | None, site: Site) -> Bundle | None:
     tables = [field.table for field in fields if field.table.grain == "row"] + held
     rows = tables[0].rows if tables and tables[0].rows else Rows.of(Dataset(site, "opaque"))
     facts = NO_MARKS.union(*[table.facts for table in tables[:1]])
+    order = tables[0].order if tables else None
     whole = [
         field.table._replace(grain="rows")
         if field.table.grain == "row"
-        else Table(rows, field.table.columns, facts)
+        else Table(rows, field.table.columns, facts, order)
         for field in fields
     ]
     return Bundle(tuple(Data(table, "array") for table in whole)) if whole else None
