@@ -85,6 +85,9 @@ class StatisticOfTest(Rule):
 def _is_a_set_of_rows(mark: Adjusted, holdout: Holdout) -> bool:
     """An unknown array that is scaled by its own maximum may be a single image or signal."""
     rows = mark.statistic.rows
+    last = rows.cuts[-1] if rows.cuts else None
+    if last and last != holdout.cut and last.split.method == "slice" and last.split.at.loops:
+        return False  # One of many windows, each scaled by itself.
     if looks_held_out(rows):
         return True
     if any(dataset.role == "train" for dataset in rows.datasets) and not holdout.cut:

@@ -16,7 +16,7 @@ def targets(fit: Fit) -> list[tuple[Hashable, Column]]:
     features, labels = fit.features, fit.labels
     if labels is None or labels.columns.rest or not features.rows.same(labels.rows):
         return []
-    if features.marks(Alternative) or _is_a_record(features, labels) or _rebuilds_its_input(fit, labels):
+    if features.marks(Alternative) or _is_a_record(fit, labels) or _rebuilds_its_input(fit, labels):
         return []
     # `bundle["table"]["cost"]` is taken for a part of the column `table`, but that is the features' own key.
     keys = {cut.side for cut in features.rows.cuts if cut.split.method == "item"}
@@ -31,9 +31,10 @@ def targets(fit: Fit) -> list[tuple[Hashable, Column]]:
     return named
 
 
-def _is_a_record(features: Table, labels: Table) -> bool:
-    """A batch or a record that holds its own label is no table of features."""
-    untouched = not features.columns.named and not features.columns.dropped
+def _is_a_record(fit: Fit, labels: Table) -> bool:
+    """A batch or a record that holds its own label is no table of features, even with its fields changed."""
+    features = fit.features
+    untouched = not features.columns.dropped and (not features.columns.named or "network" in fit.model.traits)
     return untouched and any(
         cut.split.method == "item" and cut not in features.rows.cuts for cut in labels.rows.cuts
     )
