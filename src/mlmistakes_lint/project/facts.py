@@ -27,6 +27,8 @@ class Facts:
         self._overlays = overlays
         self._store = store
         self._current: dict[str, dict[Path, Any]] = {}
+        self._tables: dict[str, dict[str, Any]] = {}
+        """Held here, since `_table` forgets when a run spans many projects."""
         self._changed: set[str] = set()
         self._recent: dict[Path, tuple[str, Source]] = {}
         self._recent_bytes = 0
@@ -35,8 +37,9 @@ class Facts:
         """None if the file cannot be read. `kind` names all that `work_out` depends on but the file."""
         if kind not in self._current:
             self._current[kind] = {}
+            self._tables[kind] = _table(self._root, kind)
             if self._store:
-                _table(self._root, kind).update(self._store.load(kind) or {})
+                self._tables[kind].update(self._store.load(kind) or {})
         current = self._current[kind]
         if path not in current:
             overlay = self._overlays.get(path)
@@ -52,10 +55,10 @@ class Facts:
         """Keep what is new for later runs."""
         while self._store and self._changed:
             kind = self._changed.pop()
-            self._store.save(kind, _table(self._root, kind))
+            self._store.save(kind, self._tables[kind])
 
     def _from_disk(self, kind: str, path: Path, work_out: Callable[[Source], Any]) -> Any:
-        table, stamp = _table(self._root, kind), settled_stamp(path)
+        table, stamp = self._tables[kind], settled_stamp(path)
         known_stamp, fact = table.get(str(path), (None, None))
         if known_stamp != stamp:
             try:
