@@ -38,7 +38,7 @@ class MachineSpecificPath(Rule):
         accesses = {event.site for event in (*flow.all(Loaded), *flow.all(Saved))}
         reported = set()
         for call in flow.all(Call):
-            for value in (*call.args, *call.kwargs.values()) if call.site in accesses else ():
+            for value in call.arguments if call.site in accesses else ():
                 found = _PERSONAL.match(_spelled(value))
                 if not found or found[1] in _SHARED_ACCOUNTS or found[0] in reported:
                     continue

@@ -108,7 +108,7 @@ def _is_inspected(flow: Flow, rows: Rows, name: Hashable) -> bool:
     shown = [value for each in flow.all(Escaped) for value in each.values]
     for call in flow.all(Call):
         if call.last_name in _LOOKS or call.name.partition(".")[0] in packages.PLOTTING:
-            shown += [*call.args, *call.kwargs.values()]
+            shown += call.arguments
             if call.table and _shows(call.table, rows, name) and not _only_counts_gaps(call):
                 return True
     return any(

@@ -102,9 +102,7 @@ def _rivals(uses: list[tuple[Fit, Holdout]], folded: set[str]) -> dict[str, Hold
 
 def _swept(fit: Fit) -> bool:
     made = fit.model.made
-    return bool(
-        made and any(isinstance(each, Number) and each.loop for each in (*made.args, *made.kwargs.values()))
-    )
+    return bool(made and any(isinstance(each, Number) and each.loop for each in made.arguments))
 
 
 def _is_toy(use: tuple[Fit, Holdout]) -> bool:

@@ -99,7 +99,7 @@ def _has_decided(flow: Flow) -> bool:
         return True
     keys = _SORT_KEY.findall(flow.source.code)
     for call in flow.calls(".sort_values", ".nlargest", ".nsmallest"):
-        keys += [text_of(part) for value in (*call.args, *call.kwargs.values()) for part in contents(value)]
+        keys += [text_of(part) for value in call.arguments for part in contents(value)]
     return any(not _METRIC_WORDS.isdisjoint(naming.words(key)) for key in keys)
 
 

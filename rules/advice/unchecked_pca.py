@@ -107,6 +107,6 @@ def _is_searched(flow: Flow) -> bool:
 
 
 def _names_components(call: Call) -> bool:
-    parts = [part for each in (*call.args, *call.kwargs.values()) for part in contents(each)]
+    parts = [part for each in call.arguments for part in contents(each)]
     keys = [*call.kwargs, *[key for grid in parts if isinstance(grid, Map) for key in grid.entries]]
     return any(str(key).endswith("n_components") for key in keys)

@@ -89,7 +89,7 @@ def _reported_means(flow: Flow) -> Iterator[tuple[Call, Statistic]]:
     shown: set[Event] = set()
     for call in flow.all(Call):
         if call.last_name in _SHOWING or call.name.partition(".")[0] in packages.PLOTTING:
-            shown |= marks_in(*call.args, *call.kwargs.values(), *filter(None, [call.receiver]))
+            shown |= marks_in(*call.arguments, *filter(None, [call.receiver]))
         if call.use == "displayed" and call.result:
             shown |= marks_in(call.result)
     for call in flow.calls(".mean", ".agg", ".aggregate", "numpy.mean", "numpy.nanmean"):

@@ -58,11 +58,15 @@ class ScoredOnTrain(Rule):
     triggers = triggers.MODELLING
 
     def check(self, flow: Flow) -> Iterator[Problem]:
+        if _a_script_saves_a_model(flow):
+            return
         on_train: dict[Fit, Score] = {}
+        # Errors that weigh the rows of another fit are no score.
+        weights = marks_in(*filter(None, (call.kwargs.get("sample_weight") for call in flow.calls(".fit"))))
         maybe_judged = _models_handed_on(flow)
         for prediction, scores in scores_of(flow).items():
             fit = prediction.fit
-            if fit is None or not _is_on_training_rows(prediction, fit) or _gives_weights(flow, prediction):
+            if fit is None or not _is_on_training_rows(prediction, fit) or prediction in weights:
                 maybe_judged.add(prediction.model.name)
             elif score := next((each for each in scores if _is_a_verdict(each, fit)), None):
                 on_train.setdefault(fit, score)
@@ -71,7 +75,7 @@ class ScoredOnTrain(Rule):
             model = fit.model
             if model.name in maybe_judged or model.root in reported:
                 continue
-            if _a_script_saves_a_model(flow) or _may_be_scored(flow, fit) or _is_told_apart(fit, score):
+            if _may_be_scored(flow, fit) or _is_told_apart(fit, score):
                 continue
             if _is_a_predictor(fit):
                 reported.add(model.root)
@@ -141,12 +145,6 @@ def _may_be_scored(flow: Flow, fit: Fit) -> bool:
     rows = fit.features.rows
     untraced = (each.truth for each in flow.all(Score) if not each.predictions and each.time > fit.time)
     return any(truth and truth.rows.related(rows) and truth.rows.disjoint(rows) for truth in untraced)
-
-
-def _gives_weights(flow: Flow, prediction: Prediction) -> bool:
-    """Its errors weigh the rows of another fit."""
-    weights = (call.kwargs.get("sample_weight") for call in flow.calls(".fit"))
-    return prediction in marks_in(*filter(None, weights))
 
 
 def _is_told_apart(fit: Fit, score: Score) -> bool:

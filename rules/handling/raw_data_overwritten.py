@@ -74,9 +74,9 @@ class RawDataOverwritten(Rule):
                 ):
                     continue
                 same = saved.path == loaded.path if saved.path else _file(read) is _file(write) is not None
-                if _is_unchanged(flow, loaded, read, write):
+                if not same or _is_unchanged(flow, loaded, read, write):
                     continue
-                if same and saved.can_meet(loaded) and not _is_optional(flow, read) and not is_a_trial(write):
+                if saved.can_meet(loaded) and not _is_optional(flow, read) and not is_a_trial(write):
                     yield Problem(
                         saved.site,
                         f"`{saved.site.brief}` writes over the file that these rows were loaded from, so the "

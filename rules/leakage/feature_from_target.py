@@ -1,6 +1,7 @@
 from collections.abc import Hashable, Iterator
 
 from mlmistakes_lint.api import (
+    Adjusted,
     Assigned,
     Column,
     Fit,
@@ -18,7 +19,7 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
-from .by_target import fills_by_target
+from .by_target import is_by_target
 
 
 class FeatureFromTarget(Rule):
@@ -65,7 +66,9 @@ class FeatureFromTarget(Rule):
                 for feature in _other_columns(fit, name, target):
                     if problem := _leak_into(feature, fit, name, target, exposed):
                         yield problem
-            for mark in fills_by_target(flow, fit):
+            for mark in fit.features.marks(Adjusted):
+                if not is_by_target(flow, mark, fit):
+                    continue
                 site = mark.statistic.site
                 yield Problem(
                     site,

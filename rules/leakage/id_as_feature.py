@@ -76,10 +76,10 @@ class IdAsFeature(Rule):
 def _shown_by_code(flow: Flow, fit: Fit, mentions: list[Mention]) -> dict[Hashable, Mention]:
     """The identifiers among the features, each with its first mention in these rows or the predicted ones."""
     shown: dict[Hashable, Mention] = {}
+    twins = [fit.features, *[each.features for each in flow.all(Prediction) if each.fit is fit]]
     for mention in mentions:
         if "network" in fit.model.traits and len(mention.at.callers) > len(fit.at.callers):
             continue  # A dataset object reads the identifier to find its sample's file.
-        twins = [fit.features, *[each.features for each in flow.all(Prediction) if each.fit is fit]]
         related = any(mention.rows.related(twin.rows) and holds_loaded(twin, mention.name) for twin in twins)
         if related and holds_loaded(fit.features, mention.name):
             shown.setdefault(mention.name, mention)

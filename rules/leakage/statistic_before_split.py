@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import Adjusted, Flow, Problem, Rule, called_from, exposures, story, triggers
 
-from .by_target import fills_by_target
+from .by_target import is_by_target
 from .renumbering import renumbers_classes
 
 
@@ -54,7 +54,7 @@ class StatisticBeforeSplit(Rule):
             if exposure.saw != "both sides" or not isinstance(mark, Adjusted) or renumbers_classes(mark):
                 continue
             statistic, fit = mark.statistic, exposure.holdout.fit
-            if fit and mark in fills_by_target(flow, fit):
+            if fit and is_by_target(flow, mark, fit):
                 continue  # That is `feature-from-target`.
             within_groups = statistic.by and split and split.respects == "groups"
             if not within_groups and (statement := statistic.site.statement) not in reported:

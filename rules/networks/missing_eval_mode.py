@@ -149,6 +149,6 @@ def _mode_is_open(flow: Flow, forward: Forward, ready: Event) -> bool:
         if call.time > since and not call.name.startswith(_HARMLESS):
             if call.name in (".eval", ".train") and isinstance(call.receiver, Data):
                 return True
-            if any(forward.network in contents(given, 1) for given in (*call.args, *call.kwargs.values())):
+            if any(forward.network in contents(given, 1) for given in call.arguments):
                 return True
     return False

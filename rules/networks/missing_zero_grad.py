@@ -106,4 +106,4 @@ def _may_clear(call: Call, optimiser: Value) -> bool:
         return not apart or _network(other) is _network(optimiser)
     if call.name == ".step" or call.name.startswith("builtins.") or call.name in (".unscale_", ".append"):
         return False
-    return any(optimiser in contents(given, 1) for given in (*call.args, *call.kwargs.values()))
+    return any(optimiser in contents(given, 1) for given in call.arguments)

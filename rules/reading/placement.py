@@ -26,7 +26,7 @@ def is_a_trial(call: Call) -> bool:
                 return True
             if kind(each) == "FunctionDef" and _is_a_test(each):
                 return True
-    timed = _TIMING.search(call.site.location.lines[0]) and call.use != "kept"
+    timed = call.use != "kept" and _TIMING.search(call.site.location.lines[0])
     return bool(timed) or "%%timeit" in call.site.block.cell.text
 
 

@@ -125,9 +125,7 @@ def _shows_repeats(mention: Mention) -> bool:
 
 def _repeats_in(mention: Mention, table: Table) -> bool:
     """The table has the grouped rows, and has not been narrowed to one entity."""
-    narrowed = any(
-        cut.key[0] == ("column", mention.name) for cut in table.rows.cuts if isinstance(cut.key, tuple)
-    )
+    narrowed = any(cut.is_by(mention.name) for cut in table.rows.cuts)
     within_a_group_split = any(cut.split.respects == "groups" for cut in table.rows.cuts)
     credible = naming.is_entity(mention.name) or within_a_group_split
     return mention.rows.reaches(table.rows) and credible and not narrowed

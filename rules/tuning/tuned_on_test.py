@@ -147,7 +147,7 @@ def _sweeps(held: dict[Score, Holdout]) -> Iterator[tuple[Choice, Score]]:
 
 def _varies_a_setting(made: Call, score: Score) -> bool:
     """The model is made with a number that changes in a loop around its score."""
-    settings = (*made.args, *made.kwargs.values())
+    settings = made.arguments
     return any(isinstance(each, Number) and each.loop in score.at.loops for each in settings)
 
 

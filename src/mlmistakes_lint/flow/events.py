@@ -41,6 +41,10 @@ class Call(Event):
     def last_name(self) -> str:
         return self.name.rpartition(".")[2]
 
+    @property
+    def arguments(self) -> tuple[Value, ...]:
+        return (*self.args, *self.kwargs.values())
+
     def arg(self, position: int | None, *names: str) -> Value | None:
         for name in names:
             if name in self.kwargs:

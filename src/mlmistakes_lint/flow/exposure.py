@@ -77,9 +77,7 @@ def _keeps_to_one_side(mark: Learned | Adjusted | Statistic, holdout: Holdout) -
     """A statistic by year carries nothing across a split by year."""
     statistic = mark.statistic if isinstance(mark, Adjusted) else mark
     cut = holdout.cut
-    if not isinstance(statistic, Statistic) or cut is None or not isinstance(cut.key, tuple):
-        return False
-    return any(cut.key[0] == ("column", name) for name in statistic.by)
+    return isinstance(statistic, Statistic) and cut is not None and any(map(cut.is_by, statistic.by))
 
 
 def _is_only_of(seen: Rows, held: Rows) -> bool:

@@ -94,7 +94,8 @@ def untouched_rows_exist(flow: Flow, holdout: Holdout) -> bool:
     others = [holdout.trained, labels, *[score.truth for score in holdout.scores]]
     used = [held, *[table.rows for table in others if table and table.rows]]
     apart = (table for table in _set_aside(flow) if all(map(table.rows.disjoint, used)))
-    return any(_could_test(flow, table, held) for table in apart)
+    tests = {each.table.rows for each in flow.all(Named) if each.role == "test"}
+    return any(_could_test(table, held, tests) for table in apart)
 
 
 def _set_aside(flow: Flow) -> Iterator[Table]:
@@ -106,11 +107,10 @@ def _set_aside(flow: Flow) -> Iterator[Table]:
             yield from split.outputs[0][1:]
 
 
-def _could_test(flow: Flow, table: Table, held: Rows) -> bool:
+def _could_test(table: Table, held: Rows, tests: set[Rows]) -> bool:
     """It is a set of real rows: from the same data as the held-out ones, loaded, or called a test set."""
     if table.grain != "rows":
         return False
-    tests = {each.table.rows for each in flow.all(Named) if each.role == "test"}
     if table.rows in tests and held not in tests and not table.rows.related(held):
         return not table.made_of("made") or all(each.kind == "made" for each in held.datasets)
     if table.made_of("made"):

@@ -57,6 +57,10 @@ class Cut:
     def __hash__(self) -> int:
         return self._hash
 
+    def is_by(self, column: Hashable) -> bool:
+        """It tests the values of this column."""
+        return isinstance(self.key, tuple) and self.key[0] == ("column", column)
+
     @property
     def incidental(self) -> bool:
         """It says nothing about training and testing unless the other side is used too."""

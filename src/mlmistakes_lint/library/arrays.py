@@ -30,7 +30,7 @@ def _blank(walk: Walker, call: Call) -> Value:
 @function(f"{package}.{name}" for package in (*_PACKAGES, "random") for name in operations.RANDOM)
 def _random(walk: Walker, call: Call) -> Value:
     """Numbers drawn around a statistic stand for that statistic."""
-    if marks := marks_in(*call.args, *call.kwargs.values()):
+    if marks := marks_in(*call.arguments):
         return Data.summary(marks)
     return Data.new(call.site, "made", "array")
 

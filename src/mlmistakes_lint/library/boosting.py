@@ -1,11 +1,11 @@
 """The native interfaces of XGBoost, LightGBM and CatBoost."""
 
 from mlmistakes_lint.flow.events import Call
-from mlmistakes_lint.flow.values import Bundle, Data, Estimator, Thing, Value
+from mlmistakes_lint.flow.values import Bundle, Data, Estimator, Value
 from mlmistakes_lint.library.estimator_calls import stopping
 from mlmistakes_lint.library.estimators import cross_validate
 from mlmistakes_lint.library.predicting import examples, fit_model, given_examples, validation_sets, watch
-from mlmistakes_lint.library.registry import function, method
+from mlmistakes_lint.library.registry import function, method, things
 from mlmistakes_lint.library.row_selection import subset
 from mlmistakes_lint.walk.walker import Walker
 
@@ -30,9 +30,7 @@ def _some_rows(walk: Walker, call: Call, dataset: Bundle) -> Value | None:
     return None if index is None else subset(walk, dataset, index, call.site)
 
 
-@function("lightgbm.early_stopping xgboost.EarlyStopping keras.EarlyStopping keras.ModelCheckpoint")
-def _callback(walk: Walker, call: Call) -> Value:
-    return Thing(call.name, call)
+things("lightgbm.early_stopping xgboost.EarlyStopping keras.EarlyStopping keras.ModelCheckpoint")
 
 
 def _booster(call: Call) -> Estimator:

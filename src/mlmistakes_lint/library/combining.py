@@ -16,6 +16,7 @@ from mlmistakes_lint.library.data import (
     change,
     column_names,
     has_rows,
+    main_table,
     mention,
     side_by_side,
 )
@@ -181,7 +182,7 @@ def _merge(walk: Walker, call: Call, data: Data) -> Value | None:
     how = call.constant(None, "how", default="left" if is_join else "inner")
     if how == "right":
         tables.reverse()
-    main = next((table for table in tables if has_rows(table)), tables[0])
+    main = main_table(tables)
     others = [_joined_in(table, keys) for table in tables if table is not main]
     joined = side_by_side([main, *others])
     if how == "inner" and any(map(has_rows, others)):

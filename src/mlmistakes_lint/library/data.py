@@ -123,8 +123,13 @@ def _are_aligned(table: Table, first: Table) -> bool:
     return has_rows(table) and (table.rows == first.rows or (bool(cuts) and cuts == first.rows.cuts))
 
 
+def main_table(tables: Sequence[Table]) -> Table:
+    """The first that has rows, or else the first."""
+    return next(filter(has_rows, tables), tables[0])
+
+
 def side_by_side(tables: Sequence[Table]) -> Table:
-    main = next((table for table in tables if has_rows(table)), tables[0])
+    main = main_table(tables)
     columns = main.columns
     for table in tables:
         columns = columns if table is main else columns.beside(table.columns)

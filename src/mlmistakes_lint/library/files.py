@@ -26,7 +26,7 @@ from mlmistakes_lint.flow.values import (
     text_of,
 )
 from mlmistakes_lint.library.data import all_strings, column_names, has_rows
-from mlmistakes_lint.library.registry import function, method
+from mlmistakes_lint.library.registry import function, method, things
 from mlmistakes_lint.library.tables import files
 from mlmistakes_lint.walk.containers import copied
 from mlmistakes_lint.walk.modules import run_program
@@ -214,9 +214,7 @@ def _history(walk: Walker, call: Call, ticker: Thing) -> Value:
     return _downloaded(call, prices=True)
 
 
-@function("builtins.open gzip.open yfinance.Ticker")
-def _open(walk: Walker, call: Call) -> Value:
-    return Thing(call.name, call)
+things("builtins.open gzip.open yfinance.Ticker")
 
 
 @method(files.WRITING_METHODS, Data)

@@ -27,7 +27,7 @@ from mlmistakes_lint.library.dialects import replay
 from mlmistakes_lint.library.indexing import drop_columns, select_columns, write_columns
 from mlmistakes_lint.library.polars_expressions import Expression
 from mlmistakes_lint.library.predicting import Examples, examples, fit_model, predict, scored, watch
-from mlmistakes_lint.library.registry import function, method
+from mlmistakes_lint.library.registry import function, method, things
 from mlmistakes_lint.library.row_selection import select_rows
 from mlmistakes_lint.library.splitting import with_rows
 from mlmistakes_lint.walk.calls import invoke
@@ -201,9 +201,7 @@ def _examples(walk: Walker, call: Call, given: Value) -> Examples:
     return examples(walk, call, given, None)
 
 
-@function("transformers.TrainingArguments")
-def _arguments(walk: Walker, call: Call) -> Value:
-    return Thing(call.name, call)
+things("transformers.TrainingArguments")
 
 
 @function("transformers.Trainer")

@@ -6,7 +6,7 @@ from mlmistakes_lint.library.combining import stacked
 from mlmistakes_lint.library.data import as_bundle, as_data
 from mlmistakes_lint.library.pointwise import reshaped
 from mlmistakes_lint.library.predicting import given_examples
-from mlmistakes_lint.library.registry import ANY, function, method
+from mlmistakes_lint.library.registry import ANY, function, method, things
 from mlmistakes_lint.library.row_selection import subset
 from mlmistakes_lint.library.splitting import bundle_side, part, with_rows
 from mlmistakes_lint.walk.calls import call_method, new_call
@@ -39,12 +39,10 @@ def _loader(walk: Walker, call: Call) -> Value:
     return subset(walk, bundle, index, call.site) if index and index is not NONE else bundle
 
 
-@function(
+things(
     f"torch.{name}Sampler"
     for name in ("SubsetRandom", "Random", "Sequential", "WeightedRandom", "Distributed")
 )
-def _sampler(walk: Walker, call: Call) -> Value:
-    return Thing(call.name, call)
 
 
 @function("torch.ConcatDataset")

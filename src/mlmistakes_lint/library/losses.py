@@ -9,7 +9,7 @@ from mlmistakes_lint.flow.values import NONE, Const, Data, Estimator, Ref, Seq, 
 from mlmistakes_lint.library.layers import logits_from
 from mlmistakes_lint.library.networks import body_of, call_body, tensors
 from mlmistakes_lint.library.predicting import measured
-from mlmistakes_lint.library.registry import function, method
+from mlmistakes_lint.library.registry import function, method, things
 from mlmistakes_lint.library.tables.networks import KERAS_LOSSES, TORCH_LOSSES
 from mlmistakes_lint.walk.calls import new_call
 from mlmistakes_lint.walk.objects import Instance
@@ -144,9 +144,7 @@ def _backward(walk: Walker, call: Call, receiver: Value) -> Value:
     return NONE
 
 
-@function("tensorflow.GradientTape torch.GradScaler")
-def _gradient_helper(walk: Walker, call: Call) -> Value:
-    return Thing(call.name, call)
+things("tensorflow.GradientTape torch.GradScaler")
 
 
 @method("gradient", "tensorflow.GradientTape")

@@ -8,7 +8,7 @@ from mlmistakes_lint.flow.networks import Forward
 from mlmistakes_lint.flow.table import Table
 from mlmistakes_lint.flow.values import Const, Data, Either, Estimator, Map, Ref, Seq, Thing, Value, contents
 from mlmistakes_lint.library import layers
-from mlmistakes_lint.library.data import has_rows, marks_of
+from mlmistakes_lint.library.data import main_table, marks_of
 from mlmistakes_lint.library.estimators import SHADOW, as_estimator
 from mlmistakes_lint.library.predicting import measured, predict
 from mlmistakes_lint.library.registry import function, method
@@ -44,7 +44,7 @@ def as_network(value: Value, call: Call) -> Estimator:
 
 
 def tensors(call: Call) -> list[Table]:
-    values = [part for arg in (*call.args, *call.kwargs.values()) for part in contents(arg, 1)]
+    values = [part for arg in call.arguments for part in contents(arg, 1)]
     return [value.table for value in values if isinstance(value, Data)]
 
 
@@ -82,7 +82,7 @@ def _forward(walk: Walker, call: Call, network: Value) -> Value | None:
     if layers.NOISY in walk.memory:
         return _run(walk, call, network, inputs[0])
     result, noisy = call_body(walk, call, network, inputs[0])
-    features = next((table for table in inputs if has_rows(table)), inputs[0])
+    features = main_table(inputs)
     model = as_network(network, call)
     training = _trains(network) if "torch" in model.traits else call.constant(1, "training") is True
     predicted = predict(walk, call, model, features, "unknown").table

@@ -43,7 +43,7 @@ _WINDOWS = [
 
 
 def _has_expression(call: Call) -> bool:
-    return any(isinstance(each, Expression) for each in flattened([*call.args, *call.kwargs.values()]))
+    return any(isinstance(each, Expression) for each in flattened(call.arguments))
 
 
 def _is_polars(call: Call) -> bool:

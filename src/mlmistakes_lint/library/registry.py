@@ -32,6 +32,11 @@ def function(names: str | Iterable[str]) -> Callable[[H], H]:
     return register
 
 
+def things(names: str | Iterable[str]) -> None:
+    """These make an object that only remembers its call."""
+    function(names)(lambda walk, call: Thing(call.name, call))
+
+
 def method(names: str | Iterable[str], *receivers: type | str, first: bool = False) -> Callable[[M], M]:
     """Handle methods (`ANY`: all others) of a type of value, or of the `Thing`s of one name.
 

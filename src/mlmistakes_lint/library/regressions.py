@@ -21,7 +21,7 @@ from mlmistakes_lint.flow.values import (
 )
 from mlmistakes_lint.library.data import as_data
 from mlmistakes_lint.library.predicting import Examples, examples, fit_model, predict
-from mlmistakes_lint.library.registry import function, method
+from mlmistakes_lint.library.registry import method, things
 from mlmistakes_lint.library.splitting import with_rows
 from mlmistakes_lint.library.tables.estimators import FORECASTERS, FORMULAS, REGRESSIONS
 from mlmistakes_lint.walk.walker import Walker
@@ -30,9 +30,7 @@ _MODELS = (*REGRESSIONS, *FORMULAS)
 _VARIABLE = re.compile(r"(?<![\w.'\"])[^\W\d]\w*(?![\w.'\"]|\s*[(=])")
 
 
-@function((*_MODELS, *FORECASTERS))
-def _construct(walk: Walker, call: Call) -> Value:
-    return Thing(call.name, call)
+things((*_MODELS, *FORECASTERS))
 
 
 def _fitted(model: Thing, task: Task | None) -> Estimator:

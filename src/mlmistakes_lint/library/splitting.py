@@ -20,7 +20,7 @@ from mlmistakes_lint.flow.values import (
 )
 from mlmistakes_lint.library.data import as_bundle, as_data, mention, own_name
 from mlmistakes_lint.library.ordering import seed_of
-from mlmistakes_lint.library.registry import function, method
+from mlmistakes_lint.library.registry import function, method, things
 from mlmistakes_lint.library.tables.splitters import SPLITTERS
 from mlmistakes_lint.walk.containers import pair
 from mlmistakes_lint.walk.walker import Walker
@@ -100,9 +100,7 @@ def _split_dataset(walk: Walker, call: Call, data: Data) -> Value:
     return Map({"train": Data(train, "frame"), "test": Data(test, "frame")})
 
 
-@function(SPLITTERS)
-def _splitter(walk: Walker, call: Call) -> Value:
-    return Thing(call.name, call)
+things(SPLITTERS)
 
 
 def folds(walk: Walker, call: Call, splitter: Value | None, groups: Value | None) -> tuple[Split, Hashable]:

@@ -4,7 +4,7 @@ from mlmistakes_lint.flow.events import Call, Choice, Score
 from mlmistakes_lint.flow.values import NONE, Const, Data, Map, Seq, Thing, Value, contents
 from mlmistakes_lint.library.losses import learn_from
 from mlmistakes_lint.library.networks import set_mode
-from mlmistakes_lint.library.registry import function, method
+from mlmistakes_lint.library.registry import method, things
 from mlmistakes_lint.library.tables.networks import OPTIMISERS
 from mlmistakes_lint.walk.calls import invoke, invoke_method
 from mlmistakes_lint.walk.containers import any_item
@@ -15,9 +15,7 @@ _LIGHTNING = ("pytorch_lightning", "lightning")
 _TRAINERS = [f"{package}.Trainer" for package in _LIGHTNING]
 
 
-@function([*_TRAINERS, *(f"{p}.{name}" for p in _LIGHTNING for name in ("EarlyStopping", "ModelCheckpoint"))])
-def _trainer(walk: Walker, call: Call) -> Value:
-    return Thing(call.name, call)
+things([*_TRAINERS, *(f"{p}.{name}" for p in _LIGHTNING for name in ("EarlyStopping", "ModelCheckpoint"))])
 
 
 @method("step", *(f"torch.{name}" for name in sorted(OPTIMISERS)))
@@ -33,9 +31,7 @@ def _prepared(walk: Walker, call: Call, accelerator: Thing) -> Value | None:
     return call.args[0] if len(call.args) == 1 else Seq.of(call.args)
 
 
-@function("accelerate.Accelerator")
-def _accelerator(walk: Walker, call: Call) -> Value:
-    return Thing(call.name, call)
+things("accelerate.Accelerator")
 
 
 @method("backward", "accelerate.Accelerator")

@@ -41,7 +41,7 @@ def unknown_call(walk: Walker, call: Call, name: str) -> Value:
 
 def _handed_over(call: Call) -> list[Value]:
     """The arguments and the receiver, with what they contain unless they are users' objects."""
-    given = [*call.args, *call.kwargs.values(), *filter(None, [call.receiver])]
+    given = [*call.arguments, *filter(None, [call.receiver])]
     return [part for value in given for part in contents(value, 0 if isinstance(value, Instance) else 2)]
 
 

@@ -1,6 +1,5 @@
 """The editor's open documents, as the files that the linter knows."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from lsprotocol import types as lsp
 from pygls.uris import to_fs_path
 from pygls.workspace import TextDocument, Workspace
 
+from mlmistakes_lint.project.discovery import absolute
 from mlmistakes_lint.sources.cell import clean
 from mlmistakes_lint.sources.exports import script_cells
 from mlmistakes_lint.sources.source import Source, source_from_cells
@@ -36,7 +36,7 @@ class OpenFile:
 
     @cached_property
     def path(self) -> Path:
-        path = Path(os.path.abspath((self.is_saved and to_fs_path(self.uri)) or "untitled.py"))
+        path = absolute((self.is_saved and to_fs_path(self.uri)) or "untitled.py")
         return Path(*(part for part in path.parts if part != _JUPYTERLAB_FOLDER))
 
     @cached_property

@@ -1,6 +1,5 @@
 """Findings in the protocol's terms: diagnostics and code actions."""
 
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +9,7 @@ from lsprotocol import types as lsp
 from pygls.workspace import PositionCodec
 
 from mlmistakes_lint.findings import Edit, Finding, Location, Notice, Report
+from mlmistakes_lint.project.discovery import absolute
 from mlmistakes_lint.run.registry import SYNTAX_ERROR, UNUSED_SUPPRESSION
 from mlmistakes_lint.server.documents import OpenFile
 from mlmistakes_lint.sources.edits import EditError, written_text
@@ -93,7 +93,7 @@ class Translator:
     def _notice(self, notice: Notice) -> lsp.Diagnostic:
         """Shown at the top of the file, so that a file that was not checked does not look clean."""
         top = lsp.Range(lsp.Position(0, 0), lsp.Position(0, 0))
-        about = "" if Path(os.path.abspath(notice.path)) == self._file.path else f"{notice.path}: "
+        about = "" if absolute(notice.path) == self._file.path else f"{notice.path}: "
         severity = _SEVERITIES["error" if notice.fatal else "note"]
         return lsp.Diagnostic(top, about + notice.message, severity, source=_SOURCE)
 
@@ -111,7 +111,7 @@ class Translator:
 
 
 def _path(location: Location) -> Path:
-    return Path(os.path.abspath(location.path))
+    return absolute(location.path)
 
 
 def _statement_end(source: Source, location: Location) -> Location | None:

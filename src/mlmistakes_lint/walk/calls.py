@@ -169,7 +169,7 @@ def _may_follow(walk: Walker, function: Function, call: Call) -> bool:
         bound = f"{limits.CALL_DEPTH} nested calls"
     elif count < limits.IDLE_CALLS_OF_ONE_FUNCTION:
         return True
-    elif not any(_matters(part) for arg in (*call.args, *call.kwargs.values()) for part in contents(arg, 1)):
+    elif not any(_matters(part) for arg in call.arguments for part in contents(arg, 1)):
         return False
     elif count >= limits.CALLS_OF_ONE_FUNCTION:
         bound = f"{limits.CALLS_OF_ONE_FUNCTION} calls of one function"
