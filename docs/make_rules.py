@@ -4,7 +4,7 @@ from itertools import groupby
 from pathlib import Path
 
 from mlmistakes_lint.report.rule_help import prose, rule_markdown
-from mlmistakes_lint.run.registry import installed
+from mlmistakes_lint.runner.registry import installed
 
 PAGE = Path(__file__).with_name("rules.md")
 FAMILIES = {

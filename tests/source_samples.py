@@ -6,8 +6,8 @@ from pathlib import Path
 import libcst as cst
 import libcst.matchers as matchers
 
-from mlmistakes_lint.sources.parse import parse
-from mlmistakes_lint.sources.site import Site
+from mlmistakes_lint.sources.parsing.parse import parse
+from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.sources.source import source_from_bytes
 
 

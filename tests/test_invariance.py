@@ -7,7 +7,7 @@ import pytest
 from reshape import REWRITES, Program, rename, to_notebook, wrap
 
 from mlmistakes_lint import check_source
-from mlmistakes_lint.run.registry import installed
+from mlmistakes_lint.runner.registry import installed
 
 # These judge the text itself, the data files, or what only a notebook or only a script can get wrong.
 BOUND_TO_THEIR_FORM = {

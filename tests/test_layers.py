@@ -3,17 +3,19 @@
 import ast
 import re
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
-from mlmistakes_lint.library.tables.packages import DESCRIBED
+from mlmistakes_lint.libraries.tables.packages import DESCRIBED
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "src" / "mlmistakes_lint"
 LAYERS = (
-    "findings sources project flow walk library data engine rule api run report baseline server cli".split()
-)
+    "findings sources cache project values heuristics events analyses interpreter libraries datafiles engine "
+    "rule api runner report baseline server cli"
+).split()
 
 
 def imports(path):
@@ -44,7 +46,9 @@ def test_a_layer_imports_none_that_stands_after_it(layer):
 
 def test_the_walk_names_no_library():
     words = {
-        word for path in files_of("walk") for word in re.findall(r"\w+", path.read_text(encoding="utf-8"))
+        word
+        for path in files_of("interpreter")
+        for word in re.findall(r"\w+", path.read_text(encoding="utf-8"))
     }
     assert words.isdisjoint(DESCRIBED - {"datasets"})  # That one is also a plain word.
 
@@ -53,3 +57,12 @@ def test_the_built_in_rules_import_only_what_a_plug_in_may():
     used = {name for path in (ROOT / "rules").rglob("*.py") for name in imports(path)}
     foreign = {name for name in used if name.partition(".")[0] not in {*sys.stdlib_module_names, "libcst"}}
     assert {name.rpartition(".")[0] for name in foreign} == {"mlmistakes_lint.api"}
+
+
+def test_values_and_events_hold_no_cycle_of_imports_even_for_types():
+    files = [*files_of("values"), *files_of("events")]
+    graph = {
+        f"mlmistakes_lint.{path.parent.name}.{path.stem}": {name.rpartition(".")[0] for name in imports(path)}
+        for path in files
+    }
+    assert set(TopologicalSorter(graph).static_order()) >= graph.keys()

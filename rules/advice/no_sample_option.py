@@ -1,6 +1,18 @@
 from collections.abc import Iterator
 
-from mlmistakes_lint.api import Call, Fit, Flow, Problem, Rule, Search, naming, searches, story, text_of
+from mlmistakes_lint.api import (
+    Call,
+    Fit,
+    Flow,
+    Problem,
+    Rule,
+    Search,
+    load_of,
+    naming,
+    searches,
+    story,
+    text_of,
+)
 
 _OPTIONS = (".add_argument", ".add_option", "click.option", "typer.Option")
 _FEWER = frozenset(
@@ -93,7 +105,7 @@ def _runs(search: Search, fit: Fit) -> bool:
 
 
 def _is_whole_file(fit: Fit) -> bool:
-    loads = [dataset.load for dataset in fit.features.rows.datasets]
+    loads = [load_of(dataset) for dataset in fit.features.rows.datasets]
     limited = any(
         load and (not load.complete or {"nrows", "n_rows", "max_rows"} & set(load.kwargs)) for load in loads
     )

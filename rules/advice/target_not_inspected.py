@@ -22,8 +22,8 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
-from .raw import holds_pixels, is_raw_table
-from .series import continues_a_series, is_lesson
+from .._shared.raw import holds_pixels, is_raw_table
+from .._shared.series import continues_a_series, is_lesson
 
 _LOOKS = frozenset(
     """describe hist histogram boxplot plot bar barh pie kde density scatter scatter_matrix iplot crosstab

@@ -10,12 +10,13 @@ from mlmistakes_lint.api import (
     Rows,
     Rule,
     holdouts,
+    load_of,
     story,
     triggers,
     untouched_rows_exist,
 )
 
-from .series import is_lesson
+from .._shared.series import is_lesson
 
 
 class TestSetReused(Rule):
@@ -108,4 +109,6 @@ def _swept(fit: Fit) -> bool:
 def _is_toy(use: tuple[Fit, Holdout]) -> bool:
     """Generated rows illustrate the models; nobody goes on to use the winner."""
     datasets = use[0].features.rows.datasets
-    return all(each.kind == "made" or (each.load and ".make_" in each.load.name) for each in datasets)
+    return all(
+        each.kind == "made" or ((read := load_of(each)) and ".make_" in read.name) for each in datasets
+    )

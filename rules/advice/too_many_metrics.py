@@ -15,7 +15,7 @@ from mlmistakes_lint.api import (
     text_of,
 )
 
-from .series import is_lesson
+from .._shared.series import is_lesson
 
 _SCALAR = metrics.METRICS - metrics.TABLES
 _SAME = {

@@ -13,7 +13,7 @@ from mlmistakes_lint.api import (
     trained_models,
 )
 
-from .raw import holds_pixels
+from .._shared.raw import holds_pixels
 
 _REDUCTIONS = ("PCA", "IncrementalPCA", "KernelPCA", "RandomizedPCA")
 _PICTURES = ("contourf", "scatter", "scatterplot", "plot_decision_regions")

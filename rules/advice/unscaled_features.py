@@ -18,7 +18,7 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
-from .raw import holds_pixels, unscaled
+from .._shared.raw import holds_pixels, unscaled
 
 _STEPS = ("PCA", "IncrementalPCA", "KernelPCA", "KMeans", "MiniBatchKMeans")
 _LAYERS = """Normalization BatchNormalization LayerNormalization Rescaling Lambda Embedding Conv2D BatchNorm1d

@@ -17,7 +17,7 @@ from mlmistakes_lint.api import (
     trained_models,
 )
 
-from .raw import unscaled
+from .._shared.raw import unscaled
 
 _LOSSES = frozenset(
     """mse mae huber mean_squared_error mean_absolute_error meansquarederror meanabsoluteerror mseloss l1loss

@@ -11,6 +11,7 @@ from mlmistakes_lint.api import (
     Split,
     Thinned,
     largest_class_in_data,
+    split_of,
     story,
     trained_models,
     triggers,
@@ -62,7 +63,7 @@ class UnstratifiedSplit(Rule):
         reported = set()
         for fit in trained_models(flow):
             for cut in fit.features.rows.cuts if fit.model.task != "regressor" else ():
-                split, dataset = cut.split, fit.features.rows[0].dataset
+                split, dataset = split_of(cut), fit.features.rows[0].dataset
                 if (
                     dataset in reported
                     or not _is_plain(split)

@@ -19,9 +19,9 @@ from mlmistakes_lint.api import (
     story,
 )
 
-from ..reading.placement import is_a_trial
-from ..reading.syntax import name_of, target_of
-from ..reading.variables import program_of, rebound, variables_in
+from .._repairs.syntax import name_of, target_of
+from .._repairs.variables import program_of, rebound, variables_in
+from .._shared.placement import is_a_trial
 
 _PLAIN_PREDICT = re.compile(r"([\w.]+)\.predict\(([\w.]+)\)")
 

@@ -19,8 +19,8 @@ from mlmistakes_lint.api import (
     story,
 )
 
-from ..reading.placement import is_a_trial
-from ..reading.syntax import attribute_of, name_of, root_of
+from .._repairs.syntax import attribute_of, name_of, root_of
+from .._shared.placement import is_a_trial
 
 _PREDICTED = frozenset("pred preds predict predicted prediction predictions ypred yhat hat".split())
 _TRUE = frozenset("true truth ytrue ytest actual actuals test label labels target targets y gt".split())

@@ -21,9 +21,9 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
-from ..reading.placement import enclosing, ends_its_cell, is_a_trial, is_previewed
-from ..reading.syntax import attribute_of, child, inwards, kind, method_of, receiver_of
-from .copies import VALUE_BY_VALUE, WITH_INPLACE, is_unused_copy, keeping, subject_of
+from .._repairs.syntax import attribute_of, child, inwards, kind, method_of, receiver_of
+from .._shared.copies import VALUE_BY_VALUE, WITH_INPLACE, is_unused_copy, keeping, subject_of
+from .._shared.placement import enclosing, ends_its_cell, is_a_trial, is_previewed
 
 _METHODS = operations.COPYING - {"drop"} | {"map", "apply", "append", "sample"}
 _ON_TEXT = (".lower", ".upper", ".strip", ".replace")

@@ -3,9 +3,9 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import Call, Data, Fix, Flow, Names, Problem, Rule, Seq, triggers
 
-from ..reading.placement import is_a_trial
-from ..reading.syntax import child, kind, method_of, receiver_of, target_of
-from .copies import WITH_INPLACE, is_on_a_table
+from .._repairs.syntax import child, kind, method_of, receiver_of, target_of
+from .._shared.copies import WITH_INPLACE, is_on_a_table
+from .._shared.placement import is_a_trial
 
 _ON_REQUEST = [f".{name}" for name in (*WITH_INPLACE, "query", "where", "mask", "rename_axis")]
 _SHUFFLES = ("numpy.shuffle", "random.shuffle")

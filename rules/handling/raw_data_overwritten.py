@@ -16,9 +16,9 @@ from mlmistakes_lint.api import (
     story,
 )
 
-from ..reading.placement import enclosing, is_a_trial
-from ..reading.syntax import children
-from ..repairs.record import call_behind
+from .._repairs.record import call_behind
+from .._repairs.syntax import children
+from .._shared.placement import enclosing, is_a_trial
 
 _READERS = ("pandas.", "polars.", "numpy.")
 _EXISTENCE = ("os.exists", "os.isfile", ".exists", ".is_file")

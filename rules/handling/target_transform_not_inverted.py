@@ -20,7 +20,7 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
-from ..reading.syntax import kind
+from .._repairs.syntax import kind
 
 _UNDOING = {log: f"`{inverse}`" for inverse, log in operations.INVERSES.items()} | {"log10": "`10 ** x`"}
 _SCALES = frozenset([*_UNDOING, *operations.INVERSES, "scaled"])

@@ -18,8 +18,8 @@ from mlmistakes_lint.api import (
     targets,
 )
 
-from ..reading.placement import is_a_trial, is_previewed
-from .copies import is_unused_copy, keeping, subject_of
+from .._shared.copies import is_unused_copy, keeping, subject_of
+from .._shared.placement import is_a_trial, is_previewed
 
 
 class UnassignedDrop(Rule):

@@ -19,7 +19,7 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
-from .by_target import is_by_target
+from .._shared.by_target import is_by_target
 
 
 class FeatureFromTarget(Rule):

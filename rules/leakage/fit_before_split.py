@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import Flow, Learned, Problem, Rule, called_from, exposures, story, triggers
 
-from ..repairs.fit_after_split import fit_after_split
+from .._repairs.fit_after_split import fit_after_split
 
 _FOR_PICTURES = ("TSNE", "UMAP", "MDS")
 

@@ -23,7 +23,7 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
-from ..repairs.fitted_step import reuse_fitted_step
+from .._repairs.fitted_step import reuse_fitted_step
 
 
 class FitOnTest(Rule):

@@ -2,8 +2,8 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import Adjusted, Flow, Problem, Rule, called_from, exposures, story, triggers
 
-from .by_target import is_by_target
-from .renumbering import renumbers_classes
+from .._shared.by_target import is_by_target
+from .._shared.renumbering import renumbers_classes
 
 
 class StatisticBeforeSplit(Rule):

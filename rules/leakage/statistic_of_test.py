@@ -9,14 +9,15 @@ from mlmistakes_lint.api import (
     Rule,
     called_from,
     exposures,
+    load_of,
     looks_held_out,
     naming,
     story,
     triggers,
 )
 
-from ..repairs.training_statistic import use_training_statistic
-from .renumbering import renumbers_classes
+from .._repairs.training_statistic import use_training_statistic
+from .._shared.renumbering import renumbers_classes
 
 
 class StatisticOfTest(Rule):
@@ -96,7 +97,7 @@ def _is_a_set_of_rows(mark: Adjusted, holdout: Holdout) -> bool:
     if cut and cut.split.method != "item":
         return cut.split.method != "holdout"
     return mark.how == "fills" or all(
-        dataset.load and ".read_" in dataset.load.name for dataset in rows.datasets
+        (read := load_of(dataset)) and ".read_" in read.name for dataset in rows.datasets
     )
 
 

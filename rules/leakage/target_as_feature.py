@@ -15,7 +15,7 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
-from ..repairs.target_dropped import drop_target
+from .._repairs.target_dropped import drop_target
 
 
 class TargetAsFeature(Rule):

@@ -16,6 +16,7 @@ from mlmistakes_lint.api import (
     Test,
     is_test_side,
     scores_of,
+    split_of,
     story,
     triggers,
 )
@@ -96,7 +97,7 @@ def _broken_holdout(flow: Flow, trained: Rows, tested: Rows) -> Split | Named | 
     ):
         return None  # The last training rows, put before the test rows to fill their first window.
     cuts = (_broken_cut(trained_part, tested_part) for trained_part in trained for tested_part in tested)
-    return next((cut.split for cut in cuts if cut), None) or _stacked_test_file(flow, trained, tested)
+    return next((split_of(cut) for cut in cuts if cut), None) or _stacked_test_file(flow, trained, tested)
 
 
 def _broken_cut(trained: Part, tested: Part) -> Cut | None:

@@ -16,7 +16,7 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
-from .crossing import crossed_splits
+from .._shared.crossing import crossed_splits
 
 
 class MisalignedRows(Rule):

@@ -19,7 +19,7 @@ from mlmistakes_lint.api import (
     triggers,
 )
 
-from ..repairs.ordered_split import keep_time_order
+from .._repairs.ordered_split import keep_time_order
 
 
 class RandomSplitOnTime(Rule):

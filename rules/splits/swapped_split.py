@@ -9,13 +9,14 @@ from mlmistakes_lint.api import (
     Rule,
     Split,
     holdouts,
+    split_of,
     story,
     trained_models,
     triggers,
 )
 
-from ..repairs.split_order import reorder_results
-from .crossing import crossed_splits
+from .._repairs.split_order import reorder_results
+from .._shared.crossing import crossed_splits
 
 
 class SwappedSplit(Rule):
@@ -75,14 +76,14 @@ class SwappedSplit(Rule):
             stacked = model.features.marks(Prediction)
             if not stacked and not _is_trained_on(flow, cut):
                 yield _problem(
-                    flow, cut.split, model, f"trains on the {cut.split.share:.0%} meant for testing"
+                    flow, split_of(cut), model, f"trains on the {cut.split.share:.0%} meant for testing"
                 )
 
 
 def _gave_labels_first(fit: Fit) -> Split | None:
     """The split whose first input, one untouched column, is fitted against a table."""
     features, labels = fit.features, fit.labels
-    split = features.rows.cuts[-1].split if features.rows.cuts else None
+    split = split_of(features.rows.cuts[-1]) if features.rows.cuts else None
     if not (split and labels and split.name == "train_test_split" and len(split.inputs) == 2):
         return None
     as_split = features.columns is split.inputs[0].columns and labels.columns is split.inputs[1].columns

@@ -15,7 +15,7 @@ from mlmistakes_lint.api import (
     searches,
 )
 
-from ..reading.syntax import kind
+from .._repairs.syntax import kind
 
 
 class NarrowGrid(Rule):

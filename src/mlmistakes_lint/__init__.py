@@ -4,7 +4,7 @@ TYPE_CHECKING = False  # Under `python -m`, even `typing` could be the checked c
 if TYPE_CHECKING:
     from mlmistakes_lint.findings import Finding, Notice, Report
     from mlmistakes_lint.project.settings import SettingsError
-    from mlmistakes_lint.run.api import check, check_source
+    from mlmistakes_lint.runner.python_api import check, check_source
 
 __version__ = "0.1.0"
 __all__ = ["Finding", "Notice", "Report", "SettingsError", "check", "check_source"]
@@ -14,8 +14,8 @@ _HOMES = {
     "Notice": "findings",
     "Report": "findings",
     "SettingsError": "project.settings",
-    "check": "run.api",
-    "check_source": "run.api",
+    "check": "runner.python_api",
+    "check_source": "runner.python_api",
 }
 
 

@@ -1,32 +1,6 @@
 """The rule API: all that a rule, built in or third party, imports. See docs/writing-rules.md."""
 
-from mlmistakes_lint.data.evidence import evidence
-from mlmistakes_lint.data.questions import (
-    identifiers_in_data,
-    largest_class_in_data,
-    names_identifier,
-    repeated_entity_in_data,
-    time_order_in_data,
-)
-from mlmistakes_lint.findings import Edit, Fix
-from mlmistakes_lint.flow import naming
-from mlmistakes_lint.flow.columns import Column, Columns, Origin, Transform
-from mlmistakes_lint.flow.events import (
-    Applied,
-    Call,
-    Choice,
-    Escaped,
-    Fit,
-    Loaded,
-    Mention,
-    Named,
-    Prediction,
-    Saved,
-    Score,
-    Split,
-)
-from mlmistakes_lint.flow.exposure import Exposure, exposures
-from mlmistakes_lint.flow.holdouts import (
+from mlmistakes_lint.analyses.holdouts import (
     Holdout,
     holdouts,
     is_test_side,
@@ -35,13 +9,64 @@ from mlmistakes_lint.flow.holdouts import (
     trained_models,
     was_saved,
 )
-from mlmistakes_lint.flow.marks import (
+from mlmistakes_lint.analyses.leaks import Exposure, exposures
+from mlmistakes_lint.analyses.reported import SUSPICIOUS_SCORE, reported
+from mlmistakes_lint.analyses.searches import searches
+from mlmistakes_lint.analyses.splits import blind_splits, untouched_rows_exist
+from mlmistakes_lint.analyses.targets import holds_loaded, targets
+from mlmistakes_lint.analyses.traces import called_from, story
+from mlmistakes_lint.datafiles.evidence import evidence
+from mlmistakes_lint.datafiles.questions import (
+    identifiers_in_data,
+    largest_class_in_data,
+    names_identifier,
+    repeated_entity_in_data,
+    time_order_in_data,
+)
+from mlmistakes_lint.events.calls import Call, Escaped, load_of
+from mlmistakes_lint.events.data import Applied, Loaded, Mention, Named, Saved, Split, split_of
+from mlmistakes_lint.events.log import Flow, query
+from mlmistakes_lint.events.models import Choice, Estimator, Fit, Learned, Prediction, Score, Thing
+from mlmistakes_lint.events.networks import Backward, Forward, LossInput
+from mlmistakes_lint.events.search_spaces import Axis, Search
+from mlmistakes_lint.findings import Edit, Fix
+from mlmistakes_lint.heuristics import naming
+from mlmistakes_lint.libraries.tables import (
+    hyperparameters,
+    metrics,
+    networks,
+    operations,
+    packages,
+    triggers,
+)
+from mlmistakes_lint.rule import Problem, Rule
+from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.sources.positions.surroundings import (
+    lines_after,
+    statements_of,
+    without_item,
+    without_line,
+)
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.columns import Column, Columns, Origin, Transform
+from mlmistakes_lint.values.kinds import (
+    Bundle,
+    Const,
+    Data,
+    Map,
+    Names,
+    Number,
+    Seq,
+    contents,
+    marks_in,
+    text_of,
+)
+from mlmistakes_lint.values.marks import (
     Adjusted,
     Alternative,
     Assigned,
     Folded,
     Gathered,
-    Learned,
     Ordered,
     Reordered,
     Resampled,
@@ -49,35 +74,10 @@ from mlmistakes_lint.flow.marks import (
     Thinned,
     Windowed,
 )
-from mlmistakes_lint.flow.moment import Event, Loop
-from mlmistakes_lint.flow.networks import Backward, Forward, LossInput
-from mlmistakes_lint.flow.questions import blind_splits, holds_loaded, targets, untouched_rows_exist
-from mlmistakes_lint.flow.record import Flow, query
-from mlmistakes_lint.flow.reported import SUSPICIOUS_SCORE, reported
-from mlmistakes_lint.flow.rows import Cut, Dataset, Part, Rows
-from mlmistakes_lint.flow.searches import Axis, Search, searches
-from mlmistakes_lint.flow.sides import Interval, Test
-from mlmistakes_lint.flow.story import called_from, story
-from mlmistakes_lint.flow.table import Table, of_type
-from mlmistakes_lint.flow.values import (
-    Bundle,
-    Const,
-    Data,
-    Estimator,
-    Map,
-    Names,
-    Number,
-    Seq,
-    Thing,
-    Value,
-    contents,
-    marks_in,
-    text_of,
-)
-from mlmistakes_lint.library.tables import hyperparameters, metrics, networks, operations, packages, triggers
-from mlmistakes_lint.rule import Problem, Rule
-from mlmistakes_lint.sources.site import Site
-from mlmistakes_lint.sources.surroundings import lines_after, statements_of, without_item, without_line
+from mlmistakes_lint.values.moment import Event, Loop
+from mlmistakes_lint.values.rows import Cut, Dataset, Part, Rows
+from mlmistakes_lint.values.sides import Interval, Test
+from mlmistakes_lint.values.table import Table, of_type
 
 __all__ = [
     "SUSPICIOUS_SCORE",
@@ -153,6 +153,7 @@ __all__ = [
     "is_test_side",
     "largest_class_in_data",
     "lines_after",
+    "load_of",
     "looks_held_out",
     "marks_in",
     "metrics",
@@ -167,6 +168,7 @@ __all__ = [
     "reported",
     "scores_of",
     "searches",
+    "split_of",
     "statements_of",
     "story",
     "targets",

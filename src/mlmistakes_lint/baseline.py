@@ -23,7 +23,7 @@ class BaselineError(Exception):
 
 def write_baseline(path: str | Path, findings: Iterable[Finding]) -> None:
     """Record `findings`, one entry a line, in place of what the baseline held."""
-    from mlmistakes_lint.run.changes import replace_file
+    from mlmistakes_lint.runner.changes import replace_file
 
     path = Path(path)
     stored = _stored_paths(path)

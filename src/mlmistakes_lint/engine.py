@@ -1,13 +1,13 @@
 """From a source to its flow record."""
 
-from mlmistakes_lint.data.files import DataFiles
-from mlmistakes_lint.flow.record import Flow
-from mlmistakes_lint.library.semantics import Libraries
+from mlmistakes_lint.datafiles.files import DataFiles
+from mlmistakes_lint.events.log import Flow
+from mlmistakes_lint.interpreter.program import walk_program
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dispatch import Libraries
 from mlmistakes_lint.project.project import Project
-from mlmistakes_lint.sources.parse import Parsed, parse
+from mlmistakes_lint.sources.parsing.parse import Parsed, parse
 from mlmistakes_lint.sources.source import Source
-from mlmistakes_lint.walk.program import walk_program
-from mlmistakes_lint.walk.walker import Walker
 
 
 def trace(source: Source, project: Project, *, read_data: bool = False, parsed: Parsed | None = None) -> Flow:

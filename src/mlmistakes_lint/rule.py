@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, ClassVar
 from mlmistakes_lint.findings import Fix, Level
 
 if TYPE_CHECKING:
-    from mlmistakes_lint.flow.record import Flow
-    from mlmistakes_lint.sources.site import Site
+    from mlmistakes_lint.events.log import Flow
+    from mlmistakes_lint.sources.positions.site import Site
 
 
 @dataclass(frozen=True, slots=True)

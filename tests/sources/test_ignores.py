@@ -6,7 +6,7 @@ import libcst as cst
 import pytest
 from source_samples import call, cut, notebook, script, sites
 
-from mlmistakes_lint.sources.ignores import find_ignores
+from mlmistakes_lint.sources.suppressions import find_ignores
 
 COMMENT = "# mlmistakes: ignore[a]"
 

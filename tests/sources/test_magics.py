@@ -7,7 +7,7 @@ import libcst as cst
 import pytest
 from source_samples import call, cut, notebook, script, sites, start, walked
 
-from mlmistakes_lint.sources.parse import parse
+from mlmistakes_lint.sources.parsing.parse import parse
 
 OPAQUE = [
     "%matplotlib inline",

@@ -9,7 +9,7 @@ import pytest
 from source_samples import call, code_cell, cut, document, notebook, sites, start, stored, walked
 
 from mlmistakes_lint.sources.edits import apply_edits
-from mlmistakes_lint.sources.notebook import MAX_OUTPUT
+from mlmistakes_lint.sources.notebooks.ipynb import MAX_OUTPUT
 from mlmistakes_lint.sources.source import SkippedSource, SourceError, source_from_cells
 
 MARKDOWN = {"cell_type": "markdown", "metadata": {}, "source": ["fit(x)"]}

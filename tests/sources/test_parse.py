@@ -6,9 +6,9 @@ import sys
 import pytest
 from source_samples import notebook, script
 
-from mlmistakes_lint.sources import parse as parsing
-from mlmistakes_lint.sources.limits import MAX_CHAIN
-from mlmistakes_lint.sources.parse import blocks, parse
+from mlmistakes_lint.sources.parsing import parse as parsing
+from mlmistakes_lint.sources.parsing.limits import MAX_CHAIN
+from mlmistakes_lint.sources.parsing.parse import blocks, parse
 from mlmistakes_lint.sources.source import SourceError, source_from_cells
 
 

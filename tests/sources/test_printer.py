@@ -4,7 +4,7 @@ import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
 
 from mlmistakes_lint.sources.cell import LineTable
-from mlmistakes_lint.sources.printer import Printer
+from mlmistakes_lint.sources.positions.printer import Printer
 
 CODE = """\
 import a.b as c, d; from . import (e as f, g,)

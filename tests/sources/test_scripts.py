@@ -6,8 +6,8 @@ import sys
 import pytest
 from source_samples import call, script, start, walked
 
-from mlmistakes_lint.sources import limits
-from mlmistakes_lint.sources.parse import parse
+from mlmistakes_lint.sources.parsing import limits
+from mlmistakes_lint.sources.parsing.parse import parse
 from mlmistakes_lint.sources.source import SkippedSource, SourceError, read_source
 
 CLEAN = "# a note\nif größe:\n    é = fit(größe)\n"

@@ -66,8 +66,8 @@ def check(**given: Any) -> None:
 def rule(name: str | None) -> None:
     """List the rules, or explain the one with this name or code."""
     from mlmistakes_lint.report.rule_help import write_rule, write_rule_list
-    from mlmistakes_lint.run.registry import installed
-    from mlmistakes_lint.run.selection import find_rule
+    from mlmistakes_lint.runner.registry import installed
+    from mlmistakes_lint.runner.selection import find_rule
 
     with report_stream(None) as stream:
         if name is None:

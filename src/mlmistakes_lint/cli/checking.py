@@ -17,9 +17,9 @@ from mlmistakes_lint.project.discovery import SUFFIXES, Discovery, absolute
 from mlmistakes_lint.project.settings import Settings, unknown
 from mlmistakes_lint.report.progress import progress
 from mlmistakes_lint.report.text import counted, printable
-from mlmistakes_lint.run.options import Options, words
-from mlmistakes_lint.run.runner import Run, finished
-from mlmistakes_lint.run.workers import tune_collector
+from mlmistakes_lint.runner.options import Options, words
+from mlmistakes_lint.runner.run import Run, finished
+from mlmistakes_lint.runner.workers import tune_collector
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,8 +163,8 @@ def _fix(
     run: Run, wanted: Callable[[Report], Report], stdin: dict[Path, bytes]
 ) -> tuple[Run, int, list[Notice]]:
     """The run after fixing, the number of fixes, and the files that could not be written."""
-    from mlmistakes_lint.run.changes import write
-    from mlmistakes_lint.run.fixing import fix
+    from mlmistakes_lint.runner.changes import write
+    from mlmistakes_lint.runner.fixing import fix
 
     after, changes = fix(run, wanted)
     failures = []
@@ -180,8 +180,8 @@ def _fix(
 
 
 def _write_diff(run: Run, wanted: Callable[[Report], Report], output: Path | None) -> None:
-    from mlmistakes_lint.run.changes import diff
-    from mlmistakes_lint.run.fixing import fix
+    from mlmistakes_lint.runner.changes import diff
+    from mlmistakes_lint.runner.fixing import fix
 
     _, changes = fix(run, wanted)
     with report_stream(output) as stream:

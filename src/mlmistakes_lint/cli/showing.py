@@ -7,12 +7,12 @@ from mlmistakes_lint.findings import Notice, Report
 from mlmistakes_lint.project.discovery import absolute
 from mlmistakes_lint.project.workspace import Workspace
 from mlmistakes_lint.report.flow import write_flow
-from mlmistakes_lint.run.entry import notice_of, trace
-from mlmistakes_lint.run.options import Options
-from mlmistakes_lint.run.runner import finished
-from mlmistakes_lint.run.selection import Selection
-from mlmistakes_lint.run.workers import on_big_stack
-from mlmistakes_lint.sources.parse import parse
+from mlmistakes_lint.runner.entry import notice_of, trace
+from mlmistakes_lint.runner.options import Options
+from mlmistakes_lint.runner.run import finished
+from mlmistakes_lint.runner.selection import Selection
+from mlmistakes_lint.runner.workers import on_big_stack
+from mlmistakes_lint.sources.parsing.parse import parse
 
 
 def show_flow(file: Path, format: str, read_data: bool) -> int:

@@ -8,13 +8,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from mlmistakes_lint.project import outline
+from mlmistakes_lint.cache.store import Store, settled_stamp
 from mlmistakes_lint.project.discovery import SUFFIXES, Discovery
-from mlmistakes_lint.project.facts import Facts
-from mlmistakes_lint.project.modules import Modules
-from mlmistakes_lint.project.saves import Constants, path_constants, saved_names, saved_words
+from mlmistakes_lint.project.imports import Modules
+from mlmistakes_lint.project.index import outline
+from mlmistakes_lint.project.index.facts import Facts
+from mlmistakes_lint.project.index.saves import Constants, path_constants, saved_names, saved_words
 from mlmistakes_lint.project.settings import Settings
-from mlmistakes_lint.project.store import Store, settled_stamp
 from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError
 
 T = TypeVar("T")

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from mlmistakes_lint.cache.store import Store
 from mlmistakes_lint.findings import Notice
 from mlmistakes_lint.project.discovery import CACHE_FOLDER, Discovery, is_shared
 from mlmistakes_lint.project.project import Project
-from mlmistakes_lint.project.store import Store
 from mlmistakes_lint.sources.source import Source
 
 

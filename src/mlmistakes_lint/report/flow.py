@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import TextIO
 
-from mlmistakes_lint.flow.record import Flow
+from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.report.lineage import Node, lineage
 from mlmistakes_lint.report.screen import Line, Screen, cells
 from mlmistakes_lint.report.text import printable

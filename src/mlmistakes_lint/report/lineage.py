@@ -6,13 +6,16 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from mlmistakes_lint.flow.events import Applied, Escaped, Fit, Named, Prediction, Saved, Score, Split
-from mlmistakes_lint.flow.marks import Learned, Resampled
-from mlmistakes_lint.flow.moment import Event
-from mlmistakes_lint.flow.record import Flow
-from mlmistakes_lint.flow.rows import Cut, Dataset, Part, Rows
-from mlmistakes_lint.flow.values import Data, Value, contents
-from mlmistakes_lint.sources.site import Site
+from mlmistakes_lint.events.calls import Escaped
+from mlmistakes_lint.events.data import Applied, Named, Saved, Split, split_of
+from mlmistakes_lint.events.log import Flow
+from mlmistakes_lint.events.models import Fit, Learned, Prediction, Score
+from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import Data, contents
+from mlmistakes_lint.values.marks import Resampled
+from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.rows import Cut, Dataset, Part, Rows
 
 Kind = Literal[
     "source", "split", "rows", "learn", "apply", "resample", "fit", "predict", "score", "save", "lost"
@@ -75,7 +78,7 @@ class _Builder:
             if not cut.incidental or len(self._sides[cut.key]) > 1:
                 if cut.key not in node.children:
                     node.children[cut.key] = Node(
-                        "split", _split_text(cut.split), self._place(cut.split.site)
+                        "split", _split_text(split_of(cut)), self._place(cut.split.site)
                     )
                 node = node.children[cut.key].children.setdefault(cut.side, Node("rows", _side_text(cut)))
         return node

@@ -7,7 +7,7 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 
 from mlmistakes_lint import __version__
-from mlmistakes_lint.run.workers import tune_collector
+from mlmistakes_lint.runner.workers import tune_collector
 from mlmistakes_lint.server.session import Session
 
 

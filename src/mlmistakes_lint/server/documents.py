@@ -13,7 +13,7 @@ from pygls.workspace import TextDocument, Workspace
 
 from mlmistakes_lint.project.discovery import absolute
 from mlmistakes_lint.sources.cell import clean
-from mlmistakes_lint.sources.exports import script_cells
+from mlmistakes_lint.sources.notebooks.exports import script_cells
 from mlmistakes_lint.sources.source import Source, source_from_cells
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")

@@ -10,7 +10,7 @@ from pygls.workspace import PositionCodec
 
 from mlmistakes_lint.findings import Edit, Finding, Location, Notice, Report
 from mlmistakes_lint.project.discovery import absolute
-from mlmistakes_lint.run.registry import SYNTAX_ERROR, UNUSED_SUPPRESSION
+from mlmistakes_lint.runner.registry import SYNTAX_ERROR, UNUSED_SUPPRESSION
 from mlmistakes_lint.server.documents import OpenFile
 from mlmistakes_lint.sources.edits import EditError, written_text
 from mlmistakes_lint.sources.source import Source

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mlmistakes_lint.findings import Region
-from mlmistakes_lint.sources.magics import Program, read_program
+from mlmistakes_lint.sources.notebooks.magics import Program, read_program
 
 LINE_END = re.compile(r"\r\n?|\n")
 _SURROGATE = re.compile("[\ud800-\udfff]")

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from mlmistakes_lint.findings import Edit
 from mlmistakes_lint.sources.cell import LINE_END, LineTable
 from mlmistakes_lint.sources.errors import EditError
+from mlmistakes_lint.sources.notebooks.stored import StoredCell
 from mlmistakes_lint.sources.source import Cell, Source
-from mlmistakes_lint.sources.stored import StoredCell
 
 __all__ = ["EditError", "apply_edits", "written_text"]
 

@@ -14,10 +14,10 @@ from pathlib import Path
 from mlmistakes_lint.findings import Location
 from mlmistakes_lint.sources.cell import Cell, clean
 from mlmistakes_lint.sources.errors import SkippedSource, SourceError
-from mlmistakes_lint.sources.exports import script_cells
-from mlmistakes_lint.sources.limits import check_file_size
-from mlmistakes_lint.sources.notebook import notebook_cells
-from mlmistakes_lint.sources.stored import StoredCell, stored_cells
+from mlmistakes_lint.sources.notebooks.exports import script_cells
+from mlmistakes_lint.sources.notebooks.ipynb import notebook_cells
+from mlmistakes_lint.sources.notebooks.stored import StoredCell, stored_cells
+from mlmistakes_lint.sources.parsing.limits import check_file_size
 
 __all__ = [
     "Cell",

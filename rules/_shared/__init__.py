@@ -1,0 +1,1 @@
+"""Questions and wording that several rules share. No rule is defined here."""

@@ -1,0 +1,222 @@
+"""Which rows are held out from which model. That follows from how they are used."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+
+from mlmistakes_lint.events.calls import Escaped
+from mlmistakes_lint.events.data import Loaded, Named, Split, split_of
+from mlmistakes_lint.events.log import Flow, query
+from mlmistakes_lint.events.models import Fit, Prediction, Score
+from mlmistakes_lint.heuristics.naming import role_of
+from mlmistakes_lint.values.kinds import Bundle, Data, contents
+from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.rows import Cut, Dataset, Part, Rows
+from mlmistakes_lint.values.sides import Interval
+from mlmistakes_lint.values.table import Table
+
+_FIRST_ROWS = 20
+"""A slice that starts among these only skips a few rows."""
+_NAMES_COMPARED = 64
+"""Names are compared pair by pair, so their number is bounded."""
+
+
+@dataclass(eq=False)
+class Holdout:
+    """Rows kept from a model's training, to score or predict on."""
+
+    event: Event
+    """What shows it: the prediction or, where the code makes none, the split or the name."""
+    held: Table
+    trained: Table | None
+    """None if the model was trained elsewhere."""
+    fit: Fit | None = None
+    scores: Sequence[Score] = field(default_factory=list)
+
+    @property
+    def prediction(self) -> Prediction | None:
+        return self.event if isinstance(self.event, Prediction) else None
+
+    @cached_property
+    def cut(self) -> Cut | None:
+        """What parts the held rows from the training rows; None if they come from different datasets."""
+        if self.trained:
+            return self.held.rows.parted_by(self.trained.rows)
+        return next(filter(is_test_side, reversed(self.held.rows.cuts)), None)
+
+    @cached_property
+    def split(self) -> Split | None:
+        cut = self.cut
+        return split_of(cut) if cut else None
+
+    @property
+    def is_fold(self) -> bool:
+        """One of several folds. A splitter's first split, taken by itself, is a plain split."""
+        split = self.split
+        if split is None or split.method != "fold":
+            return False
+        by_hand = split.call is not None and split.call.name == ".split"
+        return not by_hand or bool((self.fit or self.event).at.loops)
+
+    @property
+    def only_watched(self) -> bool:
+        """A fit's own validation set, which the code does not score itself."""
+        return bool(self.scores) and all(score.by == "training" for score in self.scores)
+
+
+def is_test_side(cut: Cut) -> bool:
+    """The side that a library calls the test side, or a slice of the last rows."""
+    if isinstance(cut.side, Interval):
+        start = cut.side.start
+        starts_late = start is not None and (start.base is not None or not 0 <= start.offset < _FIRST_ROWS)
+        return starts_late and cut.side.stop is None
+    return cut.split.method in ("holdout", "fold") and cut.side != 0
+
+
+def looks_held_out(rows: Rows) -> bool:
+    """Apart from any use: every part is a test side, or is named as one."""
+    return bool(rows) and all(map(_looks_held_out, rows))
+
+
+def _looks_held_out(part: Part) -> bool:
+    if cuts := part.deliberate_cuts:
+        return is_test_side(cuts[-1])
+    keys = [
+        role_of(cut.side) for cut in part.cuts[:1] if isinstance(cut.side, str) and cut.split.method == "item"
+    ]
+    return not {part.dataset.role, *keys}.isdisjoint(("test", "validation"))
+
+
+def trained_models(flow: Flow) -> list[Fit]:
+    """The fits that were given labels, and those of networks, whose labels may travel in a loader."""
+    return [fit for fit in flow.all(Fit) if fit.labels is not None or "network" in fit.model.traits]
+
+
+@query
+def scores_of(flow: Flow) -> dict[Prediction, list[Score]]:
+    found: dict[Prediction, list[Score]] = {}
+    for score in flow.all(Score):
+        for prediction in score.predictions:
+            found.setdefault(prediction, []).append(score)
+    return found
+
+
+@query
+def holdouts(flow: Flow) -> list[Holdout]:
+    """Those that predictions show, and then those that only a split or a name implies."""
+    used = list(_predicted(flow))
+    return [*used, *_unused_sides(flow, used), *_unused_test_files(flow, used), *_named_pairs(flow)]
+
+
+def _predicted(flow: Flow) -> Iterator[Holdout]:
+    for prediction in flow.all(Prediction):
+        fit, held = prediction.fit, prediction.features
+        scores = scores_of(flow).get(prediction, [])
+        if prediction.trains:
+            continue
+        if fit is None:
+            if _is_called_train(flow, held.rows):
+                continue
+            if looks_held_out(held.rows) or _is_new_data(flow, prediction):
+                yield Holdout(prediction, held, None, None, scores)
+        elif held.rows.disjoint(fit.features.rows) and fit.can_meet(prediction):
+            holdout = Holdout(prediction, held, fit.features, fit, scores)
+            if not _fills_gaps(holdout):
+                yield holdout
+
+
+def _is_called_train(flow: Flow, rows: Rows) -> bool:
+    return any(named.role == "train" and named.table.rows == rows for named in flow.all(Named))
+
+
+def _fills_gaps(holdout: Holdout) -> bool:
+    """A model that predicts the missing values of a column predicts on no test set."""
+    split = holdout.split
+    return split is not None and split.name == "null" and len(holdout.held.rows.datasets) == 1
+
+
+def _is_new_data(flow: Flow, prediction: Prediction) -> bool:
+    """A model from elsewhere gets rows that nothing here may have trained it on."""
+    rows, model = prediction.features.rows, prediction.model
+    served = prediction.features.made_of("opaque") and "network" not in model.traits
+    if (model.made and not served) or any(dataset.role == "train" for dataset in rows.datasets):
+        return False
+    if any(cut.split.method in ("holdout", "fold", "slice") for cut in rows.cuts):
+        return False
+    if any(fit.features.rows.related(rows) for fit in flow.all(Fit)) or was_saved(flow, rows):
+        return False
+    escaped = (
+        table for event in flow.all(Escaped) if event.time < prediction.time for table in _tables(event)
+    )
+    return bool(model.loaded) or not any(table.rows.related(rows) for table in escaped)
+
+
+def was_saved(flow: Flow, rows: Rows) -> bool:
+    """Whether these rows were read from a file that the project's own code wrote."""
+    values = (part for each in flow.all(Loaded) if each.saved for part in contents(each.value))
+    return any(isinstance(value, Data) and value.table.rows.same(rows) for value in values)
+
+
+def _tables(event: Escaped) -> list[Table]:
+    values = [
+        each for value in event.values for each in (value.fields if isinstance(value, Bundle) else [value])
+    ]
+    return [value.table for value in values if isinstance(value, Data)]
+
+
+def _is_modelled(flow: Flow, rows: Rows) -> bool:
+    return not _modelled(flow).isdisjoint(rows.datasets)
+
+
+@query
+def _modelled(flow: Flow) -> set[Dataset]:
+    tables = (table for fit in trained_models(flow) for table in (fit.features, fit.labels) if table)
+    return {dataset for table in tables for dataset in table.rows.datasets}
+
+
+def _unused_sides(flow: Flow, used: Sequence[Holdout]) -> Iterator[Holdout]:
+    """A split whose test side is never predicted on. Without any model, the split is enough."""
+    seen = {cut.key for holdout in used if (cut := holdout.cut)}
+    for split in flow.all(Split):
+        train, test = split.outputs[0][0], split.outputs[0][-1]
+        cut = train.rows.parted_by(test.rows)
+        if cut is None or cut.key in seen:
+            continue
+        fits = [fit for fit in trained_models(flow) if cut in fit.features.rows.cuts]
+        for fit in fits:
+            yield Holdout(split, test, fit.features, fit)
+        if not fits and split.method != "fold" and not _is_modelled(flow, train.rows):
+            yield Holdout(split, test, train)
+
+
+def _unused_test_files(flow: Flow, used: Sequence[Holdout]) -> Iterator[Holdout]:
+    """A test file that nothing predicts on is still held out from every model that did not train on it."""
+    files = {dataset: named for named in flow.all(Named) for dataset in named.table.rows.datasets}
+    for dataset, named in files.items():
+        rows = Rows.of(dataset)
+        is_test_file = dataset.role == "test" and dataset.loaded
+        if not is_test_file or any(each.held.rows.related(rows) for each in used):
+            continue
+        for fit in trained_models(flow):
+            if not fit.features.rows.related(rows):
+                yield Holdout(named, Table.of(dataset), fit.features, fit)
+
+
+def _named_pairs(flow: Flow) -> Iterator[Holdout]:
+    """Where no model shows the use of the rows, `train` and `test` in their names do."""
+    latest = {(named.name, named.table.rows): named for named in flow.all(Named)}
+    names = [named for named in latest.values() if not _is_modelled(flow, named.table.rows)][:_NAMES_COMPARED]
+    tests = [named for named in names if named.role != "train" and named.table.grain == "rows"]
+    trains = [named for named in names if named.role == "train"]
+    for test, train in product(tests, trains):
+        if _are_two_sides(train, test) and train.can_meet(test):
+            yield Holdout(test, test.table, train.table)
+
+
+def _are_two_sides(train: Named, test: Named) -> bool:
+    """A cut parts them, or each has been called what it is from the start."""
+    first, second = train.table.rows, test.table.rows
+    if first.related(second):
+        return first.disjoint(second)
+    return all(part.dataset.role == named.role for named in (train, test) for part in named.table.rows)

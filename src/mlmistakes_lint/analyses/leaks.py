@@ -1,0 +1,171 @@
+"""Which rows each fitted step and each statistic saw, next to the rows that are held out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from mlmistakes_lint.analyses.holdouts import Holdout, holdouts, is_test_side, looks_held_out
+from mlmistakes_lint.events.data import Applied, Named, Saved
+from mlmistakes_lint.events.log import Flow, query
+from mlmistakes_lint.events.models import Learned, Score
+from mlmistakes_lint.values.columns import NO_MARKS, Marks
+from mlmistakes_lint.values.kinds import Data, marks_in
+from mlmistakes_lint.values.marks import Adjusted, Statistic
+from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.rows import NO_ROWS, Cut, Part, Rows
+from mlmistakes_lint.values.table import Table
+
+Saw = Literal["held-out rows alone", "both sides", "all folds"]
+_PRECEDENCE: tuple[Saw, ...] = ("held-out rows alone", "both sides", "all folds")
+
+
+@dataclass(frozen=True, slots=True)
+class Exposure:
+    mark: Learned | Adjusted | Statistic
+    saw: Saw
+    holdout: Holdout
+
+
+def _seen_by(mark: Learned | Adjusted | Statistic) -> Rows:
+    return mark.statistic.rows if isinstance(mark, Adjusted) else mark.rows
+
+
+@query
+def exposures(flow: Flow) -> list[Exposure]:
+    """Each mark that reached a model and had seen held-out rows, once, under its most specific case."""
+    found: dict[Event, Exposure] = {}
+    for holdout in holdouts(flow):
+        if holdout.only_watched and _has_test_set(flow, holdout):
+            continue
+        for exposure in _exposures(flow, holdout):
+            old = found.get(exposure.mark)
+            if old is None or _rank(exposure) < _rank(old):
+                found[exposure.mark] = exposure
+    return sorted(found.values(), key=lambda exposure: exposure.mark.time)
+
+
+def _rank(exposure: Exposure) -> tuple[int, bool]:
+    return _PRECEDENCE.index(exposure.saw), not exposure.holdout.scores
+
+
+def _has_test_set(flow: Flow, watched: Holdout) -> bool:
+    """The fit is scored on other rows too, or was handed rows that are called training rows."""
+    handed = any(d.kind == "opaque" and d.role == "train" for d in watched.held.rows.datasets)
+    return handed or any(
+        score.by == "code" for other in holdouts(flow) if other.fit is watched.fit for score in other.scores
+    )
+
+
+def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
+    held, trained = _with_labels(holdout)
+    on_held, on_trained = _marks_on_held(flow, holdout), _marks_on_trained(flow, holdout)
+    for mark in on_held | on_trained:
+        if not isinstance(mark, Learned | Adjusted | Statistic) or not mark.can_meet(holdout.event):
+            continue
+        rows = _seen_by(mark)
+        if not rows.reaches(held) or _keeps_to_one_side(mark, holdout):
+            continue
+        saw_no_training_rows = rows.disjoint(trained) if trained else held.covers(rows)
+        if saw_no_training_rows:
+            reaches_a_model = mark in on_held and (trained or holdout.prediction)
+            if reaches_a_model and _is_only_of(rows, held) and _stands_against_training(mark, holdout):
+                yield Exposure(mark, "held-out rows alone", holdout)
+        elif (rows.reaches(trained) and mark in on_trained) or (not trained and _is_tested(holdout)):
+            yield Exposure(mark, "all folds" if holdout.is_fold else "both sides", holdout)
+
+
+def _keeps_to_one_side(mark: Learned | Adjusted | Statistic, holdout: Holdout) -> bool:
+    """A statistic by year carries nothing across a split by year."""
+    statistic = mark.statistic if isinstance(mark, Adjusted) else mark
+    cut = holdout.cut
+    return isinstance(statistic, Statistic) and cut is not None and any(map(cut.is_by, statistic.by))
+
+
+def _is_only_of(seen: Rows, held: Rows) -> bool:
+    """It did not also see another dataset, or the whole of one from which the held-out rows were cut."""
+    whole = any(not part.deliberate_cuts and part.dataset.role != "test" for part in seen)
+    return set(seen.datasets) <= set(held.datasets) and not (whole and any(map(is_test_side, held.cuts)))
+
+
+def _stands_against_training(mark: Event, holdout: Holdout) -> bool:
+    """Unknown rows beside a known fit are held out only if the training rows were prepared too."""
+    if (
+        holdout.cut
+        or not holdout.trained
+        or not holdout.held.made_of("opaque")
+        or looks_held_out(holdout.held.rows)
+    ):
+        return True
+    return bool(holdout.trained.marks(type(mark)))
+
+
+def _with_labels(holdout: Holdout) -> tuple[Rows, Rows]:
+    """The held-out rows and the training rows, each with those of labels that were loaded apart."""
+    trained = holdout.trained.rows if holdout.trained else NO_ROWS
+    labels = holdout.fit.labels.rows if holdout.fit and holdout.fit.labels else NO_ROWS
+    truths = [score.truth.rows for score in holdout.scores if score.truth]
+    held_labels = [rows for rows in truths if rows.disjoint(trained)]
+    if labels and not labels.related(trained):
+        held_labels = [rows for rows in held_labels if rows.disjoint(labels)]
+        cut = holdout.cut
+        if cut and any(each.key == cut.key for each in labels.cuts):
+            held_labels.append(_on_side(labels, cut))
+        trained = Rows(trained + labels)
+    held = Rows(dict.fromkeys(part for rows in (holdout.held.rows, *held_labels) for part in rows))
+    return held, trained
+
+
+def _on_side(rows: Rows, side: Cut) -> Rows:
+    """The rows that these would be, had they taken this side of its split."""
+    return Rows(
+        Part(dataset, tuple(side if cut.key == side.key else cut for cut in cuts)) for dataset, cuts in rows
+    )
+
+
+def _fitted_steps(labels: Table | None) -> Marks:
+    """Of the marks on labels, only fitted steps count."""
+    marks = labels.columns.marks if labels else NO_MARKS
+    return frozenset(mark for mark in marks if isinstance(mark, Learned))
+
+
+def _marks_on_trained(flow: Flow, holdout: Holdout) -> Marks:
+    if holdout.trained is None:
+        return NO_MARKS
+    marks = holdout.trained.columns.marks
+    if holdout.fit:
+        return marks | _fitted_steps(holdout.fit.labels)
+    return marks | (_kept(flow) & frozenset(_applied_to(flow, holdout.trained.rows, holdout)))
+
+
+def _marks_on_held(flow: Flow, holdout: Holdout) -> Marks:
+    marks = holdout.held.columns.marks.union(*[_fitted_steps(score.truth) for score in holdout.scores])
+    if holdout.fit or holdout.prediction:
+        return marks
+    # No model shows what is used, so whatever was done to these rows counts, unless it was to predictions.
+    on_predictions = [score.predicted.columns.marks for score in flow.all(Score) if score.predicted]
+    return marks.union(_applied_to(flow, holdout.held.rows, holdout)).difference(*on_predictions)
+
+
+def _applied_to(flow: Flow, rows: Rows, holdout: Holdout) -> Iterator[Event]:
+    """Arithmetic, which may be part of a formula, and a helper's work count only if the result is kept."""
+    cut = holdout.cut
+    for applied in flow.all(Applied):
+        mark = applied.mark
+        if cut and cut.incidental and all(each.key != cut.key for each in applied.table.rows.cuts):
+            continue  # The filter that makes this holdout never reached that table.
+        in_a_helper = len(applied.at.callers) > len(holdout.event.at.callers)
+        in_passing = in_a_helper or (isinstance(mark, Adjusted) and mark.how == "scales")
+        if rows.covers(applied.table.rows) and (not in_passing or mark in _kept(flow)):
+            yield mark
+
+
+@query
+def _kept(flow: Flow) -> Marks:
+    """The marks on data that is saved, or named as a training or a test set."""
+    named = [Data(each.table) for each in flow.all(Named)]
+    return marks_in(*named, *[each.value for each in flow.all(Saved)])
+
+
+def _is_tested(holdout: Holdout) -> bool:
+    """The last rows that a model from elsewhere gets, with no score, are the input of a forecast."""
+    return holdout.split is not None and (holdout.split.method != "slice" or bool(holdout.scores))

@@ -1,0 +1,59 @@
+"""Which splits are blind to time and groups, and which rows no choice has touched."""
+
+from collections.abc import Iterator
+
+from mlmistakes_lint.analyses.holdouts import Holdout, holdouts
+from mlmistakes_lint.events.data import Named, Split, split_of
+from mlmistakes_lint.events.log import Flow, query
+from mlmistakes_lint.events.models import Prediction
+from mlmistakes_lint.values.rows import Rows
+from mlmistakes_lint.values.table import Table
+
+
+@query
+def blind_splits(flow: Flow) -> dict[Split, list[Table]]:
+    """The splits that regard neither time nor groups, each with the tables that it parts."""
+    found = {split: list(split.inputs) for split in flow.all(Split)}
+    first = {cut.key: split for split in found for cut in split.outputs[0][0].rows.cuts[-1:]}
+    for holdout in holdouts(flow):
+        if (cut := holdout.cut) and holdout.trained and cut.split.respects is None:
+            split = first.setdefault(cut.key, split_of(cut))  # The two slices of one split are one cause.
+            found.setdefault(split, []).append(holdout.trained)
+    if any(score.by == "code" for holdout in holdouts(flow) for score in holdout.scores):
+        found = {split: tables for split, tables in found.items() if split.name != "validation_split"}
+    return {
+        split: tables
+        for split, tables in found.items()
+        if split.respects is None and (split.random or split.method == "fold")
+    }
+
+
+def untouched_rows_exist(flow: Flow, holdout: Holdout) -> bool:
+    """Whether the program has test rows apart from both sides of this holdout."""
+    held = holdout.held.rows
+    labels = holdout.fit.labels if holdout.fit else None
+    others = [holdout.trained, labels, *[score.truth for score in holdout.scores]]
+    used = [held, *[table.rows for table in others if table and table.rows]]
+    apart = (table for table in _set_aside(flow) if all(map(table.rows.disjoint, used)))
+    tests = {each.table.rows for each in flow.all(Named) if each.role == "test"}
+    return any(_could_test(table, held, tests) for table in apart)
+
+
+def _set_aside(flow: Flow) -> Iterator[Table]:
+    """The tables that are predicted on, called a test set, or split off."""
+    yield from (each.features for each in flow.all(Prediction) if not each.trains)
+    yield from (each.table for each in flow.all(Named) if each.role == "test")
+    for split in flow.all(Split):
+        if split.method == "holdout":
+            yield from split.outputs[0][1:]
+
+
+def _could_test(table: Table, held: Rows, tests: set[Rows]) -> bool:
+    """It is a set of real rows: from the same data as the held-out ones, loaded, or called a test set."""
+    if table.grain != "rows":
+        return False
+    if table.rows in tests and held not in tests and not table.rows.related(held):
+        return not table.made_of("made") or all(each.kind == "made" for each in held.datasets)
+    if table.made_of("made"):
+        return False
+    return table.rows.related(held) or any(each.loaded or each.role == "test" for each in table.rows.datasets)

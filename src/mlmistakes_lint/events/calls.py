@@ -1,0 +1,81 @@
+"""Calls of code that is not the user's own."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import Const
+from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.rows import Dataset
+from mlmistakes_lint.values.table import Table
+
+if TYPE_CHECKING:
+    from mlmistakes_lint.sources.positions.site import Site
+
+
+Use = Literal["kept", "discarded", "displayed"]
+
+
+@dataclass(eq=False, slots=True)
+class Call(Event):
+    """A call of anything but the user's own code."""
+
+    name: str
+    """`package.last_name` for a function or class (`sklearn.KFold`), `.name` for a method."""
+    args: Sequence[Value]
+    kwargs: Mapping[str, Value]
+    receiver: Value | None = None
+    complete: bool = True
+    """False if `*` or `**` passed arguments that the walk could not list."""
+    table: Table | None = None
+    """The receiver's data before the call."""
+    result: Value | None = None
+    use: Use = "kept"
+    """`displayed`: the call is the last expression of a notebook cell."""
+
+    @property
+    def last_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+    @property
+    def arguments(self) -> tuple[Value, ...]:
+        return (*self.args, *self.kwargs.values())
+
+    def arg(self, position: int | None, *names: str) -> Value | None:
+        for name in names:
+            if name in self.kwargs:
+                return self.kwargs[name]
+        return self.args[position] if position is not None and position < len(self.args) else None
+
+    def constant(self, position: int | None, *names: str, default: object = None) -> Any:
+        """An argument's constant value; `default` if it was not passed; `...` if it is unknown."""
+        value = self.arg(position, *names)
+        if value is None:
+            return default if self.complete else ...
+        return value.value if isinstance(value, Const) else ...
+
+    def arg_site(self, position: int | None, *names: str) -> Site | None:
+        """Where an argument is written, unless a `*` hides it."""
+        written = getattr(self.site.node, "args", ())
+        for arg in written:
+            if arg.keyword is not None and arg.keyword.value in names:
+                return self.site.at(arg.value)
+        if position is None or position >= len(written) or any(arg.star for arg in written[: position + 1]):
+            return None
+        return None if written[position].keyword else self.site.at(written[position].value)
+
+
+@dataclass(eq=False, slots=True)
+class Escaped(Event):
+    """Data or a model went into code that the walk did not follow."""
+
+    name: str
+    values: Sequence[Value]
+
+
+def load_of(dataset: Dataset) -> Call | None:
+    """The call that read a dataset."""
+    return dataset.load if isinstance(dataset.load, Call) else None

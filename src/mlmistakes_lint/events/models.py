@@ -1,0 +1,146 @@
+"""Libraries' objects, and what was done with those that learn: fits, predictions and scores."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.values.base import Mutable, Value
+from mlmistakes_lint.values.moment import Event, tick
+from mlmistakes_lint.values.rows import Rows
+from mlmistakes_lint.values.table import Table
+
+if TYPE_CHECKING:
+    from mlmistakes_lint.sources.positions.site import Site
+
+
+Task = Literal["classifier", "regressor", "unsupervised"]
+
+
+@dataclass(eq=False)
+class Thing(Mutable):
+    """An object made by a library."""
+
+    name: str
+    made: Call | None = None
+    attributes: dict[Hashable, Value] = field(default_factory=dict)
+    born: int = field(default_factory=tick)
+
+    def param(self, name: str, position: int | None = None) -> Value | None:
+        """What it was given under this name, when it was made or later."""
+        return self.attributes.get(name) or (self.made.arg(position, name) if self.made else None)
+
+
+@dataclass(eq=False)
+class Estimator(Thing):
+    role: Literal["model", "step", "sampler", "pipeline", "columns", "search", "unknown"] = "unknown"
+    family: Family = "unknown"
+    """What it does when it transforms."""
+    task: Task | None = None
+    traits: frozenset[str] = frozenset()
+    inner: tuple[Value, ...] = ()
+    """The steps of a pipeline, the model of a search, the layers of a network."""
+    fit: Fit | None = None
+    learned: Learned | None = None
+    original: Estimator | None = None
+    """What it is a clone of."""
+    loaded: Site | None = None
+    """Where it was read from a file that this run did not write."""
+
+    @property
+    def label(self) -> str:
+        return self.name.rpartition(".")[2]
+
+    @property
+    def root(self) -> Estimator:
+        return self.original or self
+
+    def parts(self) -> Iterable[Value]:
+        return self.inner
+
+
+Family = Literal[
+    "scaler",
+    "imputer",
+    "decomposition",
+    "vectorizer",
+    "selector",
+    "target-encoder",
+    "discretiser",
+    "clusterer",
+    "encoder",
+    "declared",
+    "stateless",
+    "unknown",
+]
+
+
+@dataclass(eq=False, slots=True)
+class Learned(Event):
+    """A step was fitted. Whatever it then transforms carries this mark."""
+
+    step: str
+    family: Family
+    rows: Rows
+    supervised: bool
+    """It saw the labels."""
+    estimator: Estimator | None = None
+
+    @property
+    def learns(self) -> bool:
+        """It is known to keep something estimated from the rows, beyond a list of categories."""
+        return self.family not in ("encoder", "stateless", "unknown")
+
+
+Output = Literal["labels", "probabilities", "values", "unknown"]
+
+
+@dataclass(eq=False, slots=True)
+class Fit(Event):
+    """A model was trained. Cross-validation and searches give one fit for all their folds."""
+
+    model: Estimator
+    features: Table
+    labels: Table | None
+    call: Call | None = None
+    watched: list[Prediction] = field(default_factory=list)
+    """The validation sets that it was given."""
+
+
+@dataclass(eq=False, slots=True)
+class Prediction(Event):
+    """A model was applied. Its result carries this mark."""
+
+    model: Estimator
+    fit: Fit | None
+    """None if the model was loaded, or trained where the walk did not go."""
+    features: Table
+    output: Output
+    trains: bool = False
+    """It is the forward pass of a training step."""
+    call: Call | None = None
+
+
+@dataclass(eq=False, slots=True)
+class Score(Event):
+    """Predictions were measured against labels. The number carries this mark."""
+
+    metric: str
+    """A library's name for it, `score`, `by hand`, or `unknown` for a function that was not followed."""
+    predictions: Sequence[Prediction]
+    truth: Table | None
+    predicted: Table | None
+    """Like `truth`, what was passed in that place; None if the model scored itself."""
+    by: Literal["code", "folds", "training"] = "code"
+    """Who asked for it: the code, cross-validation, or a fit that watches a validation set."""
+    call: Call | None = None
+
+
+@dataclass(eq=False, slots=True)
+class Choice(Event):
+    """Scores decided something."""
+
+    how: Literal["comparison", "best", "early stopping", "checkpoint", "search"]
+    scores: Sequence[Score]

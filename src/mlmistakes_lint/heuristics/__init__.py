@@ -1,0 +1,1 @@
+"""Every guess from a user's names, and nothing else."""

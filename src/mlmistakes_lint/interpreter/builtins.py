@@ -1,0 +1,198 @@
+"""Python's built-in functions, and the methods of strings and paths."""
+
+from collections.abc import Callable, Sequence
+from pathlib import PurePosixPath
+
+from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.models import Thing
+from mlmistakes_lint.interpreter import bounds, folding
+from mlmistakes_lint.interpreter.calls import builtin, invoke
+from mlmistakes_lint.interpreter.containers import any_item, element, listed, pair, reordered
+from mlmistakes_lint.interpreter.names import own_attribute
+from mlmistakes_lint.interpreter.objects import Instance, Super
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import (
+    HOLE,
+    NONE,
+    Const,
+    Data,
+    Items,
+    Length,
+    Map,
+    Number,
+    Seq,
+    Span,
+    Text,
+    text_of,
+)
+from mlmistakes_lint.values.moment import Loop
+
+_NUMERIC: dict[str, Callable[[float], float]] = {"int": int, "float": float, "round": round, "abs": abs}
+
+
+@builtin("len")
+def _len(walk: Walker, call: Call) -> Value | None:
+    value = call.arg(0)
+    items = listed(walk, value) if isinstance(value, Seq | Map) else None
+    return None if items is None else Length(len(items))
+
+
+@builtin("range")
+def make_range(walk: Walker, call: Call) -> Value:
+    ends = [arg.value for arg in call.args if isinstance(arg, Const) and type(arg.value) is int]
+    if 0 < len(ends) == len(call.args) <= 3 and ends[2:] != [0]:
+        numbers = range(*ends)[: bounds.ITEMS + 1]
+        if len(numbers) <= bounds.ITEMS:
+            kind = Length if any(isinstance(arg, Length) for arg in call.args) else Const
+            return Seq(Items(tuple(map(kind, numbers))), "range", call.site)
+    given = call.args if len(call.args) > 1 else [Const(0), *call.args]
+    start, stop, step = (*given, Const(1), Const(1))[:3]
+    return Span(start, stop, step)
+
+
+@builtin("list tuple set frozenset sorted reversed iter")
+def _collect(walk: Walker, call: Call) -> Value | None:
+    source = call.arg(0)
+    if source is None:
+        return Seq(Items(()), "set" if call.last_name == "set" else "list")
+    if isinstance(source, Seq):
+        items = reordered(source, call) if call.last_name in ("sorted", "reversed") else source.items
+        return Seq(items, "range" if source.kind == "range" else "list", source.site)
+    if isinstance(source, Map):
+        keys = listed(walk, source)
+        return Seq.of(keys or [any_item(walk, source, call.site)], exact=keys is not None)
+    return None
+
+
+def _in_step(walk: Walker, call: Call, sources: Sequence[Value]) -> tuple[list[Sequence[Value]], Loop | None]:
+    """The items of several iterables side by side; one stand-in, and its loop, if any is not listed."""
+    lists = [listed(walk, source) for source in sources]
+    if all(items is not None for items in lists):
+        return list(zip(*[items or () for items in lists], strict=False)), None
+    loop = Loop(call.site, sources[0], True, call.time)
+    return [[element(walk, source, loop) for source in sources]], loop
+
+
+@builtin("zip")
+def _zip(walk: Walker, call: Call) -> Value | None:
+    if not call.complete or not call.args:
+        return None
+    rows, loop = _in_step(walk, call, call.args)
+    return Seq.of([Seq(Items(tuple(row)), "tuple") for row in rows], exact=loop is None)
+
+
+@builtin("enumerate")
+def _enumerate(walk: Walker, call: Call) -> Value | None:
+    if not call.args:
+        return None
+    source, start = call.args[0], call.constant(1, "start", default=0)
+    numeric = isinstance(source, Seq) and all(map(folding.is_number, source.items.values))
+    # Beside an unknown, the items are not listed, and one pass stands for all.
+    sources = [source, walk.number()] if numeric or type(start) is not int else [source]
+    rows, loop = _in_step(walk, call, sources)
+    if loop:
+        return Seq.of([pair(Number(loop, loop=loop, consecutive=True), rows[0][0])], exact=False)
+    return Seq.of(pair(Const(index), row[0]) for index, row in enumerate(rows, start))
+
+
+@builtin("map")
+def _map(walk: Walker, call: Call) -> Value | None:
+    if len(call.args) < 2:
+        return None
+    rows, loop = _in_step(walk, call, call.args[1:])
+    results = [invoke(walk, call.args[0], call.site, *row) for row in rows[: bounds.UNROLLED_PASSES]]
+    return Seq.of(results, exact=loop is None and len(results) == len(rows))
+
+
+@builtin("next")
+def _next(walk: Walker, call: Call) -> Value | None:
+    return any_item(walk, call.args[0], call.site) if call.args else None
+
+
+@builtin("int float round abs")
+def _numeric(walk: Walker, call: Call) -> Value | None:
+    value = call.arg(0)
+    if isinstance(value, Const) and folding.is_number(value) and len(call.args) == 1:
+        return Const(_NUMERIC[call.last_name](value.value))
+    if isinstance(value, Const | Text):
+        return walk.number()
+    return value if isinstance(value, Number) else None
+
+
+@builtin("str")
+def _str(walk: Walker, call: Call) -> Value | None:
+    return None if isinstance(call.arg(0), Data) else folding.text(text_of(call.arg(0)))
+
+
+@builtin("isinstance issubclass callable")
+def _undecided(walk: Walker, call: Call) -> Value:
+    return walk.number()
+
+
+@builtin("super")
+def _super(walk: Walker, call: Call) -> Value | None:
+    function, instance = walk.frame.function, walk.frame.receiver
+    if function and function.owner and isinstance(instance, Instance):
+        return Super(instance, function.owner)
+    return None
+
+
+@builtin("getattr")
+def _getattr(walk: Walker, call: Call) -> Value | None:
+    name = call.constant(1)
+    if not isinstance(name, str):
+        return None
+    owner = call.args[0]
+    if isinstance(owner, Thing):
+        return walk.semantics.attribute(walk, owner, name, call.site)
+    return own_attribute(walk, owner, name, call.site)
+
+
+@builtin("setattr")
+def _setattr(walk: Walker, call: Call) -> Value:
+    owner, name = call.arg(0), call.constant(1)
+    if isinstance(owner, Instance) and isinstance(name, str) and len(call.args) == 3:
+        walk.journal.write(owner, owner.attributes, name, call.args[2])
+    return NONE
+
+
+@builtin("format", Const, Text)
+def _format(walk: Walker, call: Call) -> Value:
+    return folding.formatted(text_of(call.receiver), call.args, dict(call.kwargs))
+
+
+@builtin("join", Const)
+def _join(walk: Walker, call: Call) -> Value | None:
+    items = call.arg(0)
+    if isinstance(items, Seq) and items.constants() is not None:
+        return folding.text(text_of(call.receiver).join(map(text_of, items.items.values)))
+    return None
+
+
+@builtin("lower upper strip lstrip rstrip title replace startswith endswith split removesuffix", Const)
+def _string_method(walk: Walker, call: Call) -> Value:
+    string = call.receiver.value if isinstance(call.receiver, Const) else None
+    args = [arg.value for arg in call.args if isinstance(arg, Const)]
+    if isinstance(string, str) and len(args) == len(call.args) and not call.kwargs:
+        try:
+            result = getattr(string, call.last_name)(*args)
+        except (TypeError, ValueError, OverflowError):
+            return Text(HOLE)
+        if isinstance(result, list):
+            return Seq.of(map(Const, result))
+        return folding.text(result) if isinstance(result, str) else Const(result)
+    return walk.number() if call.last_name.endswith("with") else Text(HOLE)
+
+
+@builtin("joinpath resolve absolute expanduser as_posix", Const, Text)
+def _path_method(walk: Walker, call: Call) -> Value:
+    return folding.path(call.receiver or NONE, *(call.args if call.name == ".joinpath" else ()))
+
+
+def path_attribute(owner: Const, name: str) -> Value | None:
+    if not isinstance(owner.value, PurePosixPath):
+        return None
+    if name == "parents":
+        return Seq.of(map(Const, owner.value.parents))
+    return Const(getattr(owner.value, name)) if name in ("parent", "name", "stem", "suffix") else None

@@ -1,0 +1,217 @@
+"""Calls: the user's functions and classes are followed, and all others go to their handlers."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import TypeVar
+
+import libcst as cst
+
+from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.models import Estimator
+from mlmistakes_lint.interpreter import bounds
+from mlmistakes_lint.interpreter.joins import join_all
+from mlmistakes_lint.interpreter.names import own_attribute
+from mlmistakes_lint.interpreter.objects import Bound, Class, Function, Instance, Method, Scope, Super
+from mlmistakes_lint.interpreter.walker import Frame, Walker
+from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import (
+    HOLE,
+    NONE,
+    Bundle,
+    Const,
+    Data,
+    Either,
+    Items,
+    Map,
+    Ref,
+    Seq,
+    Text,
+    contents,
+)
+
+Handler = Callable[[Walker, Call], Value | None]
+"""Gives a call's result, or None to leave the call to whatever would handle it otherwise."""
+H = TypeVar("H", bound=Handler)
+
+_BUILTIN: dict[tuple[type | None, str], Handler] = {}
+
+
+def builtin(names: str, *receivers: type) -> Callable[[H], H]:
+    """Register the handler of built-in functions, or of methods of built-in types."""
+
+    def register(handler: H) -> H:
+        for name in names.split():
+            for receiver in receivers or (None,):
+                _BUILTIN[receiver, f".{name}" if receiver else f"builtins.{name}"] = handler
+        return handler
+
+    return register
+
+
+def new_call(
+    walk: Walker, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value] | None = None
+) -> Call:
+    return Call(walk.at(site), "", args, kwargs or {})
+
+
+def invoke(walk: Walker, callee: Value, site: Site, *args: Value) -> Value:
+    """Call something on a library's behalf, as `map` or `apply` does."""
+    return call_value(walk, callee, new_call(walk, site, args))
+
+
+def invoke_method(walk: Walker, receiver: Value, name: str, site: Site, *args: Value) -> Value:
+    return call_method(walk, receiver, name, new_call(walk, site, args))
+
+
+def _again(walk: Walker, call: Call, bound: Bound | None = None) -> Call:
+    """A new event for the same call, with any arguments that were bound beforehand."""
+    args = (*bound.args, *call.args) if bound else call.args
+    kwargs = {**bound.kwargs, **call.kwargs} if bound else call.kwargs
+    return Call(walk.at(call.site), call.name, args, kwargs, complete=call.complete, use=call.use)
+
+
+def call_value(walk: Walker, callee: Value, call: Call) -> Value:
+    callee = walk.force(callee, call.site)
+    if isinstance(callee, Function):
+        declared = walk.semantics.declared(walk, callee)
+        return call_value(walk, declared, call) if declared else follow(walk, callee, call)
+    if isinstance(callee, Bound):
+        return call_value(walk, callee.function, _again(walk, call, callee))
+    if isinstance(callee, Class):
+        return instantiate(walk, callee, call)
+    if isinstance(callee, Method):
+        return call_method(walk, callee.receiver, callee.name, call)
+    if isinstance(callee, Instance):
+        return call_method(walk, callee, "__call__", call)
+    if isinstance(callee, Either):
+        return walk.for_each(callee.options, lambda one: call_value(walk, one, _again(walk, call)), call.site)
+    if isinstance(callee, Ref):
+        call.name = walk.semantics.canonical(callee.name)
+    else:
+        call.name, call.receiver = ".__call__", callee
+    walk.record(call)
+    handler = _BUILTIN.get((None, call.name))
+    call.result = (handler and handler(walk, call)) or walk.semantics.call(walk, callee, call)
+    return call.result
+
+
+def call_method(walk: Walker, receiver: Value, name: str, call: Call) -> Value:
+    call.name = f".{name}"
+    if own := own_attribute(walk, receiver, name, call.site):
+        result = call_value(walk, own, call)
+        if isinstance(receiver, Instance) and isinstance(own, Bound):
+            return walk.semantics.after_method(walk, receiver, call, result)
+        return result
+    if isinstance(receiver, Either):
+        return walk.for_each(
+            receiver.options, lambda one: call_method(walk, one, name, _again(walk, call)), call.site
+        )
+    call.receiver = receiver.instance if isinstance(receiver, Super) else receiver
+    call.table = receiver.table if isinstance(receiver, Data) else None
+    walk.record(call)
+    handler = _BUILTIN.get((type(receiver), call.name))
+    call.result = (handler and handler(walk, call)) or walk.semantics.call_method(walk, call.receiver, call)
+    return call.result
+
+
+def instantiate(walk: Walker, cls: Class, call: Call) -> Instance:
+    instance = Instance(cls)
+    if isinstance(cls.find("__init__"), Function):
+        call_method(walk, instance, "__init__", call)
+    else:
+        _fill_fields(walk, instance, call)
+    return instance
+
+
+def _fill_fields(walk: Walker, instance: Instance, call: Call) -> None:
+    """Do what the generated `__init__` of a dataclass does."""
+    cls = instance.cls
+    fields = list(dict.fromkeys(name for each in reversed(cls.lineage()) for name in each.fields))
+    for name in fields:
+        default = call.kwargs.get(name) or cls.find(name)
+        if isinstance(default, Bound):
+            default = invoke(walk, default, call.site)
+        instance.attributes[name] = default or Data.new(call.site)
+    instance.attributes.update(zip(fields, call.args, strict=False))
+    if cls.find("__post_init__"):
+        invoke_method(walk, instance, "__post_init__", call.site)
+
+
+def follow(walk: Walker, function: Function, call: Call) -> Value:
+    """Walk a function's body with this call's arguments."""
+    if not _may_follow(walk, function, call):
+        return walk.semantics.call(walk, function, call)
+    node = function.node
+    frame = Frame(Scope(function.scope), function.block, function, call.args[0] if call.args else None)
+    walk.followed[node] += 1
+    walk.running.append(node)
+    with walk.entering(frame):
+        walk.callers += (call.site,)
+        walk.contexts += function.decorators
+        _bind_parameters(walk, node.params, call)
+        if isinstance(node, cst.Lambda):
+            frame.returned.append(walk.evaluate(node.body))
+        elif walk.run(node.body.body) is None or not frame.returned:
+            frame.returned.append(NONE)
+    walk.running.pop()
+    if frame.yielded:
+        return Seq.of(frame.yielded, exact=False)
+    return join_all(frame.returned, walk.at(call.site))
+
+
+def _may_follow(walk: Walker, function: Function, call: Call) -> bool:
+    count = walk.followed[function.node]
+    if walk.running.count(function.node) > (function.owner is not None):
+        return False  # Recursion. A method may run on a second object, as in a tree of layers.
+    if walk.budget <= 0:
+        bound = "its budget of statements"
+    elif len(walk.running) >= bounds.CALL_DEPTH:
+        bound = f"{bounds.CALL_DEPTH} nested calls"
+    elif count < bounds.IDLE_CALLS_OF_ONE_FUNCTION:
+        return True
+    elif not any(_matters(part) for arg in call.arguments for part in contents(arg, 1)):
+        return False
+    elif count >= bounds.CALLS_OF_ONE_FUNCTION:
+        bound = f"{bounds.CALLS_OF_ONE_FUNCTION} calls of one function"
+    else:
+        return True
+    walk.flow.notify(f"the analysis reached {bound} and stopped following calls, so it may miss mistakes")
+    return False
+
+
+def _matters(value: Value) -> bool:
+    """Real rows or a model: worth following into a function that has been called often."""
+    if isinstance(value, Data):
+        is_a_table = value.kind is not None and value.table.grain == "rows"
+        return is_a_table and not value.table.made_of("opaque", "blank", "made")
+    return isinstance(value, Estimator | Bundle)
+
+
+def _bind_parameters(walk: Walker, parameters: cst.Parameters, call: Call) -> None:
+    names, kwargs = walk.frame.scope.names, dict(call.kwargs)
+    positional = (*parameters.posonly_params, *parameters.params)
+    for index, parameter in enumerate((*positional, *parameters.kwonly_params)):
+        name = parameter.name.value
+        value = call.args[index] if index < min(len(positional), len(call.args)) else kwargs.pop(name, None)
+        if value is None:
+            value = _default(walk, parameter, call)
+        names[name] = value
+    if isinstance(parameters.star_arg, cst.Param):
+        extra = Items(tuple(call.args[len(positional) :]), call.complete)
+        names[parameters.star_arg.name.value] = Seq(extra, "tuple")
+    if parameters.star_kwarg:
+        entries: dict[Hashable, Value] = dict(kwargs.items())
+        if not call.complete:
+            entries[Text(HOLE)] = walk.unknown(parameters.star_kwarg)
+        names[parameters.star_kwarg.name.value] = Map(entries)
+
+
+def _default(walk: Walker, parameter: cst.Param, call: Call) -> Value:
+    """Where callers are unknown, they may pass anything; but a default float is a good guess."""
+    if parameter.default is not None:
+        value = walk.evaluate(parameter.default)
+        if call.complete or (isinstance(value, Const) and type(value.value) is float):
+            return value
+    annotation = parameter.annotation.annotation if parameter.annotation else None
+    declared = walk.evaluate(annotation) if isinstance(annotation, cst.Attribute) else None
+    return walk.semantics.parameter(walk, walk.site(parameter.name), parameter.name.value, declared)

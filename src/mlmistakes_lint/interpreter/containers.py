@@ -1,0 +1,312 @@
+"""Lists, tuples and dicts: their items and their methods."""
+
+from collections.abc import Hashable, Sequence
+
+from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.interpreter import bounds
+from mlmistakes_lint.interpreter.calls import builtin, invoke_method
+from mlmistakes_lint.interpreter.folding import is_number
+from mlmistakes_lint.interpreter.joins import join, join_all
+from mlmistakes_lint.interpreter.journal import MISSING
+from mlmistakes_lint.interpreter.objects import Instance
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import NONE, Const, Data, Items, Map, Number, Seq, Slice, Span, key_of
+from mlmistakes_lint.values.moment import Loop
+
+
+def entry_key(key: Value) -> Hashable:
+    """What a dict files this key under: its constant value, or else the abstract value itself."""
+    if isinstance(key, Seq) and (constants := key.constants()) is not None:
+        return tuple(constants)
+    return key.value if isinstance(key, Const) else key
+
+
+def key_value(key: Hashable) -> Value:
+    return key if isinstance(key, Value) else Const(key)
+
+
+def pair(first: Value, second: Value) -> Seq:
+    return Seq(Items((first, second)), "tuple")
+
+
+def listed(walk: Walker, value: Value) -> Sequence[Value] | None:
+    """The items, if they are known one by one."""
+    if isinstance(value, Seq):
+        return value.items.values if value.items.exact else None
+    if isinstance(value, Map):
+        return [Const(key) for key in value.entries] if value.exact else None
+    if isinstance(value, Instance) and value.cls.fields and not value.cls.find("__getitem__"):
+        return [value.attributes.get(name, NONE) for name in value.cls.fields]
+    return walk.semantics.listed(value)
+
+
+def element(walk: Walker, value: Value, loop: Loop) -> Value:
+    """Any one item, standing for all."""
+    if isinstance(value, Span):
+        return Number(loop, loop=loop, consecutive=key_of(value.step) in (1, -1))
+    if isinstance(value, Map):
+        return one_of(walk, [key_value(key) for key in value.entries], loop.site)
+    if isinstance(value, Seq):
+        items = value.items.values
+        if items and all(map(is_number, items)):
+            first, last = (item.value for item in (items[0], items[-1]) if isinstance(item, Const))
+            return Number(loop, loop=loop, consecutive=value.kind == "range" and last - first < len(items))
+        return one_of(walk, items, loop.site)
+    if isinstance(value, Instance) and value.cls.find("__iter__"):
+        iterator = invoke_method(walk, value, "__iter__", loop.site)
+        return Data.new(loop.site) if isinstance(iterator, Instance) else element(walk, iterator, loop)
+    if isinstance(value, Instance) and value.cls.find("__getitem__"):
+        return invoke_method(walk, value, "__getitem__", loop.site, Number(loop, loop=loop, consecutive=True))
+    return walk.semantics.element(walk, value, loop)
+
+
+def any_item(walk: Walker, value: Value, site: Site) -> Value:
+    return element(walk, value, Loop(site, value, True, walk.at(site).time))
+
+
+def one_of(walk: Walker, values: Sequence[Value], site: Site) -> Value:
+    """Any of these. Never a constant, which would decide branches that the other items may not."""
+    if not values:
+        return Data.new(site)
+    chosen = join_all(values[: bounds.OPTIONS * 2], walk.at(site))
+    return Data.new(site) if isinstance(chosen, Const) else chosen
+
+
+def _index(key: Value | None) -> int | None:
+    return key.value if isinstance(key, Const) and type(key.value) is int else None
+
+
+def _position(sequence: Seq, index: int | None) -> int | None:
+    """The index, if it is known to pick one item of the sequence."""
+    values, exact = sequence.items
+    return index if exact and index is not None and -len(values) <= index < len(values) else None
+
+
+def get_item(walk: Walker, owner: Value, keys: Sequence[Value], site: Site) -> Value:
+    key = keys[0] if len(keys) == 1 else Seq.of(keys)
+    if isinstance(owner, Instance) and owner.cls.find("__getitem__"):
+        return invoke_method(walk, owner, "__getitem__", site, key)
+    if isinstance(owner, Map):
+        return _look_up(walk, owner, key, site) or Data.new(site)
+    if isinstance(owner, Seq) and len(keys) == 1 and (found := _sequence_item(walk, owner, key, site)):
+        return found
+    return walk.semantics.item(walk, owner, keys, site)
+
+
+def _look_up(walk: Walker, mapping: Map, key: Value, site: Site) -> Value | None:
+    if found := mapping.entries.get(entry_key(key)):
+        return found
+    known = isinstance(key, Const)
+    candidates = [value for name, value in mapping.entries.items() if not known or isinstance(name, Value)]
+    return one_of(walk, candidates, site) if candidates else None
+
+
+def _sequence_item(walk: Walker, sequence: Seq, key: Value, site: Site) -> Value | None:
+    values, exact = sequence.items
+    if (index := _position(sequence, _index(key))) is not None:
+        return values[index]
+    if isinstance(key, Slice):
+        ends = [key.start, key.stop, key.step]
+        if exact and all(end is None or _index(end) is not None for end in ends) and _index(key.step) != 0:
+            return Seq(Items(values[slice(*map(_index, ends))]), sequence.kind)
+        return None if any(isinstance(value, Data) for value in values) else Seq.of(values, exact=False)
+    if isinstance(key, Data) and key.kind in ("index", "mask"):
+        return None
+    if values and all(map(is_number, values)):
+        return Number(object(), loop=key.loop if isinstance(key, Number) else None)
+    return one_of(walk, values, site)
+
+
+def set_item(walk: Walker, owner: Value, keys: Sequence[Value], value: Value, site: Site) -> None:
+    key = keys[0] if len(keys) == 1 else Seq.of(keys)
+    if isinstance(owner, Map):
+        walk.journal.write(owner, owner.entries, entry_key(key), value)
+        owner.sites[entry_key(key)] = site
+    elif isinstance(owner, Seq):
+        if (index := _position(owner, _index(key))) is not None:
+            changed = list(owner.items.values)
+            changed[index] = value
+            walk.journal.set(owner, "items", Items(tuple(changed)))
+        else:
+            extend(walk, owner, [value], exact=False)
+    else:
+        walk.semantics.set_item(walk, owner, keys, value, site)
+
+
+def delete_item(walk: Walker, owner: Value, key: Value, site: Site) -> None:
+    if isinstance(owner, Map):
+        walk.journal.write(owner, owner.entries, entry_key(key), MISSING)
+    elif isinstance(owner, Seq):
+        _remove_at(walk, owner, _index(key))
+    else:
+        walk.semantics.delete_item(walk, owner, key, site)
+
+
+def extend(walk: Walker, sequence: Seq, values: Sequence[Value], *, exact: bool = True) -> None:
+    loop = walk.repeating
+    grown = (*sequence.items.values, *values)
+    grows_once = loop is None or sequence.born > loop.born
+    exact = exact and sequence.items.exact and grows_once and len(grown) <= bounds.ITEMS
+    walk.journal.set(sequence, "items", Items(grown[-bounds.ITEMS :], exact))
+
+
+def _remove_at(walk: Walker, sequence: Seq, index: int | None) -> None:
+    values = list(sequence.items.values)
+    position = _position(sequence, index)
+    if position is not None:
+        del values[position]
+    walk.journal.set(sequence, "items", Items(tuple(values), exact=position is not None))
+
+
+@builtin("append add", Seq)
+def _append(walk: Walker, call: Call) -> Value:
+    if isinstance(call.receiver, Seq) and call.args:
+        item = call.args[-1]
+        if walk.repeating:
+            item = walk.semantics.collected(walk, call.receiver, item, call.site)
+        extend(walk, call.receiver, [item])
+    return NONE
+
+
+@builtin("insert", Seq)
+def _insert(walk: Walker, call: Call) -> Value:
+    if isinstance(call.receiver, Seq) and len(call.args) == 2:
+        index = _index(call.args[0])
+        extend(walk, call.receiver, call.args[1:], exact=index is not None)
+        *values, item = call.receiver.items.values
+        values.insert(index or 0, item)
+        walk.journal.set(call.receiver, "items", call.receiver.items._replace(values=tuple(values)))
+    return NONE
+
+
+@builtin("extend update", Seq)
+def _extend(walk: Walker, call: Call) -> Value:
+    if isinstance(call.receiver, Seq) and call.args:
+        extend_with(walk, call.receiver, call.args[0], call.site)
+    return NONE
+
+
+def extend_with(walk: Walker, sequence: Seq, more: Value, site: Site) -> None:
+    items, loops = listed(walk, more), walk.loops
+    if items is None:
+        walk.loops += (Loop(site, more, True, walk.at(site).time),)
+        items = more.items.values if isinstance(more, Seq) else [element(walk, more, walk.loops[-1])]
+        extend(walk, sequence, (), exact=False)
+    collected = bounds.OPTIONS if walk.repeating else 0
+    for item in items[:collected]:
+        extend(walk, sequence, [walk.semantics.collected(walk, sequence, item, site)])
+    extend(walk, sequence, items[collected:])
+    walk.loops = loops
+
+
+@builtin("remove discard", Seq)
+def _remove(walk: Walker, call: Call) -> Value:
+    if isinstance(call.receiver, Seq) and call.args:
+        keys = [entry_key(item) for item in call.receiver.items.values]
+        wanted = entry_key(call.args[0])
+        _remove_at(walk, call.receiver, keys.index(wanted) if wanted in keys else None)
+    return NONE
+
+
+@builtin("pop", Seq)
+def _pop(walk: Walker, call: Call) -> Value | None:
+    assert isinstance(call.receiver, Seq)
+    key = call.arg(0) or Const(-1)
+    item = _sequence_item(walk, call.receiver, key, call.site)
+    _remove_at(walk, call.receiver, _index(key))
+    return item
+
+
+@builtin("copy tolist", Seq, Map)
+def _copy(walk: Walker, call: Call) -> Value | None:
+    return copied(call.receiver) if call.receiver else None
+
+
+def copied(value: Value) -> Value:
+    """A shallow copy."""
+    if isinstance(value, Seq):
+        return Seq(value.items, value.kind, value.site)
+    if isinstance(value, Map):
+        return Map(dict(value.entries), dict(value.sites))
+    return Instance(value.cls, dict(value.attributes)) if isinstance(value, Instance) else value
+
+
+@builtin("sort reverse", Seq)
+def _sort(walk: Walker, call: Call) -> Value:
+    if isinstance(call.receiver, Seq):
+        walk.journal.set(call.receiver, "items", reordered(call.receiver, call))
+    return NONE
+
+
+def reordered(sequence: Seq, call: Call) -> Items:
+    """The items after a call that sorts or reverses them."""
+    values, exact = sequence.items
+    if call.last_name.startswith("reverse"):
+        return Items(values[::-1], exact)
+    constants, descending = sequence.constants(), call.constant(None, "reverse", default=False)
+    kinds = {type(constant) for constant in constants or ()}
+    if (
+        constants is None
+        or "key" in call.kwargs
+        or descending is ...
+        or not (kinds <= {str} or kinds <= {int, float})
+    ):
+        return Items(values, exact=False)
+    return Items(tuple(map(Const, sorted(constants, reverse=bool(descending)))))
+
+
+@builtin("items keys values", Map)
+def _view(walk: Walker, call: Call) -> Value:
+    assert isinstance(call.receiver, Map)
+    pairs = [(key_value(key), value) for key, value in call.receiver.entries.items()]
+    exact = call.receiver.exact
+    if call.name == ".items":
+        return Seq.of((pair(key, value) for key, value in pairs), exact=exact)
+    return Seq.of((key if call.name == ".keys" else value for key, value in pairs), exact=exact)
+
+
+@builtin("get pop setdefault", Map)
+def _get(walk: Walker, call: Call) -> Value | None:
+    mapping = call.receiver
+    if not isinstance(mapping, Map) or not call.args:
+        return None
+    key, default = call.args[0], call.arg(1, "default") or NONE
+    found = _look_up(walk, mapping, key, call.site)
+    if found and entry_key(key) not in mapping.entries:
+        found = join(found, default, walk.at(call.site))
+    if call.name == ".pop":
+        delete_item(walk, mapping, key, call.site)
+    elif call.name == ".setdefault" and not found:
+        set_item(walk, mapping, [key], default, call.site)
+    return found or default
+
+
+@builtin("update", Map)
+def _update(walk: Walker, call: Call) -> Value:
+    if isinstance(call.receiver, Map):
+        more = make_dict(walk, call)
+        for key, value in more.entries.items():
+            set_item(walk, call.receiver, [key_value(key)], value, more.sites.get(key, call.site))
+    return NONE
+
+
+@builtin("dict")
+def make_dict(walk: Walker, call: Call) -> Map:
+    made = Map({})
+    source = call.arg(0)
+    if isinstance(source, Map):
+        made = Map(dict(source.entries), dict(source.sites))
+    elif source is not None:
+        pairs = listed(walk, source)
+        for item in pairs if pairs is not None else [any_item(walk, source, call.site)]:
+            both = listed(walk, item)
+            key, value = both if both and len(both) == 2 else (Data.new(call.site), item)
+            made.entries[entry_key(key) if pairs is not None else Data.new(call.site)] = value
+    for name, value in call.kwargs.items():
+        made.entries[name] = value
+        made.sites[name] = call.arg_site(None, name) or call.site
+    if not call.complete:
+        made.entries[Data.new(call.site)] = Data.new(call.site)
+    return made

@@ -1,0 +1,55 @@
+"""Records changes to mutable values, so that a branch can be taken back."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from mlmistakes_lint.values.base import Mutable
+from mlmistakes_lint.values.moment import tick
+
+MISSING: Any = object()
+
+Slot = tuple[int, Hashable]
+Change = tuple[Mutable, dict[Any, Any], Any]
+"""The owner, the dict that holds the slot, and a value for it."""
+
+
+class Journal:
+    def __init__(self) -> None:
+        self._floor = -1  # Values born after this are private to the open branch.
+        self._before: dict[Slot, Change] = {}
+        self._outer: list[tuple[int, dict[Slot, Change]]] = []
+
+    def write(self, owner: Mutable, slots: dict[Any, Any], key: Hashable, value: object) -> None:
+        if owner.born < self._floor and (id(slots), key) not in self._before:
+            self._before[id(slots), key] = (owner, slots, slots.get(key, MISSING))
+        _store(slots, key, value)
+
+    def set(self, owner: Mutable, attribute: str, value: object) -> None:
+        self.write(owner, vars(owner), attribute, value)
+
+    def changed(self, owner: Mutable) -> bool:
+        """Whether an open branch has changed one of its fields."""
+        slots = [(id(vars(owner)), field) for field in vars(owner)]
+        return any(
+            slot in before for before in (self._before, *[b for _, b in self._outer]) for slot in slots
+        )
+
+    def open(self) -> None:
+        self._outer.append((self._floor, self._before))
+        self._floor, self._before = tick(), {}
+
+    def take_back(self) -> dict[Slot, Change]:
+        """Undo what was done since `open`, and return it."""
+        changes = {}
+        for slot, (owner, slots, old) in self._before.items():
+            changes[slot] = (owner, slots, slots.get(slot[1], MISSING))
+            _store(slots, slot[1], old)
+        self._floor, self._before = self._outer.pop()
+        return changes
+
+
+def _store(slots: dict[Any, Any], key: Hashable, value: object) -> None:
+    if value is MISSING:
+        slots.pop(key, None)
+    else:
+        slots[key] = value

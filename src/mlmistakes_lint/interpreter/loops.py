@@ -1,0 +1,148 @@
+"""Loops and comprehensions: item by item over a short known list, else one pass that stands for all."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import libcst as cst
+
+from mlmistakes_lint.interpreter import bounds
+from mlmistakes_lint.interpreter.conditions import decide, truth
+from mlmistakes_lint.interpreter.containers import element, entry_key, listed
+from mlmistakes_lint.interpreter.folding import is_number
+from mlmistakes_lint.interpreter.objects import Scope
+from mlmistakes_lint.interpreter.targets import assign
+from mlmistakes_lint.interpreter.walker import Exit, Frame, Walker, visits
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import HOLE, Const, Items, Length, Map, Names, Number, Seq, Text
+from mlmistakes_lint.values.moment import Loop, tick
+
+Comprehension = cst.ListComp | cst.SetComp | cst.GeneratorExp | cst.DictComp
+
+
+def _passes(walk: Walker, iterable: Value) -> Sequence[Value] | None:
+    """The items to walk one by one. Numbers are settings or counters, for which one pass will do."""
+    items = listed(walk, iterable)
+    if not items or len(items) * walk.passes > bounds.UNROLLED_PASSES or walk.budget <= 0:
+        return None
+    settings = len(items) > 1 and all(is_number(item) and not isinstance(item, Length) for item in items)
+    # Offsets that point both ways do not all mean the same.
+    signs = {item.value < 0 for item in items if isinstance(item, Const)} if settings else set()
+    return None if len(signs) == 1 or (settings and len(items) > bounds.OPTIONS) else items
+
+
+def _repeat(walk: Walker, loop: Loop, items: Sequence[Value], body: Callable[[Value], Exit]) -> Exit:
+    """Run the body for each item. One pass that stands for many cannot show that the function is left."""
+    loops, passes, when = walk.loops, walk.passes, walk.when
+    walk.loops, walk.passes = (*loops, loop), passes * max(1, len(items))
+    left: Exit = None
+    for item in items:
+        left = body(item)
+        walk.when = when
+        if left in ("break", "return", "raise"):
+            break
+    walk.loops, walk.passes = loops, passes
+    return left if left in ("return", "raise") and not loop.symbolic else None
+
+
+@visits(cst.For)
+def _for(walk: Walker, node: cst.For) -> Exit:
+    iterable = walk.evaluate(node.iter)
+    items = _passes(walk, iterable)
+    loop = Loop(walk.site(node), iterable, items is None, tick())
+
+    def body(item: Value) -> Exit:
+        assign(walk, node.target, item)
+        return walk.run(node.body.body)
+
+    left = _repeat(walk, loop, items or [element(walk, iterable, loop)], body)
+    if node.orelse and not left:
+        otherwise = node.orelse.body.body
+        walk.branch([((), lambda: walk.run(otherwise)), ((), lambda: None)], loop.site)
+    return left
+
+
+@visits(cst.While)
+def _while(walk: Walker, node: cst.While) -> Exit:
+    def body(_: Value) -> Exit:
+        decide(walk, node.test)
+        return walk.run(node.body.body)
+
+    loop = Loop(walk.site(node), None, True, tick())
+    counter = node.test.left if isinstance(node.test, cst.Comparison) else None
+    counter = counter.left if isinstance(counter, cst.BinaryOperation) else counter
+    if isinstance(counter, cst.Name) and is_number(walk.evaluate(counter)):
+        walk.bind(counter.value, Number(loop, loop=loop, consecutive=True))
+    return _repeat(walk, loop, [Const(None)], body)
+
+
+class _Collector:
+    """Walks one comprehension."""
+
+    def __init__(self, walk: Walker, node: Comprehension) -> None:
+        self.walk, self.node = walk, node
+        self.results: list[tuple[Value, Value]] = []
+        self.empty = Seq.of(())
+        self.exact = True
+        self.column_names: Value | None = None
+        """The result, if the comprehension only filters the column names of a table."""
+        self.passes = 0
+
+    def clause(self, clause: cst.CompFor) -> None:
+        walk = self.walk
+        iterable = walk.evaluate(clause.iter)
+        items, known = _passes(walk, iterable), listed(walk, iterable)
+        loop = Loop(walk.site(self.node), iterable, items is None, tick())
+        if known is not None and not known:
+            return
+        start, exact, one_pass = len(self.results), self.exact, partial(self._pass, clause)
+        self.exact = exact and items is not None
+        _repeat(walk, loop, items or [element(walk, iterable, loop)], one_pass)
+        plain = all(isinstance(value, Const | Number | Text) for _, value in self.results[start:])
+        affordable = self.passes < bounds.COMPREHENSION_PASSES
+        if items is None and known and plain and affordable and len(known) * walk.passes <= bounds.ITEMS:
+            # Only arithmetic or text came of it, which is cheap and worth knowing exactly.
+            del self.results[start:]
+            self.exact = exact
+            loop = Loop(loop.site, iterable, False, tick())
+            _repeat(walk, loop, known, one_pass)
+
+    def _pass(self, clause: cst.CompFor, item: Value) -> None:
+        walk, node = self.walk, self.node
+        self.passes += 1
+        assign(walk, clause.target, item)
+        conditions = [walk.evaluate(condition.test) for condition in clause.ifs]
+        verdicts = [truth(walk, condition).known for condition in conditions]
+        if False in verdicts:
+            return
+        self.exact = self.exact and None not in verdicts
+        if clause.inner_for_in:
+            self.clause(clause.inner_for_in)
+        elif isinstance(node, cst.DictComp):
+            self.results.append((walk.evaluate(node.key), walk.evaluate(node.value)))
+        else:
+            kept = value = walk.evaluate(node.elt)
+            if walk.loops[-1].symbolic:
+                kept = walk.semantics.collected(walk, self.empty, value, walk.site(node))
+            self.results.append((item, kept))
+            if value is item and isinstance(item, Names):
+                self.column_names = walk.semantics.filtered(item, conditions, partial(self._fails, clause))
+
+    def _fails(self, clause: cst.CompFor, item: Value) -> bool:
+        assign(self.walk, clause.target, item)
+        return any(decide(self.walk, condition.test).known is False for condition in clause.ifs)
+
+
+@visits(cst.ListComp, cst.SetComp, cst.GeneratorExp, cst.DictComp)
+def _comprehension(walk: Walker, node: Comprehension) -> Value:
+    collector, frame = _Collector(walk, node), walk.frame
+    with walk.entering(Frame(Scope(frame.scope), frame.block, frame.function, frame.receiver)):
+        collector.clause(node.for_in)
+    if collector.column_names:
+        return collector.column_names
+    if isinstance(node, cst.DictComp):
+        results = collector.results
+        made = Map({entry_key(key) if collector.exact else Text(HOLE): value for key, value in results})
+        made.sites = dict.fromkeys(made.entries, walk.site(node.value))
+        return made
+    values = tuple(value for _, value in collector.results)
+    return Seq(Items(values, collector.exact), "list", walk.site(node))

@@ -1,0 +1,157 @@
+"""Imports, and running the project's files as modules or as programs."""
+
+from collections.abc import Sequence
+from itertools import product
+from pathlib import Path, PurePosixPath
+
+import libcst as cst
+
+from mlmistakes_lint.interpreter.objects import Lazy, Module, Scope
+from mlmistakes_lint.interpreter.walker import Frame, Walker, visits
+from mlmistakes_lint.sources.parsing.parse import Block, blocks
+from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import Const, Data, Ref
+
+
+def new_scope(path: Path, name: str) -> Scope:
+    return Scope(names={"__name__": Const(name), "__file__": Const(PurePosixPath(path.as_posix()))})
+
+
+def run_blocks(walk: Walker, body: Sequence[Block], scope: Scope, *, lazily: bool) -> None:
+    """Run a file. `lazily` leaves its definitions unparsed until they are used."""
+    for block in body:
+        if lazily and block.defines:
+            walk.journal.write(scope, scope.names, block.defines, _definition(walk, block, scope))
+            continue
+        with walk.entering(Frame(scope, block)):
+            for target in block.runs:
+                _run_magic(walk, target, block.source.path.parent)
+            for statement in block.body:
+                walk.run([statement])  # An exit at the top level ends a cell at most: go on.
+
+
+def run_program(walk: Walker, path: Path, scope: Scope | None = None) -> None:
+    """Run another file of the project as `__main__`."""
+    if path not in walk.scripts and (source := walk.project.source(path)):
+        walk.scripts.append(path)
+        run_blocks(walk, blocks(source), scope or new_scope(path, "__main__"), lazily=True)
+        walk.scripts.pop()
+
+
+def _run_magic(walk: Walker, target: str, folder: Path) -> None:
+    """`%run target`, which is looked for beside the notebook and then at the project's root."""
+    if walk.budget <= 0:
+        walk.flow.notify("the analysis reached its budget of statements and stopped following `%run`")
+        return
+    for base, suffix in product((folder, walk.project.root), ("", ".py", ".ipynb")):
+        path = base / (target + suffix)
+        if path.suffix in (".py", ".ipynb") and (source := walk.project.source(path)):
+            if source.path.is_relative_to(walk.project.root):
+                run_program(walk, source.path, walk.frame.scope)
+            return
+
+
+def _definition(walk: Walker, block: Block, scope: Scope) -> Lazy:
+    def define() -> Value:
+        private = Scope(scope)
+        with walk.entering(Frame(private, block), afresh=True):
+            walk.run(block.body)
+        return private.names.get(block.defines or "") or Ref("unparsed")
+
+    return Lazy(define)
+
+
+def member(
+    walk: Walker, module: Module, name: str, site: Site, seen: set[Module] | None = None
+) -> Value | None:
+    """A name of a project module, which is run the first time that it is asked for one."""
+    scope = module.scope or _load(walk, module)
+    value = scope.names.get(name)
+    # `from . import x` in a package asks the package for the name that it is defining.
+    being_defined = isinstance(value, Lazy) and (module, name) in walk.memory
+    if value is not None and not being_defined:
+        walk.memory[module, name] = True
+        value = walk.force(value, site)
+        del walk.memory[module, name]
+        return value
+    if found := _submodule(walk, module, name):
+        return found
+    seen = seen or set()
+    seen.add(module)
+    for star in reversed(scope.stars):
+        if isinstance(star, Module) and star not in seen and (value := member(walk, star, name, site, seen)):
+            return value
+    return None
+
+
+def _load(walk: Walker, module: Module) -> Scope:
+    scope = module.scope = new_scope(module.path, module.path.stem)
+    if module.path.suffix == ".py" and (source := walk.project.source(module.path)):
+        with walk.entering(walk.frame, afresh=True):
+            run_blocks(walk, blocks(source), scope, lazily=True)
+    return scope
+
+
+def _submodule(walk: Walker, package: Module, name: str) -> Module | None:
+    """A package is its `__init__.py` or, lacking one, its folder."""
+    init = package.path if package.path.suffix == ".py" else package.path / "__init__.py"
+    return _find(walk, name, 1, init) if init.name == "__init__.py" else None
+
+
+def _find(walk: Walker, dotted: str, level: int, importer: Path) -> Module | None:
+    path = walk.project.find_module(dotted, level, importer)
+    if path is None or (path == importer and not level):
+        return None
+    return walk.modules.setdefault(path, Module(path))
+
+
+def _import(walk: Walker, dotted: str, level: int, importer: Path) -> Value:
+    """A folder that merely has a library's name does not hide the library."""
+    module = _find(walk, dotted, level, importer)
+    if module and (level or module.path.suffix == ".py" or not walk.semantics.knows(dotted)):
+        return module
+    return Ref("." * level + dotted)
+
+
+def dotted_name(node: cst.BaseExpression | None) -> str:
+    if isinstance(node, cst.Attribute):
+        return f"{dotted_name(node.value)}.{node.attr.value}"
+    return node.value if isinstance(node, cst.Name) else ""
+
+
+@visits(cst.Import)
+def _import_statement(walk: Walker, node: cst.Import) -> None:
+    importer = walk.frame.block.source.path
+
+    def lazily(dotted: str) -> Lazy:
+        return Lazy(lambda: _import(walk, dotted, 0, importer))
+
+    for alias in node.names:
+        dotted = dotted_name(alias.name)
+        if alias.asname:
+            walk.bind(dotted_name(alias.asname.name), lazily(dotted))
+        else:
+            walk.bind(dotted.partition(".")[0], lazily(dotted.partition(".")[0]))
+
+
+@visits(cst.ImportFrom)
+def _from_statement(walk: Walker, node: cst.ImportFrom) -> None:
+    importer, site = walk.frame.block.source.path, walk.site(node)
+    dotted, level = dotted_name(node.module), len(node.relative)
+
+    def take(name: str) -> Value:
+        module = _import(walk, dotted, level, importer)
+        if isinstance(module, Module):
+            return member(walk, module, name, site) or walk.semantics.unbound(name, ()) or Data.new(site)
+        return Ref(f"{'.' * level}{dotted}.{name}")
+
+    def lazily(name: str) -> Lazy:
+        return Lazy(lambda: take(name))
+
+    if isinstance(node.names, cst.ImportStar):
+        walk.frame.scope.module.stars.append(_import(walk, dotted, level, importer))
+        return
+    for alias in node.names:
+        bound_as = alias.asname.name if alias.asname else alias.name
+        walk.bind(dotted_name(bound_as), lazily(dotted_name(alias.name)))

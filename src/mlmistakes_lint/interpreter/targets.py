@@ -1,0 +1,65 @@
+"""Assignment to names, attributes, items and patterns of them."""
+
+from collections.abc import Sequence
+
+import libcst as cst
+
+from mlmistakes_lint.interpreter.containers import listed, one_of, set_item
+from mlmistakes_lint.interpreter.objects import Class, Instance, Module
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import Either, Seq, Slice
+
+
+def subscript_keys(walk: Walker, node: cst.Subscript) -> list[Value]:
+    keys: list[Value] = []
+    for element in node.slice:
+        part = element.slice
+        if isinstance(part, cst.Index):
+            keys.append(walk.evaluate(part.value))
+        elif isinstance(part, cst.Slice):
+            ends = (part.lower, part.upper, part.step)
+            keys.append(Slice(*[walk.evaluate(end) if end else None for end in ends]))
+    return keys
+
+
+def assign(walk: Walker, target: cst.BaseExpression, value: Value) -> None:
+    if isinstance(target, cst.Name):
+        walk.bind(target.value, value)
+        walk.semantics.named(walk, target.value, value, walk.site(target))
+    elif isinstance(target, cst.Attribute):
+        _set_attribute(walk, walk.evaluate(target.value), target, value)
+    elif isinstance(target, cst.Subscript):
+        set_item(walk, walk.evaluate(target.value), subscript_keys(walk, target), value, walk.site(target))
+    elif isinstance(target, cst.Tuple | cst.List):
+        for element, item in zip(target.elements, _unpack(walk, target, value), strict=True):
+            assign(walk, element.value, item)
+
+
+def _set_attribute(walk: Walker, owner: Value, target: cst.Attribute, value: Value) -> None:
+    name, site = target.attr.value, walk.site(target)
+    if isinstance(owner, Instance):
+        walk.journal.write(owner, owner.attributes, name, value)
+        walk.semantics.named(walk, name, value, site)
+    elif isinstance(owner, Class | Module):
+        if owner.scope:
+            walk.journal.write(owner.scope, owner.scope.names, name, value)
+    else:
+        walk.semantics.set_attribute(walk, owner, name, value, site)
+
+
+def _unpack(walk: Walker, target: cst.Tuple | cst.List, value: Value) -> Sequence[Value]:
+    count, site = len(target.elements), walk.site(target)
+    if isinstance(value, Either):
+        value = next((one for one in value.options if len(listed(walk, one) or ()) == count), value)
+    items = listed(walk, value)
+    star = next((n for n, each in enumerate(target.elements) if isinstance(each, cst.StarredElement)), None)
+    if items is not None and star is not None and len(items) >= count - 1:
+        end = len(items) - (count - 1 - star)
+        return [*items[:star], Seq.of(items[star:end]), *items[end:]]
+    if items is not None and len(items) == count:
+        return items
+    if isinstance(value, Seq):
+        alike = value.items.values if len(value.items.values) == 1 else ()
+        return [one_of(walk, alike, site) for _ in range(count)]
+    return walk.semantics.unpacked(walk, value, count, site)

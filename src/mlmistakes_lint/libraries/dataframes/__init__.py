@@ -1,0 +1,1 @@
+"""Frames, series and arrays: pandas, NumPy and whatever imitates them."""

@@ -1,0 +1,244 @@
+"""Operators on data: scaling by a statistic, masks, scores by hand, and comparisons of scores."""
+
+from collections.abc import Hashable, Sequence
+from typing import Literal
+
+from mlmistakes_lint.events.data import Split
+from mlmistakes_lint.events.models import Choice, Prediction, Score
+from mlmistakes_lint.heuristics.naming import is_period
+from mlmistakes_lint.interpreter import folding
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dataframes.column_names import name_operation
+from mlmistakes_lint.libraries.deriving import (
+    adjusting,
+    as_data,
+    has_rows,
+    mention,
+    own_name,
+    pending,
+    with_form,
+)
+from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.columns import Column, Columns, Marks, Transform, blend
+from mlmistakes_lint.values.kinds import HOLE, Const, Data, Names, Number, Pick, Seq, Text, key_of, text_of
+from mlmistakes_lint.values.marks import Windowed
+from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.rows import Rows
+from mlmistakes_lint.values.sides import Test
+from mlmistakes_lint.values.table import Table, of_type
+
+COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+NULL = ("null",)
+"""Stands for a missing value, in a test or in a constant column."""
+BRIGHTEST_PIXEL = 255
+
+
+def operate(walk: Walker, symbol: str, operands: Sequence[Value], site: Site) -> Value:
+    if result := name_operation(symbol, operands):
+        return result
+    if symbol in ("in", "not in"):
+        return walk.number()
+    if len(operands) == 1:
+        return _unary(symbol, as_data(walk, operands[0], site))
+    left, right = operands
+    if not any(map(_is_table, operands)) and (result := _without_tables(walk, symbol, left, right)):
+        return result
+    return _binary(walk, symbol, left, right, site)
+
+
+def _without_tables(walk: Walker, symbol: str, left: Value, right: Value) -> Value | None:
+    """Strings, lists and numbers, of which one may be unknown."""
+    if symbol == "+" and (folding.is_text(left) or folding.is_text(right)):
+        return folding.text(text_of(left) + text_of(right))
+    if symbol == "+" and isinstance(left, Seq) != isinstance(right, Seq):
+        sequence = left if isinstance(left, Seq) else right
+        return Seq.of([*sequence.parts(), Text(HOLE)], exact=False)
+    if isinstance(left, Number) or isinstance(right, Number):
+        return walk.number() if symbol in COMPARISONS else folding.numbers(symbol, left, right)
+    return None
+
+
+def _binary(walk: Walker, symbol: str, left: Value, right: Value, site: Site) -> Data:
+    first, second = as_data(walk, left, site), as_data(walk, right, site)
+    if symbol == "-" and first.kind == second.kind == "index":
+        return Data.new(site)  # As sets, these leave rows that no cut describes.
+    if symbol == "+" and _are_lists_of_other_rows(first, second):
+        rows = Rows.union([first.table.rows, second.table.rows])
+        joined = first.table.holding(rows).marked(second.table.columns.marks)
+        return Data(joined._replace(pieces=(first.table, second.table)), "array")
+    table = _combine(walk, symbol, first.table, second.table, site)
+    kind = first.kind if first.table.rows else second.kind
+    if symbol == "/" and key_of(right) == BRIGHTEST_PIXEL and first.table.columns.blended().form == ():
+        table = with_form(table, (Transform("pixels", Event(walk.at(site))),))
+    if symbol in COMPARISONS:
+        _note_comparison(walk, symbol, table, (first, second), site)
+        return _mask(walk, symbol, (left, right), Data(table, kind), site)
+    if symbol in ("&", "|") and "mask" in (first.kind, second.kind):
+        both = tuple(dict.fromkeys(first.picks + second.picks))
+        split = both[0].split if both else Split(walk.at(site), "filter")
+        return Data(table, "mask", both if symbol == "&" else (Pick(_jointly(both), 1, split),))
+    picks_no_rows = kind == "mask" or (kind == "index" and symbol not in ("+", "-"))
+    return Data(table, "array" if picks_no_rows else kind)
+
+
+def _are_lists_of_other_rows(first: Data, second: Data) -> bool:
+    """Adding the two sides of a split only makes sense for lists, which `+` joins end to end."""
+    tables = first.table, second.table
+    if (
+        first.kind != "array"
+        or second.kind != "array"
+        or any(table.grain != "rows" or table.marks(Prediction) for table in tables)
+    ):
+        return False
+    cut = first.table.rows.parted_by(second.table.rows)
+    roles = {dataset.role for table in tables for dataset in table.rows.datasets}
+    return cut.split.method == "holdout" if cut else len(roles - {None}) > 1
+
+
+def _is_table(value: Value) -> bool:
+    return isinstance(value, Data) and not value.unknown
+
+
+def _jointly(picks: tuple[Pick, ...]) -> frozenset[object]:
+    """The criterion of several picks. A set keeps its hash, where nested tuples would take ever longer."""
+    return frozenset(pick[:2] for pick in picks)
+
+
+def other_side(side: Hashable) -> Hashable:
+    """The opposite of a test, or of one of the sides 0 and 1."""
+    return side.negated() if isinstance(side, Test) else int(side == 0)
+
+
+def negated(data: Data) -> Data:
+    if not data.picks:
+        return Data(data.table, "mask")
+    criterion, side, split = data.picks[0]
+    if len(data.picks) == 1:
+        return Data(data.table, "mask", (Pick(criterion, other_side(side), split),))
+    return Data(data.table, "mask", (Pick(_jointly(data.picks), 0, split),))
+
+
+def _unary(symbol: str, data: Data) -> Data:
+    return negated(data) if symbol == "~" else Data(with_form(data.table, None), data.kind)
+
+
+def _combine(walk: Walker, symbol: str, left: Table, right: Table, site: Site) -> Table:
+    """The main operand keeps its rows, and gains the marks of the other."""
+    main, other = (right, left) if _rank(right) > _rank(left) else (left, right)
+    marks = _marks_gained(walk, symbol, main, other.columns.marks, site)
+    if symbol in ("-", "==", "!=", "&") and (score := _score_by_hand(walk, symbol, left, right, site)):
+        marks |= {score}
+
+    def change(column: Column) -> Column:
+        return column._replace(marks=column.marks | marks, form=None, constant=None, dated=False)
+
+    mine, theirs = main.columns.single, other.columns.blended()
+    if mine and (_brings_inputs(theirs, mine) or other.made_of("made")):
+        column = blend([mine, theirs._replace(marks=marks)])._replace(form=None)
+        if symbol == "-" and main is left and of_type(mine.marks, Windowed) and theirs.origin in mine.reads:
+            column = column._replace(reads=mine.reads - theirs.inputs)  # A running total less its own row.
+        columns = Columns.one(column)
+    else:
+        columns = main.columns.mixed().marked(marks) if symbol == "@" else main.columns.map(change)
+    return main.having(columns).knowing(*other.facts)
+
+
+def _marks_gained(walk: Walker, symbol: str, main: Table, marks: Marks, site: Site) -> Marks:
+    """A statistic scales what it is taken from or divides, and leaves no trace in a comparison."""
+    # One group statistic over another is a new statistic, and scales nothing yet.
+    of_statistics = main.columns.single and any(each.by for each in pending(main.columns.marks - marks))
+    if symbol in ("-", "/") and not of_statistics:
+        return adjusting(walk, main, marks, "scales", site)
+    return marks.difference(pending(marks)) if symbol in COMPARISONS else marks
+
+
+def _brings_inputs(theirs: Column, mine: Column) -> bool:
+    """The result is a new column made of both, rather than `mine` changed."""
+    return bool(theirs.inputs) and (mine.origin != theirs.origin or not theirs.inputs <= mine.inputs)
+
+
+def _rank(table: Table) -> tuple[bool, bool, bool, bool]:
+    """The operand of the higher rank gives the result its rows."""
+    return (
+        bool(table.rows),
+        has_rows(table),
+        not pending(table.columns.marks),
+        not table.made_of("made", "opaque"),
+    )
+
+
+def _score_by_hand(walk: Walker, symbol: str, left: Table, right: Table, site: Site) -> Score | None:
+    """Predictions meet labels. It is recorded once it is summed up, or at once for a single row."""
+    for predicted, truth in ((left, right), (right, left)):
+        predictions = of_type(predicted.columns.marks, Prediction)
+        if predictions and has_rows(truth) and _may_be_labels(truth, predictions[-1]):
+            score = Score(walk.at(site), "by hand", predictions, truth, predicted)
+            if predicted.grain == "row" and (symbol != "-" or walk.repeating):
+                return walk.record(score)
+            walk.memory[score] = "not summed up"
+            return score
+    return None
+
+
+def _may_be_labels(table: Table, prediction: Prediction) -> bool:
+    """It holds no predictions, and is not another column than the one that the model learned."""
+    labels = prediction.fit.labels if prediction.fit else None
+    origins = [each.columns.blended().origin for each in (table, labels) if each and each.made_of("file")]
+    names = {origin.name for origin in origins if origin and isinstance(origin.name, str)}
+    other_column = len(names) > 1 and labels is not None and labels.rows.related(table.rows)
+    return not table.marks(Prediction) and not other_column
+
+
+def _note_comparison(walk: Walker, symbol: str, result: Table, operands: Sequence[Data], site: Site) -> None:
+    """A score is compared with a variable, as with the best so far; a fixed goal is no choice."""
+    comparisons = getattr(site.node, "comparisons", ())
+    literal = any(type(each.comparator).__name__ in ("Integer", "Float") for each in comparisons)
+    numbers = all(not has_rows(each.table) or each.kind is None for each in operands)
+    if symbol not in ("==", "!=") and not literal and numbers:
+        note_choice(walk, "comparison", result, site)
+
+
+def note_choice(walk: Walker, how: Literal["best", "comparison"], table: Table, site: Site) -> None:
+    """Record a choice by the table's scores. One that is still in the memory has not been summed up."""
+    if scores := [score for score in of_type(table.columns.marks, Score) if score not in walk.memory]:
+        walk.record(Choice(walk.at(site), how, scores))
+
+
+def _mask(walk: Walker, symbol: str, operands: tuple[Value, Value], result: Data, site: Site) -> Data:
+    subject, other = operands
+    if not isinstance(subject, Data) or not subject.table.rows:
+        subject, other, symbol = other, subject, _MIRRORED[symbol]
+    if not isinstance(subject, Data) or not subject.table.rows:
+        return result
+    if symbol == "==" and not isinstance(other, Const):
+        mention(walk, subject.table, [own_name(subject.table)], "==", site)
+    table = hardened(walk, result.table, site) if symbol not in ("==", "!=") else result.table
+    return Data(table, "mask", (pick(walk, subject, Test(symbol, key_of(other)), site),))
+
+
+def pick(walk: Walker, subject: Data, test: Test, site: Site) -> Pick:
+    """The cut that a test of a column makes."""
+    table, name = subject.table, own_name(subject.table)
+    column = table.columns.blended()
+    if table.made_of("made", "positions") and name is None:
+        random = table.made_of("made")
+        return Pick(table.rows[0].dataset, test, Split(walk.at(site), "mask", random=random))
+    criterion: Hashable = ("column", name if name is not None else subject)
+    may_be_time = column.dated or is_period(name) or subject.kind == "index"
+    if may_be_time and test.operand != NULL and test.operator.startswith(("<", ">")):
+        return Pick(criterion, test, Split(walk.at(site), "mask", respects="time"))
+    return Pick(criterion, test, Split(walk.at(site), "filter", "null" if test.operand == NULL else ""))
+
+
+def hardened(walk: Walker, table: Table, site: Site) -> Table:
+    """Predictions, once a threshold, a rounding or an `argmax` has made labels of them."""
+    if not of_type(table.columns.marks, Prediction):
+        return table
+    return with_form(table, (Transform("labels", Event(walk.at(site))),))
+
+
+def is_name(value: Value) -> bool:
+    """It names one column, though the walk cannot tell which."""
+    return isinstance(value, Text) or (isinstance(value, Names) and value.one)

@@ -1,0 +1,134 @@
+"""Lists that a loop builds, one item for each row of a table."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.data import Split
+from mlmistakes_lint.events.models import Prediction
+from mlmistakes_lint.heuristics.naming import measured_entity, words
+from mlmistakes_lint.interpreter.folding import is_number
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dataframes.arithmetic import hardened, negated
+from mlmistakes_lint.libraries.deriving import has_rows, marks_of
+from mlmistakes_lint.libraries.tables.operations import AUGMENTING
+from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.columns import Column, Columns
+from mlmistakes_lint.values.kinds import Data, Either, Number, Seq, Span, contents
+from mlmistakes_lint.values.marks import Gathered, Resampled
+from mlmistakes_lint.values.moment import Loop, Moment
+from mlmistakes_lint.values.rows import Rows
+from mlmistakes_lint.values.sides import Test
+from mlmistakes_lint.values.table import Table
+
+
+def collected(walk: Walker, sequence: Seq, item: Value, site: Site) -> Value:
+    loop = walk.repeating
+    if loop is None:
+        return item
+    item = _for_its_row(walk, loop, item, site)
+    if not isinstance(item, Data) or not item.table.rows:
+        return item
+    item = _dealt(walk, loop, _augmented(walk, sequence.items.values, item, site), site)
+    loops = walk.memory["adding loops", item] = [each for each in walk.loops if each.born > sequence.born]
+    walk.journal.set(item, "table", gathered(item.table, walk.at(site), loops[:-1]))
+    return item
+
+
+def gathered(table: Table, at: Moment, loops: Sequence[Loop]) -> Table:
+    """Several rows come of each pass of these loops. Note it if one of them goes over people or trials."""
+    for loop in loops:
+        if entity := measured_entity(loop.site.brief):
+            return table.knowing(Gathered(at._replace(site=loop.site), entity))
+    return table
+
+
+def stackable(walk: Walker, item: Value, table: Table, at: Moment) -> Table:
+    """An item of a list that is about to be stacked, and so gives several rows."""
+    return gathered(table, at, walk.memory.get(("adding loops", item), ()))
+
+
+def _looped_over(loop: Loop) -> Table | None:
+    """The table whose rows a loop takes one by one, directly, through `zip`, or by number."""
+    over = loop.over
+    if isinstance(over, Span):
+        base = over.stop.base if isinstance(over.stop, Number) and over.stop.scale == 1 else None
+        table = Table(base, Columns({})) if isinstance(base, Rows) else None
+    else:
+        parts = contents(over, 2) if over else ()
+        rows = (
+            each for each in parts if isinstance(each, Data) and (each is over or each.table.grain == "row")
+        )
+        table = next((each.table for each in rows if each.kind != "index"), None)
+    if table is None or not has_rows(table):
+        return None
+    told_apart = any(not cut.incidental for cut in table.rows.cuts) or any(
+        d.role for d in table.rows.datasets
+    )
+    return table if told_apart or table.made_of("file", "bundled") or table.marks(Prediction) else None
+
+
+def _for_its_row(walk: Walker, loop: Loop, item: Value, site: Site) -> Value:
+    """Whatever is computed for each row has that row's place, even if unknown code computed it."""
+    table = _looped_over(loop)
+    if table is None:
+        return item
+    row = Table(table.rows, table.columns, table.facts, table.order, "row")
+    predictions = marks_of(table, Prediction)
+    if predictions and all(map(is_number, item.options if isinstance(item, Either) else [item])):
+        return Data(hardened(walk, row.having(Columns.one(Column(marks=predictions))), site), "array")
+    if not isinstance(item, Data) or item.born < loop.born or not item.table.made_of("opaque", "blank"):
+        return item
+    if item.table.rows.related(row.rows):
+        return item
+    column = Column(marks=item.table.columns.marks | predictions, form=None)
+    return Data(row.having(Columns({}, column)).knowing(*item.table.facts), "array")
+
+
+def _dealt(walk: Walker, loop: Loop, item: Data, site: Site) -> Data:
+    """Rows that go to one list or another by a coin, or by their number modulo some other, are split."""
+    rows = item.table.rows
+    for subject, value, holds in walk.when if item.table.grain == "row" else ():
+        tested = subject[0] if isinstance(subject, tuple) and subject else None
+        if isinstance(tested, tuple) and tested[:1] == ("%",):
+            split = Split(walk.at(site), "mask", random=True)
+            rows = rows.cut(subject, Test("==" if holds else "!=", value), split)
+        elif (
+            isinstance(tested, Data)
+            and tested.born > loop.born
+            and tested.picks
+            and tested.picks[0].split.random
+        ):
+            rows = rows.cut(*(tested if holds else negated(tested)).picks[0])
+    return item if rows is item.table.rows else Data(item.table.holding(rows), item.kind)
+
+
+def _augmented(walk: Walker, items: Sequence[Value], item: Data, site: Site) -> Data:
+    """A pass that adds a sample to a list, and then a changed copy of it, augments the data."""
+    here = walk.memory["added", item] = Resampled(walk.at(site), "augmented", item.table.rows)
+    earlier: Resampled | None = walk.memory.get(("added", items[-1])) if items else None
+    if earlier is None or earlier is here or not earlier.can_meet(here):
+        return item
+    same_pass = here.at.loops[: len(earlier.at.loops)] == earlier.at.loops
+    if same_pass and any(map(_augments, _calls_since(walk, earlier.at.loops[-1].born))):
+        return Data(item.table.knowing(here), item.kind)
+    return item
+
+
+def with_changed_copies(walk: Walker, items: Sequence[Value]) -> bool:
+    """Whether a pass of a loop is stacking what it made of one sample and of a changed copy of it."""
+    loop, first = walk.repeating, items[0] if len(items) > 1 else None
+    if loop is None or not isinstance(first, Data) or first.born < loop.born:
+        return False
+    return any(map(_augments, _calls_since(walk, first.born)))
+
+
+def _calls_since(walk: Walker, time: int) -> Iterator[Call]:
+    recent = takewhile(lambda event: event.time > time, reversed(walk.flow.events))
+    return (event for event in recent if isinstance(event, Call))
+
+
+def _augments(call: Call) -> bool:
+    callers = [] if call.name != ".__call__" else words(call.site.brief.partition("(")[0])
+    return not AUGMENTING.isdisjoint([*words(call.last_name), *callers])

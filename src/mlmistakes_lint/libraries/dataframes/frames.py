@@ -1,0 +1,246 @@
+"""Building frames, and adding, removing and renaming their columns."""
+
+from collections.abc import Hashable
+
+from mlmistakes_lint.events.calls import Call, load_of
+from mlmistakes_lint.events.data import Split
+from mlmistakes_lint.interpreter.containers import pair
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dataframes.column_names import known_names
+from mlmistakes_lint.libraries.dataframes.indexing import (
+    drop_columns,
+    read_column,
+    select_columns,
+    write_columns,
+)
+from mlmistakes_lint.libraries.dataframes.pointwise import computed
+from mlmistakes_lint.libraries.dataframes.row_selection import complement
+from mlmistakes_lint.libraries.deriving import (
+    along_columns,
+    any_row,
+    as_data,
+    assigned,
+    change,
+    column_names,
+    derived,
+    is_string,
+    mention,
+    own_name,
+    result_of,
+)
+from mlmistakes_lint.libraries.handlers import function, method
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.columns import Column, Columns, Origin
+from mlmistakes_lint.values.kinds import NONE, Const, Data, Kind, Map, Names, Ref, Seq, key_of, marks_in
+from mlmistakes_lint.values.marks import Thinned
+from mlmistakes_lint.values.table import Table
+
+
+@function(
+    "pandas.DataFrame pandas.Series pandas.from_dict pandas.from_records polars.DataFrame polars.Series"
+)
+def _construct(walk: Walker, call: Call) -> Value:
+    name_first = call.name == "polars.Series" and is_string(call.arg(0))
+    if name_first and (values := call.arg(1, "values")):
+        table = as_data(walk, values, call.site).table
+        name = call.constant(0)
+        return Data(table.having(Columns.one(assigned(walk, name, table, call.site), name)), "series")
+    content = call.arg(0, "data")
+    data = _content(walk, call, content)
+    table = data.table
+    if not table.rows:  # A summary, such as a model's importances, gets rows of its own.
+        marks = table.columns.marks | marks_in(call.arg(None, "index") or NONE)
+        table = Data.new(call.site, "aggregate").table.marked(marks)
+    if names := call.arg(None, "columns"):
+        if data.kind == "frame" and not isinstance(content, Map | Seq):
+            table = table.having(select_columns(walk, table, names, call.site))
+        else:
+            table = table.having(relabelled(table.columns, names))
+    kind: Kind = "series" if call.last_name == "Series" else "frame"
+    return Data(table, kind)
+
+
+def _content(walk: Walker, call: Call, content: Value | None) -> Data:
+    if content is None or (isinstance(content, Seq | Map) and not any(content.parts())):
+        return Data(Data.new(call.site, "blank").table.having(Columns({})))
+    return as_data(walk, content, call.site)
+
+
+def relabelled(columns: Columns, names: Value) -> Columns:
+    """The same values under the given names."""
+    known = known_names(names) if isinstance(names, Names) else column_names(names)
+    if known is None:
+        same = isinstance(names, Names) and names.selection.extent == "all"
+        return columns if same else columns.some()
+    if columns.rest is None and len(known) == len(columns.named):
+        renamed = zip(known, columns.named.values(), strict=True)
+        return Columns({name: _with_origin(column, name) for name, column in renamed})
+    if all(name in columns.named for name in known):
+        return columns.select(known)
+    whole, version = columns.blended(), object()
+    return Columns(
+        {name: Column(Origin(name, version), marks=whole.marks, form=whole.form) for name in known}
+    )
+
+
+def _with_origin(column: Column, name: Hashable) -> Column:
+    return column if column.origin else column._replace(origin=Origin(name, object()))
+
+
+@method("drop drop_columns remove_columns", Data)
+def _drop(walk: Walker, call: Call, data: Data) -> Value | None:
+    table, labels, columns = data.table, call.arg(0, "labels"), call.arg(None, "columns")
+    if columns is None and labels is None and "index" not in call.kwargs:
+        return None
+    always_columns = call.last_name != "drop" or _loaded_by_polars(table)
+    if always_columns and len(call.args) > 1:
+        labels = Seq.of(call.args)
+    across = always_columns or columns is not None or along_columns(call, 1)
+    if across:
+        table = drop_columns(walk, table, columns or labels, call.site)
+        if data.kind is None:
+            walk.journal.set(data, "kind", "frame")
+    elif across is None:  # The axis is unknown, so any column may have gone.
+        table = drop_columns(walk, table, None, call.site)
+    elif isinstance(index := call.arg(0, "labels", "index"), Data) and index.kind == "index":
+        table = complement(walk, table, index.table, call.site)._replace(pieces=table.pieces)
+    return result_of(walk, call, data, table)
+
+
+def _loaded_by_polars(table: Table) -> bool:
+    load = load_of(table.rows[0].dataset) if table.rows else None
+    return load is not None and load.name.startswith("polars.")
+
+
+@method("delete", Data)
+def _delete(walk: Walker, call: Call, data: Data) -> Value | None:
+    if not call.name.startswith("numpy."):
+        return None
+    if along_columns(call, 1) is not False:
+        return derived(data, data.table.columns.some())
+    index = as_data(walk, call.arg(0), call.site).table
+    return Data(complement(walk, data.table, index, call.site), data.kind)
+
+
+@method("pop", Data)
+def _pop(walk: Walker, call: Call, data: Data) -> Value | None:
+    key = call.arg(0, "item")
+    if key is None:
+        return None
+    name = key.value if isinstance(key, Const) else key
+    column = read_column(walk, data, name, call.site)
+    change(walk, data, drop_columns(walk, data.table, key, call.site))
+    return Data(column.table, column.kind) if isinstance(column, Data) else column
+
+
+@method("get get_column", Data)
+def _get(walk: Walker, call: Call, data: Data) -> Value | None:
+    name = call.constant(0, "key")
+    return read_column(walk, data, name, call.site) if isinstance(name, str) else None
+
+
+@method("insert", Data)
+def _insert(walk: Walker, call: Call, data: Data) -> Value | None:
+    if call.name == "numpy.insert":
+        return derived(data, data.table.columns.some())
+    name, value = call.constant(1, "column"), call.arg(2, "value")
+    if value is None:
+        return None
+    write_columns(walk, data, [name], value, call.site)
+    columns = data.table.columns
+    # The columns are no longer in the order in which they were named.
+    change(walk, data, data.table.having(columns._replace(rest=columns.rest or Column())))
+    return NONE
+
+
+@method("assign", Data)
+def _assign(walk: Walker, call: Call, data: Data) -> Value:
+    result = Data(data.table, "frame")
+    for name, value in call.kwargs.items():
+        column = computed(walk, call, value, result)
+        write_columns(walk, result, [name], column, call.arg_site(None, name) or call.site)
+    return result
+
+
+@method("rename rename_column", Data)
+def _rename(walk: Walker, call: Call, data: Data) -> Value | None:
+    if data.kind is None and not call.kwargs:
+        return None
+    mapping, columns = call.arg(None, "columns") or call.arg(0, "mapper"), data.table.columns
+    if isinstance(mapping, Map) and mapping.exact and all(isinstance(new, Const) for new in mapping.parts()):
+        moved = {
+            key_of(new): columns.get(old)
+            for old, new in mapping.entries.items()
+            if old in columns.named or columns.rest
+        }
+        columns = columns.drop(mapping.entries)
+        columns = columns._replace(named={**columns.named, **moved})
+    elif isinstance(mapping, Const) and columns.single:
+        columns = Columns.one(columns.single, mapping.value)
+    elif mapping is not None:
+        columns = columns.some()
+    return result_of(walk, call, data, data.table.having(columns))
+
+
+@method("select_dtypes _get_numeric_data", Data)
+def _select_dtypes(walk: Walker, call: Call, data: Data) -> Value:
+    wanted, unwanted = call.arg(0, "include"), call.arg(1, "exclude")
+    if wanted is None:
+        numeric = unwanted is None or key_of(unwanted) in ("object", ("object",))
+    else:
+        numeric = any(map(_means_numbers, (wanted, *wanted.parts())))
+    return derived(data, data.table.columns.some(numeric=numeric), "frame")
+
+
+def _means_numbers(dtype: Value) -> bool:
+    """`np.number` or `"number"`."""
+    return str(dtype.name if isinstance(dtype, Ref) else key_of(dtype)).endswith("number")
+
+
+@method("filter reindex add_prefix add_suffix set_axis align", Data)
+def _some_columns(walk: Walker, call: Call, data: Data) -> Value | None:
+    if data.kind is None:
+        return None
+    key = call.arg(0 if call.last_name == "filter" else None, "items", "columns")
+    columns = select_columns(walk, data.table, key, call.site) if key else data.table.columns.some()
+    result = derived(data, columns)
+    if call.last_name == "align":
+        other = as_data(walk, call.arg(0, "other"), call.site)
+        return pair(result, derived(other, other.table.columns.some()))
+    return result
+
+
+@method("dropna drop_nulls", Data)
+def _dropna(walk: Walker, call: Call, data: Data) -> Value:
+    table = data.table
+    table = table.having(table.columns.some()) if along_columns(call) else table.knowing(Thinned(call.at))
+    return result_of(walk, call, data, table)
+
+
+@method("drop_duplicates duplicated", Data)
+def _drop_duplicates(walk: Walker, call: Call, data: Data) -> Value:
+    names = column_names(call.arg(0, "subset")) or [own_name(data.table)]
+    mention(walk, data.table, names, call.last_name, call.site)
+    if call.last_name == "duplicated":
+        return Data(data.table, "mask")
+    return result_of(walk, call, data, data.table.knowing(Thinned(call.at, tuple(filter(None, names)))))
+
+
+@method("query", Data)
+def _query(walk: Walker, call: Call, data: Data) -> Value | None:
+    """The text is not parsed: two different queries of one frame are taken to be two sides of a split."""
+    if data.kind is None:
+        return None
+    table, text = data.table, key_of(call.arg(0, "expr") or NONE)
+    if table.rows:
+        table = table.holding(table.rows.cut("query", text, Split(walk.at(call.site), "filter")))
+    return result_of(walk, call, data, table)
+
+
+@method("iterrows itertuples items iteritems iter_rows", Data)
+def _iterate(walk: Walker, call: Call, data: Data) -> Value | None:
+    if data.kind is None:
+        return None
+    row = Data(any_row(data.table), data.kind)
+    item = row if call.last_name in ("itertuples", "iter_rows") else pair(walk.number(), row)
+    return Seq.of([item], exact=False)

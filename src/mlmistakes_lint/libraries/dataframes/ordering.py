@@ -1,0 +1,256 @@
+"""Sorting, shuffling, sampling and repeating rows."""
+
+from collections.abc import Hashable
+from itertools import pairwise
+
+from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.data import Split
+from mlmistakes_lint.events.models import Learned
+from mlmistakes_lint.heuristics.naming import is_date, is_date_attribute
+from mlmistakes_lint.interpreter.containers import copied
+from mlmistakes_lint.interpreter.folding import fold
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dataframes.row_selection import complement, select_rows
+from mlmistakes_lint.libraries.deriving import (
+    along_columns,
+    as_data,
+    change,
+    column_names,
+    has_rows,
+    marks_of,
+    mention,
+    own_name,
+    result_of,
+)
+from mlmistakes_lint.libraries.handlers import function, method
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import NONE, Const, Data, Number, Pick, Ref, Seq, Slice, key_of, marks_in
+from mlmistakes_lint.values.marks import Ordered, Reordered, Resampled
+from mlmistakes_lint.values.moment import Moment
+from mlmistakes_lint.values.rows import Rows
+from mlmistakes_lint.values.table import Table
+
+_DEFAULT_COUNT = 5
+"""Of the rows that `head` and `tail` give."""
+
+
+def seed_of(call: Call, *names: str) -> Hashable:
+    """Equal for calls that draw the same numbers; None without a seed."""
+    seed = call.arg(None, *names or ("random_state", "seed"))
+    if seed is None:
+        return None if call.complete else "unknown"
+    return key_of(seed)
+
+
+def is_time(table: Table, name: Hashable) -> bool:
+    return not is_date_attribute(name) and (is_date(name) or table.columns.get(name).dated)
+
+
+@method("sort_values sort_index sort", Data)
+def _sort(walk: Walker, call: Call, data: Data) -> Value | None:
+    table = data.table
+    if call.name == ".sort" and data.kind != "frame":
+        return None
+    if not has_rows(table) or table.made_of("made"):  # Column names, say, sorted by their importances.
+        table = table.marked(marks_of(table, Learned))
+    names = column_names(call.arg(0, "by")) or [own_name(table)]
+    mention(walk, table, names, "sort", call.site)
+    dates = [name for name in names if name is not None and is_time(table, name)]
+    order = None if call.last_name == "sort_index" else Reordered(call.at, ("sorted", *names), random=False)
+    table = table._replace(order=order, pieces=() if order else table.pieces)
+    if dates:
+        ascending = call.constant(None, "ascending", default=True) is True
+        table = table.knowing(Ordered(call.at, f"sorted by `{dates[0]}`", table.rows, ascending))
+    return result_of(walk, call, data, table)
+
+
+@method("set_index", Data)
+def _set_index(walk: Walker, call: Call, data: Data) -> Value:
+    table, key = data.table, call.arg(0, "keys")
+    names = column_names(key)
+    if names is None:
+        table = indexed_by(table, as_data(walk, key, call.site).table, call.at)
+        return result_of(walk, call, data, table.having(table.columns.some()))
+    mention(walk, table, names, "set_index", call.site)
+    if dates := [name for name in names if is_time(table, name)]:
+        table = table.knowing(Ordered(call.at, f"indexed by `{dates[0]}`", table.rows))
+    if call.constant(1, "drop", default=True) is not False:
+        table = table.having(table.columns.drop(names))
+    return result_of(walk, call, data, table)
+
+
+def indexed_by(table: Table, index: Table, at: Moment) -> Table:
+    name = own_name(index)
+    if (index.columns.blended().dated or is_date(name)) and not is_date_attribute(name):
+        return table.knowing(Ordered(at, "indexed by date", table.rows))
+    return table
+
+
+def shuffled(table: Table, order: Reordered) -> Table:
+    return table._replace(order=order, pieces=()) if table.rows else table
+
+
+def _shuffle_of(call: Call, seed: Hashable = None) -> Reordered:
+    seed = seed_of(call) if seed is None else seed
+    return Reordered(call.at, ("shuffled", seed if seed is not None else object()), random=True)
+
+
+@function("numpy.seed numpy.set_state numpy.RandomState numpy.default_rng random.seed random.Random")
+def _seed(walk: Walker, call: Call) -> Value:
+    """The next shuffle follows from this seed. A generator's methods are its module's functions."""
+    walk.memory["seed"] = key_of(call.arg(0, "seed") or NONE)
+    return Ref("numpy.random" if call.name.startswith("numpy.") else "random")
+
+
+@function("numpy.get_state")
+def _state(walk: Walker, call: Call) -> Value:
+    state = walk.memory["seed"] = Data.new(call.site)
+    return state
+
+
+def _one_or_several(results: list[Data]) -> Value | None:
+    """Scikit-learn returns a lone array bare, and several in a list."""
+    if not results:
+        return None
+    return results[0] if len(results) == 1 else Seq.of(results)
+
+
+@function("sklearn.shuffle")
+def _shuffle_together(walk: Walker, call: Call) -> Value | None:
+    order = _shuffle_of(call)
+    inputs = [as_data(walk, arg, call.site) for arg in call.args]
+    results = [Data(shuffled(data.table, order), data.kind) for data in inputs]
+    return _one_or_several(results)
+
+
+@function("numpy.shuffle random.shuffle")
+def _shuffle_in_place(walk: Walker, call: Call) -> Value:
+    target, order = call.arg(0), _shuffle_of(call, walk.memory.pop("seed", None))
+    if isinstance(target, Data):
+        change(walk, target, shuffled(target.table, order))
+        if target.kind == "mask":
+            walk.journal.set(target, "picks", (Pick(order, 1, Split(call.at, "mask", random=True)),))
+    elif isinstance(target, Seq):
+        for item in target.items.values:
+            if isinstance(item, Data) and item.table.grain == "row":
+                change(walk, item, shuffled(item.table, order))
+    return NONE
+
+
+def _population(walk: Walker, call: Call, population: Value | None) -> Data:
+    """The row numbers up to a length, or the data itself."""
+    if isinstance(population, Number | Const) or (isinstance(population, Data) and population.unknown):
+        return Data.new(call.site, "positions", "index")
+    return as_data(walk, population, call.site)
+
+
+@function("numpy.permutation torch.randperm")
+def _permutation(walk: Walker, call: Call) -> Value:
+    data = _population(walk, call, call.arg(0))
+    return Data(shuffled(data.table, _shuffle_of(call, walk.memory.pop("seed", None))), data.kind)
+
+
+def _drawn(call: Call, table: Table, replace: object, key: Hashable) -> Table:
+    """A random sample: one side of a split or, with replacement, all rows and repeats of them."""
+    if not table.rows:
+        return table
+    if replace is True:
+        repeats = Resampled(call.at, "drawn with replacement", table.rows)
+        return shuffled(table, _shuffle_of(call)).knowing(repeats)
+    split = Split(call.at, "sample", call.last_name, random=True, inputs=[table])
+    share = call.constant(None, "frac", "fraction")
+    split.share = share if isinstance(share, float) else None
+    return table.holding(table.rows.cut(key, 0, split))
+
+
+@function("numpy.choice random.sample random.choices")
+def _choice(walk: Walker, call: Call) -> Value | None:
+    population, size = call.arg(0, "a", "population"), call.arg(1, "size", "k")
+    if size is None or (isinstance(population, Seq) and population.kind != "range"):
+        return None
+    if call.name == "numpy.choice":
+        replace = call.constant(2, "replace", default=True)
+    else:
+        replace = call.name == "random.choices"
+    data = _population(walk, call, population)
+    return Data(_drawn(call, data.table, replace, object()), data.kind)
+
+
+@function("numpy.randint numpy.integers torch.randint")
+def _randint(walk: Walker, call: Call) -> Value | None:
+    ends = [*call.args[:2], *filter(None, [call.arg(None, "high")])]
+    if marks := marks_in(*ends):
+        return Data.summary(marks)
+    up_to_a_length = any(isinstance(end, Number) and isinstance(end.base, Rows) for end in ends)
+    if call.arg(2, "size") is None or not up_to_a_length:
+        return None
+    return Data(_drawn(call, Data.new(call.site, "positions").table, replace=True, key=None), "index")
+
+
+@function("sklearn.resample")
+def _resample(walk: Walker, call: Call) -> Value | None:
+    """All arguments get the rows that are drawn from the first."""
+    inputs = [as_data(walk, arg, call.site) for arg in call.args]
+    if not inputs:
+        return None
+    drawn = _drawn(call, inputs[0].table, call.constant(None, "replace", default=True), object())
+    return _one_or_several([Data(drawn.having(data.table.columns), data.kind) for data in inputs])
+
+
+@method("sample", Data)
+def _sample(walk: Walker, call: Call, data: Data) -> Value | None:
+    if (data.kind is None and "frac" not in call.kwargs) or along_columns(call, None):
+        return None
+    share, replace = call.constant(1, "frac", "fraction"), call.constant(2, "replace", "with_replacement")
+    if share == 1 and replace is not True:
+        return Data(shuffled(data.table, _shuffle_of(call)), data.kind)
+    seed = seed_of(call)
+    key = ("sample", seed if seed is not None else object(), key_of(call.arg(0, "n", "frac") or NONE))
+    return Data(_drawn(call, data.table, replace, key), data.kind)
+
+
+@method("repeat tile", Data)
+def _repeat(walk: Walker, call: Call, data: Data) -> Value:
+    table = data.table
+    down = call.constant(1, "axis") == 0 or data.kind == "index"
+    numbering = table.made_of("positions") and not table.rows.cuts
+    if down and has_rows(table) and table.grain == "rows" and not numbering:
+        table = table.knowing(Resampled(call.at, "duplicated", table.rows))
+    return Data(table, data.kind)
+
+
+@method("head tail take skip", Data)
+def _ends(walk: Walker, call: Call, data: Data) -> Value:
+    count = call.arg(0, "n", "indices") or Const(_DEFAULT_COUNT)
+    key: Value = count
+    if call.last_name == "tail":
+        key = Slice(fold("*", count, Const(-1)) or walk.number(), None)
+    elif call.last_name == "skip":
+        key = Slice(count, None)
+    elif not isinstance(count, Data) or call.last_name == "head":
+        key = Slice(None, count)
+    return Data(select_rows(walk, data.table, key, call.site), data.kind)
+
+
+@method("setdiff1d difference", Data)
+def _difference(walk: Walker, call: Call, data: Data) -> Value | None:
+    other = call.arg(0)
+    if not isinstance(other, Data):
+        return None
+    return Data(complement(walk, data.table, other.table, call.site), data.kind)
+
+
+@method("split array_split vsplit", Data)
+def _split_at(walk: Walker, call: Call, data: Data) -> Value | None:
+    points = call.arg(0, "indices_or_sections")
+    if call.name.startswith(".") or not isinstance(points, Seq) or along_columns(call, 1) is not False:
+        return None
+    ends = [None, *points.items.values, None]
+    parts = [select_rows(walk, data.table, Slice(*both), call.site) for both in pairwise(ends)]
+    return Seq.of(Data(part, data.kind) for part in parts)
+
+
+@function("copy.copy copy.deepcopy")
+def _copy(walk: Walker, call: Call) -> Value | None:
+    value = call.arg(0)
+    return Data(value.table, value.kind, value.picks) if isinstance(value, Data) else value and copied(value)

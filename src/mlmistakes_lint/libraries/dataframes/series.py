@@ -1,0 +1,126 @@
+"""Lags, windows and fills along time."""
+
+from dataclasses import dataclass
+
+from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.interpreter.folding import is_number
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.deriving import along_columns, as_data, only, result_of
+from mlmistakes_lint.libraries.handlers import ANY, function, method
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.columns import Column, Columns
+from mlmistakes_lint.values.kinds import Bundle, Const, Data, Number
+from mlmistakes_lint.values.marks import Ordered, Windowed
+from mlmistakes_lint.values.table import Table
+
+
+@dataclass(eq=False)
+class Rolling(Value):
+    """A window that is waiting for its statistic."""
+
+    result: Data
+
+
+def _as_series(call: Call, table: Table, why: str) -> Table:
+    if table.grain != "rows" or along_columns(call, None):
+        return table
+    return table.knowing(Ordered(call.at, why, table.rows, in_order=True))
+
+
+def _with_neighbours(table: Table, mark: Windowed) -> Table:
+    """Each value is computed from its own row and others."""
+
+    def change(column: Column) -> Column:
+        return Column(reads=column.inputs, marks=column.marks | {mark}, form=None, sure=column.sure)
+
+    return table.having(table.columns.map(change)._replace(views={}))
+
+
+def _looks_ahead(periods: Value | None) -> bool:
+    if isinstance(periods, Number):
+        return periods.scale < 0
+    return isinstance(periods, Const) and is_number(periods) and periods.value < 0
+
+
+@method("shift", Data)
+def _shift(walk: Walker, call: Call, data: Data) -> Value:
+    periods = call.arg(0, "periods", "n")
+    if isinstance(periods, Const) and periods.value == 0:
+        return Data(data.table, data.kind)
+    ahead = _looks_ahead(periods)
+    mark = Windowed(call.at, "a negative `shift`" if ahead else "a lag", ahead)
+    columns = data.table.columns.renewed(mark)
+    if not ahead:  # A lag may take back what an earlier window looked ahead.
+        columns = columns.map(_without_windows)
+    table = data.table.having(columns.marked(frozenset([mark])))
+    return Data(_as_series(call, table, "shifted in time"), data.kind)
+
+
+def _without_windows(column: Column) -> Column:
+    return column._replace(marks=column.marks - only(column.marks, Windowed))
+
+
+@method("diff pct_change", Data)
+def _difference(walk: Walker, call: Call, data: Data) -> Value:
+    if call.name not in (".diff", ".pct_change"):  # `np.diff` says nothing of time.
+        return Data(data.table.having(data.table.columns.map(Column.anonymous)), data.kind)
+    ahead = _looks_ahead(call.arg(0, "periods"))
+    table = _with_neighbours(
+        data.table, Windowed(call.at, f"`{call.last_name}` with a negative period", ahead)
+    )
+    return Data(_as_series(call, table, "differenced in time"), data.kind)
+
+
+@method("rolling ewm expanding", Data)
+def _window(walk: Walker, call: Call, data: Data) -> Value:
+    # A table of statistics by day of the year, say, is no series.
+    in_time = not data.table.made_of("aggregate") or bool(data.table.marks(Ordered))
+    mark = Windowed(call.at, "a centred window", in_time and call.constant(2, "center") is True)
+    if call.constant(None, "closed") in ("left", "neither"):
+        table = data.table.having(data.table.columns.renewed(mark))
+    else:
+        table = _with_neighbours(data.table, mark)
+    return Rolling(Data(_as_series(call, table, "averaged over a moving window"), data.kind))
+
+
+@method(ANY, Rolling)
+def _window_statistic(walk: Walker, call: Call, rolling: Rolling) -> Value:
+    return Data(rolling.result.table, rolling.result.kind)
+
+
+@method("cumsum cumprod cummax cummin cum_sum", Data)
+def _running(walk: Walker, call: Call, data: Data) -> Value:
+    return Data(_with_neighbours(data.table, Windowed(call.at, "a running total", ahead=False)), data.kind)
+
+
+@method("cumcount ngroup", Data)
+def _numbering(walk: Walker, call: Call, data: Data) -> Value:
+    return Data(data.table.having(Columns.one(Column())), "series")
+
+
+@method("ffill", Data)
+def _fill_forwards(walk: Walker, call: Call, data: Data) -> Value:
+    mark = Windowed(call.at, "a forward fill", ahead=False)
+    return result_of(walk, call, data, data.table.marked(frozenset([mark])))
+
+
+@method("bfill backfill interpolate", Data)
+def fill_along_rows(walk: Walker, call: Call, data: Data) -> Value:
+    """Filling what a lag or a forward fill left empty touches only the first rows."""
+    table, interpolates = data.table, call.last_name == "interpolate"
+    if call.constant(int(call.last_name == "fillna"), "method") in ("pad", "ffill"):
+        return _fill_forwards(walk, call, data)
+    resizes = call.name.startswith("torch.")
+    if not (resizes or along_columns(call, None) or (table.marks(Windowed) and not interpolates)):
+        how = "interpolation" if interpolates else "a backward fill"
+        table = table.marked(frozenset([Windowed(call.at, how, ahead=True)]))
+    return result_of(walk, call, data, table)
+
+
+@function("numpy.sliding_window_view keras.TimeseriesGenerator keras.timeseries_dataset_from_array")
+def _windows(walk: Walker, call: Call) -> Value:
+    table = as_data(walk, call.arg(0, "data", "x"), call.site).table
+    fact = Ordered(call.at, "cut into sliding windows", table.rows, in_order=True)
+    windows = Data(table.having(table.columns.renewed(fact)).knowing(fact), "array")
+    targets = call.arg(1, "targets") if call.name.startswith("keras.") else None
+    return Bundle((windows, as_data(walk, targets, call.site))) if targets else windows

@@ -1,0 +1,141 @@
+"""Statistics and other summaries of rows."""
+
+from collections.abc import Hashable
+
+from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.models import Learned, Prediction, Score
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dataframes.arithmetic import hardened, note_choice
+from mlmistakes_lint.libraries.deriving import (
+    along_columns,
+    derived,
+    has_rows,
+    marks_of,
+    mention,
+    only,
+    own_name,
+)
+from mlmistakes_lint.libraries.handlers import method
+from mlmistakes_lint.libraries.tables import operations
+from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.columns import Column, Columns, Marks
+from mlmistakes_lint.values.kinds import Data, Number, Seq, marks_in
+from mlmistakes_lint.values.marks import Assigned, Statistic
+from mlmistakes_lint.values.rows import Dataset, Rows
+from mlmistakes_lint.values.table import Table, of_type
+
+_SPREADS = ("std", "quantile", "percentile", "mad", "iqr")
+
+
+def _sum_up(walk: Walker, table: Table) -> None:
+    """Summing errors up is what makes them a score."""
+    for score in of_type(table.columns.marks, Score):
+        if walk.memory.pop(score, None):
+            walk.record(score)
+
+
+def inherited(walk: Walker, table: Table) -> Marks:
+    """What a summary keeps of the marks of its rows."""
+    _sum_up(walk, table)
+    marks = table.columns.marks
+    if has_rows(table) and not table.made_of("made") and not table.columns.single:
+        return only(marks, Score)
+    return marks - only(marks, Prediction, Assigned)
+
+
+def statistic(walk: Walker, table: Table, name: str, site: Site, by: tuple[Hashable, ...] = ()) -> Statistic:
+    return Statistic(walk.at(site), name, table.rows, by)
+
+
+def _within_rows(data: Data) -> Data:
+    column = data.table.columns.blended()
+    inputs = column.inputs if column.sure else frozenset()
+    return derived(data, Columns.one(Column(reads=inputs, marks=column.marks, form=None)))
+
+
+@method(operations.STATISTICS, Data)
+def _statistic(walk: Walker, call: Call, data: Data) -> Value:
+    table, name = data.table, call.last_name.removeprefix("nan").removeprefix("reduce_")
+    listed = table.made_of("made", "opaque") and not table.marks(Prediction)
+    if name in ("max", "min") and (listed or not has_rows(table)):
+        note_choice(walk, "best", table, call.site)
+    axis_by_keyword = name in ("quantile", "percentile", "norm") or call.name.startswith("builtins.")
+    across = along_columns(call, None if axis_by_keyword else 0)
+    if table.rows and (across or table.grain == "row"):
+        result = _within_rows(data)
+        if name == "max" and across and table.marks(Prediction) and call.name != "numpy.max":
+            # PyTorch gives the largest values and their positions, which are labels.
+            return Seq.of([result, Data(hardened(walk, result.table, call.site), "array")])
+        _sum_up(walk, table)
+        return result
+    if name in _SPREADS and table.marks(Prediction):
+        return Data.summary()  # How far the errors scatter is a threshold or an interval, not a score.
+    marks = inherited(walk, table)
+    if has_rows(table) and across is not None and not table.made_of("positions") and data.kind != "mask":
+        mention(walk, table, [own_name(table)], name, call.site)
+        if not table.marks(Prediction) and not table.marks(Score):
+            marks |= {statistic(walk, table, name, call.site)}
+    return Data.summary(marks)
+
+
+@method(operations.COUNTS, Data)
+def _count(walk: Walker, call: Call, data: Data) -> Value | None:
+    table, name = data.table, call.last_name
+    if name in ("len", "size"):
+        first = name == "len" or call.constant(0) == 0
+        return Number(table.rows or data) if first and table.grain != "row" else walk.number()
+    mention(walk, table, [own_name(table)], name, call.site)
+    if name in ("value_counts", "Counter") and has_rows(table) and table.grain == "rows":
+        marks = inherited(walk, table) | {statistic(walk, table, "counts", call.site, (own_name(table),))}
+        rows = Rows.of(Dataset(call.site, "aggregate"))
+        return Data(Table(rows, Columns({}, Column(marks=marks))), "series")
+    return Data.summary(inherited(walk, table))
+
+
+@method(operations.DESCRIPTIONS, Data)
+def _description(walk: Walker, call: Call, data: Data) -> Value:
+    mention(walk, data.table, [own_name(data.table)], call.last_name, call.site)
+    marks = only(inherited(walk, data.table), Score)
+    if call.last_name == "describe" and has_rows(data.table) and not marks:
+        marks |= {statistic(walk, data.table, "describe", call.site)}
+    return Data.summary(marks)
+
+
+@method(operations.RANKINGS, Data)
+def _ranking(walk: Walker, call: Call, data: Data) -> Value:
+    table = data.table
+    if table.marks(Prediction) and has_rows(table) and not table.marks(Score):
+        return Data(hardened(walk, table, call.site), "array")
+    if call.last_name != "sorted":  # A ranking that is only shown chooses nothing.
+        note_choice(walk, "best", table, call.site)
+    if along_columns(call) and has_rows(table):
+        return derived(data, Columns.one(table.columns.blended()), "array")
+    if call.last_name in ("sorted", "nlargest", "nsmallest") or not has_rows(table):
+        return Data(table._replace(pieces=()), data.kind)
+    return Data.summary(only(table.columns.marks, Score, Learned))
+
+
+@method("unique set", Data)
+def _unique(walk: Walker, call: Call, data: Data) -> Value:
+    table = data.table
+    mention(walk, table, [own_name(table)], "unique", call.site)
+    if data.kind == "index":
+        return Data(table, "index")
+    values = Data.new(call.site, "aggregate", "array")
+    if not has_rows(table):
+        values.table = values.table.marked(marks_of(table, Learned))
+    walk.memory["distinct values of", values] = table
+    return values
+
+
+def extreme(walk: Walker, call: Call) -> Value:
+    """Python's `max(a, b)` or `min(a, b)`: one of its arguments, and a choice if they are scores."""
+    data = [arg for arg in call.args if isinstance(arg, Data) and not arg.unknown]
+    if not data:
+        return next((arg for arg in call.args if isinstance(arg, Number)), walk.number())
+    table = data[0].table.marked(marks_in(*data))
+    written = {type(arg.value).__name__ for arg in getattr(call.site.node, "args", ())}
+    if written.isdisjoint(("Integer", "Float")):  # `max(count, 1)` only sets a floor.
+        note_choice(walk, "best", table, call.site)
+    return Data(table, data[0].kind)

@@ -1,0 +1,266 @@
+"""Answers the walk's questions about libraries, by finding the table entry or the handler."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.data import Named
+from mlmistakes_lint.events.models import Estimator, Thing
+from mlmistakes_lint.heuristics.naming import role_of, words
+from mlmistakes_lint.interpreter.containers import any_item, pair
+from mlmistakes_lint.interpreter.objects import Function, Instance
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries import (
+    declared,
+    stdlib,  # noqa: F401
+)
+
+# Importing these registers their handlers.
+from mlmistakes_lint.libraries.dataframes import (
+    arithmetic,
+    arrays,  # noqa: F401
+    attributes,
+    collecting,
+    column_names,
+    combining,
+    indexing,
+    smoothing,  # noqa: F401
+    summaries,
+)
+from mlmistakes_lint.libraries.dataframes.attributes import Accessor, Shape
+from mlmistakes_lint.libraries.dataframes.grouping import Grouped
+from mlmistakes_lint.libraries.dataframes.indexing import Indexer
+from mlmistakes_lint.libraries.dataframes.row_selection import picked_row
+from mlmistakes_lint.libraries.dataframes.series import Rolling
+from mlmistakes_lint.libraries.deep_learning import (
+    forward_passes,  # noqa: F401
+    hub_datasets,  # noqa: F401
+    layers,
+    loaders,  # noqa: F401
+    losses,  # noqa: F401
+    sessions,  # noqa: F401
+    trainers,  # noqa: F401
+)
+from mlmistakes_lint.libraries.deriving import as_data, change, has_rows
+from mlmistakes_lint.libraries.estimators import (
+    boosting,  # noqa: F401
+    regressions,  # noqa: F401
+    searching,  # noqa: F401
+    splitting,
+)
+from mlmistakes_lint.libraries.estimators.protocol import adopt, step_named
+from mlmistakes_lint.libraries.handlers import FUNCTIONS, METHODS, dispatch
+from mlmistakes_lint.libraries.io import (
+    bundled,  # noqa: F401
+    saving,  # noqa: F401
+)
+from mlmistakes_lint.libraries.polars import (
+    frame_methods,  # noqa: F401
+    lazy_expressions,
+)
+from mlmistakes_lint.libraries.tables import packages
+from mlmistakes_lint.libraries.tables.splitters import SPLITTERS
+from mlmistakes_lint.libraries.unknown import unknown_call
+from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import Bundle, Const, Data, Names, Number, Ref, Seq, Slice, Span
+from mlmistakes_lint.values.moment import Loop
+from mlmistakes_lint.values.table import Table
+
+_FRAME_WORDS = frozenset(["df", "dataframe", "frame"])
+_LIKE_ARRAY_FUNCTIONS = ("statsmodels.add_constant", "collections.Counter")
+_WELL_KNOWN = ("sklearn", "imblearn", "xgboost", "lightgbm", "catboost", "keras", "torch")
+
+
+@lru_cache(maxsize=4096)
+def _canonical(dotted: str) -> str:
+    """`package.last_name`, however the package lays out its modules."""
+    aliases = (each for each in packages.ALIASES if f"{dotted}.".startswith(f"{each}."))
+    package = packages.ALIASES.get(max(aliases, key=len, default="")) or dotted.partition(".")[0]
+    return f"{package}.{dotted.rpartition('.')[2]}"
+
+
+def _as_method(walk: Walker, call: Call) -> Value | None:
+    """`np.mean(x, axis=0)` is `x.mean(axis=0)`."""
+    if call.name in ("builtins.max", "builtins.min") and len(call.args) > 1:
+        return summaries.extreme(walk, call)
+    first, name = call.arg(0, "a", "x", "arr", "data", "input", "left", "sequences"), call.last_name
+    if first is None or (Data, name) not in METHODS:
+        return None
+    if call.name.partition(".")[0] not in packages.ARRAYS and call.name not in _LIKE_ARRAY_FUNCTIONS:
+        return None
+    if isinstance(first, Const | Number | Span) and name != "list":
+        return walk.number()
+    if isinstance(first, Instance) and name == "len":
+        first = Data.new(call.site)
+    receiver = first if isinstance(first, Names) and name != "len" else as_data(walk, first, call.site)
+    return dispatch(walk, replace(call, args=call.args[1:]), receiver, name)
+
+
+def _name_item(names: Names, key: Value) -> Value:
+    if isinstance(key, Seq | Names):  # A test on the names has already picked them.
+        return key if names.selection.extent == "all" else column_names.some(names, key)
+    return Names(column_names.some(names, key).selection, one=isinstance(key, Const | Number))
+
+
+def _iterated(value: Value) -> Value:
+    """A loop over a frame goes through the names of its columns."""
+    return indexing.all_names(value) if isinstance(value, Data) and value.kind == "frame" else value
+
+
+def _data_element(data: Data, loop: Loop) -> Value:
+    table = data.table
+    all_positions = data.kind == "index" and table.made_of("positions") and not table.rows.cuts
+    if all_positions and not table.facts:
+        return Number(loop, loop=loop, consecutive=table.order is None)
+    return Data(picked_row(table) if table.rows else table, data.kind)
+
+
+def _is_as_loaded(table: Table) -> bool:
+    """All rows of one source, untouched. Any others may be anything that the walk lost sight of."""
+    dataset, cuts = table.rows[0]
+    return len(table.rows) == 1 and dataset.kind in ("opaque", "file") and not (cuts or table.columns.marks)
+
+
+class Libraries:
+    """The `Semantics` of the libraries that this package describes."""
+
+    def canonical(self, dotted: str) -> str:
+        return _canonical(dotted)
+
+    def knows(self, dotted: str) -> bool:
+        return dotted.partition(".")[0] in packages.DESCRIBED
+
+    def unbound(self, name: str, stars: Sequence[str]) -> Value | None:
+        if name in packages.CONVENTIONAL:
+            return Ref(packages.CONVENTIONAL[name])
+        for star in reversed(stars):
+            dotted = f"{star}.{name}"
+            if _canonical(dotted) in FUNCTIONS or (star in packages.ARRAYS and (Data, name) in METHODS):
+                return Ref(dotted)
+        distinctive = name[:1].isupper() or "_" in name
+        known = (f"{package}.{name}" for package in _WELL_KNOWN if f"{package}.{name}" in FUNCTIONS)
+        return next(map(Ref, known), None) if distinctive else None
+
+    def declared(self, walk: Walker, function: Function) -> Value | None:
+        return declared.stand_in(walk, function)
+
+    def parameter(self, walk: Walker, site: Site, name: str, annotation: Value | None) -> Value:
+        annotated = isinstance(annotation, Ref) and annotation.name.endswith(".DataFrame")
+        is_frame = annotated or not _FRAME_WORDS.isdisjoint(words(name)[-1:])
+        value = Data.new(site, kind="frame" if is_frame else None)
+        self.named(walk, name, value, site)
+        return value
+
+    def call(self, walk: Walker, callee: Value, call: Call) -> Value:
+        if isinstance(callee, Ref):
+            handler = declared.handler(walk, callee.name) or FUNCTIONS.get(call.name)
+            result = (handler and handler(walk, call)) or layers.construct(call, callee.name)
+            return result or _as_method(walk, call) or unknown_call(walk, call, callee.name)
+        name = callee.name if isinstance(callee, Thing | Function) else ""
+        return dispatch(walk, call, callee, "__call__") or unknown_call(walk, call, name)
+
+    def call_method(self, walk: Walker, receiver: Value, call: Call) -> Value:
+        if isinstance(receiver, Data):
+            attributes.recognise(walk, receiver, call.last_name)
+        if isinstance(receiver, Seq) and receiver.kind == "array":
+            receiver = as_data(walk, receiver, call.site)
+        return dispatch(walk, call, receiver, call.last_name) or unknown_call(walk, call, call.name)
+
+    def after_method(self, walk: Walker, instance: Instance, call: Call, result: Value) -> Value:
+        return adopt(walk, instance, call, result)
+
+    def attribute(self, walk: Walker, owner: Value, name: str, site: Site) -> Value:
+        return attributes.attribute(walk, owner, name, site)
+
+    def set_attribute(self, walk: Walker, owner: Value, name: str, value: Value, site: Site) -> None:
+        attributes.set_attribute(walk, owner, name, value, site)
+
+    def item(self, walk: Walker, owner: Value, keys: Sequence[Value], site: Site) -> Value:
+        key = keys[0]
+        if isinstance(owner, Seq):
+            owner = as_data(walk, owner, site)
+        if isinstance(owner, Data | Indexer):
+            return indexing.read_item(walk, owner, keys, site)
+        if isinstance(owner, Shape):
+            return owner.length if isinstance(key, Const) and key.value == 0 else walk.number()
+        if isinstance(owner, Grouped):
+            return owner.narrowed(walk, key if len(keys) == 1 else Seq.of(keys), site)
+        if isinstance(owner, Names):
+            return _name_item(owner, key)
+        if isinstance(owner, Accessor):
+            return Data(owner.result.table, "series")
+        if isinstance(owner, Rolling):
+            return owner
+        if isinstance(owner, Span):
+            return Number(object(), loop=Loop(site, owner, True, walk.at(site).time), consecutive=True)
+        if isinstance(owner, Ref) and owner.name in ("numpy.c_", "numpy.r_"):
+            return combining.bracketed(walk, owner, keys, site)
+        if isinstance(owner, Estimator):
+            return (None if isinstance(key, Slice) else step_named(owner, key)) or Data.new(site)
+        if isinstance(owner, Thing) and isinstance(key, Const):
+            return owner.attributes.setdefault(key.value, Data.new(site))
+        if isinstance(owner, Bundle):
+            return self.element(walk, owner, Loop(site, owner, True, 0))
+        return Data.new(site)
+
+    def set_item(self, walk: Walker, owner: Value, keys: Sequence[Value], value: Value, site: Site) -> None:
+        if isinstance(owner, Data | Indexer):
+            indexing.write_item(walk, owner, keys, value, site)
+
+    def delete_item(self, walk: Walker, owner: Value, key: Value, site: Site) -> None:
+        if isinstance(owner, Data):
+            change(walk, owner, indexing.drop_columns(walk, owner.table, key, site))
+        elif isinstance(owner, Names):
+            walk.journal.set(owner, "selection", column_names.some(owner).selection)
+
+    def operate(self, walk: Walker, operator: str, operands: Sequence[Value], site: Site) -> Value:
+        deferred = lazy_expressions.operation(operator, operands, site)
+        return deferred or arithmetic.operate(walk, operator, operands, site)
+
+    def listed(self, value: Value) -> Sequence[Value] | None:
+        value = _iterated(value)
+        names = column_names.known_names(value) if isinstance(value, Names) else None
+        return [Const(name) for name in names] if names else None
+
+    def element(self, walk: Walker, value: Value, loop: Loop) -> Value:
+        value = _iterated(value)
+        if isinstance(value, Names):
+            return Names(value.selection, one=True)
+        if isinstance(value, Grouped):
+            return pair(Data.new(loop.site), value.one(walk, loop.site))
+        if isinstance(value, Bundle):
+            batch = [Data(field.table, field.kind) for field in value.fields]
+            return Seq.of(batch) if len(batch) > 1 else batch[0]
+        if isinstance(value, Thing) and value.made and value.name in SPLITTERS:
+            return any_item(walk, splitting.old_style_folds(walk, value), loop.site)
+        return _data_element(value, loop) if isinstance(value, Data) else Data.new(loop.site)
+
+    def unpacked(self, walk: Walker, value: Value, count: int, site: Site) -> Sequence[Value]:
+        if isinstance(value, Shape):
+            return [value.length, *[walk.number() for _ in range(count - 1)]][:count]
+        if isinstance(value, Data):
+            whole = value.table.grain == "rows"
+            if value.kind is None and not (whole and value.unknown):
+                return [indexing.read_column(walk, value, position, site) for position in range(count)]
+            if value.kind and (not whole or value.table.columns.marks):
+                return [Data(value.table, value.kind) for _ in range(count)]
+        return [Data.new(site) for _ in range(count)]
+
+    def filtered(
+        self, element: Value, conditions: Sequence[Value], fails: Callable[[Value], bool]
+    ) -> Value | None:
+        return column_names.filtered(element, conditions, fails)
+
+    def collected(self, walk: Walker, sequence: Seq, item: Value, site: Site) -> Value:
+        return collecting.collected(walk, sequence, item, site)
+
+    def named(self, walk: Walker, name: str, value: Value, site: Site) -> None:
+        role = role_of(name)
+        data = value.fields[0] if isinstance(value, Bundle) else value
+        if role and isinstance(data, Data) and data.kind != "mask" and has_rows(data.table):
+            walk.record(Named(walk.at(site), name, role, data.table))
+            dataset = data.table.rows[0].dataset
+            if dataset.role is None and _is_as_loaded(data.table):
+                dataset.role = role

@@ -1,0 +1,1 @@
+"""Estimators, splitters and searches: scikit-learn and its kin."""

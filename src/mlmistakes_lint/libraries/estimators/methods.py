@@ -1,0 +1,248 @@
+"""The calls that users make on estimators, and on whatever they use as one."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.data import Split
+from mlmistakes_lint.events.models import Estimator, Fit, Thing
+from mlmistakes_lint.interpreter.containers import pair
+from mlmistakes_lint.interpreter.objects import Instance
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.deriving import as_data
+from mlmistakes_lint.libraries.estimators.predicting import (
+    FEATURE_KEYWORDS,
+    Examples,
+    Stopping,
+    examples,
+    given_examples,
+    scored,
+    validation_sets,
+    watch,
+)
+from mlmistakes_lint.libraries.estimators.protocol import (
+    apply_model,
+    as_estimator,
+    chosen_by,
+    clone,
+    cross_validate,
+    final_model,
+    fit,
+    fit_transform,
+    named_steps,
+    part_examples,
+    transform,
+)
+from mlmistakes_lint.libraries.estimators.transforming import inverted
+from mlmistakes_lint.libraries.handlers import function, method
+from mlmistakes_lint.libraries.tables.estimators import FITTED_ATTRIBUTES, SELECTING_ATTRIBUTES
+from mlmistakes_lint.libraries.tables.metrics import WITH_PROBABILITIES
+from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import NONE, Const, Data, Map, Seq, Text, contents
+from mlmistakes_lint.values.table import Table
+
+USED_AS_ESTIMATORS = (Estimator, Data, Instance)
+_PATIENCE = ("early_stopping_rounds", "early_stopping_round", "od_wait")
+
+
+def _takes(call: Call, receiver: Value) -> bool:
+    """Whether the call hands data to something that may be an estimator."""
+    if isinstance(receiver, Data) and receiver.kind is not None:
+        return False
+    return not isinstance(call.arg(0, *FEATURE_KEYWORDS) or NONE, Const | Text)
+
+
+def stopping(call: Call, model: Estimator) -> Stopping | None:
+    """Whether a fit lets its validation set decide when to stop, or which state to keep."""
+    settings = _settings(call, model)
+    if any(each.get(name, NONE) is not NONE for each in settings for name in _PATIENCE):
+        return "early stopping"
+    for callback in contents(call.arg(None, "callbacks") or NONE):
+        if isinstance(callback, Thing) and callback.made and (how := _stopping_by_callback(callback.made)):
+            return how
+    keeps_best = "keeps-best" in model.traits and not any("use_best_model" in each for each in settings)
+    return "early stopping" if keeps_best else None
+
+
+def _settings(call: Call, model: Estimator) -> list[Mapping[Any, Value]]:
+    """Every place where an option of a fit may have been given."""
+    dicts = [arg.entries for arg in (*call.args[:1], call.arg(None, "params")) if isinstance(arg, Map)]
+    return [call.kwargs, model.attributes, model.made.kwargs if model.made else {}, *dicts]
+
+
+def _stopping_by_callback(made: Call) -> Stopping | None:
+    monitor = made.constant(None, "monitor", default="val")
+    if not (isinstance(monitor, str) and monitor.startswith("val")):
+        return None
+    if made.last_name in ("EarlyStopping", "early_stopping"):
+        return "early stopping"
+    keeps_best = made.last_name == "ModelCheckpoint" and made.constant(None, "save_best_only") is True
+    return "checkpoint" if keeps_best else None
+
+
+def _hold_back(walk: Walker, call: Call, features: Table, labels: Table | None) -> tuple[Examples, Examples]:
+    """`validation_split` takes the last rows, before any shuffling."""
+    random = bool(features.order and features.order.random)
+    split = Split(walk.at(call.site), "holdout", "validation_split", random, call=call)
+    key = ("validation_split", call.constant(None, "validation_split"))
+    return part_examples(walk, split, features, labels, key)
+
+
+@method("fit partial_fit fit_generator train_on_batch fit_on_texts adapt", *USED_AS_ESTIMATORS)
+def _fit(walk: Walker, call: Call, receiver: Value) -> Value | None:
+    if not _takes(call, receiver):
+        return None
+    # Some libraries take both sides at once: `fit(X_train, X_test, y_train, y_test)`.
+    both_sides = len(call.args) == 4 and all(isinstance(arg, Data) for arg in call.args)
+    training = examples(walk, call, call.args[0], call.args[2]) if both_sides else given_examples(walk, call)
+    watched = validation_sets(walk, call, call.arg(None, "eval_set", "validation_data"))
+    if not watched and call.constant(None, "validation_split") and "validation_split" in call.kwargs:
+        training, held = _hold_back(walk, call, *training)
+        watched = [held]
+    estimator = as_estimator(receiver, call)
+    if estimator.family == "encoder" and (whole := walk.memory.get(("distinct values of", call.arg(0)))):
+        training = whole, None  # It learns from a column's distinct values what it would from the column.
+    if "epochs" in call.kwargs and estimator.made is None:
+        estimator.traits |= {"network"}
+    fitted = fit(walk, call, estimator, *training)
+    if isinstance(fitted, Fit) and watched:
+        watch(walk, call, fitted, watched, stopping(call, fitted.model))
+    return receiver
+
+
+@method("transform texts_to_sequences texts_to_matrix", *USED_AS_ESTIMATORS)
+def _transform(walk: Walker, call: Call, receiver: Value) -> Value | None:
+    if not _takes(call, receiver):
+        return None
+    data = as_data(walk, call.arg(0, *FEATURE_KEYWORDS, "y"), call.site)
+    return Data(transform(walk, call, as_estimator(receiver, call), data.table), _kind_after(receiver, data))
+
+
+def _kind_after(step: Value, data: Data) -> Literal["frame", "array"]:
+    keeps_frames = not isinstance(step, Estimator) or not step.name.startswith(("sklearn.", "keras."))
+    return "frame" if data.kind == "frame" and keeps_frames else "array"
+
+
+@method("fit_transform", *USED_AS_ESTIMATORS)
+def _fit_transform(walk: Walker, call: Call, receiver: Value) -> Value | None:
+    if not _takes(call, receiver):
+        return None
+    table, _ = fit_transform(walk, call, receiver, *given_examples(walk, call))
+    return Data(table, _kind_after(receiver, as_data(walk, call.arg(0, *FEATURE_KEYWORDS), call.site)))
+
+
+@method("fit_resample fit_sample", Estimator, Data)
+def _fit_resample(walk: Walker, call: Call, receiver: Value) -> Value | None:
+    if not _takes(call, receiver) or len(call.args) + len(call.kwargs) < 2:
+        return None
+    sampler = receiver if isinstance(receiver, Estimator) else Estimator("sampler", role="sampler")
+    features, labels = fit_transform(walk, call, sampler, *given_examples(walk, call))
+    kind = as_data(walk, call.arg(0, "X"), call.site).kind
+    labels = labels and labels._replace(facts=labels.facts & features.facts, order=features.order)
+    return pair(Data(features, kind), Data(labels, "array") if labels else Data.new(call.site))
+
+
+@method("inverse_transform", *USED_AS_ESTIMATORS)
+def _inverse(walk: Walker, call: Call, receiver: Value) -> Value:
+    data = as_data(walk, call.arg(0, "X", "y"), call.site)
+    return Data(inverted(call, as_estimator(receiver, call), data.table), "array")
+
+
+@method(
+    """predict predict_proba predict_log_proba decision_function predict_classes predict_generator
+    predict_on_batch score_samples""",
+    *USED_AS_ESTIMATORS,
+)
+def _predict(walk: Walker, call: Call, receiver: Value) -> Value | None:
+    if not _takes(call, receiver):
+        return None
+    features, _ = given_examples(walk, call)
+    return apply_model(walk, call, as_estimator(receiver, call), features, call.last_name)
+
+
+@method("fit_predict", Estimator)
+def _fit_predict(walk: Walker, call: Call, estimator: Estimator) -> Value:
+    features, labels = given_examples(walk, call)
+    fit(walk, call, estimator, features, labels)
+    return apply_model(walk, call, estimator, features, "predict")
+
+
+@method("score evaluate evaluate_generator", *USED_AS_ESTIMATORS)
+def _score(walk: Walker, call: Call, receiver: Value) -> Value | None:
+    if not _takes(call, receiver):
+        return None
+    features, labels = given_examples(walk, call)
+    return scored(walk, call, apply_model(walk, call, receiver, features, "predict").table, labels)
+
+
+@method("set_params set_output compile add", Estimator)
+def _configure(walk: Walker, call: Call, estimator: Estimator) -> Value:
+    if call.last_name == "add":
+        walk.journal.set(estimator, "inner", (*estimator.inner, *call.args[:1]))
+    for name, value in call.kwargs.items():
+        walk.journal.write(estimator, estimator.attributes, name, value)
+    return estimator
+
+
+@method("get_support get_feature_names_out", Estimator)
+def _support(walk: Walker, call: Call, estimator: Estimator) -> Value:
+    return chosen_by(estimator)
+
+
+@function("sklearn.clone")
+def _clone(walk: Walker, call: Call) -> Value | None:
+    return clone(call.args[0], call) if call.args else None
+
+
+@function(
+    """sklearn.cross_val_score sklearn.cross_validate sklearn.cross_val_predict sklearn.learning_curve
+    sklearn.validation_curve sklearn.permutation_test_score"""
+)
+def _cross_validate(walk: Walker, call: Call) -> Value | None:
+    model = call.arg(0, "estimator")
+    if model is None:
+        return None
+    features, labels = given_examples(walk, call, 1)
+    how = call.constant(None, "method", default="predict")
+    predicted, score = cross_validate(walk, call, model, features, labels, call.arg(None, "cv"), str(how))
+    return predicted if call.last_name == "cross_val_predict" else score
+
+
+def estimator_attribute(walk: Walker, estimator: Estimator, name: str, site: Site) -> Value | None:
+    if name in estimator.attributes:
+        return estimator.attributes[name]
+    if name == "best_estimator_" and estimator.inner:
+        return estimator.inner[0]
+    if name == "estimator_" and estimator.family == "selector":
+        return estimator
+    if name == "named_steps":
+        return named_steps(estimator)
+    if name == "steps":
+        return Seq.of(pair(Const(None), step) for step in estimator.inner)
+    if name in SELECTING_ATTRIBUTES and estimator.made:
+        return chosen_by(final_model(estimator, estimator.made))
+    mark = estimator.learned
+    if name in FITTED_ATTRIBUTES and mark:
+        return Data.summary(frozenset([mark]))
+    if name == "labels_" and mark:
+        data = Data.summary(frozenset([mark]))
+        return Data(data.table._replace(rows=mark.rows, grain="rows"), "array")
+    return None
+
+
+@method("__call__", Estimator, first=True)
+def _call_step(walk: Walker, call: Call, step: Estimator) -> Value | None:
+    """A preprocessing layer is called on data; on a symbolic input it is only wired in."""
+    return _transform(walk, call, step) if step.role == "step" and isinstance(call.arg(0), Data) else None
+
+
+@function("builtins.hasattr")
+def _has_attribute(walk: Walker, call: Call) -> Value:
+    """What an estimator has learned goes by names that end in an underscore."""
+    owner, name = call.arg(0), call.constant(1)
+    if isinstance(owner, Estimator) and owner.role == "step" and name in FITTED_ATTRIBUTES:
+        return Const(owner.learned is not None)
+    if isinstance(owner, Estimator) and name == "predict_proba" and owner.label in WITH_PROBABILITIES:
+        return Const(True)
+    return walk.number()

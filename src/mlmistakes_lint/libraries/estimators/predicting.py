@@ -1,0 +1,123 @@
+"""Fits, predictions and scores of a single model, whatever its library."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.models import Choice, Estimator, Fit, Output, Prediction, Score
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.deriving import as_bundle, as_data
+from mlmistakes_lint.libraries.estimators.splitting import with_rows
+from mlmistakes_lint.libraries.handlers import function
+from mlmistakes_lint.libraries.tables.metrics import METRICS, PREDICTION_KEYWORDS
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.columns import Column, Columns, Transform
+from mlmistakes_lint.values.kinds import Bundle, Const, Data, Seq
+from mlmistakes_lint.values.table import Table
+
+FEATURE_KEYWORDS = ("X", "x", "data", "raw_documents", "texts", "generator", "exog", "inputs")
+LABEL_KEYWORDS = ("y", "Y", "label", "labels", "target", "endog")
+_RAW_OUTPUT_KEYWORDS = frozenset(["output_margin", "raw_score", "prediction_type"])
+
+Examples = tuple[Table, Table | None]
+"""Features, and their labels if they are known."""
+Stopping = Literal["early stopping", "checkpoint"]
+
+
+def examples(walk: Walker, call: Call, features: Value | None, labels: Value | None) -> Examples:
+    """Features and labels, given apart or in one dataset object."""
+    if bundle := as_bundle(walk, features, call.site):
+        features, labels = bundle.fields[0], bundle.fields[-1] if len(bundle.fields) > 1 else labels
+    known = labels is not None and not isinstance(labels, Const)
+    return with_rows(walk, features, call).table, as_data(walk, labels, call.site).table if known else None
+
+
+def given_examples(walk: Walker, call: Call, first: int = 0) -> Examples:
+    return examples(walk, call, call.arg(first, *FEATURE_KEYWORDS), call.arg(first + 1, *LABEL_KEYWORDS))
+
+
+def validation_sets(walk: Walker, call: Call, given: Value | None) -> list[Examples]:
+    """One validation set or a list of them, each a pair, a dataset, or a dataset with a name."""
+    if given is None or isinstance(given, Const):
+        return []
+    items = list(given.parts()) if isinstance(given, Seq) else [given]
+    holds_sets = any(isinstance(item, Seq | Bundle) and not _is_inputs(item, items) for item in items)
+    if isinstance(given, Seq) and holds_sets:
+        return [each for item in items for each in validation_sets(walk, call, item)]
+    return [examples(walk, call, items[0], items[1] if len(items) > 1 else None)] if items else []
+
+
+def _is_inputs(item: Value, items: Sequence[Value]) -> bool:
+    """`([left, right], y)`: the several inputs of one network."""
+    return isinstance(item, Seq) and item is items[0] and isinstance(items[-1], Data)
+
+
+def fit_model(walk: Walker, call: Call, model: Estimator, features: Table, labels: Table | None) -> Fit:
+    fit = walk.record(Fit(walk.at(call.site), model, features, labels, call))
+    walk.journal.set(model, "fit", fit)
+    return fit
+
+
+def watch(walk: Walker, call: Call, fit: Fit, sets: Sequence[Examples], how: Stopping | None) -> None:
+    """A fit scores itself on validation sets, and may let the last of them choose its iteration."""
+    scores = []
+    for features, labels in sets:
+        prediction = Prediction(walk.at(call.site), fit.model, fit, features, "unknown", call=call)
+        fit.watched.append(walk.record(prediction))
+        score = Score(prediction.at, "score", [prediction], labels, None, "training", call)
+        scores.append(walk.record(score))
+    if how and scores:
+        walk.record(Choice(walk.at(call.site), how, scores[-1:]))
+
+
+def predict(walk: Walker, call: Call, model: Estimator, features: Table, output: Output) -> Data:
+    """Predictions are hard labels, or on the scale of the labels that the model learned."""
+    if not _RAW_OUTPUT_KEYWORDS.isdisjoint(call.kwargs):
+        output = "unknown"
+    prediction = walk.record(Prediction(walk.at(call.site), model, model.fit, features, output, call=call))
+    labels = model.fit.labels if model.fit else None
+    form = labels.columns.blended().form if labels and output != "probabilities" else None
+    if output == "labels":
+        form = (Transform("labels", prediction),)
+    elif are_labels(form):
+        form = None  # It learned from another model's labels.
+    column = Column(marks=frozenset([prediction]), form=form)
+    return Data(features.having(Columns.one(column)), "array")
+
+
+def are_labels(form: Sequence[Transform] | None) -> bool:
+    return bool(form and form[-1].name == "labels")
+
+
+def output_of(model: Estimator, method: str) -> Output:
+    if method in ("predict_proba", "predict_log_proba", "decision_function", "score_samples"):
+        return "probabilities"
+    if method == "predict_classes" or model.task in ("classifier", "unsupervised"):
+        return "labels"
+    return "values" if model.task == "regressor" else "unknown"
+
+
+def scored(
+    walk: Walker, call: Call, predicted: Table, truth: Table | None, by: Literal["code", "folds"] = "code"
+) -> Data:
+    """A model's own score."""
+    score = Score(walk.at(call.site), "score", predicted.marks(Prediction), truth, None, by, call)
+    return Data.summary(frozenset([walk.record(score)]))
+
+
+def measured(walk: Walker, call: Call, metric: str, truth: Table, predicted: Table) -> Data:
+    predictions = predicted.marks(Prediction) or truth.marks(Prediction)
+    score = walk.record(Score(walk.at(call.site), metric, predictions, truth, predicted, call=call))
+    return Data.summary(frozenset([score]))
+
+
+@function(f"{package}.{name}" for package in ("sklearn", "imblearn") for name in METRICS)
+def _metric(walk: Walker, call: Call) -> Value:
+    truth = as_data(walk, call.arg(0, "y_true"), call.site).table
+    predicted = as_data(walk, call.arg(1, *PREDICTION_KEYWORDS), call.site).table
+    return measured(walk, call, call.last_name, truth, predicted)
+
+
+@function("sklearn.auc")
+def _area(walk: Walker, call: Call) -> Value:
+    return as_data(walk, call.arg(0, "x"), call.site)

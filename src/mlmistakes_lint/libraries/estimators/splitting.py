@@ -1,0 +1,156 @@
+"""The splits that libraries make."""
+
+from collections.abc import Hashable, Sequence
+
+from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.data import Split
+from mlmistakes_lint.events.models import Thing
+from mlmistakes_lint.interpreter.containers import pair
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dataframes.ordering import seed_of
+from mlmistakes_lint.libraries.deriving import as_bundle, as_data, mention, own_name
+from mlmistakes_lint.libraries.handlers import function, method, things
+from mlmistakes_lint.libraries.tables.splitters import SPLITTERS
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import NONE, Bundle, Const, Data, Items, Map, Number, Seq, key_of
+from mlmistakes_lint.values.rows import Dataset
+from mlmistakes_lint.values.table import Table
+
+DEFAULT_TEST_SHARE = 0.25
+DEFAULT_FOLDS = 5
+DEFAULT_REPEATS = 10
+"""Of `ShuffleSplit` and its kin."""
+
+
+def part(walk: Walker, split: Split, tables: Sequence[Table], key: Hashable) -> Sequence[Sequence[Table]]:
+    """Record a split, and give each table's sides."""
+    split.inputs = tables
+    split.outputs = [
+        [
+            table.holding(table.rows.cut(key, side, split))._replace(grain="rows")
+            for side in range(split.sides)
+        ]
+        for table in tables
+    ]
+    return walk.record(split).outputs
+
+
+def with_rows(walk: Walker, value: Value | None, call: Call) -> Data:
+    """What is split, or given to an estimator, has rows, whatever it looked like."""
+    data = as_data(walk, value, call.site)
+    if data.table.rows and not data.table.made_of("blank"):
+        return data
+    return Data(Table.of(Dataset(call.site, "opaque")).marked(data.table.columns.marks), data.kind)
+
+
+def _share(call: Call) -> float | None:
+    """The share of the rows that is held out; None if it is a count, or unknown."""
+    test, train = call.constant(None, "test_size"), call.constant(None, "train_size")
+    if test is not None:
+        return test if isinstance(test, float) else None
+    if train is not None:
+        return 1 - train if isinstance(train, float) else None
+    return DEFAULT_TEST_SHARE
+
+
+@function("sklearn.train_test_split")
+def train_test_split(walk: Walker, call: Call) -> Value | None:
+    if not call.args:
+        return None
+    shuffle, seed = call.constant(None, "shuffle", default=True), seed_of(call)
+    stratified = not isinstance(call.arg(None, "stratify") or NONE, Const)
+    split = Split(
+        call.at, "holdout", call.last_name, shuffle is True, stratified=stratified, seed=seed, call=call
+    )
+    split.share = _share(call)
+    if shuffle is ... or call.name != "sklearn.train_test_split":
+        split.respects = "unknown"
+    size = split.share or key_of(call.arg(None, "test_size", "train_size") or NONE)
+    draw = "in order" if shuffle is False else seed if seed is not None else object()
+    bundles = [as_bundle(walk, arg, call.site) for arg in call.args]
+    inputs = [with_rows(walk, bundle or arg, call) for bundle, arg in zip(bundles, call.args, strict=True)]
+    key = ("holdout", draw, size, stratified)
+    outputs = part(walk, split, [data.table for data in inputs], key)
+    results: list[Value] = []
+    for bundle, data, sides in zip(bundles, inputs, outputs, strict=True):
+        for side, table in enumerate(sides):
+            results.append(bundle_side(bundle, key, side, split) if bundle else Data(table, data.kind))
+    return Seq(Items(tuple(results), call.complete or bool(call.kwargs)))
+
+
+def bundle_side(bundle: Bundle, key: Hashable, side: int, split: Split) -> Bundle:
+    tables = [field.table.holding(field.table.rows.cut(key, side, split)) for field in bundle.fields]
+    return Bundle(tuple(Data(table, "array") for table in tables))
+
+
+@method("train_test_split", Data)
+def _split_dataset(walk: Walker, call: Call, data: Data) -> Value:
+    seed, random = seed_of(call), call.constant(None, "shuffle") is not False
+    split = Split(call.at, "holdout", call.last_name, random, seed=seed, call=call)
+    [[train, test]] = part(walk, split, [data.table], ("holdout", seed or object()))
+    return Map({"train": Data(train, "frame"), "test": Data(test, "frame")})
+
+
+things(SPLITTERS)
+
+
+def folds(walk: Walker, call: Call, splitter: Value | None, groups: Value | None) -> tuple[Split, Hashable]:
+    """The split that a `cv=` argument or a splitter describes, and its key."""
+    split = Split(walk.at(call.site), "fold", call.last_name, call=call)
+    if groups is not None and not isinstance(groups, Const):
+        split.groups = as_data(walk, groups, call.site).table
+    if isinstance(splitter, Thing) and splitter.name in SPLITTERS and splitter.made:
+        _describe(split, splitter.name, splitter.made)
+        if split.groups and split.respects == "groups":
+            mention(walk, split.groups, [own_name(split.groups)], "groups", call.site)
+    elif splitter is None or isinstance(splitter, Const | Number):
+        count = key_of(splitter or NONE)
+        split.folds = DEFAULT_FOLDS if count is None else _whole(count)
+        split.respects = None if call.complete or splitter else "unknown"
+    else:
+        split.respects = "unknown"
+    return split, ("fold", object())
+
+
+def _describe(split: Split, splitter: str, made: Call) -> None:
+    """Fill a split in from the splitter's table entry and the arguments that it was made with."""
+    spec = SPLITTERS[splitter]
+    asked_to_shuffle = made.constant(1, "shuffle", default=False) is True
+    count = made.constant(
+        0, "n_splits", "n_folds", default=DEFAULT_REPEATS if spec.holdout else DEFAULT_FOLDS
+    )
+    split.name, split.respects, split.stratified = made.last_name, spec.respects, spec.stratified
+    split.random = spec.shuffles == "always" or (spec.shuffles == "if asked" and asked_to_shuffle)
+    split.seed, split.folds = seed_of(made), _whole(count)
+    if spec.holdout and count == 1:
+        split.method, split.share = "holdout", _share(made)
+
+
+def _whole(count: object) -> int | None:
+    return count if type(count) is int else None
+
+
+@method("split", Thing)
+def split_indices(walk: Walker, call: Call, splitter: Value) -> Value | None:
+    """Each pass gives the row numbers of both sides."""
+    if not isinstance(splitter, Thing) or splitter.name not in SPLITTERS:
+        return None
+    split, key = folds(walk, call, splitter, call.arg(2, "groups"))
+    data = with_rows(walk, call.arg(0, "X"), call)
+    part(walk, split, [data.table], key)
+    return index_pairs(split, key)
+
+
+def index_pairs(split: Split, key: Hashable) -> Seq:
+    numbers = Data.new(split.site, "positions").table
+    cuts = [[cut for cut in side.rows.cuts if cut.split is split][:1] for side in split.outputs[0]]
+    sides = [Data(numbers.holding(numbers.rows.extended(each)), "index") for each in cuts]
+    return Seq.of([pair(*sides)], exact=False)
+
+
+def old_style_folds(walk: Walker, splitter: Thing) -> Seq:
+    """The splitters of `sklearn.cross_validation` were given the number of rows, and iterated over."""
+    assert splitter.made is not None
+    split, key = folds(walk, splitter.made, splitter, None)
+    part(walk, split, [Data.new(split.site, "positions").table], key)
+    return index_pairs(split, key)

@@ -1,0 +1,116 @@
+"""Single steps that are fitted and then transform or resample data."""
+
+from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.data import Applied
+from mlmistakes_lint.events.models import Estimator, Family, Learned
+from mlmistakes_lint.interpreter.containers import pair
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dataframes.pointwise import in_form, reshaped
+from mlmistakes_lint.libraries.deriving import along_columns, as_data
+from mlmistakes_lint.libraries.estimators.predicting import are_labels
+from mlmistakes_lint.libraries.handlers import function
+from mlmistakes_lint.libraries.tables.estimators import COLUMN_SCORES, LEARNING_FUNCTIONS
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.columns import Column, Columns, Transform
+from mlmistakes_lint.values.kinds import Data
+from mlmistakes_lint.values.marks import Reordered, Resampled, Thinned
+from mlmistakes_lint.values.rows import NO_ROWS
+from mlmistakes_lint.values.table import Table
+
+
+def _family(step: Estimator) -> Family:
+    if step.loaded and step.family == "unknown":
+        return "declared"  # Only what has learned something is worth saving.
+    return "stateless" if step.made and _has_nothing_to_learn(step.made, step.family) else step.family
+
+
+def _has_nothing_to_learn(made: Call, family: Family) -> bool:
+    """It was given its fill value, its vocabulary or its categories."""
+    if made.constant(None, "strategy") == "constant" or made.arg(None, "vocabulary"):
+        return True
+    return family == "encoder" and not isinstance(made.constant(None, "categories", "classes"), str | None)
+
+
+def learn(walk: Walker, call: Call, step: Estimator, features: Table, labels: Table | None) -> Learned:
+    supervised = "supervised" in step.traits or (step.role == "model" and labels is not None)
+    mark = Learned(walk.at(call.site), step.label, _family(step), features.rows, supervised, step)
+    if features.grain == "row" and step.family != "encoder":
+        mark.family = "stateless"  # Fitted within one sample, such as an image or a window.
+    walk.journal.set(step, "learned", walk.record(mark))
+    return mark
+
+
+def transformed(walk: Walker, call: Call, step: Estimator, table: Table) -> Table:
+    # A step that was fitted out of sight still leaves its trace.
+    mark = step.learned or Learned(walk.at(call.site), step.label, "unknown", NO_ROWS, False, step)
+    if "keeps-columns" in step.traits:
+        result = table
+    elif step.family in ("selector", "unknown", "declared"):
+        result = table.having(table.columns.some())
+    elif step.family == "vectorizer":
+        result = table.having(Columns.all_of(mark, mark, table.columns.marks))
+    else:
+        result = table.having(table.columns.mixed())
+    walk.record(Applied(walk.at(call.site), mark, table))
+    result = result.marked(frozenset([mark]))
+    if step.family == "scaler":
+        return in_form(result, Transform("scaled", mark))
+    if step.family == "encoder" and are_labels(table.columns.blended().form):
+        return result
+    return result if step.family in ("imputer", "selector") else reshaped(Data(result)).table
+
+
+def inverted(call: Call, step: Estimator, table: Table) -> Table:
+    """Take a scaling off, or leave an `unscaled` that shows that another step was undone."""
+
+    def undo(column: Column) -> Column:
+        form = column.form
+        if form is None or step.family != "scaler":
+            return column._replace(form=None)
+        last = form[-1].by if form else None
+        if isinstance(last, Learned) and last.estimator and last.estimator.root is step.root:
+            return column._replace(form=form[:-1], marks=column.marks - {last})
+        return column._replace(form=(*form, Transform("unscaled", call)))
+
+    return table.having(table.columns.map(undo))
+
+
+def resampled(call: Call, sampler: Estimator, table: Table) -> Table:
+    adds_rows = "oversamples" in sampler.traits
+    fact = Resampled(call.at, "oversampled", table.rows) if adds_rows else Thinned(call.at)
+    return table._replace(pieces=(), order=Reordered(call.at, call, random=False)).knowing(fact)
+
+
+def fitted_at_once(walk: Walker, call: Call, data: Data, family: Family) -> Data:
+    step = Estimator(call.name, call, role="step", family=family, traits=frozenset(["keeps-columns"]))
+    learn(walk, call, step, data.table, None)
+    return Data(transformed(walk, call, step, data.table), data.kind)
+
+
+@function(LEARNING_FUNCTIONS)
+def _learning_function(walk: Walker, call: Call) -> Value:
+    data = as_data(walk, call.arg(0, "X", "a"), call.site)
+    if along_columns(call, 1) is not False:
+        return reshaped(data)
+    return fitted_at_once(walk, call, data, LEARNING_FUNCTIONS[call.name])
+
+
+@function("scipy.boxcox scipy.yeojohnson")
+def _power_transform(walk: Walker, call: Call) -> Value:
+    """Without an exponent, it estimates one and returns that too."""
+    data = as_data(walk, call.arg(0, "x"), call.site)
+    if call.arg(1, "lmbda") is not None:
+        return reshaped(data)
+    return pair(reshaped(fitted_at_once(walk, call, data, "scaler")), Data.summary())
+
+
+@function("sklearn.normalize sklearn.binarize sklearn.label_binarize")
+def _stateless_function(walk: Walker, call: Call) -> Value:
+    return reshaped(as_data(walk, call.arg(0, "X", "y"), call.site))
+
+
+@function(f"sklearn.{name}" for name in COLUMN_SCORES)
+def _column_scores(walk: Walker, call: Call) -> Value:
+    """Whatever picks columns by these scores is a selector that saw the labels."""
+    rows = as_data(walk, call.arg(0, "X"), call.site).table.rows
+    return Data.summary(frozenset([Learned(call.at, call.last_name, "selector", rows, supervised=True)]))

@@ -1,0 +1,230 @@
+"""Loading and saving. What one script saves keeps its history when another loads it."""
+
+import os
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.data import Loaded, Named, Saved
+from mlmistakes_lint.events.log import Flow
+from mlmistakes_lint.events.models import Estimator, Thing
+from mlmistakes_lint.heuristics.naming import is_date, role_of
+from mlmistakes_lint.interpreter.containers import copied
+from mlmistakes_lint.interpreter.modules import run_program
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.deriving import all_strings, column_names, has_rows
+from mlmistakes_lint.libraries.handlers import function, method, things
+from mlmistakes_lint.libraries.tables import files
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.columns import Column, Columns
+from mlmistakes_lint.values.kinds import HOLE, NONE, Data, Items, Kind, Map, Seq, key_of, text_of
+from mlmistakes_lint.values.marks import Ordered
+from mlmistakes_lint.values.rows import Dataset, Role
+from mlmistakes_lint.values.table import Table
+
+MOST_WRITERS = 16
+"""Of the scripts that seem to write a file of one base name, this many are tried."""
+LONGEST_CHAIN = 6
+"""Of scripts that each load what the one before has saved."""
+LONGEST_PATH = 255
+_ALONE = "follows no saved files"
+"""In the memory of a walk that only finds out what one script writes."""
+
+
+def spelled(value: Value | None) -> str:
+    """The path in a string, or behind an open file."""
+    if isinstance(value, Thing) and value.name.endswith(".open") and value.made:
+        return spelled(value.made.receiver or value.made.arg(0, "file"))
+    return text_of(value).replace("\\", "/")
+
+
+def resolved(walk: Walker, path: str) -> str | None:
+    """A relative path starts at the running script's folder, or above it if that only holds code."""
+    if HOLE in path or "://" in path or len(path) > LONGEST_PATH:
+        return None
+    folder, parts = walk.scripts[-1].parent, PurePosixPath(path).parts
+    if len(parts) > 1 and parts[0] != "..":
+        root = walk.project.root
+        while folder.name in files.CODE_FOLDERS and folder != root and not (folder / parts[0]).is_dir():
+            folder = folder.parent
+    return os.path.normpath(folder / path)
+
+
+def _role(path: str) -> Role | None:
+    parts = PurePosixPath(path.replace(HOLE, " ")).parts
+    return role_of(parts[-1].partition(".")[0]) if parts else None
+
+
+def snapshot(value: Value, made: dict[Value, Value] | None = None) -> Value:
+    """As in a pickle, a container that occurs twice is copied once."""
+    if isinstance(value, Data):
+        return Data(value.table, value.kind)
+    if isinstance(value, Estimator):
+        return Estimator(**{**vars(value), "attributes": dict(value.attributes), "original": value.root})
+    if not isinstance(value, Seq | Map):
+        return copied(value)
+    made = made or {}
+    if value not in made:
+        made[value] = value  # What a container that holds itself sees.
+        parts = tuple(snapshot(part, made) for part in value.parts())
+        if isinstance(value, Seq):
+            made[value] = Seq(Items(parts, value.items.exact), value.kind)
+        else:
+            made[value] = Map(dict(zip(value.entries, parts, strict=True)))
+    return made[value]
+
+
+def save(walk: Walker, call: Call, value: Value | None, file: Value | None, suffix: str = "") -> Value:
+    path = spelled(file)
+    place = resolved(walk, path if path.endswith(suffix) else path + suffix)
+    saved = Saved(call.at, place, snapshot(value or NONE))
+    # A path with an unknown part, such as a timestamp, is known again only as the very same value.
+    walk.memory["saved", place or file] = walk.record(saved)
+    if isinstance(value, Data) and has_rows(value.table) and (role := _role(path)):
+        walk.record(Named(call.at, path, role, value.table))
+    return NONE
+
+
+def _saved(walk: Walker, path: str, call: Call) -> Saved | None:
+    """What was last written to a file. If need be, the script that writes it is walked first."""
+    if ("saved", path) not in walk.memory and (script := _writer(walk, path)):
+        walk.memory["ran", script] = True
+        with walk.entering(walk.frame, afresh=True):
+            run_program(walk, script)
+    saved: Saved | None = walk.memory.get(("saved", path))
+    return saved if saved and (saved.can_meet(call) or saved.site.path != call.site.path) else None
+
+
+def _writer(walk: Walker, path: str) -> Path | None:
+    """The first script of the project that makes this file, and has not been walked yet."""
+    may_follow = _ALONE not in walk.memory and len(walk.scripts) <= LONGEST_CHAIN
+    if not may_follow or not Path(path).is_relative_to(walk.project.root):
+        return None
+    for script in walk.project.writers_of(Path(path).name, files.SAVING)[:MOST_WRITERS]:
+        fresh = script not in walk.scripts and ("ran", script) not in walk.memory
+        if fresh and path in walk.project.once(("made by", script), partial(_made_by, walk, script)):
+            return script
+    return None
+
+
+def _made_by(walk: Walker, script: Path) -> set[str | None]:
+    """The files that a script writes without having read them first."""
+    source = walk.project.source(script)
+    if source is None:
+        return set()
+    alone = Walker(Flow(source), walk.project, walk.semantics)
+    alone.memory[_ALONE], alone.frame = True, walk.frame
+    run_program(alone, script)
+    read = {each.path for each in alone.flow.all(Loaded) if each.saved is None}
+    return {each.path for each in alone.flow.all(Saved)} - read
+
+
+def load(walk: Walker, call: Call, kind: Kind | None) -> Value:
+    file = call.arg(0, *files.PATH_KEYWORDS)
+    path = spelled(file)
+    place = resolved(walk, path)
+    saved: Saved | None = None
+    if place:
+        saved = _saved(walk, place, call)
+    elif file:
+        saved = walk.memory.get(("saved", file))
+    value = snapshot(saved.value) if saved else None
+    if isinstance(value, Data) and kind:
+        value.kind = kind
+    elif value is None or kind:
+        value = Data(Table.of(_dataset(walk, call, path, place)), kind)
+        if role := _role(path):
+            walk.record(Named(call.at, path, role, value.table))
+    if isinstance(value, Data) and kind == "frame":
+        value.table = _as_asked(call, value.table)
+    walk.record(Loaded(call.at, place, snapshot(value), saved))
+    return value
+
+
+def _dataset(walk: Walker, call: Call, path: str, place: str | None) -> Dataset:
+    """Reading a file again gives the same rows."""
+    dataset = Dataset(call.site, "file", path, _role(path), call)
+    part = tuple(key_of(call.kwargs[name]) for name in files.PARTIAL_READ_KEYWORDS if name in call.kwargs)
+    again = place is not None and len(call.args) < 2 and call.name != "pickle.load"
+    known: Dataset = walk.memory.setdefault(("dataset", place, part), dataset) if again else dataset
+    return known
+
+
+def _as_asked(call: Call, table: Table) -> Table:
+    """A frame after the reader's `usecols`, `parse_dates` and `index_col`."""
+    columns = _wanted_columns(call, table.columns)
+    dates = [name for name in column_names(call.arg(None, "parse_dates")) or [] if isinstance(name, str)]
+    for name in dates:
+        columns = columns.put(name, columns.get(name)._replace(dated=True))
+    index = column_names(call.arg(None, "index_col")) if "index_col" in call.kwargs else []
+    if index is None:
+        return table.having(columns.some())
+    if index and index[0] is not None and index[0] is not False:
+        columns = columns.drop(index) if isinstance(index[0], str) else columns.some()
+        if is_date(index[0]) or index[0] in dates or call.constant(None, "parse_dates") is True:
+            table = table.knowing(Ordered(call.at, "indexed by date", table.rows))
+    return table.having(columns)
+
+
+def _wanted_columns(call: Call, columns: Columns) -> Columns:
+    """The columns come in the file's order, not the list's, so their positions stay unknown."""
+    wanted = call.arg(None, "usecols", "columns")
+    if wanted is None:
+        return columns
+    names = column_names(wanted)
+    if names is None or not all_strings(names):
+        return columns.some()
+    return columns.select(names)._replace(rest=Column())
+
+
+@function(files.FRAME_READERS)
+def _read_frame(walk: Walker, call: Call) -> Value:
+    return load(walk, call, None if call.name == "pandas.read_pickle" else "frame")
+
+
+@function(files.ARRAY_READERS | files.OBJECT_READERS)
+def _read_other(walk: Walker, call: Call) -> Value:
+    return load(walk, call, "array" if call.name in files.ARRAY_READERS else None)
+
+
+def _downloaded(call: Call, *, prices: bool) -> Data:
+    table = Table.of(Dataset(call.site, "file", load=call))
+    if prices:
+        table = table.knowing(Ordered(call.at, "downloaded as market prices", table.rows, in_order=True))
+    return Data(table, "frame")
+
+
+@function(files.QUERIES | files.MARKET_DATA)
+def query(walk: Walker, call: Call) -> Value:
+    return _downloaded(call, prices=call.name in files.MARKET_DATA)
+
+
+@method("history", "yfinance.Ticker")
+def _history(walk: Walker, call: Call, ticker: Thing) -> Value:
+    return _downloaded(call, prices=True)
+
+
+things("builtins.open gzip.open yfinance.Ticker")
+
+
+@method(files.WRITING_METHODS, Data)
+def _write(walk: Walker, call: Call, data: Data) -> Value:
+    return save(walk, call, data, call.arg(0, *files.PATH_KEYWORDS))
+
+
+@function(files.WRITING_FUNCTIONS)
+def _dump(walk: Walker, call: Call) -> Value:
+    value_position, file_position = files.WRITING_FUNCTIONS[call.name]
+    value = call.arg(value_position, "arr", "value", "obj", "X")
+    file = call.arg(file_position, *files.PATH_KEYWORDS)
+    return save(walk, call, value, file, ".npy" if call.name == "numpy.save" else "")
+
+
+@function("numpy.savez numpy.savez_compressed")
+def _dump_several(walk: Walker, call: Call) -> Value:
+    return save(walk, call, Map(dict(call.kwargs.items())), call.arg(0, "file"), ".npz")
+
+
+@method("save save_model", Estimator)
+def _save_model(walk: Walker, call: Call, model: Estimator) -> Value:
+    return save(walk, call, model, call.arg(0, *files.PATH_KEYWORDS))

@@ -1,0 +1,84 @@
+"""The standard library, and wrappers that only pass their argument on."""
+
+from pathlib import PurePosixPath
+
+from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.models import Thing
+from mlmistakes_lint.interpreter import folding
+from mlmistakes_lint.interpreter.builtins import make_range
+from mlmistakes_lint.interpreter.containers import any_item
+from mlmistakes_lint.interpreter.objects import Bound
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.handlers import function, method
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import HOLE, Const, Items, Map, Number, Seq, Text, text_of
+
+
+@function("os.join pathlib.Path pathlib.PurePath os.abspath os.realpath os.normpath os.expanduser")
+def _path(walk: Walker, call: Call) -> Value:
+    joined = folding.path(*call.args)
+    return joined if call.name.startswith("pathlib.") else folding.text(text_of(joined))
+
+
+@function("os.dirname")
+def _dirname(walk: Walker, call: Call) -> Value:
+    path = text_of(call.arg(0))
+    return Text(HOLE) if HOLE in path else Const(str(PurePosixPath(path).parent))
+
+
+@function("os.getcwd pathlib.cwd")
+def _working_folder(walk: Walker, call: Call) -> Value:
+    return Const(PurePosixPath(".")) if call.name == "pathlib.cwd" else Const(".")
+
+
+@method("open", Const, Text)
+def _open(walk: Walker, call: Call, path: Value) -> Value:
+    return Thing("pathlib.open", call)
+
+
+@function("tqdm.tqdm tqdm.tqdm_notebook rich.track joblib.delayed typing.cast")
+def _transparent(walk: Walker, call: Call) -> Value | None:
+    return call.arg(1 if call.last_name == "cast" else 0, "iterable")
+
+
+@function("tqdm.trange")
+def _trange(walk: Walker, call: Call) -> Value:
+    return make_range(walk, call)
+
+
+@function("functools.partial")
+def _partial(walk: Walker, call: Call) -> Value | None:
+    return Bound(call.args[0], tuple(call.args[1:]), dict(call.kwargs)) if call.args else None
+
+
+@function("dataclasses.field")
+def _field(walk: Walker, call: Call) -> Value | None:
+    factory = call.arg(None, "default_factory")
+    return Bound(factory, ()) if factory else call.arg(None, "default")
+
+
+@function("collections.OrderedDict collections.defaultdict")
+def _mapping(walk: Walker, call: Call) -> Value:
+    given = call.arg(0)
+    if call.last_name == "OrderedDict" and isinstance(given, Map):
+        return given
+    return Map({Text(HOLE): Seq.of([], exact=False)} if call.args else {})
+
+
+@function("types.SimpleNamespace argparse.Namespace")
+def _namespace(walk: Walker, call: Call) -> Value:
+    return Thing(call.name, call, dict(call.kwargs.items()))
+
+
+@function("itertools.product")
+def _product(walk: Walker, call: Call) -> Value | None:
+    if not call.complete:
+        return None
+    combination = Seq(Items(tuple(any_item(walk, arg, call.site) for arg in call.args)), "tuple")
+    return Seq.of([combination], exact=False)
+
+
+@function("math.floor math.ceil numpy.floor numpy.ceil numpy.round numpy.int numpy.int64 numpy.int32")
+def _whole_number(walk: Walker, call: Call) -> Value | None:
+    value = call.arg(0)
+    return value if isinstance(value, Number) else None

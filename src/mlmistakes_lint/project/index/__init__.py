@@ -1,0 +1,1 @@
+"""What each file imports, defines, saves and loads, read from its text."""

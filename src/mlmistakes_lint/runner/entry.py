@@ -1,0 +1,117 @@
+"""Checking one file: parse it, walk it, and let each rule judge the record."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mlmistakes_lint.findings import LEVELS, Finding, Fix, Location, Notice, TraceStep
+from mlmistakes_lint.project.project import Project
+from mlmistakes_lint.rule import Problem, Rule
+from mlmistakes_lint.runner.outcome import Outcome
+from mlmistakes_lint.runner.registry import SYNTAX_ERROR
+from mlmistakes_lint.runner.selection import Selection, find_rule
+from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError
+from mlmistakes_lint.sources.suppressions import find_ignores
+
+if TYPE_CHECKING:
+    from mlmistakes_lint.events.log import Flow
+    from mlmistakes_lint.sources.parsing.parse import Parsed
+
+
+def check_file(
+    path: Path, project: Project, selection: Selection, after_parse: Callable[[], None]
+) -> Outcome:
+    """Whatever goes wrong becomes a notice. Call it on the big stack."""
+    findings: list[Finding] = []
+    notices: list[Notice] = []
+    with project.recording() as dependencies:
+        try:
+            for result in _results(project.read(path), project, selection, after_parse):
+                if isinstance(result, Finding):
+                    findings.append(result)
+                else:
+                    notices.append(result)
+        except Exception as error:
+            notices.append(notice_of(path, error))
+        places = sorted({path, *(Path(finding.location.path) for finding in findings)})
+        sources = filter(None, map(project.source, places))
+        ignores = tuple(ignore for source in sources for ignore in find_ignores(source))
+    return Outcome(tuple(findings), ignores, tuple(notices), dependencies)
+
+
+def notice_of(path: Path, error: BaseException, culprit: str = "internal error") -> Notice:
+    match error:
+        case SkippedSource():
+            return Notice(str(path), f"skipped: {error}")
+        case SourceError():
+            return Notice(str(path), str(error), fatal=True)
+        case RecursionError():
+            return Notice(str(path), "nested too deeply to check", fatal=True)
+        case MemoryError():
+            return Notice(str(path), "too large to check in the memory available", fatal=True)
+    return Notice(str(path), f"{culprit}: {type(error).__name__}: {error}{_origin(error)}", fatal=True)
+
+
+def plain_finding(rule: type[Rule], message: str, location: Location) -> Finding:
+    """A finding about the text itself, where there may be no statement to name."""
+    text = " ".join(" ".join(location.lines).split())
+    return Finding(rule.name, rule.code, rule.level, message, location, statement=text)
+
+
+def _results(
+    source: Source, project: Project, selection: Selection, after_parse: Callable[[], None]
+) -> Iterator[Finding | Notice]:
+    from mlmistakes_lint.sources.parsing.parse import parse
+
+    parsed = parse(source)
+    after_parse()
+    for location, message in parsed.errors:
+        yield plain_finding(find_rule(SYNTAX_ERROR), message, location)
+    if not selection.judges:
+        return
+    flow = trace(source, parsed, project, selection.read_data)
+    for rule, thresholds in selection.judges:
+        try:
+            yield from _findings(rule(thresholds), flow)
+        except (Exception, SystemExit) as error:
+            yield notice_of(source.path, error, f"the rule {rule.name} failed")
+    yield from (Notice(str(source.path), message) for message in flow.notices)
+
+
+def trace(source: Source, parsed: Parsed, project: Project, read_data: bool) -> Flow:
+    from mlmistakes_lint.engine import trace as walk
+
+    return walk(source, project, read_data=read_data, parsed=parsed)
+
+
+def _findings(rule: Rule, flow: Flow) -> Iterator[Finding]:
+    sites = set()
+    for problem in rule.check(flow):
+        if problem.site not in sites:
+            sites.add(problem.site)
+            yield _finding(rule, problem)
+
+
+def _finding(rule: Rule, problem: Problem) -> Finding:
+    level = problem.level or rule.level
+    steps = tuple(TraceStep(site.location, message) for site, message in problem.trace)
+    if level not in LEVELS:
+        raise ValueError(f"the level must be one of {', '.join(LEVELS)}, not {level!r}")
+    if not all(isinstance(text, str) for text in (problem.message, *(step.message for step in steps))):
+        raise TypeError("messages must be strings")
+    if not isinstance(problem.fix, Fix | None):
+        raise TypeError("a fix must be a Fix")
+    site = problem.site
+    return Finding(
+        rule.name, rule.code, level, problem.message, site.location, steps, problem.fix, site.tokens
+    )
+
+
+def _origin(error: BaseException) -> str:
+    """Where it was raised, for a bug report."""
+    frame = error.__traceback__
+    while frame and frame.tb_next:
+        frame = frame.tb_next
+    return f" ({frame.tb_frame.f_globals.get('__name__')}, line {frame.tb_lineno})" if frame else ""

@@ -1,0 +1,68 @@
+"""What the walk from one file gave, and its form in the cache."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from mlmistakes_lint.findings import Edit, Finding, Fix, Location, Notice, Region, TraceStep
+from mlmistakes_lint.project.project import Project, Query
+from mlmistakes_lint.sources.suppressions import Ignore
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    findings: tuple[Finding, ...] = ()
+    """Wherever they are located, whether or not they are silenced. Syntax errors are always among them."""
+    ignores: tuple[Ignore, ...] = ()
+    """The comments in the file, and in the files where its findings are."""
+    notices: tuple[Notice, ...] = ()
+    dependencies: dict[Query, Any] = field(default_factory=dict)
+
+    @property
+    def failed(self) -> bool:
+        return any(notice.fatal for notice in self.notices)
+
+    def slimmed(self) -> "Outcome":
+        """With only the dependencies that fixing needs: the files that the walk read."""
+        read = {query: answer for query, answer in self.dependencies.items() if query[0] == "source"}
+        return replace(self, dependencies=read)
+
+    def still_holds(self, project: Project) -> bool:
+        return all(project.answer(query) == answer for query, answer in self.dependencies.items())
+
+
+def to_plain(outcome: Outcome) -> list[Any]:
+    parts = (outcome.findings, outcome.ignores, outcome.notices)
+    return [*map(_plain, parts), list(outcome.dependencies.items())]
+
+
+def _plain(value: Any) -> Any:
+    """Like `dataclasses.astuple`, without its deep copy of every number."""
+    if hasattr(value, "__dataclass_fields__"):
+        return [_plain(getattr(value, name)) for name in value.__dataclass_fields__]
+    return [_plain(item) for item in value] if isinstance(value, tuple) else value
+
+
+def from_plain(plain: list[Any]) -> Outcome:
+    findings, ignores, notices, dependencies = plain
+    return Outcome(
+        tuple(_finding(*finding) for finding in findings),
+        tuple(
+            Ignore(_location(*location), tuple(names), whole_file, statement and Region(*statement))
+            for location, names, whole_file, statement in ignores
+        ),
+        tuple(Notice(*notice) for notice in notices),
+        {tuple(query): answer for query, answer in dependencies},
+    )
+
+
+def _location(
+    path: str, cell: int | None, region: list[int], on_disk: list[int], lines: list[str]
+) -> Location:
+    return Location(path, cell, Region(*region), Region(*on_disk), tuple(lines))
+
+
+def _finding(*fields: Any) -> Finding:
+    rule, code, severity, message, location, trace, fix, statement = fields
+    steps = tuple(TraceStep(_location(*place), text) for place, text in trace)
+    repair = fix and Fix(fix[0], tuple(Edit(_location(*place), text) for place, text in fix[1]))
+    return Finding(rule, code, severity, message, _location(*location), steps, repair, statement)

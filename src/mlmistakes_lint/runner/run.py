@@ -1,0 +1,205 @@
+"""One run over the named paths."""
+
+import copy
+import os
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from mlmistakes_lint.findings import Edit, Finding, Fix, Location, Notice, Report, TraceStep
+from mlmistakes_lint.libraries.tables.files import SAVING
+from mlmistakes_lint.project.index.dependents import dependents
+from mlmistakes_lint.project.project import Project
+from mlmistakes_lint.rule import Rule
+from mlmistakes_lint.runner import union
+from mlmistakes_lint.runner.checker import Checker, Request
+from mlmistakes_lint.runner.entry import notice_of
+from mlmistakes_lint.runner.options import Options
+from mlmistakes_lint.runner.outcome import Outcome
+from mlmistakes_lint.runner.selection import Selection
+from mlmistakes_lint.runner.triage import Triage
+from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError, source_from_bytes
+
+Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
+
+
+MOST_USERS = 500
+"""How many other files are walked for the sake of the named ones."""
+_TOO_MANY_USERS = (
+    f"only the nearest {MOST_USERS} files that use the named ones were followed; "
+    "a check of the whole project follows all"
+)
+
+
+class Run:
+    """Checks the files as it is made. Paths in it are absolute; `finished` makes them relative."""
+
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        options: Options,
+        overlays: Mapping[Path, Source | bytes] | None = None,
+        *,
+        on_disk: bool = True,
+        progress: Progress = lambda total: nullcontext(lambda: None),
+    ) -> None:
+        sources, refused = _decode(overlays or {})
+        self._checker = Checker(Request(paths, sources, options, on_disk))
+        workspace = self._checker.workspace
+        self._selections = {self._selection(path) for path in paths}
+        self._triages: dict[Project, Triage] = {}
+        files, self._notices = workspace.named_files(options.force_exclude)
+        self._selections.update(map(self._selection, files))
+        readable: list[Path] = []
+        entries: list[Path] = []
+        for path in files:
+            if refusal := refused.get(path) or self._refusal(path):
+                self._notices.append(refusal)
+            else:
+                readable.append(path)
+                entries += filter(self._needs_parse, [path])
+        self.files = frozenset(readable)
+        """The files that were named or found, and could be read."""
+        users = filter(self._needs_parse, dependents(workspace, readable, SAVING))
+        entries += islice(users, MOST_USERS)
+        self._follows_every_user = next(users, None) is None
+        if not self._follows_every_user:
+            self._notices.append(Notice(os.getcwd(), _TOO_MANY_USERS))
+        workspace.flush()
+        self.outcomes: dict[Path, Outcome] = {}
+        with progress(len(entries)) as advance:
+            for path, outcome in self._checker.outcomes(entries):
+                self.outcomes[path] = outcome.slimmed()
+                advance()
+        workspace.flush()
+
+    @property
+    def rules(self) -> list[type[Rule]]:
+        """The rules that were selected for any file."""
+        return sorted({rule for each in self._selections for rule in each.rules}, key=lambda rule: rule.code)
+
+    def read(self, path: Path) -> Source:
+        """A file as the run sees it now."""
+        project = self._checker.project(path)
+        with project.recording():
+            return project.read(path)
+
+    def after(self, changes: Mapping[Path, Source]) -> "Run":
+        """The same run with other text in some files. Only the walks that read those are repeated."""
+        for path in changes:  # Once here, or else each round's workers would read the whole project.
+            self._checker.project(path).writers(SAVING)
+        later = copy.copy(self)
+        request = self._checker.request
+        overlays = {**request.overlays, **changes}
+        later._checker = Checker(
+            replace(request, overlays=overlays, options=replace(request.options, cache=False))
+        )
+        again = {entry for path in changes for entry in self.readers(path)} | changes.keys()
+        later.outcomes = {**self.outcomes, **dict(later._checker.outcomes(sorted(again)))}
+        return later
+
+    def readers(self, path: Path) -> list[Path]:
+        """The files whose walks read this one."""
+        query = ("source", str(path))
+        return [entry for entry, outcome in self.outcomes.items() if query in outcome.dependencies]
+
+    def report(self) -> Report:
+        found = union.by_file(self.outcomes, self.files)
+        ignores = union.ignores_by_file(self.outcomes)
+        findings: list[Finding] = []
+        for path in found.keys() | (ignores.keys() & self.files):
+            if path in self.files or not self._checker.workspace.is_left_out(path):
+                failed = self.outcomes.get(path, Outcome()).failed
+                complete = path in self.files and self._follows_every_user and not failed
+                selection = self._selection(path)
+                findings += union.reported(
+                    path, found.get(path, ()), ignores.get(path, ()), selection, complete
+                )
+        return Report(len(self.files), tuple(sorted(findings, key=_position)), tuple(self._all_notices()))
+
+    def _all_notices(self) -> set[Notice]:
+        notices = set(self._notices)
+        for entry, outcome in self.outcomes.items():
+            for notice in outcome.notices:
+                if entry in self.files:
+                    notices.add(notice)
+                elif notice.fatal:
+                    notices.add(
+                        Notice(notice.path, f"uses a named file, but was not followed: {notice.message}")
+                    )
+        for selection in self._selections:
+            notices.update(
+                Notice(os.getcwd(), f"{rule.name} runs only with --read-data")
+                for rule in selection.lacking_data
+            )
+        return notices
+
+    def _selection(self, path: Path) -> Selection:
+        return self._checker.selection(self._checker.workspace.project_of(path))
+
+    def _needs_parse(self, path: Path) -> bool:
+        project = self._checker.project(path)
+        if project not in self._triages:
+            self._triages[project] = Triage(project, self._checker.selection(project).triggers)
+        return self._triages[project].needs_parse(path)
+
+    def _refusal(self, path: Path) -> Notice | None:
+        if self._checker.project(path).code_size(path) is None:
+            try:
+                self.read(path)
+            except (SourceError, SkippedSource) as error:
+                return notice_of(path, error)
+        return None
+
+
+def _decode(overlays: Mapping[Path, Source | bytes]) -> tuple[dict[Path, Source], dict[Path, Notice]]:
+    sources, refused = {}, {}
+    for path, overlay in overlays.items():
+        try:
+            sources[path] = source_from_bytes(path, overlay) if isinstance(overlay, bytes) else overlay
+        except (SourceError, SkippedSource) as error:
+            refused[path] = notice_of(path, error)
+    return sources, refused
+
+
+def _position(finding: Finding) -> tuple[object, ...]:
+    where, region = finding.location, finding.location.region
+    return (
+        where.path,
+        where.cell or 0,
+        region.line,
+        region.column,
+        finding.code,
+        region.end_line,
+        region.end_column,
+    )
+
+
+def shown(path: str | Path) -> str:
+    """A path as reports spell it."""
+    try:
+        return os.path.relpath(path).replace(os.sep, "/")
+    except ValueError:  # On another drive.
+        return Path(path).as_posix()
+
+
+def finished(report: Report) -> Report:
+    """The report with its paths relative to the working folder."""
+    relative = cache(shown)
+
+    def moved(location: Location) -> Location:
+        return Location(
+            relative(location.path), location.cell, location.region, location.on_disk, location.lines
+        )
+
+    def finish(finding: Finding) -> Finding:
+        fix = finding.fix
+        fix = fix and Fix(fix.title, tuple(Edit(moved(edit.location), edit.text) for edit in fix.edits))
+        trace = tuple(TraceStep(moved(step.location), step.message) for step in finding.trace)
+        return replace(finding, location=moved(finding.location), trace=trace, fix=fix)
+
+    notices = sorted((relative(notice.path), notice.message, notice.fatal) for notice in report.notices)
+    return Report(report.files, tuple(map(finish, report.findings)), tuple(Notice(*each) for each in notices))

@@ -1,0 +1,80 @@
+"""Which files need a parse: those that trigger a rule, themselves or through the files they use."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from mlmistakes_lint.cache.store import digest
+from mlmistakes_lint.libraries.tables.files import SAVING
+from mlmistakes_lint.libraries.tables.triggers import LIBRARIES
+from mlmistakes_lint.project.project import Project
+from mlmistakes_lint.sources.source import Source
+
+_DOCSTRING = re.compile(r"""\s*r?(?:\"\"\"|''')""")
+
+
+class Triage:
+    def __init__(self, project: Project, triggers: Sequence[str]) -> None:
+        self._project = project
+        self._triggers = triggers
+        # A method of that name may be anything's, unless the program also names a library of data.
+        methods = [trigger for trigger in triggers if trigger.startswith(".")]
+        self._in_modules = sorted({*triggers, *(LIBRARIES if methods else ())}.difference(methods))
+        self._kind = f"triggers {digest(triggers)}"
+        self._known: dict[Path, bool] = {}
+
+    def needs_parse(self, path: Path) -> bool:
+        if self._mentions_trigger(path):
+            return True
+        scripts, seen = [path], {path}
+        for script in scripts:  # The file, those that save what it names, and so on.
+            if self._imports_trigger(script):
+                return True
+            names = self._project.named_in(script)
+            writers = {writer for name in names for writer in self._project.writers(SAVING).get(name, ())}
+            scripts += writers - seen
+            seen |= writers
+        return False
+
+    def _imports_trigger(self, path: Path) -> bool:
+        """Whether the code of the file holds one, or that of any module that it leads to."""
+        came_from: dict[Path, Path | None] = {path: None}
+        pending = [path]
+        while pending:
+            current = pending.pop()
+            if self._known.get(current) or self._uses_trigger(current):
+                link: Path | None = current
+                while link:
+                    self._known[link] = True
+                    link = came_from[link]
+                return True
+            for module in self._project.imported_by(current):
+                if module not in came_from and self._known.get(module) is not False:
+                    came_from[module] = current
+                    pending.append(module)
+        self._known.update(dict.fromkeys(came_from, False))
+        return False
+
+    def _mentions_trigger(self, path: Path) -> bool | None:
+        return self._project.facts.get(self._kind, path, self._anywhere)
+
+    def _uses_trigger(self, path: Path) -> bool | None:
+        return self._project.facts.get(f"{self._kind} in code", path, self._in_code)
+
+    def _anywhere(self, source: Source) -> bool:
+        return any(trigger in source.code for trigger in self._triggers)
+
+    def _in_code(self, source: Source) -> bool:
+        """Stricter, since one chance match in a module that everything imports costs a walk of everything."""
+        mentioned = [trigger for trigger in self._in_modules if trigger in source.code]
+        if not mentioned:
+            return False
+        lines = (line.code for cell in source.cells for line in cell.program.lines)
+        code = "\n".join(line for line in lines if not _DOCSTRING.match(line))
+        return any(re.search(_at_word_start(trigger), code) for trigger in mentioned)
+
+
+def _at_word_start(trigger: str) -> str:
+    """`pd.` is not in `httpd.`, nor `RMS` in `PLATFORMS`; but `SearchCV` is in `GridSearchCV`."""
+    before = "(?<![a-z])" if trigger[:1].islower() else "(?<![A-Z])" if trigger[:1].isupper() else ""
+    return before + re.escape(trigger)

@@ -1,0 +1,1 @@
+"""Notebooks in each form that they are saved in, and their magics."""

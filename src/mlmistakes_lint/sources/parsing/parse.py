@@ -1,0 +1,171 @@
+"""Parse a source with libcst, a block at a time and only when a block's body is asked for."""
+
+import re
+import threading
+from collections import Counter, OrderedDict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import libcst as cst
+
+from mlmistakes_lint.findings import Location
+from mlmistakes_lint.sources.notebooks.magics import Line
+from mlmistakes_lint.sources.parsing.limits import MAX_CODE_CHARACTERS, too_deep
+from mlmistakes_lint.sources.parsing.syntax_errors import Failure, explain
+from mlmistakes_lint.sources.parsing.top_level import top_level
+from mlmistakes_lint.sources.positions.layout import Layout
+from mlmistakes_lint.sources.source import Cell, Source, SourceError
+
+BLOCK_LINES = 10
+CACHED_CHARACTERS = 200_000
+MOST_CACHED_CHARACTERS = 1_000_000
+"""The cache grows towards this while programs import much code. A tree takes 100 bytes a character."""
+
+_SIZE_OF_A_TREE = 20
+"""What a tree costs besides its code, in characters."""
+_DEFINITION = re.compile(r"(?:def|class|async[ \t]+def)[ \t]+(\w+)")
+
+
+class Block:
+    """A run of whole top-level statements of one cell."""
+
+    def __init__(self, source: Source, cell: Cell, lines: Sequence[Line], seen: Counter[str]) -> None:
+        self.source = source
+        self.cell = cell
+        self.ends_cell = lines[-1] is cell.program.lines[-1]
+        self.runs: Sequence[str] = [line.run for line in lines if line.run]
+        """The paths that `%run` runs before this block."""
+        definition = _DEFINITION.match(lines[0].code)
+        self.defines: str | None = definition[1] if definition else None
+        """The name, when the block is exactly one undecorated `def` or `class`."""
+        self._lines = lines
+        code = "".join([line.code + "\n" for line in lines])
+        seen[code] += 1
+        self._key = (str(source.path), seen[code], code)  # Equal blocks must not share nodes.
+
+    @cached_property
+    def body(self) -> Sequence[cst.BaseStatement]:
+        """Empty when the block does not parse, or passes a limit."""
+        tree = self._tree
+        return tree.body if isinstance(tree, cst.Module) else ()
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.body, self._lines)
+
+    def syntax_error(self) -> tuple[Location, str] | None:
+        """Raises `SourceError` if the code may be right, but cannot be parsed."""
+        tree = self._tree
+        if isinstance(tree, cst.Module):
+            return None
+        location = self.source.locate(self.cell, *tree.span(self._lines))
+        if tree.refused:
+            cell = "" if location.cell is None else f"cell {location.cell}, "
+            raise SourceError(f"{cell}line {location.region.line} cannot be checked: {tree.message}")
+        return location, tree.message
+
+    @cached_property
+    def _tree(self) -> cst.Module | Failure:
+        if passed := too_deep(self._lines):
+            row, limit = passed
+            offset = sum(len(line.code) + 1 for line in self._lines[:row])
+            return Failure(offset, offset, f"it passes the limit of {limit}", refused=True)
+        docstrings = sum(len(line.code) for line in self._lines if line.code.endswith('"""'))
+        return _TREES.parse(self._key, len(self._key[-1]) - docstrings)
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    blocks: Sequence[Block]
+    """The blocks of the cells that parse."""
+    errors: Sequence[tuple[Location, str]]
+    """The first syntax error of each cell that does not."""
+
+
+def parse(source: Source) -> Parsed:
+    """Parse every cell. Raises `SourceError` past a limit of size or nesting."""
+    if _too_large(source):
+        raise SourceError(f"too large to check: over {MAX_CODE_CHARACTERS:,} characters of code")
+    _TREES.trim()
+    parsed: list[Block] = []
+    errors = []
+    seen: Counter[str] = Counter()
+    for cell in source.cells:
+        found = _cell_blocks(source, cell, seen)
+        if error := next(filter(None, (block.syntax_error() for block in found)), None):
+            errors.append(error)
+        else:
+            parsed += found
+    _TREES.asked = 0
+    return Parsed(parsed, errors)
+
+
+def blocks(source: Source) -> Sequence[Block]:
+    """The blocks of every cell, none of them parsed yet. A source past the limit of size has none."""
+    if _too_large(source):
+        return []
+    seen: Counter[str] = Counter()
+    return [block for cell in source.cells for block in _cell_blocks(source, cell, seen)]
+
+
+def _too_large(source: Source) -> bool:
+    return sum(len(cell.text) for cell in source.cells) > MAX_CODE_CHARACTERS
+
+
+def _cell_blocks(source: Source, cell: Cell, seen: Counter[str]) -> list[Block]:
+    return [Block(source, cell, lines, seen) for lines in _cut(cell) if lines]
+
+
+def _cut(cell: Cell) -> Iterator[list[Line]]:
+    """Cut around each definition, before each `%run`, and wherever a block has grown long."""
+    block: list[Line] = []
+    defined = False
+    for statement in top_level(cell.program.lines):
+        defines = bool(_DEFINITION.match(statement[0].code))
+        runs = cell.runs and any(line.run for line in statement)
+        if defined or defines or runs or len(block) >= BLOCK_LINES:
+            yield block
+            block = []
+        block += statement
+        defined = defines
+    yield block
+
+
+class _Trees:
+    """The blocks parsed most recently, so that an edit or a second importer parses only what is new."""
+
+    def __init__(self) -> None:
+        self._trees: OrderedDict[tuple[str, int, str], tuple[cst.Module | Failure, int]] = OrderedDict()
+        self._size = 0
+        self._room = 0
+        self._lock = threading.Lock()
+        self.asked = 0
+        """The size of what the walk of the latest program asked for: its imports."""
+
+    def parse(self, key: tuple[str, int, str], size: int) -> cst.Module | Failure:
+        with self._lock:
+            if key not in self._trees:
+                self._trees[key] = _parse(key[-1]), size + _SIZE_OF_A_TREE
+                self._size += size + _SIZE_OF_A_TREE
+            self._trees.move_to_end(key)
+            self.asked += size
+            return self._trees[key][0]
+
+    def trim(self) -> None:
+        """Only between programs: within one, a block must give the same nodes each time."""
+        with self._lock:
+            self._room = min(max(3 * self.asked, self._room * 9 // 10), MOST_CACHED_CHARACTERS)
+            while self._size > max(self._room, CACHED_CHARACTERS):
+                _, (_, size) = self._trees.popitem(last=False)
+                self._size -= size
+
+
+_TREES = _Trees()
+
+
+def _parse(code: str) -> cst.Module | Failure:
+    try:
+        return cst.parse_module(code)
+    except (cst.ParserSyntaxError, cst.CSTLogicError, SyntaxError, ValueError) as error:
+        return explain(code, getattr(error, "message", None) or str(error))

@@ -1,0 +1,1 @@
+"""From a node back to its place and its spelling in the file."""

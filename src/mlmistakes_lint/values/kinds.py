@@ -1,0 +1,250 @@
+"""The abstract values that the walk computes with.
+
+Mutable values are shared, as in Python, so that aliases see each other's changes. They change only
+through the walk's journal, which can take a branch's changes back.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from mlmistakes_lint.values.base import Mutable, Value
+from mlmistakes_lint.values.columns import NO_MARKS, Columns, Marks
+from mlmistakes_lint.values.moment import Loop, tick
+from mlmistakes_lint.values.rows import Dataset, DatasetKind, Parting
+from mlmistakes_lint.values.table import Table
+
+if TYPE_CHECKING:
+    from mlmistakes_lint.sources.positions.site import Site
+
+HOLE = "\0"
+"""Stands for an unknown part of a string."""
+MAX_CONTENTS = 10_000
+
+Kind = Literal["frame", "series", "array", "index", "mask"]
+
+
+@dataclass(eq=False)
+class Const(Value):
+    """None, a bool, a number, a string or a path."""
+
+    value: Any
+
+
+class Length(Const):
+    """The length of a known list; a range of it is worth walking item by item."""
+
+
+NONE = Const(None)
+
+
+@dataclass(eq=False)
+class Text(Value):
+    """A string or path with holes."""
+
+    pattern: str
+
+
+@dataclass(eq=False)
+class Number(Value):
+    """`scale * base + offset`, for an unknown `base`: a loop's counter, a table's length..."""
+
+    base: Hashable
+    scale: float = 1
+    offset: float = 0
+    loop: Loop | None = None
+    """The loop that it changes with."""
+    consecutive: bool = False
+    """It moves by one on each pass."""
+
+
+@dataclass(eq=False)
+class Slice(Value):
+    start: Value | None
+    stop: Value | None
+    step: Value | None = None
+
+    @property
+    def whole(self) -> bool:
+        return self.start is None and self.stop is None and self.step is None
+
+
+class Items(NamedTuple):
+    values: tuple[Value, ...]
+    exact: bool = True
+    """False: any number of items like these."""
+
+
+@dataclass(eq=False)
+class Seq(Mutable):
+    """A list, tuple, set, range or generator."""
+
+    items: Items
+    kind: Literal["list", "tuple", "set", "range", "array"] = "list"
+    site: Site | None = None
+    born: int = field(default_factory=tick)
+
+    @staticmethod
+    def of(values: Iterable[Value], *, exact: bool = True) -> Seq:
+        return Seq(Items(tuple(values), exact))
+
+    def parts(self) -> Iterable[Value]:
+        return self.items.values
+
+    def constants(self) -> list[Any] | None:
+        values = [item.value for item in self.items.values if isinstance(item, Const)]
+        return values if self.items.exact and len(values) == len(self.items.values) else None
+
+
+@dataclass(eq=False)
+class Span(Value):
+    """A range that is too long, or not known well enough, to list."""
+
+    start: Value
+    stop: Value
+    step: Value
+
+
+@dataclass(eq=False)
+class Map(Mutable):
+    """A dict. An entry whose key is not constant is filed under the key's abstract value."""
+
+    entries: dict[Hashable, Value]
+    sites: dict[Hashable, Site] = field(default_factory=dict)
+    """Where each entry's value is written."""
+    born: int = field(default_factory=tick)
+
+    @property
+    def exact(self) -> bool:
+        return not any(isinstance(key, Value) for key in self.entries)
+
+    def parts(self) -> Iterable[Value]:
+        return self.entries.values()
+
+
+@dataclass(eq=False)
+class Either(Value):
+    """One of several values, by a branch that the walk could not decide."""
+
+    options: tuple[Value, ...]
+
+    def parts(self) -> Iterable[Value]:
+        return self.options
+
+
+@dataclass(eq=False)
+class Ref(Value):
+    """Something imported from outside the project, by its dotted name."""
+
+    name: str
+
+
+class Pick(NamedTuple):
+    """A cut that a mask will make in whatever it selects from."""
+
+    criterion: Hashable
+    side: Hashable
+    split: Parting
+
+
+@dataclass(eq=False)
+class Data(Mutable):
+    """A table, column, array or number, or (with no `kind`) anything that the walk cannot name."""
+
+    table: Table
+    kind: Kind | None = None
+    picks: tuple[Pick, ...] = ()
+    owner: tuple[Data, Hashable] | None = None
+    """The frame and the name, if this is one of its columns."""
+    members: dict[Hashable, Value] = field(default_factory=dict)
+    born: int = field(default_factory=tick)
+
+    @staticmethod
+    def new(site: Site, source: DatasetKind = "opaque", kind: Kind | None = None) -> Data:
+        return Data(Table.of(Dataset(site, source)), kind)
+
+    @staticmethod
+    def summary(marks: Marks = NO_MARKS) -> Data:
+        return Data(Table.summary(marks), "array")
+
+    @property
+    def unknown(self) -> bool:
+        """Nothing at all is known about it."""
+        table = self.table
+        return (
+            self.kind is None
+            and table.made_of("opaque")
+            and all(cut.incidental for cut in table.rows[0].cuts)
+            and not table.columns.marks
+        )
+
+
+class Selection(NamedTuple):
+    columns: Columns | None
+    """The table whose column names these are."""
+    without: frozenset[Hashable] = frozenset()
+    extent: Literal["all", "numeric", "some"] = "all"
+    marks: Marks = NO_MARKS
+    """What chose them."""
+
+
+@dataclass(eq=False)
+class Names(Mutable):
+    """Some of a table's column names, a test that picks them, or (`one`) any one of them."""
+
+    selection: Selection
+    one: bool = False
+    born: int = field(default_factory=tick)
+
+
+@dataclass(eq=False)
+class Bundle(Value):
+    """Arrays that share their rows and travel together: a dataset object, a loader, a `DMatrix`."""
+
+    fields: tuple[Data, ...]
+
+    def parts(self) -> Iterable[Value]:
+        return self.fields
+
+
+def contents(value: Value, depth: int = 3) -> Iterator[Value]:
+    """The value and what it contains, to a bounded depth and number."""
+    parts = value.parts() if depth else ()
+    if not parts:
+        return iter((value,))
+    inside = chain.from_iterable(contents(part, depth - 1) for part in parts)
+    return islice(chain((value,), inside), MAX_CONTENTS)
+
+
+def marks_in(*values: Value) -> Marks:
+    """The marks on any data in these values."""
+    marks = NO_MARKS
+    for value in values:
+        for part in contents(value):
+            if isinstance(part, Data):
+                marks |= part.table.columns.marks
+            elif isinstance(part, Names):
+                marks |= part.selection.marks
+    return marks
+
+
+def text_of(value: Value | None) -> str:
+    """The value as a string, with a hole for what is unknown."""
+    if isinstance(value, Const):
+        return str(value.value)
+    return value.pattern if isinstance(value, Text) else HOLE
+
+
+def key_of(value: Value) -> Hashable:
+    """Equal for values that are known to be equal."""
+    if isinstance(value, Const):
+        constant: Hashable = value.value
+        return constant
+    if isinstance(value, Number):
+        return (value.base, value.scale, value.offset)
+    if isinstance(value, Seq) and value.items.exact:
+        return tuple(key_of(item) if not isinstance(item, Seq) else item for item in value.items.values)
+    return value

@@ -1,0 +1,99 @@
+"""Events that travel with the data that they shaped."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from mlmistakes_lint.values.columns import Origin
+from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.rows import Rows
+
+if TYPE_CHECKING:
+    pass
+
+
+@dataclass(eq=False, slots=True)
+class Statistic(Event):
+    """A mean, median, count... of rows, or of each group of them."""
+
+    name: str
+    rows: Rows
+    by: tuple[Hashable, ...] = ()
+    """The grouping columns; None stands for one whose name is unknown."""
+
+
+@dataclass(eq=False, slots=True)
+class Adjusted(Event):
+    """A statistic changed the values of rows."""
+
+    statistic: Statistic
+    how: Literal["fills", "scales", "encodes"]
+
+
+@dataclass(eq=False, slots=True)
+class Assigned(Event):
+    """A column was computed and given a name."""
+
+    name: Hashable
+    inputs: frozenset[Origin]
+
+
+@dataclass(eq=False, slots=True)
+class Windowed(Event):
+    """Each value was computed from neighbouring rows."""
+
+    how: str
+    ahead: bool
+    """Later rows are among them."""
+
+
+@dataclass(eq=False, slots=True)
+class Ordered(Event):
+    """The code treats these rows as a series in time."""
+
+    why: str
+    rows: Rows
+    in_order: bool = False
+    """This step put or found them in time order."""
+
+
+@dataclass(eq=False, slots=True)
+class Gathered(Event):
+    """A loop over subjects, patients or the like added several rows for each. The site is the loop."""
+
+    entity: str
+
+
+@dataclass(eq=False, slots=True)
+class Reordered(Event):
+    """A shuffle or a sort. Equal keys give equal orders to tables of equal length."""
+
+    key: Hashable
+    random: bool
+
+
+@dataclass(eq=False, slots=True)
+class Resampled(Event):
+    """Rows were added that repeat or resemble others."""
+
+    how: Literal["oversampled", "duplicated", "augmented", "drawn with replacement"]
+    rows: Rows
+
+
+@dataclass(eq=False, slots=True)
+class Thinned(Event):
+    """Rows were removed in a way that no cut describes; `unique` names what they no longer repeat."""
+
+    unique: tuple[Hashable, ...] = ()
+
+
+@dataclass(eq=False, slots=True)
+class Alternative(Event):
+    """The rows are one guess: branches gave different rows, or the axes were swapped."""
+
+
+@dataclass(eq=False, slots=True)
+class Folded(Event):
+    """A column was reshaped so that each run of rows became one sample."""

@@ -1,0 +1,220 @@
+"""Which rows a value holds: a dataset, and the cuts that led from it to here."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.sides import Interval, sides_disjoint
+
+if TYPE_CHECKING:
+    from mlmistakes_lint.sources.positions.site import Site
+
+SplitMethod = Literal["holdout", "fold", "sample", "slice", "mask", "filter", "item"]
+DatasetKind = Literal["file", "bundled", "opaque", "made", "blank", "aggregate", "positions"]
+Role = Literal["train", "validation", "test"]
+
+MAX_CUTS = 24
+MAX_PARTS = 16
+
+
+@dataclass(eq=False, slots=True)
+class Dataset:
+    """Where rows begin.
+
+    `file` and `bundled` (shipped with a library) are loaded; `opaque` came from code that the walk did
+    not follow; `made` is written out or drawn at random; `blank` is an array waiting to be filled;
+    `aggregate` has one row for each group of another table; `positions` are row numbers.
+    """
+
+    site: Site
+    kind: DatasetKind
+    path: str | None = None
+    """The file as the code spells it, with NUL for each part that is unknown."""
+    role: Role | None = None
+    """What its file name or its loader's arguments say that it is for."""
+    load: Event | None = None
+    """The call that read it."""
+
+    @property
+    def loaded(self) -> bool:
+        return self.kind in ("file", "bundled")
+
+
+@dataclass(eq=False, slots=True)
+class Parting(Event):
+    """Rows were parted.
+
+    `holdout` and `fold` are a library's splits; they are in the record, as are slices that meet at a share
+    of the length. The others are found through the cuts of the rows that they made: `sample` draws rows,
+    `slice` takes them by position, `mask` by date or by a selection that the walk cannot read, `filter` by
+    a column's values, and `item` is a key or an attribute of something that may be a table or a collection
+    of tables.
+    """
+
+    method: SplitMethod
+    name: str = ""
+    random: bool = False
+    respects: Literal["time", "groups", "unknown"] | None = None
+    stratified: bool = False
+    seed: Hashable = None
+    share: float | None = None
+    """The share of the rows that is on the test side, or in the sample, if known."""
+    folds: int | None = None
+    sides: int = 2
+
+    @property
+    def positional(self) -> bool:
+        """Repeating it on one of its own sides parts the rows anew."""
+        return self.method in ("holdout", "fold", "sample", "slice", "item")
+
+
+@dataclass(slots=True)
+class Cut:
+    """One side of a split. Cuts with equal keys part the same rows by the same criterion."""
+
+    key: Hashable
+    side: Hashable
+    """0 or 1 (the side that the library calls the test side), an `Interval`, a `Test` or a name."""
+    split: Parting = field(compare=False)
+    _hash: int = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        self._hash = hash((self.key, self.side))  # A side may name other rows, and so other cuts.
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def is_by(self, column: Hashable) -> bool:
+        """It tests the values of this column."""
+        return isinstance(self.key, tuple) and self.key[0] == ("column", column)
+
+    @property
+    def incidental(self) -> bool:
+        """It says nothing about training and testing unless the other side is used too."""
+        return self.split.method in ("filter", "item")
+
+
+class Part(NamedTuple):
+    dataset: Dataset
+    cuts: tuple[Cut, ...] = ()
+
+    @property
+    def deliberate_cuts(self) -> list[Cut]:
+        return [cut for cut in self.cuts if not cut.incidental]
+
+    def parted_by(self, other: Part) -> Cut | None:
+        """The cut of this part that keeps it clear of `other`."""
+        # Two cuts that both parts took, such as the ends of a band, do not part them.
+        pairs = self._opposed(other)
+        return next(
+            (mine for mine, theirs in pairs if theirs not in self.cuts or mine not in other.cuts), None
+        )
+
+    @property
+    def impossible(self) -> bool:
+        """It took two sides of one split."""
+        return any(self._opposed(self))
+
+    def _opposed(self, other: Part) -> Iterator[tuple[Cut, Cut]]:
+        for mine in self.cuts:
+            for theirs in other.cuts:
+                if mine.key == theirs.key and sides_disjoint(mine.side, theirs.side):
+                    yield mine, theirs
+
+    def disjoint(self, other: Part) -> bool:
+        return self.dataset is not other.dataset or self.parted_by(other) is not None
+
+    def covers(self, other: Part) -> bool:
+        """Whether this holds all of `other`, incidental filters aside."""
+        return not self.disjoint(other) and all(
+            cut.incidental or cut in other.cuts or _spans(cut, other) for cut in self.cuts
+        )
+
+
+def _spans(cut: Cut, other: Part) -> bool:
+    return isinstance(cut.side, Interval) and any(
+        cut.key == theirs.key and isinstance(theirs.side, Interval) and cut.side.contains(theirs.side)
+        for theirs in other.cuts
+    )
+
+
+class Rows(tuple[Part, ...]):
+    """A union of parts. Empty for a value that has no rows, such as a mean."""
+
+    __slots__ = ()
+
+    @staticmethod
+    def of(dataset: Dataset) -> Rows:
+        return Rows((Part(dataset),))
+
+    @staticmethod
+    def union(many: Iterable[Rows]) -> Rows:
+        parts = list(dict.fromkeys(part for rows in many for part in rows))[:MAX_PARTS]
+        return Rows(dict.fromkeys(_rejoined(part, parts) for part in parts))
+
+    @property
+    def datasets(self) -> list[Dataset]:
+        return list(dict.fromkeys(part.dataset for part in self))
+
+    @property
+    def cuts(self) -> list[Cut]:
+        return list(dict.fromkeys(cut for part in self for cut in part.cuts))
+
+    def cut(self, criterion: Hashable, side: Hashable, split: Parting) -> Rows:
+        """Take one side. Cutting twice by one criterion gives two different splits, by their depth."""
+        parts = []
+        for dataset, cuts in self:
+            alike = (cut.split.method == split.method and cut.split is not split for cut in cuts)
+            depth = sum(alike) if split.positional else 0
+            cut = Cut((criterion, depth), side, split)
+            full = len(cuts) >= MAX_CUTS and (cut.incidental or len(cuts) >= 2 * MAX_CUTS)
+            parts.append(Part(dataset, cuts if full or cut in cuts else (*cuts, cut)))
+        possible = [part for part in parts if not part.impossible] if len(parts) > 1 else parts
+        return Rows(dict.fromkeys(possible or parts))
+
+    def extended(self, cuts: Iterable[Cut]) -> Rows:
+        """Apply cuts that were made on other rows, such as on the row numbers."""
+        added = tuple(cuts)
+        return Rows(Part(dataset, tuple(dict.fromkeys(old + added))) for dataset, old in self)
+
+    def without(self, cuts: Iterable[Cut]) -> Rows:
+        removed = set(cuts)
+        parts = (Part(dataset, tuple(c for c in old if c not in removed)) for dataset, old in self)
+        return Rows(dict.fromkeys(parts))
+
+    def disjoint(self, other: Rows) -> bool:
+        return bool(self and other) and all(mine.disjoint(theirs) for mine in self for theirs in other)
+
+    def parted_by(self, other: Rows) -> Cut | None:
+        """The first cut of these rows that keeps them clear of `other`."""
+        cuts = (a.parted_by(b) for a in self for b in other if a.dataset is b.dataset)
+        return next(filter(None, cuts), None)
+
+    def covers(self, other: Rows) -> bool:
+        """Whether these hold all of `other`."""
+        return bool(other) and all(any(mine.covers(theirs) for mine in self) for theirs in other)
+
+    def reaches(self, other: Rows) -> bool:
+        """Whether these certainly share rows with `other`, because one holds a part of the other."""
+        return any(mine.covers(theirs) or theirs.covers(mine) for mine in self for theirs in other)
+
+    def same(self, other: Rows) -> bool:
+        return self == other or (self.covers(other) and other.covers(self))
+
+    def related(self, other: Rows) -> bool:
+        return any(mine.dataset is theirs.dataset for mine in self for theirs in other)
+
+
+NO_ROWS = Rows()
+
+
+def _rejoined(part: Part, parts: list[Part]) -> Part:
+    """The parent of `part` if the other side of its last cut is among `parts`."""
+    if part.cuts and part.cuts[-1].side in (0, 1) and part.cuts[-1].split.sides == 2:
+        *before, last = part.cuts
+        if Part(part.dataset, (*before, Cut(last.key, last.side == 0, last.split))) in parts:
+            return Part(part.dataset, tuple(before))
+    return part

@@ -1,0 +1,63 @@
+"""A snapshot of data: its rows, its columns, and what is known about both."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
+
+from mlmistakes_lint.values.columns import NO_MARKS, Column, Columns, Marks
+from mlmistakes_lint.values.marks import Reordered
+from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.rows import NO_ROWS, Dataset, Rows
+
+if TYPE_CHECKING:
+    pass
+
+E = TypeVar("E", bound=Event)
+Grain = Literal["rows", "row", "summary"]
+
+
+def of_type(marks: Iterable[Event], kind: type[E]) -> list[E]:
+    """The marks of one kind, oldest first."""
+    return sorted((mark for mark in marks if isinstance(mark, kind)), key=lambda mark: mark.at.time)
+
+
+class Table(NamedTuple):
+    rows: Rows
+    columns: Columns
+    facts: Marks = NO_MARKS
+    """Marks about the rows as a whole, which outlive any column: `Ordered`, `Resampled`..."""
+    order: Reordered | None = None
+    """The last shuffle or sort."""
+    grain: Grain = "rows"
+    """`row` is any one of the rows, as in the body of a loop; `summary` has no rows."""
+    pieces: tuple[Table, ...] = ()
+    """The tables that were stacked to make this one, in order."""
+
+    @staticmethod
+    def of(dataset: Dataset) -> Table:
+        return Table(Rows.of(dataset), Columns.all_of(dataset))
+
+    @staticmethod
+    def summary(marks: Marks) -> Table:
+        return Table(NO_ROWS, Columns({}, Column(marks=marks, form=None)), grain="summary")
+
+    def marks(self, kind: type[E]) -> list[E]:
+        """The marks of one kind on any column or on the rows, oldest first."""
+        return of_type(self.columns.marks | self.facts, kind)
+
+    def having(self, columns: Columns) -> Table:
+        return Table(self.rows, columns, self.facts, self.order, self.grain, self.pieces)
+
+    def holding(self, rows: Rows) -> Table:
+        return Table(rows, self.columns, self.facts, self.order, self.grain)
+
+    def marked(self, marks: Marks) -> Table:
+        return self.having(self.columns.marked(marks)) if marks else self
+
+    def knowing(self, *facts: Event) -> Table:
+        return self._replace(facts=self.facts.union(facts)) if facts else self
+
+    def made_of(self, *kinds: str) -> bool:
+        """Whether it has rows, and all come from datasets of these kinds."""
+        return bool(self.rows) and all(part.dataset.kind in kinds for part in self.rows)

@@ -1,0 +1,65 @@
+"""Odd and extreme programs are walked to their end, or the user is told why not."""
+
+import pytest
+
+from mlmistakes_lint import check, check_source
+from mlmistakes_lint.interpreter import bounds
+
+LOAD = "import pandas as pd\nimport sklearn\ndf = pd.read_csv('a.csv')\n"
+
+
+def notices(code):
+    report = check_source(LOAD + code, select="ALL")
+    assert not [each for each in report.findings if each.rule == "syntax-error"]
+    assert not [each for each in report.notices if each.fatal]
+    return [each.message for each in report.notices]
+
+
+def test_rows_collected_under_a_test_of_an_empty_tuple():
+    assert not notices(
+        "kept = []\nfor _, row in df.iterrows():\n    if () == row.x:\n        kept.append(row)\n"
+    )
+
+
+def repeated(line, count):
+    return "".join(line.format(n=number, next=number + 1) for number in range(count))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import joblib\na = (df, df)\n" + "a = (a, a)\n" * 60 + "joblib.dump(a, 'a.pkl')\n",
+        "import joblib\na = [df]\na.append(a)\nd = {}\nd['d'] = d\njoblib.dump([a, d], 'a.pkl')\npd.DataFrame(d)\n",
+        "a = [df] * 2000\nb = [a] * 2000\npd.DataFrame([b] * 2000)\n",
+        "from sklearn.pipeline import make_pipeline\np = Scaler()\n"
+        + "p = make_pipeline(p, p)\n" * 40
+        + "p.fit(df)\n",
+        "m = df.a > 1\n" + "m = (m & m) | ~m\n" * 60 + "df[m]\n",
+        "[1 " + repeated("for a{n} in range(2) ", 40) + "]\n",
+        "class Tree:\n    def grow(self): pass\nTree.kind = Tree\n",
+    ],
+    ids=["pairs", "cycles", "wide lists", "pipelines", "masks", "comprehension", "class in itself"],
+)
+def test_values_that_double_or_hold_themselves(code):
+    assert not notices(code)
+
+
+def test_an_exponential_tree_of_calls_is_cut_and_the_user_is_told():
+    functions = repeated("def f{next}(d): return f{n}(f{n}(d)) + f{n}(d)\n", 12)
+    assert "stopped following calls" in notices(f"def f0(d): return d\n{functions}f12(df)\n")[0]
+
+
+def test_modules_that_all_import_each_other(tmp_path):
+    for number in range(14):
+        (tmp_path / f"m{number}.py").write_text(repeated("from m{n} import *\n", 14))
+    (tmp_path / "main.py").write_text(LOAD + "from m0 import *\nmissing(df)\n")
+    assert not check(tmp_path).notices
+
+
+def test_scripts_that_all_run_each_other(tmp_path, monkeypatch):
+    monkeypatch.setattr(bounds, "STATEMENTS", 500)
+    for number in range(12):
+        (tmp_path / f"m{number}.py").write_text("# %%\n" + repeated("%run m{n}.py\n", 12))
+    (tmp_path / "main.py").write_text(f"# %%\n%run m0.py\n{LOAD}")
+    (notice,) = check(tmp_path).notices
+    assert "stopped following `%run`" in notice.message

@@ -1,0 +1,126 @@
+"""Findings that cross files, and the comments and settings that silence them."""
+
+import pytest
+
+from mlmistakes_lint.runner import run
+
+HELPER = {"helper.py": "risky()\n", "b.py": "import helper\narm()\n", "a.py": "import helper\narm()\n"}
+UNUSED = ("--extend-select", "unused-suppression")
+
+
+def test_a_finding_in_a_helper_is_reported_once_whoever_is_named(place):
+    place.write(HELPER)
+    outputs = {place.check(*paths).stdout for paths in ([], ["helper.py"], ["b.py", "a.py"], ["a.py"])}
+    assert outputs == {"helper.py:1:1: warning TST102 Armed by a.py. [armed-call]\n"}
+
+
+def test_of_two_problems_at_one_site_the_first_wins(place):
+    place.write({"a.py": "bad()"})
+    assert place.check().stdout == "a.py:1:1: error TST101 A bad call. [bad-call]\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"middle.py": "import helper", "main.py": "import middle\narm()\nbad()"},
+        {"helper.py": 'risky()\ndump("x.csv")', "main.py": 'load("x.csv")\narm()\nbad()'},
+        {"prep.py": 'import helper\ndump("x.csv")', "main.py": 'load("x.csv")\narm()\nbad()'},
+        {"helper.py": "risky()\nimport main", "main.py": "import helper\narm()\nbad()"},
+    ],
+)
+def test_the_users_of_a_named_file_are_walked_for_its_findings_alone(place, files):
+    place.write({"helper.py": "risky()", "other.py": "arm()\nbad()", **files})
+    assert place.found("helper.py") == ["helper.py:1 armed-call"]
+    assert "other.py" not in place.walked
+
+
+def test_past_the_limit_direct_users_come_first_and_the_cut_is_told(place, monkeypatch):
+    monkeypatch.setattr(run, "MOST_USERS", 1)
+    place.write({"helper.py": "# mlmistakes: ignore-file[bad-call]", "z.py": "import helper\narm()"})
+    place.write({"a.py": "import z"})
+    result = place.check("helper.py", *UNUSED)
+    assert (place.walked, result.stdout) == (["helper.py", "z.py"], "")
+    assert result.stderr.startswith("note: only the nearest")
+
+
+def test_users_are_found_beyond_a_nested_project(place):
+    place.write({"lib/pyproject.toml": "", "lib/helper.py": "risky()", "main.py": "import lib.helper\narm()"})
+    assert place.found("lib/helper.py") == place.found() == ["lib/helper.py:1 armed-call"]
+
+
+def test_a_failure_in_a_user_is_told_but_does_not_fail_the_named_file(place):
+    place.write({"helper.py": "risky()", "main.py": "import helper\ncrash()"})
+    result = place.check("helper.py")
+    assert result.exit_code == 0
+    assert result.stderr.startswith("note: main.py: uses a named file, but was not followed")
+
+
+def test_only_files_that_reach_a_trigger_are_parsed(place):
+    place.write({"a.py": "import b", "b.py": "import c\nimport a", "c.py": "arm()"})
+    place.write({"d.py": "import e\nprint 'old'", "e.py": "import d"})
+    assert (place.found(), place.walked) == ([], ["a.py", "b.py", "c.py"])
+
+
+@pytest.mark.parametrize("mention", ["# arm()", '"""Call arm() first."""', "alarm()"])
+def test_a_chance_trigger_in_a_module_does_not_drag_in_its_importers(place, mention):
+    place.write({"common.py": mention, "user.py": "import common"})
+    assert (place.found(), place.walked) == ([], ["common.py"])
+
+
+def test_a_bare_suffix_names_no_saved_file(place):
+    place.write({"prep.py": 'arm()\ndump(name + ".csv")', "other.py": 'name.endswith(".csv")'})
+    assert (place.found(), place.walked) == ([], ["prep.py"])
+
+
+def test_a_trigger_in_the_writer_of_a_loaded_file_counts(place):
+    place.write({"prep.py": 'arm()\ndump("x.csv")', "train.py": 'load("x.csv")\nrisky()'})
+    assert place.found() == place.found("train.py") == ["train.py:2 armed-call"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"helper.py": "risky()  # mlmistakes: ignore[armed-call] known"},
+        {"helper.py": "risky(\n)  # mlmistakes: ignore[TST102]"},
+        {"helper.py": "risky()\n# mlmistakes: ignore-file[armed-call]"},
+        {"pyproject.toml": '[tool.mlmistakes-lint]\nexclude = ["helper.py"]'},
+        {"pyproject.toml": '[tool.mlmistakes-lint]\nper-file-ignores = {"helper.py" = ["TST102"]}'},
+        {".gitignore": "helper.py"},
+    ],
+)
+def test_findings_are_silenced_where_they_are_located(place, files):
+    place.write(HELPER | files)
+    assert place.found(*UNUSED) == place.found("a.py", *UNUSED) == []
+
+
+def test_a_comment_that_only_an_importer_needs_is_not_unused(place):
+    place.write(HELPER | {"helper.py": "risky()  # mlmistakes: ignore[armed-call]"})
+    assert place.found("helper.py", *UNUSED) == []
+    place.write({"a.py": "", "b.py": ""})
+    assert place.found("helper.py", *UNUSED) == ["helper.py:1 unused-suppression"]
+
+
+def test_a_comment_in_the_entry_does_not_reach_into_the_helper(place):
+    place.write(HELPER | {"a.py": "# mlmistakes: ignore-file[armed-call]\nimport helper\narm()", "b.py": ""})
+    assert place.found(*UNUSED) == ["a.py:1 unused-suppression", "helper.py:1 armed-call"]
+
+
+@pytest.mark.parametrize(
+    ("comment", "message"),
+    [
+        ("ignore[bad-cal]", "unknown rule 'bad-cal'; did you mean 'bad-call'?"),
+        ("ignore", "names no rule"),
+        ("ignore[bad-call, armed-call]", "no `armed-call` finding"),
+        ("ignore[bad-call, many-calls]", None),
+        ("ignore[bad-call, armed-call, unused-suppression]", None),
+    ],
+)
+def test_unused_comments(place, comment, message):
+    place.write({"a.py": f"bad()  # mlmistakes: {comment}\n"})
+    notes = [line for line in place.check(*UNUSED).stdout.splitlines() if "MLM002" in line]
+    assert [message in note for note in notes] == ([True] if message else [])
+
+
+def test_a_file_rule_finding_can_be_silenced_for_the_file(place):
+    place.write({"a.py": "# mlmistakes: ignore-file[syntax-error]\nbad(\n"})
+    assert place.found(*UNUSED) == []
