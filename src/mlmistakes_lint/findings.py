@@ -5,6 +5,8 @@ from typing import Literal
 
 Level = Literal["note", "warning", "error"]
 LEVELS: tuple[Level, ...] = ("note", "warning", "error")
+Confidence = Literal["low", "medium", "high"]
+CONFIDENCES: tuple[Confidence, ...] = ("low", "medium", "high")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +71,10 @@ class Finding:
     fix: Fix | None = None
     statement: str = ""
     """The tokens of the statement at `location`, without layout or comments: what baselines match on."""
+    confidence: Confidence = "high"
+    stands_for: tuple[tuple[str, str], ...] = ()
+    """The path and the statement of each other place at which a baseline may know this mistake: the line
+    in a helper that it was moved from, and the findings of the same cause that were merged into it."""
 
 
 @dataclass(frozen=True, slots=True)

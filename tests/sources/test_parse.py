@@ -105,7 +105,8 @@ def test_a_long_flat_list_is_not_deep():
 
 DEEPEST = """
 import sys, threading
-from mlmistakes_lint.sources import limits, parse, source
+from mlmistakes_lint.sources import source
+from mlmistakes_lint.sources.parsing import limits, parse
 
 def check():
     count = limits.MAX_CHAIN

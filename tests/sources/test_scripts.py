@@ -97,7 +97,8 @@ def test_unreadable_files_name_the_cause(tmp_path, monkeypatch):
 def test_reading_imports_nothing_heavy():
     program = (
         "import sys\n"
-        "from mlmistakes_lint.sources import edits, ignores, site, source\n"
+        "from mlmistakes_lint.sources import edits, source, suppressions\n"
+        "from mlmistakes_lint.sources.positions import site\n"
         "source.source_from_bytes('a.ipynb', b'{\"cells\": []}').code\n"
         "print(sorted({'libcst', 'nbformat'} & set(sys.modules)))"
     )

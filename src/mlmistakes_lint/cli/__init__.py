@@ -9,6 +9,7 @@ import click
 
 from mlmistakes_lint import __version__
 from mlmistakes_lint.cli.output import Failure, Program, report_stream
+from mlmistakes_lint.findings import CONFIDENCES
 from mlmistakes_lint.project.settings import FAIL_ON
 from mlmistakes_lint.report import FORMATS
 
@@ -31,6 +32,11 @@ def main() -> None:
 @click.option("-o", "--output", type=_FILE, help="Write the report to this file.")
 @click.option(
     "--fail-on", type=click.Choice(FAIL_ON), help="The lowest level that fails.  [default: warning]"
+)
+@click.option(
+    "--min-confidence",
+    type=click.Choice(CONFIDENCES),
+    help="The lowest confidence that is shown.  [default: medium]",
 )
 @click.option("--exclude", multiple=True, metavar="GLOB", help="Leave out these files and folders.")
 @click.option("--force-exclude", is_flag=True, help="Apply excludes to named files too.")

@@ -12,7 +12,7 @@ import click
 from mlmistakes_lint import report as reporters
 from mlmistakes_lint.baseline import BaselineError, apply_baseline, write_baseline
 from mlmistakes_lint.cli.output import CLEAN, FINDINGS, TROUBLE, Failure, report_stream, say, write_notices
-from mlmistakes_lint.findings import LEVELS, Notice, Report
+from mlmistakes_lint.findings import LEVELS, Confidence, Notice, Report
 from mlmistakes_lint.project.discovery import SUFFIXES, Discovery, absolute
 from mlmistakes_lint.project.settings import Settings, unknown
 from mlmistakes_lint.report.progress import progress
@@ -31,6 +31,7 @@ class Arguments:
     format: str | None
     output: Path | None
     fail_on: str | None
+    min_confidence: Confidence | None
     exclude: tuple[str, ...]
     force_exclude: bool
     jobs: int | None
@@ -118,6 +119,7 @@ def _options(given: Arguments) -> Options:
         read_data=given.read_data,
         jobs=given.jobs or cores or 1,
         cache=not given.no_cache,
+        min_confidence=given.min_confidence,
     )
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from mlmistakes_lint.events.calls import Call, Escaped
+from mlmistakes_lint.heuristics.testing import is_test_file
 
 # Importing these registers the visitors of their nodes.
 from mlmistakes_lint.interpreter import (
@@ -18,12 +19,8 @@ from mlmistakes_lint.interpreter.objects import Class, Function, Module
 from mlmistakes_lint.interpreter.walker import Frame, Walker
 from mlmistakes_lint.sources.parsing.parse import Block
 from mlmistakes_lint.sources.positions.site import Site
-from mlmistakes_lint.sources.source import Source
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.moment import Assumption
-
-_TEST_IMPORT = re.compile(r"\n(?:import|from) (?:pytest|unittest)\b(?!\.mock| import mock)")
-_TEST_WITH_ASSERT = re.compile(r"def test\w*\((?:.*\n){1,80}?.*assert")
 
 
 def walk_program(walk: Walker, body: Sequence[Block]) -> None:
@@ -35,14 +32,8 @@ def walk_program(walk: Walker, body: Sequence[Block]) -> None:
     walk.scripts.append(path)
     walk.frame = Frame(scope, body[0])
     run_blocks(walk, body, scope, lazily=False)
-    if not _holds_unit_tests(walk.flow.source):
+    if not is_test_file(walk.flow.source):
         _walk_uncalled(walk)
-
-
-def _holds_unit_tests(source: Source) -> bool:
-    """Tests misuse models on purpose, and their scores are nobody's results."""
-    named = source.path.stem.startswith(("test_", "conftest")) or source.path.stem.endswith("_test")
-    return bool(_TEST_IMPORT.search("\n" + source.code) or (named and _TEST_WITH_ASSERT.search(source.code)))
 
 
 def _walk_uncalled(walk: Walker) -> None:

@@ -2,12 +2,13 @@
 
 import math
 import tomllib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mlmistakes_lint.findings import LEVELS
+from mlmistakes_lint.findings import CONFIDENCES, LEVELS, Confidence
 from mlmistakes_lint.project.globs import Globs
 
 TABLE = "mlmistakes-lint"
@@ -33,6 +34,7 @@ class Settings:
     loaders: tuple[str, ...] = ()
     splitters: tuple[str, ...] = ()
     transformers: tuple[str, ...] = ()
+    min_confidence: Confidence = "medium"
     fail_on: str = "warning"
     format: str | None = None
     baseline: str | None = None
@@ -119,8 +121,8 @@ def _string(key: str, value: Any) -> str:
     return str(value)
 
 
-def _fail_on(key: str, value: Any) -> str:
-    _expect(value in FAIL_ON, key, f"one of {', '.join(FAIL_ON)}")
+def _one_of(choices: Sequence[str], key: str, value: Any) -> str:
+    _expect(value in choices, key, f"one of {', '.join(choices)}")
     return str(value)
 
 
@@ -156,7 +158,8 @@ _READERS: dict[str, Callable[[str, Any], Any]] = {
     "loaders": _dotted_names,
     "splitters": _dotted_names,
     "transformers": _dotted_names,
-    "fail-on": _fail_on,
+    "min-confidence": partial(_one_of, CONFIDENCES),
+    "fail-on": partial(_one_of, FAIL_ON),
     "format": _string,
     "baseline": _string,
     "jobs": _count,

@@ -36,6 +36,7 @@ def write_json(report: Report, stream: TextIO, summary: Summary) -> None:
             "rule": finding.rule,
             "code": finding.code,
             "severity": finding.severity,
+            "confidence": finding.confidence,
             "message": finding.message,
             **_located(finding.location),
             "trace": [{**_located(step.location), "message": step.message} for step in finding.trace],

@@ -53,6 +53,7 @@ def _result(finding: Finding, fingerprint: str) -> Json:
         "locations": [_location(finding.location)],
         # The upload action adds `primaryLocationLineHash` itself, and warns about one that differs.
         "partialFingerprints": {"statementHash/v1": fingerprint},
+        "properties": {"confidence": finding.confidence},
     }
     if finding.trace:
         steps = [

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from mlmistakes_lint.findings import Confidence
+
 
 @dataclass(frozen=True, slots=True)
 class Options:
@@ -15,6 +17,7 @@ class Options:
     jobs: int | None = None
     """The most worker processes to start. None: check in this process."""
     cache: bool = False
+    min_confidence: Confidence | None = None
 
 
 def words(given: str | Iterable[str]) -> tuple[str, ...]:

@@ -62,7 +62,10 @@ def _location(
 
 
 def _finding(*fields: Any) -> Finding:
-    rule, code, severity, message, location, trace, fix, statement = fields
+    rule, code, severity, message, location, trace, fix, statement, confidence, stands_for = fields
     steps = tuple(TraceStep(_location(*place), text) for place, text in trace)
     repair = fix and Fix(fix[0], tuple(Edit(_location(*place), text) for place, text in fix[1]))
-    return Finding(rule, code, severity, message, _location(*location), steps, repair, statement)
+    others = tuple(map(tuple, stands_for))
+    return Finding(
+        rule, code, severity, message, _location(*location), steps, repair, statement, confidence, others
+    )

@@ -7,7 +7,7 @@ import tokenize
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from mlmistakes_lint.findings import Report
+from mlmistakes_lint.findings import Confidence, Report
 from mlmistakes_lint.project.discovery import absolute
 from mlmistakes_lint.runner.options import Options, words
 from mlmistakes_lint.runner.run import Run, finished
@@ -27,6 +27,7 @@ def check(
     exclude: Words = (),
     force_exclude: bool = False,
     read_data: bool = False,
+    min_confidence: Confidence | None = None,
     jobs: int | None = None,
     cache: bool = False,
     overlays: Mapping[Path, Text] | Mapping[str, Text] | None = None,
@@ -49,7 +50,15 @@ def check(
     globs = (exclude,) if isinstance(exclude, str) else tuple(exclude)
     chosen = None if select is None else words(select)
     options = Options(
-        chosen, words(extend_select), words(ignore), globs, force_exclude, read_data, jobs, cache
+        chosen,
+        words(extend_select),
+        words(ignore),
+        globs,
+        force_exclude,
+        read_data,
+        jobs,
+        cache,
+        min_confidence,
     )
     unsaved = {absolute(path): _content(path, text) for path, text in (overlays or {}).items()}
     return finished(Run(named, options, unsaved).report())
@@ -63,6 +72,7 @@ def check_source(
     extend_select: Words = (),
     ignore: Words = (),
     read_data: bool = False,
+    min_confidence: Confidence | None = None,
 ) -> Report:
     """Check one script, or a notebook's JSON if `filename` ends in `.ipynb`. No cache is touched.
 
@@ -71,7 +81,9 @@ def check_source(
     """
     path = absolute(filename)
     chosen = None if select is None else words(select)
-    options = Options(chosen, words(extend_select), words(ignore), read_data=read_data)
+    options = Options(
+        chosen, words(extend_select), words(ignore), read_data=read_data, min_confidence=min_confidence
+    )
     run = Run([path], options, {path: _content(path, text)}, on_disk=os.path.isabs(filename))
     return finished(run.report())
 

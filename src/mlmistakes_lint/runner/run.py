@@ -199,7 +199,8 @@ def finished(report: Report) -> Report:
         fix = finding.fix
         fix = fix and Fix(fix.title, tuple(Edit(moved(edit.location), edit.text) for edit in fix.edits))
         trace = tuple(TraceStep(moved(step.location), step.message) for step in finding.trace)
-        return replace(finding, location=moved(finding.location), trace=trace, fix=fix)
+        others = tuple((relative(path), statement) for path, statement in finding.stands_for)
+        return replace(finding, location=moved(finding.location), trace=trace, fix=fix, stands_for=others)
 
     notices = sorted((relative(notice.path), notice.message, notice.fatal) for notice in report.notices)
     return Report(report.files, tuple(map(finish, report.findings)), tuple(Notice(*each) for each in notices))

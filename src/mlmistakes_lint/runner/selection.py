@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from mlmistakes_lint.cache.store import digest
+from mlmistakes_lint.findings import CONFIDENCES, Finding
 from mlmistakes_lint.project.globs import Globs
 from mlmistakes_lint.project.settings import Settings, SettingsError, unknown
 from mlmistakes_lint.rule import Rule
@@ -62,6 +63,10 @@ class Selection:
         except SettingsError as error:
             raise SettingsError(f"{settings.file}: {error}") from None
         chosen = _choose(chosen, options)
+        least = options.min_confidence or settings.min_confidence
+        if least not in CONFIDENCES:
+            raise SettingsError(f"min_confidence must be one of {', '.join(CONFIDENCES)}")
+        self._shown = CONFIDENCES[CONFIDENCES.index(least) :]
         self.read_data = options.read_data or settings.read_data
         if self.read_data and not all(map(importlib.util.find_spec, ("pandas", "pyarrow"))):
             raise SettingsError(
@@ -87,11 +92,10 @@ class Selection:
         self.key = digest((sorted(self.names), thresholds, declared, self.read_data))
         """Changes with all that the settings and options contribute to one file's outcome."""
 
-    def reports(self, rule: str, path: Path) -> bool:
-        """Whether a finding of this rule, located in this file, is wanted."""
-        return rule in self.names and not any(
-            rule in names and globs.verdict(path) for globs, names in self._per_file
-        )
+    def reports(self, finding: Finding, path: Path) -> bool:
+        """Whether a finding that is located in this file is wanted."""
+        ignored = any(finding.rule in names and globs.verdict(path) for globs, names in self._per_file)
+        return finding.rule in self.names and finding.confidence in self._shown and not ignored
 
     def _triggers(self) -> tuple[str, ...]:
         triggers = {text for rule, _ in self.judges for text in rule.triggers or ("",)}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from mlmistakes_lint.findings import LEVELS, Finding, Location
+from mlmistakes_lint.findings import CONFIDENCES, LEVELS, Finding, Location
 from mlmistakes_lint.project.settings import SettingsError
 from mlmistakes_lint.runner.entry import plain_finding
 from mlmistakes_lint.runner.outcome import Outcome
@@ -13,10 +13,10 @@ from mlmistakes_lint.sources.suppressions import Ignore
 
 
 def by_file(outcomes: Mapping[Path, Outcome], named: Collection[Path]) -> dict[Path, list[Finding]]:
-    """One finding for each rule and location: the gravest, then the one from the file's own walk."""
+    """One finding for each rule and location: the surest and gravest, then that of the file's own walk."""
     names = {str(path) for path in named}
     ranked = [
-        (-LEVELS.index(finding.severity), str(entry) != finding.location.path, str(entry), finding)
+        (_weakness(finding), str(entry) != finding.location.path, str(entry), finding)
         for entry, outcome in outcomes.items()
         for finding in outcome.findings
         if entry in named or finding.location.path in names
@@ -26,6 +26,10 @@ def by_file(outcomes: Mapping[Path, Outcome], named: Collection[Path]) -> dict[P
         where = finding.location
         chosen.setdefault(where.path, {}).setdefault((finding.rule, where.cell, where.region), finding)
     return {Path(path): list(findings.values()) for path, findings in chosen.items()}
+
+
+def _weakness(finding: Finding) -> tuple[int, int]:
+    return -CONFIDENCES.index(finding.confidence), -LEVELS.index(finding.severity)
 
 
 def ignores_by_file(outcomes: Mapping[Path, Outcome]) -> dict[Path, list[Ignore]]:
@@ -52,7 +56,7 @@ def reported(
             if name.lower() in words and ignore.covers(finding.location)
         }
         used.update(silencing)
-        return not silencing and selection.reports(finding.rule, path)
+        return not silencing and selection.reports(finding, path)
 
     kept = list(filter(stands, findings))
     if complete and UNUSED_SUPPRESSION in selection.names:

@@ -1,0 +1,27 @@
+"""Which code is a test or a benchmark. It misuses models on purpose, and its scores are nobody's results."""
+
+import re
+from functools import lru_cache
+
+from mlmistakes_lint.sources.source import Source
+
+_TEST_IMPORT = re.compile(r"^(?:import|from) (?:pytest|unittest)\b(?!\.mock| import mock)", re.MULTILINE)
+_TEST_FUNCTION = re.compile(r"^\s*def test\w*\(", re.MULTILINE)
+_ASSERTION = re.compile(r"^\s*(?:[\w.]+\.)?assert", re.MULTILINE)
+_TEST_FOLDERS = ("tests", "test", "testing")
+
+
+@lru_cache(maxsize=64)
+def is_test_file(source: Source) -> bool:
+    """Whether a file holds unit tests or their fixtures, unlike a `test_model.py` that scores a model."""
+    path, code = source.path, source.code
+    if path.stem == "conftest":
+        return True
+    if "test" not in code and path.parent.name != "tests":
+        return False
+    named = path.stem.startswith("test_") or path.stem.endswith("_test") or path.parent.name in _TEST_FOLDERS
+    if _TEST_IMPORT.search(code):
+        return named or bool(_TEST_FUNCTION.search(code))
+    return (
+        named and bool(_TEST_FUNCTION.search(code) and _ASSERTION.search(code))
+    ) or path.parent.name == "tests"
