@@ -8,6 +8,7 @@ import re
 import string
 from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
+from pathlib import PurePath
 from typing import NamedTuple
 
 import libcst as cst
@@ -16,6 +17,8 @@ from mlmistakes_lint.findings import Finding
 
 Place = tuple[int | None, int]
 """A cell (None in a script) and a line."""
+Line = tuple[int | None, str]
+"""The number of a line in the first script (None if a rewrite added it), and its text."""
 
 
 class Program(NamedTuple):
@@ -23,14 +26,24 @@ class Program(NamedTuple):
     origins: Mapping[Place, int]
     """For each line, the line of the first script that it came from."""
     suffix: str = ".py"
+    modules: Mapping[str, "Program"] = {}
+    """The other files of its project, by file name."""
 
     @staticmethod
-    def of(script: str) -> "Program":
+    def of(script: str, first_line: int = 1) -> "Program":
         text = re.sub(r"\r\n?", "\n", script)
-        return Program(text, {(None, line): line for line in range(1, text.count("\n") + 2)})
+        return Program(text, {(None, n + 1): first_line + n for n in range(text.count("\n") + 1)})
 
     def origin_of(self, finding: Finding) -> int | None:
-        return self.origins.get((finding.location.cell, finding.location.region.line))
+        file = self.modules.get(PurePath(finding.location.path).name, self)
+        return file.origins.get((finding.location.cell, finding.location.region.line))
+
+    @property
+    def lines(self) -> list[Line]:
+        return [(self.origins.get((None, n)), line) for n, line in enumerate(self.text.split("\n"), 1)]
+
+    def with_lines(self, lines: list[Line]) -> "Program":
+        return self._replace(text="\n".join(line for _, line in lines), origins=_origins(None, lines))
 
 
 Rewrite = Callable[[Program, random.Random], Program]
@@ -101,17 +114,13 @@ def rename(program: Program, rng: random.Random) -> Program:
     return program._replace(text=cst.parse_module(program.text).visit(_Renamer(names, functions)).code)
 
 
-def _numbered(program: Program) -> list[tuple[int | None, str]]:
-    return [(program.origins.get((None, n)), line) for n, line in enumerate(program.text.split("\n"), 1)]
-
-
-def _origins(cell: int | None, lines: Iterable[tuple[int | None, str]]) -> dict[Place, int]:
+def _origins(cell: int | None, lines: Iterable[Line]) -> dict[Place, int]:
     return {(cell, number): origin for number, (origin, _) in enumerate(lines, 1) if origin}
 
 
 def wrap(program: Program, rng: random.Random) -> Program:
     """Move the script into `main()`, except the imports that Python allows only in a module."""
-    tree, lines = ast.parse(program.text), _numbered(program)
+    tree, lines = ast.parse(program.text), program.lines
     outside = {
         number
         for node in tree.body
@@ -128,12 +137,12 @@ def wrap(program: Program, rng: random.Random) -> Program:
         (None, "    main()"),
         (None, ""),
     ]
-    return Program("\n".join(line for _, line in wrapped), _origins(None, wrapped))
+    return program.with_lines(wrapped)
 
 
 def to_notebook(program: Program, rng: random.Random) -> Program:
     """Cut the script into cells. None ends in an expression, which a notebook would display."""
-    lines = [*_numbered(program), (None, "pass")]
+    lines = [*program.lines, (None, "pass")]
     ends = [
         node.end_lineno or 0
         for node in ast.parse(program.text).body
@@ -149,7 +158,7 @@ def to_notebook(program: Program, rng: random.Random) -> Program:
         )
         origins |= _origins(len(cells), lines[start:stop])
     notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
-    return Program(json.dumps(notebook, indent=1), origins, ".ipynb")
+    return Program(json.dumps(notebook, indent=1), origins, ".ipynb", program.modules)
 
 
 def all_three(program: Program, rng: random.Random) -> Program:

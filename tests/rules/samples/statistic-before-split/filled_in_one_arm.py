@@ -1,0 +1,13 @@
+import sys
+import pandas as pd
+from sklearn.model_selection import train_test_split
+from sklearn.svm import SVC
+
+df = pd.read_csv("loans.csv")
+X, y = df.drop(columns="late"), df["late"]
+if "--zeros" in sys.argv:
+    X = X.fillna(0)
+else:
+    X = X.fillna(X.mean())  # expect
+Xa, Xb, ya, yb = train_test_split(X, y)
+print(SVC().fit(Xa, ya).score(Xb, yb))
