@@ -60,6 +60,15 @@ class Fix:
 
 
 @dataclass(frozen=True, slots=True)
+class Place:
+    """Where a mistake may be known to a baseline or an ignore comment."""
+
+    location: Location
+    statement: str
+    """As in `Finding`."""
+
+
+@dataclass(frozen=True, slots=True)
 class Finding:
     rule: str
     code: str
@@ -72,9 +81,13 @@ class Finding:
     statement: str = ""
     """The tokens of the statement at `location`, without layout or comments: what baselines match on."""
     confidence: Confidence = "high"
-    stands_for: tuple[tuple[str, str], ...] = ()
-    """The path and the statement of each other place at which a baseline may know this mistake: the line
-    in a helper that it was moved from, and the findings of the same cause that were merged into it."""
+    stands_for: tuple[Place, ...] = ()
+    """The line in a helper that it was moved from, and the findings of its cause that were merged into it."""
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        """Its own place, then those that it stands for."""
+        return Place(self.location, self.statement), *self.stands_for
 
 
 @dataclass(frozen=True, slots=True)

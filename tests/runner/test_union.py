@@ -1,8 +1,19 @@
 """Findings that cross files, and the comments and settings that silence them."""
 
-import pytest
+from dataclasses import replace
+from pathlib import Path
 
-from mlmistakes_lint.runner import run
+import pytest
+from reporting import at, finding
+
+from mlmistakes_lint.findings import Place
+from mlmistakes_lint.project.settings import Settings
+from mlmistakes_lint.runner import run, union
+from mlmistakes_lint.runner.options import Options
+from mlmistakes_lint.runner.outcome import Outcome
+from mlmistakes_lint.runner.selection import Selection
+from mlmistakes_lint.sources.source import source_from_bytes
+from mlmistakes_lint.sources.suppressions import find_ignores
 
 HELPER = {"helper.py": "risky()\n", "b.py": "import helper\narm()\n", "a.py": "import helper\narm()\n"}
 UNUSED = ("--extend-select", "unused-suppression")
@@ -124,3 +135,37 @@ def test_unused_comments(place, comment, message):
 def test_a_file_rule_finding_can_be_silenced_for_the_file(place):
     place.write({"a.py": "# mlmistakes: ignore-file[syntax-error]\nbad(\n"})
     assert place.found(*UNUSED) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("x = 1  # mlmistakes: ignore[bad-cal]", "did you mean 'bad-call'?"),
+        ("x = 1  # mlmistakes: ignore", "names no rule"),
+        ("# mlmistakes: ignore[bad-call]\nbad()", "move it"),
+        ("x = 1  # mlmistakes: ignore[bad-call]", None),
+        ("# bad()  # mlmistakes: ignore[bad-call]", None),
+    ],
+)
+def test_comments_that_cannot_work_are_reported_by_default(place, code, message):
+    place.write({"a.py": code})
+    notes = [line for line in place.check().stdout.splitlines() if "MLM002" in line]
+    assert [message in note for note in notes] == ([True] if message else [])
+    assert "MLM002" not in place.check("--ignore", "unused-suppression").stdout
+
+
+def test_a_finding_stands_for_what_each_walk_says_and_is_silenced_there(place):
+    helper = source_from_bytes(Path("/p/helper.py"), b"risky()  # mlmistakes: ignore[armed-call]\n")
+    [comment] = find_ignores(helper)
+    former, other = Place(at("risky", path="/p/helper.py"), "risky ( )"), Place(at("x", path="/p/c.py"), "x")
+    moved = finding(at("call", path="/p/a.py"), rule="armed-call")
+    outcomes = {
+        Path("/p/a.py"): Outcome((replace(moved, stands_for=(other,)),)),
+        Path("/p/b.py"): Outcome((replace(moved, stands_for=(former,)),), (comment,)),
+    }
+    [chosen] = union.by_file(outcomes, outcomes)[Path("/p/a.py")]
+    assert chosen.stands_for == (other, former)
+    assert list(union.by_file(outcomes, [helper.path])) == [Path("/p/a.py")]
+    comments, selection = union.Comments(outcomes), Selection(Settings(), Options(select=("ALL",)))
+    assert union.reported(Path("/p/a.py"), [moved, chosen], comments, selection, True) == [moved]
+    assert union.reported(helper.path, [], comments, selection, True) == []

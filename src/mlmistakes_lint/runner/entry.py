@@ -35,7 +35,7 @@ def check_file(
                     notices.append(result)
         except Exception as error:
             notices.append(notice_of(path, error))
-        places = sorted({path, *(Path(finding.location.path) for finding in findings)})
+        places = sorted({path, *(Path(at.location.path) for each in findings for at in each.places)})
         sources = filter(None, map(project.source, places))
         ignores = tuple(ignore for source in sources for ignore in find_ignores(source))
     return Outcome(tuple(findings), ignores, tuple(notices), dependencies)

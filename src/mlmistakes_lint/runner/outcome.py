@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from mlmistakes_lint.findings import Edit, Finding, Fix, Location, Notice, Region, TraceStep
+from mlmistakes_lint.findings import Edit, Finding, Fix, Location, Notice, Place, Region, TraceStep
 from mlmistakes_lint.project.project import Project, Query
 from mlmistakes_lint.sources.suppressions import Ignore
 
@@ -65,7 +65,7 @@ def _finding(*fields: Any) -> Finding:
     rule, code, severity, message, location, trace, fix, statement, confidence, stands_for = fields
     steps = tuple(TraceStep(_location(*place), text) for place, text in trace)
     repair = fix and Fix(fix[0], tuple(Edit(_location(*place), text) for place, text in fix[1]))
-    others = tuple(map(tuple, stands_for))
+    others = tuple(Place(_location(*place), text) for place, text in stands_for)
     return Finding(
         rule, code, severity, message, _location(*location), steps, repair, statement, confidence, others
     )

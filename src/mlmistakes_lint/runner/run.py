@@ -9,7 +9,7 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from mlmistakes_lint.findings import Edit, Finding, Fix, Location, Notice, Report, TraceStep
+from mlmistakes_lint.findings import Edit, Finding, Fix, Location, Notice, Place, Report, TraceStep
 from mlmistakes_lint.libraries.tables.files import SAVING
 from mlmistakes_lint.project.index.dependents import dependents
 from mlmistakes_lint.project.project import Project
@@ -108,16 +108,14 @@ class Run:
 
     def report(self) -> Report:
         found = union.by_file(self.outcomes, self.files)
-        ignores = union.ignores_by_file(self.outcomes)
+        comments = union.Comments(self.outcomes)
         findings: list[Finding] = []
-        for path in found.keys() | (ignores.keys() & self.files):
+        for path in found.keys() | (comments.by_file.keys() & self.files):
             if path in self.files or not self._checker.workspace.is_left_out(path):
                 failed = self.outcomes.get(path, Outcome()).failed
                 complete = path in self.files and self._follows_every_user and not failed
                 selection = self._selection(path)
-                findings += union.reported(
-                    path, found.get(path, ()), ignores.get(path, ()), selection, complete
-                )
+                findings += union.reported(path, found.get(path, ()), comments, selection, complete)
         return Report(len(self.files), tuple(sorted(findings, key=_position)), tuple(self._all_notices()))
 
     def _all_notices(self) -> set[Notice]:
@@ -199,7 +197,7 @@ def finished(report: Report) -> Report:
         fix = finding.fix
         fix = fix and Fix(fix.title, tuple(Edit(moved(edit.location), edit.text) for edit in fix.edits))
         trace = tuple(TraceStep(moved(step.location), step.message) for step in finding.trace)
-        others = tuple((relative(path), statement) for path, statement in finding.stands_for)
+        others = tuple(Place(moved(place.location), place.statement) for place in finding.stands_for)
         return replace(finding, location=moved(finding.location), trace=trace, fix=fix, stands_for=others)
 
     notices = sorted((relative(notice.path), notice.message, notice.fatal) for notice in report.notices)

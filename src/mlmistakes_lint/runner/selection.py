@@ -55,7 +55,9 @@ class Selection:
     """The rules that one set of settings and the caller's options choose."""
 
     def __init__(self, settings: Settings, options: Options) -> None:
-        defaults = {rule: -1 for rule in installed().rules if rule.level != "note"}
+        defaults = {
+            rule: -1 for rule in installed().rules if rule.level != "note" or rule.name == UNUSED_SUPPRESSION
+        }
         try:
             chosen = _choose(defaults, settings)
             thresholds = _thresholds(settings)
@@ -76,6 +78,8 @@ class Selection:
         ordered = sorted(chosen, key=lambda rule: rule.code)
         self.rules = [rule for rule in ordered if self.read_data or not rule.needs_data]
         self.names = frozenset(rule.name for rule in self.rules)
+        self.wants_unused = chosen.get(find_rule(UNUSED_SUPPRESSION), -1) >= 0
+        """Whether idle ignore comments were asked for. Those that cannot work are reported anyway."""
         self.lacking_data = [
             rule for rule in ordered if chosen[rule] == _EXACT and rule.name not in self.names
         ]

@@ -1,9 +1,10 @@
 """From the outcomes of many walks to one list of findings."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from mlmistakes_lint.findings import CONFIDENCES, LEVELS, Finding, Location
+from mlmistakes_lint.findings import CONFIDENCES, LEVELS, Finding
 from mlmistakes_lint.project.settings import SettingsError
 from mlmistakes_lint.runner.entry import plain_finding
 from mlmistakes_lint.runner.outcome import Outcome
@@ -13,18 +14,24 @@ from mlmistakes_lint.sources.suppressions import Ignore
 
 
 def by_file(outcomes: Mapping[Path, Outcome], named: Collection[Path]) -> dict[Path, list[Finding]]:
-    """One finding for each rule and location: the surest and gravest, then that of the file's own walk."""
+    """One finding for each rule and location: the surest and gravest, then that of the file's own walk.
+
+    It stands for all that the others at its location stood for.
+    """
     names = {str(path) for path in named}
     ranked = [
         (_weakness(finding), str(entry) != finding.location.path, str(entry), finding)
         for entry, outcome in outcomes.items()
         for finding in outcome.findings
-        if entry in named or finding.location.path in names
+        if entry in named or any(place.location.path in names for place in finding.places)
     ]
     chosen: dict[str, dict[object, Finding]] = {}
     for *_, finding in sorted(ranked, key=lambda item: item[:3]):
         where = finding.location
-        chosen.setdefault(where.path, {}).setdefault((finding.rule, where.cell, where.region), finding)
+        in_file, key = chosen.setdefault(where.path, {}), (finding.rule, where.cell, where.region)
+        first = in_file.setdefault(key, finding)
+        if finding.stands_for != first.stands_for:
+            in_file[key] = replace(first, stands_for=(*dict.fromkeys(first.stands_for + finding.stands_for),))
     return {Path(path): list(findings.values()) for path, findings in chosen.items()}
 
 
@@ -32,60 +39,59 @@ def _weakness(finding: Finding) -> tuple[int, int]:
     return -CONFIDENCES.index(finding.confidence), -LEVELS.index(finding.severity)
 
 
-def ignores_by_file(outcomes: Mapping[Path, Outcome]) -> dict[Path, list[Ignore]]:
-    found: dict[str, dict[Ignore, None]] = {}
-    for outcome in outcomes.values():
-        for ignore in outcome.ignores:
-            found.setdefault(ignore.location.path, {})[ignore] = None
-    return {Path(path): list(ignores) for path, ignores in found.items()}
+class Comments:
+    """The ignore comments that a run has seen, and what each silences."""
+
+    def __init__(self, outcomes: Mapping[Path, Outcome]) -> None:
+        self.by_file: dict[Path, list[Ignore]] = {}
+        self._by_line: dict[tuple[str, int | None], list[Ignore]] = {}
+        """Those for a whole file stand under the line None."""
+        for ignore in dict.fromkeys(ignore for outcome in outcomes.values() for ignore in outcome.ignores):
+            path, reach = ignore.location.path, ignore.statement
+            self.by_file.setdefault(Path(path), []).append(ignore)
+            if ignore.whole_file:
+                self._by_line.setdefault((path, None), []).append(ignore)
+            elif reach:
+                for line in range(reach.line, reach.end_line + 1):
+                    self._by_line.setdefault((path, line), []).append(ignore)
+        findings = (finding for outcome in outcomes.values() for finding in outcome.findings)
+        self._used = {use for finding in findings for use in self.silencing(finding)}
+
+    def silencing(self, finding: Finding) -> list[tuple[Ignore, str]]:
+        """Each comment, with the word in it, that silences the finding at any of its places."""
+        return [
+            (ignore, name)
+            for where in (place.location for place in finding.places)
+            for line in (None, where.region.line)
+            for ignore in self._by_line.get((where.path, line), ())
+            for name in ignore.names
+            if name.lower() in (finding.rule, finding.code.lower()) and ignore.covers(where)
+        ]
+
+    def faults(self, ignore: Ignore, selection: Selection) -> Iterator[str]:
+        """Why the comment cannot work and, if the selection asks, what it names in vain."""
+        if not ignore.names:
+            yield "This comment names no rule, so it silences nothing; write `ignore[rule-name]`."
+        elif ignore.is_misplaced:
+            yield "On a line of its own this comment silences nothing; move it to the end of its statement."
+        judged = selection.names - {UNUSED_SUPPRESSION} if selection.wants_unused else ()
+        for name in dict.fromkeys(ignore.names):
+            try:
+                rule = find_rule(name)
+            except SettingsError as error:
+                yield f"This comment names an {error}{'' if str(error).endswith('?') else '.'}"
+                continue
+            if rule.name in judged and not ignore.is_misplaced and (ignore, name) not in self._used:
+                yield f"There is no `{rule.name}` finding here to silence; take it out of the comment."
 
 
 def reported(
-    path: Path, findings: Sequence[Finding], ignores: Sequence[Ignore], selection: Selection, complete: bool
+    path: Path, findings: Sequence[Finding], comments: Comments, selection: Selection, complete: bool
 ) -> list[Finding]:
     """One file's findings, less those silenced. If its findings are `complete`, its comments are judged."""
-    near = _index(ignores)
-    used: set[tuple[Ignore, str]] = set()
-
-    def stands(finding: Finding) -> bool:
-        words = (finding.rule, finding.code.lower())
-        silencing = {
-            (ignore, name)
-            for ignore in near(finding.location)
-            for name in ignore.names
-            if name.lower() in words and ignore.covers(finding.location)
-        }
-        used.update(silencing)
-        return not silencing and selection.reports(finding, path)
-
-    kept = list(filter(stands, findings))
+    found = list(findings)
     if complete and UNUSED_SUPPRESSION in selection.names:
-        for ignore in ignores:
-            if faults := list(_faults(ignore, used, selection)):
-                finding = plain_finding(find_rule(UNUSED_SUPPRESSION), " ".join(faults), ignore.location)
-                kept += filter(stands, [finding])
-    return kept
-
-
-def _index(ignores: Sequence[Ignore]) -> Callable[[Location], list[Ignore]]:
-    """Gives the comments that may reach a location."""
-    everywhere = [ignore for ignore in ignores if ignore.whole_file]
-    by_line: dict[tuple[int | None, int], list[Ignore]] = {}
-    for ignore in ignores:
-        if ignore.statement:
-            for line in range(ignore.statement.line, ignore.statement.end_line + 1):
-                by_line.setdefault((ignore.location.cell, line), []).append(ignore)
-    return lambda location: everywhere + by_line.get((location.cell, location.region.line), [])
-
-
-def _faults(ignore: Ignore, used: Collection[tuple[Ignore, str]], selection: Selection) -> Iterator[str]:
-    if not ignore.names:
-        yield "This comment names no rule, so it silences nothing; write `ignore[rule-name]`."
-    for name in dict.fromkeys(ignore.names):
-        try:
-            rule = find_rule(name)
-        except SettingsError as error:
-            yield f"This comment names an {error}{'' if str(error).endswith('?') else '.'}"
-            continue
-        if rule.name in selection.names - {UNUSED_SUPPRESSION} and (ignore, name) not in used:
-            yield f"There is no `{rule.name}` finding here to silence; take it out of the comment."
+        for ignore in comments.by_file.get(path, ()):
+            if faults := " ".join(comments.faults(ignore, selection)):
+                found.append(plain_finding(find_rule(UNUSED_SUPPRESSION), faults, ignore.location))
+    return [each for each in found if selection.reports(each, path) and not comments.silencing(each)]

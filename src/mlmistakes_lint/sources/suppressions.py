@@ -24,6 +24,12 @@ class Ignore:
     statement: Region | None
     """The logical line that the comment is on; None if it is on a line of its own."""
 
+    @property
+    def is_misplaced(self) -> bool:
+        """Whether it is meant for a statement and starts a line of its own, unlike one in disabled code."""
+        before = self.location.lines[0][: self.location.region.column - 1]
+        return not (self.whole_file or self.statement or before.strip())
+
     def covers(self, location: Location) -> bool:
         """Whether the comment reaches a finding that starts here, whatever its rule."""
         if location.path != self.location.path:
