@@ -35,17 +35,23 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
         EXTRAS: ${{ inputs.extras }}
       run: |
+        # The job's environment is left alone, so nothing tells this Python where its libpython is. It looks
+        # in the tool cache of a hosted runner, which is elsewhere in containers and on self-hosted ones.
+        libraries="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        export LD_LIBRARY_PATH="$libraries"
         environment="$RUNNER_TEMP/mlmistakes-lint"
         "$PYTHON" -m venv "$environment"
         if [[ $RUNNER_OS == Windows ]]; then bin="$environment/Scripts"; else bin="$environment/bin"; fi
         "$bin/python" -m pip install --quiet "$GITHUB_ACTION_PATH${EXTRAS:+[$EXTRAS]}"
         echo "linter=$bin/mlmistakes-lint" >> "$GITHUB_OUTPUT"
+        echo "libraries=$libraries" >> "$GITHUB_OUTPUT"
 
     - id: check
       name: Run mlmistakes-lint
       shell: bash
       env:
         LINTER: ${{ steps.install.outputs.linter }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
         PATHS: ${{ inputs.paths }}
         ARGS: ${{ inputs.args }}
         SARIF_FILE: ${{ inputs.sarif-file }}

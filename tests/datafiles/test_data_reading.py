@@ -113,9 +113,26 @@ def test_a_pipe_is_not_opened(tmp_path):
     assert "not a regular file" in run(tmp_path)[1][0]
 
 
-def test_a_pickle_is_not_opened(tmp_path):
+@pytest.mark.parametrize(
+    ("load", "why"),
+    [
+        ("pd.read_pickle('data.pkl')", "only the CSV and Parquet readers"),
+        ("pd.read_excel('data.xlsx')", "only the CSV and Parquet readers"),
+        ("pd.read_sql('select * from t', db)", "only the CSV and Parquet readers"),
+        ("pd.read_csv(input())", "its path"),
+        ("pd.read_csv(f'{input()}/data.csv')", "its path"),
+    ],
+)
+def test_a_table_that_is_not_read_is_named_with_the_reason(tmp_path, load, why):
     TABLE.to_pickle(tmp_path / "data.pkl")
-    assert run(tmp_path, "pd.read_pickle('data.pkl')") == ([], [])
+    findings, [notice] = run(tmp_path, load)
+    assert not findings
+    assert notice.startswith(f"the table of `{load}` was not read: {why}")
+
+
+def test_a_loaded_object_that_trains_nothing_is_no_table(tmp_path):
+    TABLE.to_csv(tmp_path / "data.csv", index=False)
+    assert run(tmp_path, "pd.read_csv('data.csv')\nimport joblib\nmodel = joblib.load('model.pkl')")[1] == []
 
 
 @pytest.mark.parametrize("limit", [("MOST_ROWS", 400), ("MOST_BYTES", 8_000)])

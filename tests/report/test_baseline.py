@@ -1,12 +1,14 @@
 import errno
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from reporting import at, finding
 
 from mlmistakes_lint.baseline import BaselineError, apply_baseline, write_baseline
-from mlmistakes_lint.findings import Notice, Report
+from mlmistakes_lint.findings import Notice, Place, Report
+from mlmistakes_lint.sources.positions.spelling import canonical
 
 VERSION_1 = Path(__file__).parent / "baselines" / "version-1.json"
 """Never edit this sample: users keep such files, and every release has to read them."""
@@ -45,7 +47,7 @@ def test_version_1_opens_however_it_was_saved(saved):
 
 def test_the_file_is_sorted_with_an_entry_a_line():
     write_baseline(BASELINE, SAMPLE)
-    assert BASELINE.read_text("utf-8") == VERSION_1.read_text("utf-8")
+    assert BASELINE.read_text("utf-8") == VERSION_1.read_text("utf-8").replace('"version": 1', '"version": 2')
 
 
 def test_an_empty_baseline_hides_nothing():
@@ -60,6 +62,7 @@ def test_a_moved_finding_is_known_and_a_second_copy_is_new():
 
 @pytest.mark.parametrize("other", [fit("other.py"), fit(statement="pca . fit ( test )"), fit(rule="other")])
 def test_another_file_statement_or_rule_is_new(other):
+    Path("train.py").touch()
     write_baseline(BASELINE, [fit()])
     assert apply(other) == ([other], 0, 1)
 
@@ -106,7 +109,7 @@ def test_an_undecodable_file_name_is_remembered():
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "version 2.*upgrade"),
+        ('"version": 1', '"version": 3', "version 3.*upgrade"),
         ('"format"', '<<<<<<< ours\n"format"', "not valid JSON.*line 2"),
         ('"format"', '"shape"', "not a baseline"),
         ('"count": 1', '"count": -1', "entry 2"),
@@ -141,3 +144,79 @@ def test_writing_spares_a_file_that_is_no_baseline():
 def test_an_unwritable_place_is_an_error():
     with pytest.raises(BaselineError, match="cannot write"):
         write_baseline(Path("missing/baseline.json"), [])
+
+
+def test_a_failed_first_write_leaves_nothing(monkeypatch):
+    def full(handle):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(BaselineError, match="No space"):
+        write_baseline(BASELINE, [fit()])
+    assert os.listdir() == []
+
+
+def test_writing_spares_what_is_no_regular_file():
+    os.mkfifo(BASELINE)
+    with pytest.raises(BaselineError, match="not a baseline"):
+        write_baseline(BASELINE, [])
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "f(.5, 5., 1E5, 1e+5, 1.E-5, 0XAB, 0xab, 2J, .5j)",
+            "f(0.5, 5.0, 1e5, 1e5, 1.0e-5, 0xAB, 0xAB, 2j, 0.5j)",
+        ),
+        ("f(F'{ a+.5 !r:>{ w }} {d[\"k\"]}')", "f(f\"{a + 0.5!r:>{w}} {d['k']}\")"),
+        ("f('a' 'b', U'c', 'x{' f'{y}')", 'f("ab", "c", f"x{{{y}")'),
+        (r"f('\xAB\N{dash}', 'it\'s')", r"""f("\xab\N{DASH}", "it's")"""),
+        ("f(a=b if c else d, e=-g**2)", "f(a=(b if c else d), e=-(g**2))"),
+        ("f((a), ((b)))[(1, 2)]", "f(a, b)[1, 2]"),
+        ("assert f(a), 'b'", "assert (\n f(a)\n), (\n 'b'\n)"),
+        ("with f(a) as b, c as d:", "with (\n f(a) as b,\n c as d,\n):"),
+        ("a = f(b),", "a = (f(b),)"),
+    ],
+)
+def test_a_formatter_changes_nothing(before, after):
+    write_baseline(BASELINE, [fit(statement=canonical(before))])
+    assert apply(fit(statement=canonical(after))) == ([], 1, 0)
+
+
+def test_an_edit_is_no_formatting():
+    edits = ["f(.5)", "f(5)", "f(5.)", "f(.6)", "f('a b')", "f('ab')", "f('a', 'b')", "f(f'{a}')", "f('{a}')"]
+    edits += ["f(a())", "f(a)", "f(A)"]
+    for known in edits:
+        write_baseline(BASELINE, [fit(statement=canonical(known))])
+        assert [each for each in edits if apply(fit(statement=canonical(each)))[1]] == [known]
+
+
+def test_a_moved_file_keeps_its_entries_and_a_copy_gets_none():
+    write_baseline(BASELINE, [fit("train.py"), fit("old.py", statement="a"), fit("old.py", statement="b")])
+    moved = [fit("src/train.py"), fit("renamed.py", statement="a"), fit("renamed.py", statement="b")]
+    copies = [fit("copy.py"), fit("part.py", statement="a")]
+    assert apply(*copies, *moved) == (copies, 3, 0)
+
+
+def called(path, line=1):
+    """A finding at a call of the helper that holds `fit()`."""
+    return replace(fit(path, line, "scale ( test )"), stands_for=(Place(fit().location, fit().statement),))
+
+
+def test_version_1_hides_each_caller_of_a_listed_helper():
+    BASELINE.write_bytes(VERSION_1.read_bytes())
+    assert apply(called("a.py"), called("b.py"), *SAMPLE[1:]) == ([], 4, 0)
+
+
+def test_version_1_hides_merged_findings_without_stale_entries():
+    BASELINE.write_bytes(VERSION_1.read_bytes())
+    merged = replace(fit(), stands_for=tuple(Place(each.location, each.statement) for each in SAMPLE[1:]))
+    assert apply(merged) == ([], 1, 0)
+
+
+@pytest.mark.parametrize("known", [called("b.py"), fit()])
+def test_version_2_reports_a_new_caller(known):
+    Path("b.py").touch()
+    write_baseline(BASELINE, [known])
+    assert apply(called("a.py"), known) == ([called("a.py")], 1, 0)

@@ -101,7 +101,7 @@ def test_a_full_disk_damages_nothing_and_the_finding_stands(place, monkeypatch):
 def test_a_file_that_changed_meanwhile_is_not_overwritten(place, monkeypatch):
     place.write({"a.py": "bad()"})
     write = changes.write
-    monkeypatch.setattr(changes, "write", lambda change: place.write({"a.py": "mine"}) or write(change))
+    monkeypatch.setattr(changes, "write", lambda *given: place.write({"a.py": "mine"}) or write(*given))
     result = place.check("--fix")
     assert (result.exit_code, Path("a.py").read_text()) == (2, "mine")
     assert "changed while it was being checked" in result.stderr

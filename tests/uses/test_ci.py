@@ -35,7 +35,10 @@ def gate(run_step):
     linter = shutil.which("mlmistakes-lint", path=Path(sys.executable).parent)
     return lambda **inputs: run_step(
         "check",
-        {"steps.install.outputs.linter": linter}
+        {
+            "steps.install.outputs.linter": linter,
+            "steps.install.outputs.libraries": os.getenv("LD_LIBRARY_PATH", ""),
+        }
         | {f"inputs.{name.replace('_', '-')}": value for name, value in inputs.items()},
     )
 
@@ -50,7 +53,11 @@ def test_the_action_installs_the_linter_with_its_extras(run_step, checkout, tmp_
     values = {"steps.python.outputs.python-path": sys.executable, "inputs.extras": "server"}
     result = run_step("install", values, RUNNER_OS="Linux", **runner)
     assert result.returncode == 0, result.stderr
-    linter = Path(outputs.read_text().strip().removeprefix("linter="))
+    written = dict(line.split("=", 1) for line in outputs.read_text().splitlines())
+    assert os.path.normpath(written["libraries"].split(":")[0]) == str(
+        Path(sys.executable).parents[1] / "lib"
+    )
+    linter = Path(written["linter"])
     assert "fit-on-test" in run(tmp_path, linter, "rule").stdout
     assert run(tmp_path, linter.with_name("python"), "-c", "import pygls").returncode == 0
 

@@ -10,15 +10,17 @@ from pathlib import Path
 import click
 
 from mlmistakes_lint import report as reporters
-from mlmistakes_lint.baseline import BaselineError, apply_baseline, write_baseline
+from mlmistakes_lint.baseline import BaselineError, write_baseline
+from mlmistakes_lint.cli.baselines import Baselines
 from mlmistakes_lint.cli.output import CLEAN, FINDINGS, TROUBLE, Failure, report_stream, say, write_notices
 from mlmistakes_lint.findings import LEVELS, Confidence, Notice, Report
-from mlmistakes_lint.project.discovery import SUFFIXES, Discovery, absolute
+from mlmistakes_lint.project.discovery import SUFFIXES, Discovery, absolute, is_shared
 from mlmistakes_lint.project.settings import Settings, unknown
+from mlmistakes_lint.project.workspace import Workspace
 from mlmistakes_lint.report.progress import progress
 from mlmistakes_lint.report.text import counted, printable
 from mlmistakes_lint.runner.options import Options, words
-from mlmistakes_lint.runner.run import Run, finished
+from mlmistakes_lint.runner.run import Run, finished, shown
 from mlmistakes_lint.runner.workers import tune_collector
 
 
@@ -51,18 +53,22 @@ class Arguments:
 def run_check(given: Arguments) -> int:
     """Returns the exit status."""
     _refuse_contradictions(given)
+    for file in filter(None, (given.output, given.write_baseline)):
+        _refuse_link_out(absolute(file))
     stdin = _read_stdin(given.stdin_filename) if given.reads_stdin else {}
     paths = list(stdin) or [absolute(name) for name in given.paths or ["."]]
     given = _with_settings(given, _settings_for(paths))
     tune_collector()
     run = Run(paths, _options(given), stdin, progress=progress)
     try:
-        return _conclude(given, run, stdin)
+        return _conclude(given, paths, run, stdin)
     except BaselineError as error:
         raise Failure(str(error)) from None
 
 
 def _read_stdin(filename: Path | None) -> dict[Path, bytes]:
+    if sys.stdin is None:
+        raise Failure("standard input is closed")
     data = sys.stdin.buffer.read()
     # A notebook's JSON is valid Python too, and would pass as a script.
     return {
@@ -81,8 +87,19 @@ def _refuse_contradictions(given: Arguments) -> None:
     if given.select and not words(given.select):
         raise click.UsageError("--select needs at least one rule")
     # `check --output train.py` is an easy slip, and must not cost the script.
-    if given.output and given.output.suffix in SUFFIXES:
+    if given.output and os.path.realpath(given.output).endswith(SUFFIXES):
         raise click.UsageError(f"--output will not write a report over code: {printable(str(given.output))}")
+
+
+def _refuse_link_out(file: Path) -> None:
+    """A file that is named in a project, or in the working folder, must really lie there."""
+    workspace = Workspace([] if is_shared(Path.cwd()) else [Path.cwd()])
+    in_project = workspace.discovery.roots(file.parent) or not set(workspace.paths).isdisjoint(file.parents)
+    if in_project and workspace.leads_outside(file):
+        raise Failure(
+            f"{shown(file)} leads through a link out of the project; "
+            f"to write there, name {os.path.realpath(file)}"
+        )
 
 
 def _settings_for(paths: Sequence[Path]) -> Settings:
@@ -97,14 +114,12 @@ def _settings_for(paths: Sequence[Path]) -> Settings:
 def _with_settings(given: Arguments, settings: Settings) -> Arguments:
     if settings.format is not None and settings.format not in reporters.FORMATS:
         raise Failure(f"{settings.file}: {unknown('format', settings.format, reporters.FORMATS)}")
-    baseline = settings.file.parent / settings.baseline if settings.file and settings.baseline else None
     return replace(
         given,
         format=given.format or settings.format,
         fail_on=given.fail_on or settings.fail_on,
         jobs=given.jobs or settings.jobs,
         no_cache=given.no_cache or settings.no_cache,
-        baseline=given.write_baseline or given.baseline or baseline,
     )
 
 
@@ -123,31 +138,31 @@ def _options(given: Arguments) -> Options:
     )
 
 
-def _conclude(given: Arguments, run: Run, stdin: dict[Path, bytes]) -> int:
+def _conclude(given: Arguments, paths: Sequence[Path], run: Run, stdin: dict[Path, bytes]) -> int:
     rule_names = [rule.name for rule in run.rules]
+    baselines = Baselines(given.write_baseline or given.baseline, filter(os.path.isdir, paths))
 
     def new_in(report: Report) -> Report:
-        if given.baseline and not given.write_baseline:
-            return apply_baseline(given.baseline, report, (), ())[0]
-        return report
+        return report if given.write_baseline else baselines.apply(report)[0]
 
     if given.diff:
         _write_diff(run, new_in, given.output)
         return _end(finished(new_in(run.report())), given)
-    fixed, failures = 0, list[Notice]()
+    fixed, notices = 0, list[Notice]()
     if given.fix:
-        run, fixed, failures = _fix(run, new_in, stdin)
+        run, fixed, notices = _fix(run, new_in, Workspace(paths), stdin)
     report = run.report()
-    report = finished(replace(report, notices=(*report.notices, *failures)))
-    summary = reporters.Summary(fixed=fixed)
+    report = finished(replace(report, notices=(*report.notices, *notices)))
     if fixed and (given.output or given.format not in (None, "rich")):
         say(f"Fixed {counted(fixed, 'finding')}")
     if given.write_baseline:
+        if not report.files and any(notice.fatal for notice in report.notices):
+            write_notices(report.notices)
+            raise Failure(f"nothing was checked, so {given.write_baseline} was not written")
         write_baseline(given.write_baseline, report.findings)
         say(f"Wrote {counted(len(report.findings), 'finding')} to {given.write_baseline}")
-    if given.baseline:
-        report, baselined, stale = apply_baseline(given.baseline, report, run.files, rule_names)
-        summary = replace(summary, baselined=baselined, stale=stale)
+    report, baselined, stale = baselines.apply(report, run.files, rule_names)
+    summary = reporters.Summary(fixed=fixed, baselined=baselined, stale=stale)
     with report_stream(given.output, to_stderr=given.fix and given.reads_stdin) as stream:
         reporters.write(report, given.format or "rich", run.rules, stream, summary)
     return _end(report, given)
@@ -162,23 +177,24 @@ def _end(report: Report, given: Arguments) -> int:
 
 
 def _fix(
-    run: Run, wanted: Callable[[Report], Report], stdin: dict[Path, bytes]
+    run: Run, wanted: Callable[[Report], Report], workspace: Workspace, stdin: dict[Path, bytes]
 ) -> tuple[Run, int, list[Notice]]:
-    """The run after fixing, the number of fixes, and the files that could not be written."""
+    """The run after fixing, the number of fixes, and what there is to say about writing them."""
     from mlmistakes_lint.runner.changes import write
     from mlmistakes_lint.runner.fixing import fix
 
     after, changes = fix(run, wanted)
-    failures = []
+    notices = []
     if stdin:
-        sys.stdout.buffer.write(changes[0].after if changes else next(iter(stdin.values())))
-        sys.stdout.buffer.flush()
+        with report_stream(None) as stream:
+            stream.buffer.write(changes[0].after if changes else next(iter(stdin.values())))
     else:
-        results = [(change, write(change)) for change in changes]
-        changes = [change for change, failure in results if not failure]
-        if failures := [failure for _, failure in results if failure]:
+        results = [(change, write(change, workspace)) for change in changes]
+        changes = [change for change, notice in results if not (notice and notice.fatal)]
+        notices = [notice for _, notice in results if notice]
+        if len(changes) < len(results):
             after = run.after({change.path: after.read(change.path) for change in changes})
-    return after, sum(change.fixes for change in changes), failures
+    return after, sum(change.fixes for change in changes), notices
 
 
 def _write_diff(run: Run, wanted: Callable[[Report], Report], output: Path | None) -> None:

@@ -10,6 +10,7 @@ from mlmistakes_lint.datafiles.arguments import PARQUET_READERS, TEXT_READERS, U
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Loaded, Mention
 from mlmistakes_lint.events.log import Flow
+from mlmistakes_lint.events.models import Fit
 from mlmistakes_lint.values.kinds import Data
 from mlmistakes_lint.values.rows import Dataset
 
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 MOST_MEMORY = 300 * 2**20
 """Once one program's tables take this many bytes, no more of its files are read."""
+_UNKNOWN_PATH = "its path is a URL, or is known only at run time"
+_OTHER_READER = "only the CSV and Parquet readers of pandas and Polars are repeated"
 
 
 class File(NamedTuple):
@@ -35,12 +38,18 @@ class DataFiles:
         self._memory = 0
         self.found: dict[Dataset, File] = {}
         calls = {call.time: call for call in flow.calls(*TEXT_READERS, *PARQUET_READERS)}
+        tried = set()
         for loaded in flow.all(Loaded):
             call, value = calls.get(loaded.time), loaded.value
             if call and loaded.path and not loaded.saved and isinstance(value, Data):
                 dataset, rest = value.table.rows[0].dataset, value.table.columns.rest
+                tried.add(dataset)
                 if dataset not in self.found and (path := self._located(dataset, Path(loaded.path))):
                     self.found[dataset] = File(path, call, rest.view if rest else dataset)
+        for dataset in _loaded_tables(flow):
+            if dataset not in tried:
+                why = _UNKNOWN_PATH if dataset.load and dataset.load.time in calls else _OTHER_READER
+                flow.notify(f"the table of `{dataset.site.brief}` was not read: {why}")
 
     def sample(self, dataset: Dataset) -> Sample | None:
         if dataset in self.found and dataset not in self._samples:
@@ -87,3 +96,12 @@ class DataFiles:
 
     def _refuse(self, dataset: Dataset, why: str) -> None:
         self._flow.notify(f"the data file {dataset.path} was not used: {why}")
+
+
+def _loaded_tables(flow: Flow) -> list[Dataset]:
+    """What was loaded as a table or trains a model. Any other pickle may well be a model or a setting."""
+    results = (call.result for call in flow.all(Call))
+    tables = [result.table for result in results if isinstance(result, Data) and result.kind == "frame"]
+    tables += (fit.features for fit in flow.all(Fit))
+    datasets = {dataset for table in tables for dataset in table.rows.datasets if dataset.kind == "file"}
+    return sorted(datasets, key=lambda dataset: dataset.site.brief)

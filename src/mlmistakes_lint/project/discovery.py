@@ -4,7 +4,9 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from mlmistakes_lint.project.globs import Globs
+from mlmistakes_lint.findings import Notice
+from mlmistakes_lint.project.git import GitError, ignored_by_git
+from mlmistakes_lint.project.globs import Globs, covers, matches
 from mlmistakes_lint.project.settings import Settings, SettingsError, read_settings
 
 SUFFIXES = (".py", ".ipynb")
@@ -43,6 +45,8 @@ class Discovery:
         self._settings: dict[Path, Settings] = {}
         self._excludes: dict[Path | None, list[Globs]] = {}
         self._ignores: dict[Path, list[Globs]] = {}
+        self._repositories: dict[Path, Path | None] = {}
+        self._answers: dict[Path, frozenset[str] | GitError] = {}
 
     def roots(self, folder: Path) -> tuple[Path, ...]:
         """The folders from here up to the git root that hold a `pyproject.toml`, and that root."""
@@ -68,45 +72,79 @@ class Discovery:
     def is_excluded(self, file: Path, top: Path) -> bool:
         """Whether `exclude`, or the name of a folder below `top`, leaves the file out."""
         below = [folder for folder in file.parents if top in folder.parents]
-        return any(folder.name in _SKIPPED_FOLDERS for folder in below) or _matches(
-            self._excludes_in(file.parent), file, False
+        return any(folder.name in _SKIPPED_FOLDERS for folder in below) or covers(
+            self._excludes_in(file.parent), file
         )
 
     def is_git_ignored(self, file: Path) -> bool:
-        return _matches(self._ignores_in(file.parent), file, False)
+        answer = self._ask_git(file.parent)
+        if isinstance(answer, frozenset):
+            return not answer.isdisjoint(map(str, (file, *file.parents)))
+        return covers(self._ignores_in(file.parent), file)
 
     def walk(
-        self, top: Path, *, deep: bool = True, unreadable: Callable[[Path, OSError], None] | None = None
+        self, top: Path, *, deep: bool = True, notify: Callable[[Notice], None] = lambda notice: None
     ) -> Iterator[Path]:
         """The scripts and notebooks under `top`. Links to folders are not followed, as in git."""
+        # Whoever names a left-out folder wants it checked.
+        above = [] if self._repository(top) == top else self._ignores_in(top.parent)
+        lifted = [globs for globs in above if _leaves_out(globs, top)]
+        overruled = lifted + [globs for globs in self._excludes_in(top.parent) if _leaves_out(globs, top)]
+        is_lifted = bool(lifted) or self.is_git_ignored(top)
 
         def applicable(globs: list[Globs]) -> list[Globs]:
-            # Whoever names a left-out folder wants it checked.
             return [each for each in globs if each not in overruled]
 
-        above = [*self._ignores_in(top.parent), *self._excludes_in(top.parent)]
-        overruled = [globs for globs in above if globs.verdict(top, folder=True)]
+        def is_ignored(folder: Path, path: str, is_folder: bool) -> bool:
+            repository = self._repository(folder)
+            answer = None if is_lifted and repository == self._repository(top) else self._ask_git(folder)
+            if isinstance(answer, frozenset):
+                return path in answer
+            ignored = matches(applicable(self._ignores_in(folder)), path, is_folder)
+            if ignored and answer and repository and _may_track_files(repository):
+                notify(Notice(str(repository), f"{answer}, so .gitignore leaves out tracked files too"))
+            return ignored
+
         pending = [top]
         while pending:
             folder = pending.pop()
             try:
                 entries = list(os.scandir(folder))
             except OSError as error:
-                if unreadable:
-                    unreadable(folder, error)
+                notify(Notice(str(folder), f"cannot be listed: {error.strerror}", fatal=True))
                 continue
             if folder != top and any(entry.name in _ENVIRONMENT_MARKS for entry in entries):
                 continue
-            ignores, excludes = applicable(self._ignores_in(folder)), applicable(self._excludes_in(folder))
+            excludes = applicable(self._excludes_in(folder))
             for entry in entries:
                 is_folder = entry.is_dir(follow_symlinks=False)
                 wanted = deep and entry.name not in _SKIPPED_FOLDERS if is_folder else _is_source(entry.name)
-                if not wanted or any(_matches(globs, entry.path, is_folder) for globs in (excludes, ignores)):
+                if not wanted or matches(excludes, entry.path, is_folder):
+                    continue
+                if is_ignored(folder, entry.path, is_folder):
                     continue
                 if is_folder:
                     pending.append(folder / entry.name)
                 else:
                     yield folder / entry.name
+
+    def _repository(self, folder: Path) -> Path | None:
+        """The root of the repository, submodule or worktree that holds the folder."""
+        if folder not in self._repositories:
+            roots = self.roots(folder)
+            self._repositories[folder] = roots[-1] if roots and os.path.exists(roots[-1] / ".git") else None
+        return self._repositories[folder]
+
+    def _ask_git(self, folder: Path) -> frozenset[str] | GitError | None:
+        """What git ignores in the folder's repository, or why it cannot say. None outside a repository."""
+        if (root := self._repository(folder)) is None:
+            return None
+        if root not in self._answers:
+            try:
+                self._answers[root] = ignored_by_git(root)
+            except GitError as error:
+                self._answers[root] = error
+        return self._answers[root]
 
     def _excludes_in(self, folder: Path) -> list[Globs]:
         settings = self.settings(folder)
@@ -138,11 +176,15 @@ def _is_source(name: str) -> bool:
     return name.endswith(SUFFIXES) and not name.startswith(("._", ".#"))
 
 
-def _matches(nearest_first: Sequence[Globs], path: str | Path, is_folder: bool) -> bool:
-    for globs in nearest_first:
-        if (verdict := globs.verdict(path, folder=is_folder)) is not None:
-            return verdict
-    return False
+def _leaves_out(globs: Globs, folder: Path) -> bool:
+    """Whether the patterns match the folder, or any script and notebook in it whatever its name."""
+    return folder not in (globs.base, *globs.base.parents) and all(
+        covers([globs], folder / f"?{suffix}") for suffix in SUFFIXES
+    )
+
+
+def _may_track_files(repository: Path) -> bool:
+    return os.path.isfile(repository / ".git") or os.path.isfile(repository / ".git" / "index")
 
 
 def _read_ignore_file(folder: Path, name: str) -> list[Globs]:

@@ -11,6 +11,8 @@ from mlmistakes_lint.project.discovery import CACHE_FOLDER, Discovery, is_shared
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.sources.source import Source
 
+_NOTHING_FOUND = "no script or notebook was found, apart from any that are excluded or ignored by git"
+
 
 class Workspace:
     """Finds the files that the named paths stand for, and the project of each.
@@ -40,21 +42,21 @@ class Workspace:
         self._walks: dict[Path, list[Path]] = {}
 
     def named_files(self, force_exclude: bool) -> tuple[list[Path], list[Notice]]:
-        """The files to check, and the folders that could not be listed."""
+        """The files to check, and what there is to say about the search."""
         files: set[Path] = set()
         notices: list[Notice] = []
-
-        def unreadable(folder: Path, error: OSError) -> None:
-            notices.append(Notice(str(folder), f"cannot be listed: {error.strerror}", fatal=True))
-
+        found_any = False
         for path in self.paths:
             project = self.project_of(path)
             found = [path]
             if path in self._folders:
-                found = self._walks[path] = list(self.discovery.walk(path, unreadable=unreadable))
+                found = self._walks[path] = list(self.discovery.walk(path, notify=notices.append))
+            found_any = found_any or bool(found)
             if force_exclude or project.settings.force_exclude:
                 found = [file for file in found if not self.discovery.is_excluded(file, project.root)]
             files.update(found)
+        if not found_any and not any(notice.fatal for notice in notices):
+            notices += [Notice(str(path), _NOTHING_FOUND, fatal=True) for path in self.paths]
         return sorted(files, key=str), notices
 
     def is_left_out(self, file: Path) -> bool:
@@ -72,6 +74,10 @@ class Workspace:
     def outermost_project(self, folder: Path) -> Project:
         """The largest project that can import the files in a folder."""
         return self._project(self._roots(folder)[-1])
+
+    def leads_outside(self, path: Path) -> bool:
+        """Whether a link takes this path out of the largest project around it."""
+        return not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self._roots(path.parent)[-1]))
 
     def flush(self) -> None:
         for project in self._by_root.values():

@@ -6,6 +6,7 @@ from typing import TextIO
 
 from mlmistakes_lint.report.screen import LEVEL_COLOURS, Line, Screen, with_code
 from mlmistakes_lint.rule import Rule
+from mlmistakes_lint.runner.registry import UNUSED_SUPPRESSION
 
 
 def prose(text: str) -> str:
@@ -32,7 +33,9 @@ def write_rule_list(rules: Sequence[type[Rule]], stream: TextIO) -> None:
 
 def _traits(rule: type[Rule]) -> str:
     traits: list[str] = [rule.level]
-    if rule.level == "note":
+    if rule.name == UNUSED_SUPPRESSION:
+        traits.append("partly off unless selected")
+    elif rule.level == "note":
         traits.append("off unless selected")
     if rule.needs_data:
         traits.append("needs `--read-data`")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mlmistakes_lint.cache.store import digest
 from mlmistakes_lint.findings import CONFIDENCES, Finding
-from mlmistakes_lint.project.globs import Globs
+from mlmistakes_lint.project.globs import Globs, covers
 from mlmistakes_lint.project.settings import Settings, SettingsError, unknown
 from mlmistakes_lint.rule import Rule
 from mlmistakes_lint.runner.options import Options
@@ -98,7 +98,7 @@ class Selection:
 
     def reports(self, finding: Finding, path: Path) -> bool:
         """Whether a finding that is located in this file is wanted."""
-        ignored = any(finding.rule in names and globs.verdict(path) for globs, names in self._per_file)
+        ignored = any(finding.rule in names and covers([globs], path) for globs, names in self._per_file)
         return finding.rule in self.names and finding.confidence in self._shown and not ignored
 
     def _triggers(self) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Write a piece of code without its layout."""
 
+import keyword
 import re
 
 from mlmistakes_lint.sources.parsing.lexer import tokens
@@ -7,6 +8,15 @@ from mlmistakes_lint.sources.parsing.lexer import tokens
 _LITERAL = re.compile(r"""(\w*)(\"\"\"|'''|"|')(.*)\2""", re.DOTALL)
 _QUOTE = re.compile(r"""\\*["']""")
 _GROUPS_AFTER = frozenset({"=", "return", "in", "if", "elif", "while", "import", "assert", "with"})
+_WORD = re.compile(
+    r"""(?P<prefix>\w*)"(?P<string>[^"]*)"
+    |(?P<number>(?:\d[\d_]*(?:[ ]\.(?:[ ]\d[\d_]*)?)?|\.[ ]\d[\d_]*)(?:[ ]?[eE](?:[ ][+-][ ])?\d[\d_]*)?)
+        (?P<imaginary>[ ]?[jJ])?(?!\w)
+    |\w+|\S""",
+    re.VERBOSE,
+)
+_ESCAPE = re.compile(r"\\(?:[xuU][0-9a-fA-F]+|N\{[^}]*\})")
+_BRACES = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}")
 
 
 def shortened(code: str, length: int) -> str:
@@ -51,3 +61,41 @@ def canonical(code: str) -> str:
         if words[first] == "(" and whole_side and words[last + 1 : last + 2] in ([], [":"], ["="], ["in"]):
             words[first] = words[last] = ""
     return " ".join(filter(None, words))
+
+
+def unformatted(statement: str) -> str:
+    """A `canonical` statement without what else Black and Ruff respell, for comparing it with another.
+
+    That is the form of numbers and strings, the joins between strings, and parentheses that only group.
+    """
+    words: list[str] = []
+    is_group: list[bool] = []
+    last = ""
+    for match in _WORD.finditer(statement):
+        word = match[0]
+        if match["string"] is not None:
+            joined = words.pop() if last.endswith('"') else '""'
+            words.append(joined[:-1] + _contents(match["string"], match["prefix"]) + '"')
+        elif match["number"]:
+            number = re.sub("[ _]", "", match["number"])
+            words.append(
+                (number if number.isdigit() else repr(float(number))) + "j" * bool(match["imaginary"])
+            )
+        elif word == "(":
+            is_called = last in (")", "]") or (last.isidentifier() and not keyword.iskeyword(last))
+            is_group.append(not is_called)
+            words += [word] * is_called
+        elif not (word == ")" and is_group and is_group.pop()):
+            words.append(word.lower() if word[0].isdigit() else word)
+        last = word
+    return " ".join(words).rstrip(",; ")
+
+
+def _contents(text: str, prefix: str) -> str:
+    """A string's text, with each field of an f-string between NUL characters."""
+
+    def field(match: re.Match[str]) -> str:
+        return match[0][0] if match[1] is None else f"\0{unformatted(canonical(match[1]))}\0"
+
+    text = _ESCAPE.sub(lambda escape: escape[0].lower(), text).replace("\\\n", "")
+    return _BRACES.sub(field, text) if "f" in prefix or "t" in prefix else text
