@@ -64,6 +64,10 @@ class DiscardedResult(Rule):
         df["age"] = df["age"].fillna(0)
         df.to_csv("features.csv")
     """
+    local = (
+        triggers.thrown_away([*_METHODS - {"append"}, *_ON_TEXT, *_FUNCTIONS, "transform", "fit_transform"]),
+        r"^(?:np|numpy)\.append\(|\.append\(.*ignore_index|\A(?=(?s:.*)(?:DataFrame|read_))(?s:.*)\.append\(",
+    )
     triggers = (*triggers.FRAMES, ".astype(", ".reshape(", "sklearn", "np.append(", "np.delete(")
 
     def check(self, flow: Flow) -> Iterator[Problem]:

@@ -42,6 +42,10 @@ class InplaceResultAssigned(Rule):
         df = pd.read_csv("customers.csv")
         df = df.dropna()
     """
+    local = (
+        triggers.kept(r"inplace *=|\.(?:shuffle|remove|sort|append|extend|reverse|insert|update)\("),
+        r"inplace *= *True.*\) *[.\[]|\.(?:remove|sort|append|extend|reverse)\([^()]*\) *[.\[]",
+    )
     triggers = (
         *("inplace=", "inplace = True", *triggers.FRAMES, *triggers.TABLES),
         *("= random.shuffle(", "=random.shuffle(", "return random.shuffle("),

@@ -16,6 +16,7 @@ from mlmistakes_lint.api import (
     naming,
     story,
     targets,
+    triggers,
 )
 
 from .._shared.copies import is_unused_copy, keeping, subject_of
@@ -53,6 +54,7 @@ class UnassignedDrop(Rule):
         df = df.drop(columns="refund_paid")
         df.to_csv("features.csv")
     """
+    local = (triggers.thrown_away(["drop"]),)
     triggers = (".drop(",)
 
     def check(self, flow: Flow) -> Iterator[Problem]:

@@ -1,4 +1,5 @@
 import math
+import re
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
@@ -46,6 +47,7 @@ class NarrowGrid(Rule):
 
         search = GridSearchCV(RandomForestClassifier(), {"n_estimators": [10, 100, 1000]})
     """
+    local = tuple(map(re.escape, hyperparameters.TRIGGERS))
     triggers = hyperparameters.TRIGGERS
     options = {"factor": 3}  # noqa: RUF012
 

@@ -5,15 +5,27 @@ from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.interpreter.program import walk_program
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dispatch import Libraries
+from mlmistakes_lint.project.index.entries import Entries
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.sources.parsing.parse import Parsed, parse
 from mlmistakes_lint.sources.source import Source
 
 
-def trace(source: Source, project: Project, *, read_data: bool = False, parsed: Parsed | None = None) -> Flow:
-    """`parsed` is what `parse` gave for the source, if the caller has asked already."""
+def trace(
+    source: Source,
+    project: Project,
+    *,
+    read_data: bool = False,
+    parsed: Parsed | None = None,
+    entries: Entries | None = None,
+) -> Flow:
+    """`parsed` is what `parse` gave for the source, if the caller has asked already.
+
+    The functions that were walked are the flow's answer to `Entries`.
+    """
     flow = Flow(source)
-    walk_program(Walker(flow, project, Libraries()), (parsed or parse(source)).blocks)
+    body = (parsed or parse(source)).blocks
+    flow.answers[Entries] = walk_program(Walker(flow, project, Libraries()), body, entries or Entries())
     if read_data:
         flow.answers[DataFiles] = DataFiles(flow, project)
     return flow

@@ -45,6 +45,9 @@ class Rule:
     """The rule can fire only if the file, a project module that it imports, or the script that saved a
     file that it loads holds one of these pieces of text. A file that triggers no selected rule is not
     parsed. Empty: every file."""
+    local: ClassVar[tuple[str, ...]] = ()
+    """For a rule whose mistake shows in one function, whoever calls it: regular expressions, one of which
+    that function's code must match. There each statement is one line, without indentation."""
     options: ClassVar[Mapping[str, float]] = {}
     """Thresholds that users may set, with their defaults."""
     needs_data: ClassVar[bool] = False

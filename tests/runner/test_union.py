@@ -8,7 +8,7 @@ from reporting import at, finding
 
 from mlmistakes_lint.findings import Place
 from mlmistakes_lint.project.settings import Settings
-from mlmistakes_lint.runner import run, union
+from mlmistakes_lint.runner import union
 from mlmistakes_lint.runner.options import Options
 from mlmistakes_lint.runner.outcome import Outcome
 from mlmistakes_lint.runner.selection import Selection
@@ -43,15 +43,6 @@ def test_the_users_of_a_named_file_are_walked_for_its_findings_alone(place, file
     place.write({"helper.py": "risky()", "other.py": "arm()\nbad()", **files})
     assert place.found("helper.py") == ["helper.py:1 armed-call"]
     assert "other.py" not in place.walked
-
-
-def test_past_the_limit_direct_users_come_first_and_the_cut_is_told(place, monkeypatch):
-    monkeypatch.setattr(run, "MOST_USERS", 1)
-    place.write({"helper.py": "# mlmistakes: ignore-file[bad-call]", "z.py": "import helper\narm()"})
-    place.write({"a.py": "import z"})
-    result = place.check("helper.py", *UNUSED)
-    assert (place.walked, result.stdout) == (["helper.py", "z.py"], "")
-    assert result.stderr.startswith("note: only the nearest")
 
 
 def test_users_are_found_beyond_a_nested_project(place):

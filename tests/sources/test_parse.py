@@ -15,7 +15,7 @@ from mlmistakes_lint.sources.source import SourceError, source_from_cells
 def test_definitions_are_known_without_parsing():
     source = script("a\ndef f(): ?\nclass C: pass\n@d\ndef g(): pass\nasync def h(): pass\nb\n")
     found = blocks(source)
-    assert [block.defines for block in found] == [None, "f", "C", None, "h", None]
+    assert [block.defines for block in found] == [None, "f", "C", "g", "h", None]
     assert [len(block.body) for block in found] == [1, 0, 1, 1, 1, 1]
     assert not parse(source).blocks
 

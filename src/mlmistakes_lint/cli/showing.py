@@ -5,6 +5,7 @@ from pathlib import Path
 from mlmistakes_lint.cli.output import CLEAN, TROUBLE, report_stream, write_notices
 from mlmistakes_lint.findings import Notice, Report
 from mlmistakes_lint.project.discovery import absolute
+from mlmistakes_lint.project.index.entries import Entries
 from mlmistakes_lint.project.workspace import Workspace
 from mlmistakes_lint.report.flow import write_flow
 from mlmistakes_lint.runner.entry import notice_of, trace
@@ -28,7 +29,7 @@ def show_flow(file: Path, format: str, read_data: bool) -> int:
             for location, message in parsed.errors:
                 cell = "" if location.cell is None else f"cell {location.cell}, "
                 notices.append(Notice(str(path), f"{cell}line {location.region.line}: {message}", fatal=True))
-            flow = trace(source, parsed, project, selection.read_data)
+            flow = trace(source, parsed, project, selection.read_data, Entries())
         except Exception as error:
             notices.append(notice_of(path, error))
             return

@@ -10,7 +10,7 @@ from mlmistakes_lint.values.base import Value
 
 def _define(walk: Walker, name: str, value: Value) -> None:
     walk.bind(name, value)
-    if walk.frame.block.source is walk.flow.source and not walk.frame.scope.is_class:
+    if not walk.frame.scope.is_class:
         walk.defined.append(value)
 
 

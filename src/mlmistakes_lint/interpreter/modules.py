@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 import libcst as cst
 
-from mlmistakes_lint.interpreter.objects import Lazy, Module, Scope
+from mlmistakes_lint.interpreter.objects import Function, Lazy, Module, Scope
 from mlmistakes_lint.interpreter.walker import Frame, Walker, visits
 from mlmistakes_lint.sources.parsing.parse import Block, blocks
 from mlmistakes_lint.sources.positions.site import Site
@@ -18,17 +18,37 @@ def new_scope(path: Path, name: str) -> Scope:
     return Scope(names={"__name__": Const(name), "__file__": Const(PurePosixPath(path.as_posix()))})
 
 
-def run_blocks(walk: Walker, body: Sequence[Block], scope: Scope, *, lazily: bool) -> None:
-    """Run a file. `lazily` leaves its definitions unparsed until they are used."""
+class _Private(Scope):
+    """Holds a definition of a module that was put off, while it is made."""
+
+
+def is_local(function: Function) -> bool:
+    """Whether another function defines it."""
+    scope = function.scope
+    while scope.parent and (scope.is_class or isinstance(scope, _Private)):
+        scope = scope.parent
+    return scope.parent is not None
+
+
+def run_blocks(
+    walk: Walker, body: Sequence[Block], scope: Scope, *, lazily: bool
+) -> list[tuple[Block, Lazy]]:
+    """Run a file, and return the definitions that are left unparsed until they are used.
+
+    Those are the plain functions, whose definition runs no code, or with `lazily` all.
+    """
+    put_off = []
     for block in body:
-        if lazily and block.defines:
-            walk.journal.write(scope, scope.names, block.defines, _definition(walk, block, scope))
+        if block.defines and (lazily or block.is_plain_function):
+            put_off.append((block, _definition(walk, block, scope)))
+            walk.journal.write(scope, scope.names, block.defines, put_off[-1][1])
             continue
         with walk.entering(Frame(scope, block)):
             for target in block.runs:
                 _run_magic(walk, target, block.source.path.parent)
             for statement in block.body:
                 walk.run([statement])  # An exit at the top level ends a cell at most: go on.
+    return put_off
 
 
 def run_program(walk: Walker, path: Path, scope: Scope | None = None) -> None:
@@ -54,7 +74,7 @@ def _run_magic(walk: Walker, target: str, folder: Path) -> None:
 
 def _definition(walk: Walker, block: Block, scope: Scope) -> Lazy:
     def define() -> Value:
-        private = Scope(scope)
+        private = _Private(scope)
         with walk.entering(Frame(private, block), afresh=True):
             walk.run(block.body)
         return private.names.get(block.defines or "") or Ref("unparsed")

@@ -1,8 +1,6 @@
-"""Walks a file as a program, and then whatever it defines and never calls."""
+"""Walks a file from its entries: as a program, and then the functions that no call has led into."""
 
-import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mlmistakes_lint.events.calls import Call, Escaped
 from mlmistakes_lint.heuristics.testing import is_test_file
@@ -14,42 +12,67 @@ from mlmistakes_lint.interpreter import (
     statements,  # noqa: F401
 )
 from mlmistakes_lint.interpreter.calls import follow, instantiate, new_call
-from mlmistakes_lint.interpreter.modules import new_scope, run_blocks
+from mlmistakes_lint.interpreter.modules import is_local, new_scope, run_blocks
 from mlmistakes_lint.interpreter.objects import Class, Function, Module
+from mlmistakes_lint.interpreter.shared_state import forget_attributes, forget_globals
 from mlmistakes_lint.interpreter.walker import Frame, Walker
+from mlmistakes_lint.project.index.entries import Definition, Entries
 from mlmistakes_lint.sources.parsing.parse import Block
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.moment import Assumption
 
 
-def walk_program(walk: Walker, body: Sequence[Block]) -> None:
+def walk_program(walk: Walker, body: Sequence[Block], entries: Entries) -> set[Definition]:
+    """Returns the functions that were walked, in whatever file."""
     if not body:
-        return
+        return set()
     path = walk.flow.source.path
-    scope = new_scope(path, "__main__")
+    scope = new_scope(path, "__main__" if entries.program else path.stem)
     walk.modules[path] = Module(path, scope)
     walk.scripts.append(path)
     walk.frame = Frame(scope, body[0])
-    run_blocks(walk, body, scope, lazily=False)
+    put_off = run_blocks(walk, body, scope, lazily=not entries.program)
     if not is_test_file(walk.flow.source):
-        _walk_uncalled(walk)
+        wanted = entries.functions
+        outermost = {name.partition(".")[0] for name in wanted or ()}
+        for block, definition in put_off:
+            if (wanted is None or not outermost.isdisjoint(block.declares)) and block.body:
+                walk.force(definition, Site(block, block.body[0]))
+        _walk_entries(walk, wanted)
+        _walk_inner_functions(walk)
+    walked = (each for each in _defined(walk) if walk.followed[each.node] and not is_local(each))
+    return {(str(each.block.source.path), _name(each)) for each in walked}
 
 
-def _walk_uncalled(walk: Walker) -> None:
-    """Those that the file never names go first, since they may call the others."""
-    mentions: Counter[str] | None = None
-    done = 0
-    while done < len(walk.defined):
-        functions = [each for value in walk.defined[done:] for each in _functions(value, set())]
-        done = len(walk.defined)
-        waiting = [function for function in functions if not walk.followed[function.node]]
-        if len(waiting) > 1:
-            counts = mentions = mentions or Counter(re.findall(r"\w+", walk.flow.source.code))
-            waiting.sort(key=lambda function: counts[function.name] > 1)
-        for function in waiting:
+def _name(function: Function) -> str:
+    return f"{function.owner.name}.{function.name}" if function.owner else function.name
+
+
+def _walk_entries(walk: Walker, wanted: Sequence[str] | None) -> None:
+    own: dict[str, list[Function]] = {}
+    for function in _defined(walk):
+        if function.block.source is walk.flow.source and not is_local(function):
+            own.setdefault(_name(function), []).append(function)
+    for name in own if wanted is None else wanted:
+        for function in own.get(name, ()):
             if not walk.followed[function.node]:
                 _walk_alone(walk, function)
+
+
+def _walk_inner_functions(walk: Walker) -> None:
+    """What a walked function defined and never called, such as a callback. The last may call the others."""
+    done = 0
+    while done < len(walk.defined):
+        inner = [function for function in _defined(walk, done) if is_local(function)]
+        done = len(walk.defined)
+        for function in reversed(inner):
+            if not walk.followed[function.node]:
+                _walk_alone(walk, function)
+
+
+def _defined(walk: Walker, start: int = 0) -> Iterator[Function]:
+    return (function for value in walk.defined[start:] for function in _functions(value, set()))
 
 
 def _functions(value: Value, seen: set[Value]) -> list[Function]:
@@ -71,14 +94,19 @@ def _walk_alone(walk: Walker, function: Function) -> None:
         return call
 
     def run() -> None:
-        owner, receiver = function.owner, []
-        if owner and function.binding != "static":
-            receiver.append(
-                owner if function.binding == "class" else instantiate(walk, owner, unknown_call())
-            )
-        if function.name != "__init__" or not receiver:
-            result = follow(walk, function, unknown_call(*receiver))
-            walk.record(Escaped(walk.at(site), "return", [result, *receiver]))
+        forget_globals(walk, function)
+        owner = function.owner
+        receiver: list[Value] = []
+        if owner and function.binding == "class":
+            receiver.append(owner)
+        elif owner and function.binding != "static":
+            instance = instantiate(walk, owner, unknown_call())
+            if function.name == "__init__":
+                return
+            forget_attributes(walk, instance, function)
+            receiver.append(instance)
+        result = follow(walk, function, unknown_call(*receiver))
+        walk.record(Escaped(walk.at(site), "return", [result, *receiver]))
 
     walk.budget = max(walk.budget, 200)  # Its own statements are walked whatever the others have spent.
     walk.attempt([Assumption("uncalled", function, True)], run)

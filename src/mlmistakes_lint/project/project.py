@@ -79,9 +79,13 @@ class Project:
 
         `level` counts the leading dots, and `dotted` may be empty after them.
         """
-        found = self._modules.find(dotted, level, importer.parent)
+        found = self.resolve(dotted, level, importer)
         self._answers["module", dotted, level, str(importer.parent)] = found and str(found)
         return found
+
+    def resolve(self, dotted: str, level: int, importer: Path) -> Path | None:
+        """`find_module` for the index, which depends on no answer."""
+        return self._modules.find(dotted, level, importer.parent)
 
     def writers_of(self, basename: str, saving: re.Pattern[str]) -> Sequence[Path]:
         """The files with a statement that `saving` matches and that may name a file called `basename`.
@@ -150,13 +154,17 @@ class Project:
     def imported_by(self, path: Path) -> list[Path]:
         """The project's files that a file may import or `%run`, judged by its text."""
         if path not in self._imported:
-            imports, targets = self.references(path)
-            folder = path.parent
-            modules = (self._modules.find(dotted, level, folder) for dotted, level in imports)
+            modules = (self.resolve(dotted, level, path) for dotted, level in self.references(path)[0])
             found = {module for module in modules if module and module.suffix == ".py"}
-            found.update(script for target in targets for script in self._scripts(target, folder))
+            found.update(self.run_by(path))
             self._imported[path] = sorted(found - {path}, key=str)
         return self._imported[path]
+
+    def run_by(self, path: Path) -> list[Path]:
+        """The project's files that a file may `%run`."""
+        return [
+            script for target in self.references(path)[1] for script in self._scripts(target, path.parent)
+        ]
 
     def named_in(self, path: Path) -> set[str]:
         """The base names of the files that a file may load, judged by its text."""

@@ -1,8 +1,7 @@
-"""Gets the outcome of each file: from the cache, from this process or from workers."""
+"""Gets the outcome of each walk: from the cache, from this process or from workers."""
 
 import gc
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
@@ -12,9 +11,10 @@ from mlmistakes_lint.findings import Notice
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.project.workspace import Workspace
 from mlmistakes_lint.runner import workers
+from mlmistakes_lint.runner.anchors import Anchors
 from mlmistakes_lint.runner.entry import check_file
 from mlmistakes_lint.runner.options import Options
-from mlmistakes_lint.runner.outcome import Outcome, from_plain, to_plain
+from mlmistakes_lint.runner.outcome import Job, Outcome, from_plain, to_plain
 from mlmistakes_lint.runner.registry import installed
 from mlmistakes_lint.runner.selection import Selection
 from mlmistakes_lint.sources.source import Source
@@ -45,6 +45,8 @@ class Checker:
             on_disk=request.on_disk,
         )
         self._selections: dict[Path | None, Selection] = {}
+        self._anchors: dict[Project, Anchors] = {}
+        self._pool: workers.Pool[Job, Outcome] | None = None
 
     def project(self, path: Path) -> Project:
         return self.workspace.project_of(path)
@@ -55,47 +57,61 @@ class Checker:
             self._selections[settings.file] = Selection(settings, self.request.options)
         return self._selections[settings.file]
 
-    def outcomes(self, paths: Sequence[Path]) -> Iterator[tuple[Path, Outcome]]:
-        """In no particular order."""
+    def anchors(self, project: Project) -> Anchors:
+        if project not in self._anchors:
+            rules = [rule for rule, _ in self.selection(project).judges]
+            self._anchors[project] = Anchors(rules, project.settings)
+        return self._anchors[project]
+
+    def outcomes(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, Outcome]]:
+        """In no particular order. Workers that this starts last until `close`."""
         missing = []
-        for path in paths:
-            project = self.project(path)
-            plain = project.store and project.store.load(self._cache_name(path))
-            if plain and (outcome := from_plain(plain)).still_holds(project):
-                yield path, outcome
+        for job in jobs:
+            project = self.project(job.path)
+            entries, plain = (project.store and project.store.load(self._cache_name(job))) or (None, [])
+            if entries == repr(job.entries) and (outcome := from_plain(plain)).still_holds(project):
+                yield job, outcome
             else:
-                missing.append(path)
-        for path, outcome in self._fresh(missing):
-            store = self.project(path).store
+                missing.append(job)
+        for job, outcome in self._fresh(missing):
+            store = self.project(job.path).store
             if store and not outcome.failed:
-                store.save(self._cache_name(path), to_plain(outcome))
-            yield path, outcome
+                store.save(self._cache_name(job), (repr(job.entries), to_plain(outcome)))
+            yield job, outcome
 
-    def check(self, path: Path, after_parse: Callable[[], None] = lambda: None) -> Outcome:
-        project = self.project(path)
-        return check_file(path, project, self.selection(project), after_parse)
+    def close(self) -> None:
+        if self._pool:
+            self._pool.close()
+            self._pool = None
 
-    def _cache_name(self, path: Path) -> str:
-        return f"outcome {self.selection(self.project(path)).key} {path}"
+    def check(self, job: Job, after_parse: Callable[[], None] = lambda: None) -> Outcome:
+        project = self.project(job.path)
+        return check_file(job, project, self.selection(project), after_parse)
 
-    def _fresh(self, paths: Sequence[Path]) -> Iterator[tuple[Path, Outcome]]:
-        jobs = self.request.options.jobs
-        sizes = {path: self.project(path).code_size(path) or 0 for path in paths}
-        if jobs is None or sum(sizes.values()) <= _CHARACTERS_WITHOUT_WORKERS:
-            yield from ((path, workers.on_big_stack(partial(self.check, path))) for path in paths)
+    def _cache_name(self, job: Job) -> str:
+        return f"outcome {self.selection(self.project(job.path)).key} {job.round} {job.path}"
+
+    def _fresh(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, Outcome]]:
+        most = self.request.options.jobs
+        sizes = {job: self.project(job.path).code_size(job.path) or 0 for job in jobs}
+        if most and not self._pool and sum(sizes.values()) > _CHARACTERS_WITHOUT_WORKERS:
+            self._pool = self._start(most)
+        if not self._pool:
+            yield from ((job, workers.on_big_stack(partial(self.check, job))) for job in jobs)
             return
+        for job, result in self._pool.run(sorted(jobs, key=lambda job: -sizes[job])):
+            if isinstance(result, workers.Died):
+                message = f"the process that was checking it ended ({result.cause})"
+                result = Outcome(notices=(Notice(str(job.path), message, fatal=True),))
+            yield job, result
+
+    def _start(self, most: int) -> workers.Pool[Job, Outcome]:
         method = workers.start_method()
         prepare = partial(_prepare, self.request)
         if method == "fork":  # Workers inherit the imports, and the files that were read.
             load_analysis()
             prepare = partial(_in_worker, self)
-        largest_first = sorted(paths, key=lambda path: -sizes[path])
-        with closing(workers.in_workers(largest_first, prepare, jobs, method)) as results:
-            for path, result in results:
-                if isinstance(result, workers.Died):
-                    message = f"the process that was checking it ended ({result.cause})"
-                    result = Outcome(notices=(Notice(str(path), message, fatal=True),))
-                yield path, result
+        return workers.Pool(prepare, most, method)
 
 
 def load_analysis() -> None:
@@ -103,11 +119,11 @@ def load_analysis() -> None:
     import_module("mlmistakes_lint.engine")
 
 
-def _prepare(request: Request) -> Callable[[Path], Outcome]:
+def _prepare(request: Request) -> Callable[[Job], Outcome]:
     load_analysis()
     return _in_worker(Checker(request))
 
 
-def _in_worker(checker: Checker) -> Callable[[Path], Outcome]:
+def _in_worker(checker: Checker) -> Callable[[Job], Outcome]:
     """Trees hold no cycles, so the collection that follows each file need not look at them."""
     return partial(checker.check, after_parse=gc.freeze)

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlmistakes_lint.findings import LEVELS, Finding, Fix, Location, Notice, TraceStep
+from mlmistakes_lint.project.index.entries import Definition, Entries
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.rule import Problem, Rule
-from mlmistakes_lint.runner.outcome import Outcome
+from mlmistakes_lint.runner.outcome import Job, Outcome
 from mlmistakes_lint.runner.registry import SYNTAX_ERROR
 from mlmistakes_lint.runner.selection import Selection, find_rule
 from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError
@@ -20,15 +21,15 @@ if TYPE_CHECKING:
     from mlmistakes_lint.sources.parsing.parse import Parsed
 
 
-def check_file(
-    path: Path, project: Project, selection: Selection, after_parse: Callable[[], None]
-) -> Outcome:
+def check_file(job: Job, project: Project, selection: Selection, after_parse: Callable[[], None]) -> Outcome:
     """Whatever goes wrong becomes a notice. Call it on the big stack."""
+    path = job.path
+    followed: set[Definition] = set()
     findings: list[Finding] = []
     notices: list[Notice] = []
     with project.recording() as dependencies:
         try:
-            for result in _results(project.read(path), project, selection, after_parse):
+            for result in _results(job, project, selection, after_parse, followed):
                 if isinstance(result, Finding):
                     findings.append(result)
                 else:
@@ -38,7 +39,7 @@ def check_file(
         places = sorted({path, *(Path(at.location.path) for each in findings for at in each.places)})
         sources = filter(None, map(project.source, places))
         ignores = tuple(ignore for source in sources for ignore in find_ignores(source))
-    return Outcome(tuple(findings), ignores, tuple(notices), dependencies)
+    return Outcome(tuple(findings), ignores, tuple(notices), dependencies, tuple(sorted(followed)))
 
 
 def notice_of(path: Path, error: BaseException, culprit: str = "internal error") -> Notice:
@@ -61,18 +62,29 @@ def plain_finding(rule: type[Rule], message: str, location: Location) -> Finding
 
 
 def _results(
-    source: Source, project: Project, selection: Selection, after_parse: Callable[[], None]
+    job: Job,
+    project: Project,
+    selection: Selection,
+    after_parse: Callable[[], None],
+    followed: set[Definition],
 ) -> Iterator[Finding | Notice]:
+    """Adds the functions that were walked to `followed`."""
     from mlmistakes_lint.sources.parsing.parse import parse
 
-    parsed = parse(source)
+    source, entries = project.read(job.path), job.entries
+    parsed = parse(source, to_run=entries.program)
     after_parse()
     for location, message in parsed.errors:
         yield plain_finding(find_rule(SYNTAX_ERROR), message, location)
-    if not selection.judges:
+    judges = [(rule, values) for rule, values in selection.judges if rule.local or job.round is not None]
+    if not (judges and (entries.program or entries.functions)):
         return
-    flow = trace(source, parsed, project, selection.read_data)
-    for rule, thresholds in selection.judges:
+    flow = trace(source, parsed, project, selection.read_data, entries)
+    followed.update(flow.answers[Entries])
+    for block in parsed.blocks:  # What Python takes, libcst may yet refuse.
+        if block.is_parsed and (failure := block.syntax_error()):
+            yield plain_finding(find_rule(SYNTAX_ERROR), failure[1], failure[0])
+    for rule, thresholds in judges:
         try:
             yield from _findings(rule(thresholds), flow)
         except (Exception, SystemExit) as error:
@@ -80,10 +92,10 @@ def _results(
     yield from (Notice(str(source.path), message) for message in flow.notices)
 
 
-def trace(source: Source, parsed: Parsed, project: Project, read_data: bool) -> Flow:
+def trace(source: Source, parsed: Parsed, project: Project, read_data: bool, entries: Entries) -> Flow:
     from mlmistakes_lint.engine import trace as walk
 
-    return walk(source, project, read_data=read_data, parsed=parsed)
+    return walk(source, project, read_data=read_data, parsed=parsed, entries=entries)
 
 
 def _findings(rule: Rule, flow: Flow) -> Iterator[Finding]:

@@ -1,11 +1,23 @@
 """What the walk from one file gave, and its form in the cache."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from mlmistakes_lint.findings import Edit, Finding, Fix, Location, Notice, Place, Region, TraceStep
+from mlmistakes_lint.project.index.entries import Definition, Entries
 from mlmistakes_lint.project.project import Project, Query
 from mlmistakes_lint.sources.suppressions import Ignore
+
+
+class Job(NamedTuple):
+    """One walk."""
+
+    path: Path
+    entries: Entries = Entries(False, ())
+    round: int | None = 0
+    """None for the last, in which only the local rules judge."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +28,8 @@ class Outcome:
     """The comments in the file, and in the files where its findings are."""
     notices: tuple[Notice, ...] = ()
     dependencies: dict[Query, Any] = field(default_factory=dict)
+    followed: tuple[Definition, ...] = ()
+    """The functions that were walked."""
 
     @property
     def failed(self) -> bool:
@@ -30,9 +44,19 @@ class Outcome:
         return all(project.answer(query) == answer for query, answer in self.dependencies.items())
 
 
+def merged(outcomes: Sequence[Outcome]) -> Outcome:
+    """What several walks from one file gave."""
+    return Outcome(
+        tuple(finding for each in outcomes for finding in each.findings),
+        tuple(ignore for each in outcomes for ignore in each.ignores),
+        tuple(notice for each in outcomes for notice in each.notices),
+        {query: answer for each in outcomes for query, answer in each.dependencies.items()},
+    )
+
+
 def to_plain(outcome: Outcome) -> list[Any]:
     parts = (outcome.findings, outcome.ignores, outcome.notices)
-    return [*map(_plain, parts), list(outcome.dependencies.items())]
+    return [*map(_plain, parts), list(outcome.dependencies.items()), outcome.followed]
 
 
 def _plain(value: Any) -> Any:
@@ -43,7 +67,7 @@ def _plain(value: Any) -> Any:
 
 
 def from_plain(plain: list[Any]) -> Outcome:
-    findings, ignores, notices, dependencies = plain
+    findings, ignores, notices, dependencies, followed = plain
     return Outcome(
         tuple(_finding(*finding) for finding in findings),
         tuple(
@@ -52,6 +76,7 @@ def from_plain(plain: list[Any]) -> Outcome:
         ),
         tuple(Notice(*notice) for notice in notices),
         {tuple(query): answer for query, answer in dependencies},
+        tuple(map(tuple, followed)),
     )
 
 

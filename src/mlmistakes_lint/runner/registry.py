@@ -97,11 +97,20 @@ def _fault(rule: type[Rule]) -> str | None:
         return f"needs one of the levels {', '.join(LEVELS)}, not {rule.level!r}"
     if not (isinstance(rule.triggers, tuple) and all(isinstance(text, str) for text in rule.triggers)):
         return "needs a tuple of strings as `triggers`"
+    if not (isinstance(rule.local, tuple) and all(map(_is_pattern, rule.local))):
+        return "needs a tuple of regular expressions as `local`"
     if not (
         isinstance(rule.options, Mapping) and all(isinstance(n, int | float) for n in rule.options.values())
     ):
         return "needs a mapping from names to numbers as `options`"
     return None
+
+
+def _is_pattern(text: object) -> bool:
+    try:
+        return isinstance(text, str) and bool(re.compile(text))
+    except re.error:
+        return False
 
 
 def _version(packages: set[str], imported: set[str]) -> str:

@@ -2,36 +2,30 @@
 
 import copy
 import os
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import replace
 from functools import cache
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 
 from mlmistakes_lint.findings import Edit, Finding, Fix, Location, Notice, Place, Report, TraceStep
 from mlmistakes_lint.libraries.tables.files import SAVING
+from mlmistakes_lint.libraries.tables.triggers import LIBRARIES
 from mlmistakes_lint.project.index.dependents import dependents
+from mlmistakes_lint.project.index.triage import Triage
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.rule import Rule
 from mlmistakes_lint.runner import union
 from mlmistakes_lint.runner.checker import Checker, Request
 from mlmistakes_lint.runner.entry import notice_of
 from mlmistakes_lint.runner.options import Options
-from mlmistakes_lint.runner.outcome import Outcome
+from mlmistakes_lint.runner.outcome import Job, Outcome, merged
+from mlmistakes_lint.runner.plan import Plan
 from mlmistakes_lint.runner.selection import Selection
-from mlmistakes_lint.runner.triage import Triage
 from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError, source_from_bytes
 
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
-
-
-MOST_USERS = 500
-"""How many other files are walked for the sake of the named ones."""
-_TOO_MANY_USERS = (
-    f"only the nearest {MOST_USERS} files that use the named ones were followed; "
-    "a check of the whole project follows all"
-)
 
 
 class Run:
@@ -63,18 +57,33 @@ class Run:
                 entries += filter(self._needs_parse, [path])
         self.files = frozenset(readable)
         """The files that were named or found, and could be read."""
-        users = filter(self._needs_parse, dependents(workspace, readable, SAVING))
-        entries += islice(users, MOST_USERS)
-        self._follows_every_user = next(users, None) is None
-        if not self._follows_every_user:
-            self._notices.append(Notice(os.getcwd(), _TOO_MANY_USERS))
+        entries += filter(self._needs_parse, dependents(workspace, readable, SAVING))
+        self._plan = Plan(self._checker, entries, self.files)
         workspace.flush()
-        self.outcomes: dict[Path, Outcome] = {}
-        with progress(len(entries)) as advance:
-            for path, outcome in self._checker.outcomes(entries):
-                self.outcomes[path] = outcome.slimmed()
-                advance()
+        with progress(len(self._plan)) as advance:
+            self._walk({}, (), advance)
         workspace.flush()
+
+    def _walk(
+        self,
+        known: Mapping[Job, Outcome],
+        changed: Iterable[Path],
+        advance: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Carry out the plan, as far as its outcomes are not `known`, and check the syntax of `changed`."""
+        done: dict[Job, Outcome] = {}
+        with closing(self._checker):
+            for jobs in chain(self._plan.rounds(done), [list(map(Job, changed))]):
+                done.update((job, known[job]) for job in jobs if job in known)
+                for job, outcome in self._checker.outcomes([job for job in jobs if job not in done]):
+                    done[job] = outcome.slimmed()
+                    advance()
+        by_file: dict[Path, list[Outcome]] = {}
+        for job, outcome in done.items():
+            by_file.setdefault(job.path, []).append(outcome)
+        self._done = done
+        self.outcomes = {path: merged(outcomes) for path, outcomes in by_file.items()}
+        """What the walks from each file gave."""
 
     @property
     def rules(self) -> list[type[Rule]]:
@@ -97,8 +106,9 @@ class Run:
         later._checker = Checker(
             replace(request, overlays=overlays, options=replace(request.options, cache=False))
         )
-        again = {entry for path in changes for entry in self.readers(path)} | changes.keys()
-        later.outcomes = {**self.outcomes, **dict(later._checker.outcomes(sorted(again)))}
+        stale = [("source", str(path)) for path in changes]
+        known = {job: old for job, old in self._done.items() if old.dependencies.keys().isdisjoint(stale)}
+        later._walk(known, changes)
         return later
 
     def readers(self, path: Path) -> list[Path]:
@@ -113,7 +123,7 @@ class Run:
         for path in found.keys() | (comments.by_file.keys() & self.files):
             if path in self.files or not self._checker.workspace.is_left_out(path):
                 failed = self.outcomes.get(path, Outcome()).failed
-                complete = path in self.files and self._follows_every_user and not failed
+                complete = path in self.files and not failed
                 selection = self._selection(path)
                 findings += union.reported(path, found.get(path, ()), comments, selection, complete)
         return Report(len(self.files), tuple(sorted(findings, key=_position)), tuple(self._all_notices()))
@@ -141,7 +151,8 @@ class Run:
     def _needs_parse(self, path: Path) -> bool:
         project = self._checker.project(path)
         if project not in self._triages:
-            self._triages[project] = Triage(project, self._checker.selection(project).triggers)
+            triggers = self._checker.selection(project).triggers
+            self._triages[project] = Triage(project, triggers, LIBRARIES, SAVING)
         return self._triages[project].needs_parse(path)
 
     def _refusal(self, path: Path) -> Notice | None:

@@ -7,9 +7,9 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from mlmistakes_lint.sources.parsing.limits import RECURSION_LIMIT, STACK_BYTES
 
@@ -71,39 +71,48 @@ def start_method() -> str:
     return "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
 
 
-def in_workers(
-    tasks: Sequence[Task], prepare: Callable[[], Callable[[Task], Result]], jobs: int, method: str
-) -> Generator[tuple[Task, Result | Died], None, None]:
-    """Each task with its result, as they finish. A worker calls `prepare` once to get its function.
+class Pool(Generic[Task, Result]):
+    """Workers that outlast a batch of tasks. Each calls `prepare` once to get its function."""
 
-    Closing the iterator ends the workers.
-    """
-    from multiprocessing.connection import wait
+    def __init__(self, prepare: Callable[[], Callable[[Task], Result]], jobs: int, method: str) -> None:
+        self._prepare = prepare
+        self._jobs = jobs
+        self._method = method
+        self._workers: dict[Any, _Worker] = {}
 
-    waiting = deque(tasks)
-    workers: dict[Any, _Worker] = {}
-    try:
-        while waiting or workers:
-            while waiting and len(workers) < jobs:
-                with _safe_path(), _interrupts_held(method):
-                    worker = _Worker.start(prepare, method)
-                    workers[worker.pipe] = worker
-                worker.give(waiting.popleft())
-            for pipe in wait(list(workers)):
+    def run(self, tasks: Sequence[Task]) -> Iterator[tuple[Task, Result | Died]]:
+        """Each task with its result, as they finish."""
+        from multiprocessing.connection import wait
+
+        waiting, workers = deque(tasks), self._workers
+        idle = list(workers.values())
+        while waiting or len(idle) < len(workers):
+            while waiting and (idle or len(workers) < self._jobs):
+                (idle.pop() if idle else self._start()).give(waiting.popleft())
+            for pipe in wait([pipe for pipe, worker in workers.items() if worker not in idle]):
                 worker = workers[pipe]
                 task = worker.task
                 try:
                     result = worker.pipe.recv()
                 except (EOFError, OSError):
                     result = Died(worker.cause_of_death())
-                if waiting and not isinstance(result, Died):
+                if isinstance(result, Died):
+                    workers.pop(pipe).stop()
+                elif waiting:
                     worker.give(waiting.popleft())
                 else:
-                    workers.pop(pipe).stop()
+                    idle.append(worker)
                 yield task, result
-    finally:
-        for worker in workers.values():
-            worker.stop()
+
+    def close(self) -> None:
+        while self._workers:
+            self._workers.popitem()[1].stop()
+
+    def _start(self) -> "_Worker":
+        with _safe_path(), _interrupts_held(self._method):
+            worker = _Worker.start(self._prepare, self._method)
+            self._workers[worker.pipe] = worker
+        return worker
 
 
 @contextlib.contextmanager
@@ -136,7 +145,7 @@ def _interrupts_held(method: str) -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, slots=True)
 class _Worker:
     process: "BaseProcess"
     pipe: "Connection"

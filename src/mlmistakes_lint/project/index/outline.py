@@ -17,6 +17,7 @@ _RUN = re.compile(r"""run(?:(?<=%run)[ \t]|(?<=["']run)["' ])([^\n]*)""")
 _STRING = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
 _LAST_PART = re.compile(r"[/\\}]")
 _SUFFIX = re.compile(r"\.[A-Za-z]\w*\Z")
+_SCRIPT = re.compile(r"\n(?:if\b.*__main__|for |with |[\w.]++\()")
 _LONGEST_SUFFIX = 12
 _LONGEST_NAME = 255
 
@@ -45,6 +46,11 @@ def imports(code: str) -> list[Import]:
     for dotted in _IMPORT_CALL.findall(code):
         add(dotted, 0)
     return sorted(found - {Import("", 0)})
+
+
+def is_script(code: str) -> bool:
+    """Whether the top level does more than define things."""
+    return bool(_SCRIPT.search("\n" + code))
 
 
 def run_targets(code: str) -> list[str]:

@@ -1,9 +1,11 @@
 """Parse a source with libcst, a block at a time and only when a block's body is asked for."""
 
 import re
+import symtable
 import threading
+import warnings
 from collections import Counter, OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +15,7 @@ from mlmistakes_lint.findings import Location
 from mlmistakes_lint.sources.notebooks.magics import Line
 from mlmistakes_lint.sources.parsing.limits import MAX_CODE_CHARACTERS, too_deep
 from mlmistakes_lint.sources.parsing.syntax_errors import Failure, explain
-from mlmistakes_lint.sources.parsing.top_level import top_level
+from mlmistakes_lint.sources.parsing.top_level import DEFINITION, method_bodies, top_level
 from mlmistakes_lint.sources.positions.layout import Layout
 from mlmistakes_lint.sources.source import Cell, Source, SourceError
 
@@ -24,7 +26,6 @@ MOST_CACHED_CHARACTERS = 1_000_000
 
 _SIZE_OF_A_TREE = 20
 """What a tree costs besides its code, in characters."""
-_DEFINITION = re.compile(r"(?:def|class|async[ \t]+def)[ \t]+(\w+)")
 
 
 class Block:
@@ -36,9 +37,10 @@ class Block:
         self.ends_cell = lines[-1] is cell.program.lines[-1]
         self.runs: Sequence[str] = [line.run for line in lines if line.run]
         """The paths that `%run` runs before this block."""
-        definition = _DEFINITION.match(lines[0].code)
-        self.defines: str | None = definition[1] if definition else None
-        """The name, when the block is exactly one undecorated `def` or `class`."""
+        definition = _definition(lines)
+        self.defines: str | None = definition[2] if definition else None
+        """The name, when the block is exactly one `def` or `class`."""
+        self.is_plain_function = bool(definition and definition[1] != "class" and lines[0].code[0] != "@")
         self._lines = lines
         code = "".join([line.code + "\n" for line in lines])
         seen[code] += 1
@@ -53,6 +55,34 @@ class Block:
     @cached_property
     def layout(self) -> Layout:
         return Layout(self.body, self._lines)
+
+    @property
+    def declares(self) -> Collection[str]:
+        """The name that it defines, and those of the classes inside."""
+        return {self.defines or "", *re.findall(r"class[ \t]+(\w+)", self._key[-1])}
+
+    def text_of(self, cls: str, method: str) -> str:
+        """The code of a method's body."""
+        return self._methods.get((cls, method), "")
+
+    @cached_property
+    def _methods(self) -> Mapping[tuple[str, str], str]:
+        return method_bodies(self._lines)
+
+    @property
+    def is_parsed(self) -> bool:
+        return "_tree" in vars(self)
+
+    def is_surely_python(self) -> bool:
+        """Whether the running Python's own parser takes it. That is many times quicker than making a tree."""
+        if too_deep(self._lines):
+            return False
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                symtable.symtable(self._key[-1], "", "exec")
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return False
+        return True
 
     def syntax_error(self) -> tuple[Location, str] | None:
         """Raises `SourceError` if the code may be right, but cannot be parsed."""
@@ -83,8 +113,11 @@ class Parsed:
     """The first syntax error of each cell that does not."""
 
 
-def parse(source: Source) -> Parsed:
-    """Parse every cell. Raises `SourceError` past a limit of size or nesting."""
+def parse(source: Source, *, to_run: bool = True) -> Parsed:
+    """Check the syntax of every cell. Raises `SourceError` past a limit of size or nesting.
+
+    Definitions get their trees only when they are asked for, and so does all else unless it is `to_run`.
+    """
     if _too_large(source):
         raise SourceError(f"too large to check: over {MAX_CODE_CHARACTERS:,} characters of code")
     _TREES.trim()
@@ -93,7 +126,8 @@ def parse(source: Source) -> Parsed:
     seen: Counter[str] = Counter()
     for cell in source.cells:
         found = _cell_blocks(source, cell, seen)
-        if error := next(filter(None, (block.syntax_error() for block in found)), None):
+        doubted = (each for each in found if (to_run and not each.defines) or not each.is_surely_python())
+        if error := next(filter(None, (block.syntax_error() for block in doubted)), None):
             errors.append(error)
         else:
             parsed += found
@@ -117,12 +151,16 @@ def _cell_blocks(source: Source, cell: Cell, seen: Counter[str]) -> list[Block]:
     return [Block(source, cell, lines, seen) for lines in _cut(cell) if lines]
 
 
+def _definition(statement: Sequence[Line]) -> re.Match[str] | None:
+    return DEFINITION.match(next((line.code for line in statement if line.code[0] != "@"), ""))
+
+
 def _cut(cell: Cell) -> Iterator[list[Line]]:
     """Cut around each definition, before each `%run`, and wherever a block has grown long."""
     block: list[Line] = []
     defined = False
     for statement in top_level(cell.program.lines):
-        defines = bool(_DEFINITION.match(statement[0].code))
+        defines = bool(_definition(statement))
         runs = cell.runs and any(line.run for line in statement)
         if defined or defines or runs or len(block) >= BLOCK_LINES:
             yield block

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mlmistakes_lint.cache.store import digest
-from mlmistakes_lint.libraries.tables.files import SAVING
-from mlmistakes_lint.libraries.tables.triggers import LIBRARIES
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.sources.source import Source
 
@@ -14,12 +12,16 @@ _DOCSTRING = re.compile(r"""\s*r?(?:\"\"\"|''')""")
 
 
 class Triage:
-    def __init__(self, project: Project, triggers: Sequence[str]) -> None:
+    def __init__(
+        self, project: Project, triggers: Sequence[str], libraries: Sequence[str], saving: re.Pattern[str]
+    ) -> None:
+        """`libraries` is text that names a library of data, and `saving` finds statements that save."""
+        self._saving = saving
         self._project = project
         self._triggers = triggers
         # A method of that name may be anything's, unless the program also names a library of data.
         methods = [trigger for trigger in triggers if trigger.startswith(".")]
-        self._in_modules = sorted({*triggers, *(LIBRARIES if methods else ())}.difference(methods))
+        self._in_modules = sorted({*triggers, *(libraries if methods else ())}.difference(methods))
         self._kind = f"triggers {digest(triggers)}"
         self._known: dict[Path, bool] = {}
 
@@ -31,7 +33,9 @@ class Triage:
             if self._imports_trigger(script):
                 return True
             names = self._project.named_in(script)
-            writers = {writer for name in names for writer in self._project.writers(SAVING).get(name, ())}
+            writers = {
+                writer for name in names for writer in self._project.writers(self._saving).get(name, ())
+            }
             scripts += writers - seen
             seen |= writers
         return False

@@ -1,0 +1,127 @@
+"""A file's definitions and the names that each of them uses, read from its text without a parse."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from mlmistakes_lint.sources.source import Source
+
+Kind = Literal["top", "function", "class", "variable"]
+Rate = Callable[[str, Collection[str]], int]
+"""Gives the bits that some code earns, from its text and its dotted words."""
+
+TOP = ""
+"""The name of the code that lies outside all definitions."""
+OWN = ("self", "cls", "super")
+"""How a method names its own class."""
+
+_DEFINITION = re.compile(r"(?:async\s+)?(def|class)\s+(\w+)")
+_IMPORT = re.compile(r"\s*(?:from\b\s*(\.*)\s*([\w.]*?)\s*)?\bimport\b(.*)", re.DOTALL)
+_ALIAS = re.compile(r"#[^\n]*|([\w.]+|\*)(?:[\s\\]+as[\s\\]+(\w+))?")
+_VARIABLE = re.compile(r"(\w+)\s*(?::[^=]+)?=(?!=)")
+_WORD = re.compile(r"\.?[^\W\d][\w.]*\(?")
+_DEFAULT = re.compile(r"=\s*([\w.]+\(?)")
+_SUPER = re.compile(r"super\([\w, ]*\)")
+_DOCSTRING = ('"""', "'''", 'r"""', "r'''")
+
+
+class Symbol(NamedTuple):
+    name: str
+    """A method's is `Class.method`. What a function defines is a part of that function."""
+    kind: Kind
+    bits: int
+    uses: list[str]
+    """The dotted names in it that may stand for the project's code; a call's ends with `(`."""
+
+
+class Binding(NamedTuple):
+    """A name that an import binds, or `*`."""
+
+    name: str
+    module: str
+    level: int
+    member: str
+    """Empty where the name stands for the module itself."""
+
+
+@dataclass(slots=True)
+class _Draft:
+    kind: Kind
+    lines: list[str] = field(default_factory=list)
+    headers: list[str] = field(default_factory=list)
+
+
+def symbols(source: Source, rate: Rate) -> tuple[list[Symbol], list[Binding]]:
+    """Definitions of one name count as one, and an import holds for the whole file."""
+    drafts, bindings = _drafts(source)
+    renamed = {each.name: each.member for each in bindings if each.member not in ("", each.name)}
+    known = {*drafts, *OWN, *(each.name for each in bindings)}
+    any_name = "*" in known or any(cell.runs for cell in source.cells)
+    found = []
+    for name, draft in drafts.items():
+        code = "\n".join(draft.lines)
+        words = set(_WORD.findall(_SUPER.sub("super", code)))
+        words.update(*map(_DEFAULT.findall, draft.headers))
+        uses = sorted(word for word in words if _head(word) in known or (any_name and word[0] != "."))
+        words.update([renamed[_head(word)] + "(" for word in uses if _head(word) in renamed])
+        found.append(Symbol(name, draft.kind, rate("\n".join([*draft.headers, code]), words), uses))
+    return found, bindings
+
+
+def _head(word: str) -> str:
+    return word.partition(".")[0].removesuffix("(")
+
+
+def _drafts(source: Source) -> tuple[dict[str, _Draft], list[Binding]]:
+    """Each logical line, on one line of text, under the definition that holds it."""
+    top = _Draft("top")
+    drafts = {TOP: top}
+    bindings: list[Binding] = []
+    for cell in source.cells:
+        around: list[tuple[int, str, _Draft]] = []
+        decorators: list[str] = []
+        for line in cell.program.lines:
+            width = len(line.indent)
+            code = line.code[width:]
+            while around and around[-1][0] >= width:
+                around.pop()
+            if code.startswith(("import", "from")):
+                parts = [(part, _IMPORT.match(part)) for part in code.split(";")]
+                bindings += [each for _, match in parts if match for each in _bindings(match)]
+                code = ";".join(part for part, match in parts if not match)
+            if not code or code.startswith(_DOCSTRING):
+                continue
+            code = code.replace("\n", " ")
+            _, owner, draft = around[-1] if around else (0, TOP, top)
+            if draft.kind == "function":
+                draft.lines.append(code)
+            elif code[0] == "@":
+                decorators.append(code)
+            elif definition := _DEFINITION.match(code):
+                is_class = definition[1] == "class"
+                name = f"{owner}.{definition[2]}" if owner and not is_class else definition[2]
+                draft = drafts.setdefault(name, _Draft("class" if is_class else "function"))
+                around.append((width, name, draft))
+                rest = code[definition.end() :]
+                (draft.headers if rest.rstrip().endswith(":") and not is_class else draft.lines).append(rest)
+                draft.lines += decorators
+                decorators = []
+            elif draft is top and (variable := _VARIABLE.match(code)):
+                drafts.setdefault(variable[1], _Draft("variable")).lines.append(code)
+                if "(" in code:  # A plain table of functions or classes runs none of them.
+                    top.lines.append(code)
+            else:
+                draft.lines.append(code)
+    return drafts, bindings
+
+
+def _bindings(statement: re.Match[str]) -> Iterator[Binding]:
+    dots, package, names = statement.groups()
+    aliases: Sequence[tuple[str, str]] = [each for each in _ALIAS.findall(names) if each[0]]
+    for name, alias in aliases:
+        if dots is not None:
+            yield Binding(alias or name, package, len(dots), name)
+        else:
+            module = name if alias else _head(name)
+            yield Binding(alias or module, module, 0, "")
