@@ -5,6 +5,7 @@ import sys
 
 
 def main() -> None:
+    sys.stderr = sys.stderr or open(os.devnull, "w", errors="replace")  # noqa: SIM115 (None if closed)
     try:
         from mlmistakes_lint import cli
 

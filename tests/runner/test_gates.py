@@ -104,6 +104,13 @@ def test_a_closed_standard_output_gives_no_traceback(place, arguments):
     assert closed.stderr == (b"" if "--help" in arguments else said)
 
 
+def test_a_closed_standard_error_costs_no_report(place):
+    place.write({"a.py": BAD})
+    command = ["sh", "-c", '"$@" 2>&-', "sh", sys.executable, "-m", "mlmistakes_lint", "check"]
+    result = subprocess.run(command, capture_output=True)
+    assert (result.returncode, b"bad-call" in result.stdout) == (1, True)
+
+
 def test_an_interrupt_during_start_up_gives_no_traceback(place):
     (place.site / "click.py").write_text("raise KeyboardInterrupt")
     result = subprocess.run([sys.executable, "-m", "mlmistakes_lint", "check"], capture_output=True)

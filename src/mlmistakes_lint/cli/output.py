@@ -80,7 +80,7 @@ def report_stream(file: Path | None, *, to_stderr: bool = False) -> Iterator[Tex
             return
         stream = sys.stderr if to_stderr else sys.stdout
         if stream is None:
-            raise OSError(errno.EBADF, f"standard {'error' if to_stderr else 'output'} is closed")
+            raise OSError(errno.EBADF, "standard output is closed")
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
         yield stream
