@@ -2,7 +2,6 @@ import re
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
-    Alternative,
     Call,
     Event,
     Fix,
@@ -63,7 +62,7 @@ class AucOnLabels(Rule):
                 continue
             given = call.arg_site(1, *metrics.PREDICTION_KEYWORDS)
             source = _made_hard(predicted) or _counted_as_labels(flow, score, given)
-            if source is None or is_a_trial(call) or predicted.marks(Alternative):
+            if source is None or is_a_trial(call):
                 continue
             own = isinstance(source, Prediction)
             repair = "`predict_proba` or `decision_function`" if own else "the scores before the threshold"

@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
-    Alternative,
     Escaped,
     Estimator,
     Fit,
@@ -137,7 +136,7 @@ def _is_a_predictor(fit: Fit) -> bool:
         return False
     if model.label.endswith("CV") or model.param("oob_score") is not None:
         return False
-    return not (looks_held_out(features.rows) or features.marks(Alternative) or features.made_of("made"))
+    return not (looks_held_out(features.rows) or features.made_of("made"))
 
 
 def _may_be_scored(flow: Flow, fit: Fit) -> bool:

@@ -2,7 +2,6 @@ from collections.abc import Hashable, Iterator
 
 from mlmistakes_lint.api import (
     Adjusted,
-    Alternative,
     Applied,
     Column,
     Const,
@@ -94,7 +93,6 @@ def _comparable(fit: Fit, prediction: Prediction) -> bool:
     return fit.can_meet(prediction) and all(
         (related or table.made_of("file", "bundled") or (table is tables[1] and _is_typed_raw(prediction)))
         and not _has_borrowed_rows(table)
-        and not table.marks(Alternative)
         and not table.marks(Prediction)
         for table in tables
     )

@@ -2,7 +2,6 @@ import re
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
-    Alternative,
     Call,
     Data,
     Fit,
@@ -84,7 +83,7 @@ class TargetTransformNotInverted(Rule):
 def _form(table: Table) -> tuple[Transform, ...] | None:
     """The changes of scale that the values are under, if that is all that was done to them."""
     form = table.columns.blended().form
-    known = form is not None and all(each.name in _SCALES for each in form) and not table.marks(Alternative)
+    known = form is not None and all(each.name in _SCALES for each in form)
     return form if known else None
 
 

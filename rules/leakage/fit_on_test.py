@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
-    Alternative,
     Applied,
     Estimator,
     Fit,
@@ -140,7 +139,7 @@ def _trains_on_test_rows(fit: Fit) -> bool:
     features = fit.features
     if features.marks(Prediction) or "calibrates" in fit.model.traits:
         return False
-    return all(map(_is_a_test_set, features.rows)) and not features.marks(Alternative)
+    return all(map(_is_a_test_set, features.rows))
 
 
 def _is_a_test_set(part: Part) -> bool:

@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
-    Alternative,
     Cut,
     Fit,
     Flow,
@@ -85,9 +84,7 @@ class TrainTestOverlap(Rule):
 
 def _is_a_sure_test(prediction: Prediction, fit: Fit) -> bool:
     """The prediction tests a supervised fit, and the rows of neither are a guess."""
-    if fit.labels is None or prediction.trains or not fit.can_meet(prediction):
-        return False
-    return not prediction.features.marks(Alternative) and not fit.features.marks(Alternative)
+    return fit.labels is not None and not prediction.trains
 
 
 def _broken_holdout(flow: Flow, trained: Rows, tested: Rows) -> Split | Named | None:

@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
-    Alternative,
     Call,
     Cut,
     Event,
@@ -58,7 +57,7 @@ class MisalignedRows(Rule):
     def check(self, flow: Flow) -> Iterator[Problem]:
         reported = set()
         for event, first, second, what in sorted(_pairings(flow), key=lambda pair: pair[0].time):
-            if first.marks(Alternative) or second.marks(Alternative) or not first.rows.related(second.rows):
+            if not first.rows.related(second.rows):
                 continue
             causes = (
                 _other_side(flow, first, second)

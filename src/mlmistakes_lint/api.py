@@ -63,7 +63,6 @@ from mlmistakes_lint.values.kinds import (
 )
 from mlmistakes_lint.values.marks import (
     Adjusted,
-    Alternative,
     Assigned,
     Folded,
     Gathered,
@@ -82,7 +81,6 @@ from mlmistakes_lint.values.table import Table, of_type
 __all__ = [
     "SUSPICIOUS_SCORE",
     "Adjusted",
-    "Alternative",
     "Applied",
     "Assigned",
     "Axis",

@@ -36,7 +36,13 @@ def test_json_counts_within_the_cell():
         "title": "Use `transform`",
         "edits": [{**place, "column": 15, "end_column": 28, "text": "transform"}],
     }
-    identity = {"rule": "refit", "code": "TST101", "severity": "error", "message": "Fitted again."}
+    identity = {
+        "rule": "refit",
+        "code": "TST101",
+        "confidence": "high",
+        "severity": "error",
+        "message": "Fitted again.",
+    }
     assert found == {**identity, **place, "column": 8, "end_column": 34}
     notices = [{"path": "b.py", "message": "why", "fatal": True}]
     assert document == {"files": 2, "notices": notices, "fixed": 0, "baselined": 0, "stale": 4}

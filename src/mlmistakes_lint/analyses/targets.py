@@ -4,7 +4,6 @@ from collections.abc import Hashable
 
 from mlmistakes_lint.events.models import Fit
 from mlmistakes_lint.values.columns import Column, Origin
-from mlmistakes_lint.values.marks import Alternative
 from mlmistakes_lint.values.rows import Dataset
 from mlmistakes_lint.values.table import Table
 
@@ -14,7 +13,7 @@ def targets(fit: Fit) -> list[tuple[Hashable, Column]]:
     features, labels = fit.features, fit.labels
     if labels is None or labels.columns.rest or not features.rows.same(labels.rows):
         return []
-    if features.marks(Alternative) or _is_a_record(fit, labels) or _rebuilds_its_input(fit, labels):
+    if _is_a_record(fit, labels) or _rebuilds_its_input(fit, labels):
         return []
     # `bundle["table"]["cost"]` is taken for a part of the column `table`, but that is the features' own key.
     keys = {cut.side for cut in features.rows.cuts if cut.split.method == "item"}

@@ -12,7 +12,7 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.values.columns import Column, Columns, Origin, Position
 from mlmistakes_lint.values.kinds import Data, Seq
-from mlmistakes_lint.values.marks import Alternative, Resampled, Thinned
+from mlmistakes_lint.values.marks import Resampled, Thinned
 from mlmistakes_lint.values.rows import Dataset
 from mlmistakes_lint.values.table import Table
 
@@ -56,7 +56,7 @@ def evidence(flow: Flow, table: Table) -> Evidence | None:
 
 
 def _has_plain_rows(flow: Flow, table: Table) -> bool:
-    if any(isinstance(fact, Resampled | Alternative) for fact in table.facts | table.columns.marks):
+    if any(isinstance(fact, Resampled) for fact in table.facts | table.columns.marks):
         return False
     if any(
         cut.incidental or (cut.split.method == "mask" and cut.split.respects == "unknown")

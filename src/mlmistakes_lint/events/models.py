@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.values.base import Mutable, Value
 from mlmistakes_lint.values.moment import Event, tick
+from mlmistakes_lint.values.paths import Versions
 from mlmistakes_lint.values.rows import Rows
 from mlmistakes_lint.values.table import Table
 
@@ -42,12 +43,22 @@ class Estimator(Thing):
     traits: frozenset[str] = frozenset()
     inner: tuple[Value, ...] = ()
     """The steps of a pipeline, the model of a search, the layers of a network."""
-    fit: Fit | None = None
-    learned: Learned | None = None
+    fits: Versions[Fit] = field(default_factory=Versions)
+    learnings: Versions[Learned] = field(default_factory=Versions)
+    """Like `fits`, the last on each path."""
     original: Estimator | None = None
     """What it is a clone of."""
     loaded: Site | None = None
     """Where it was read from a file that this run did not write."""
+
+    @property
+    def fit(self) -> Fit | None:
+        """Its last fit, unless that differs from path to path."""
+        return self.fits.only
+
+    @property
+    def learned(self) -> Learned | None:
+        return self.learnings.only
 
     @property
     def label(self) -> str:

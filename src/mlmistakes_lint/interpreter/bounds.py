@@ -13,4 +13,6 @@ COMPREHENSION_PASSES = 20_000
 ITEMS = 2048
 TEXT = 4096
 OPTIONS = 8
+CASES = 16
+"""The ways in which one operation is done, where several of its operands depend on branches."""
 ASSUMPTIONS = 48

@@ -7,6 +7,7 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.interpreter import bounds, folding
 from mlmistakes_lint.interpreter.calls import builtin, invoke
+from mlmistakes_lint.interpreter.conditions import as_value, is_instance, truth
 from mlmistakes_lint.interpreter.containers import any_item, element, listed, pair, reordered
 from mlmistakes_lint.interpreter.names import own_attribute
 from mlmistakes_lint.interpreter.objects import Instance, Super
@@ -125,7 +126,17 @@ def _str(walk: Walker, call: Call) -> Value | None:
     return None if isinstance(call.arg(0), Data) else folding.text(text_of(call.arg(0)))
 
 
-@builtin("isinstance issubclass callable")
+@builtin("isinstance")
+def _isinstance(walk: Walker, call: Call) -> Value | None:
+    return as_value(walk, is_instance(walk, *call.args)) if len(call.args) == 2 else None
+
+
+@builtin("bool")
+def _bool(walk: Walker, call: Call) -> Value | None:
+    return as_value(walk, truth(walk, call.args[0])) if call.args else None
+
+
+@builtin("issubclass callable")
 def _undecided(walk: Walker, call: Call) -> Value:
     return walk.number()
 

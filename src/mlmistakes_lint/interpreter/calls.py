@@ -8,12 +8,12 @@ import libcst as cst
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Estimator
 from mlmistakes_lint.interpreter import bounds
-from mlmistakes_lint.interpreter.joins import join_all
 from mlmistakes_lint.interpreter.names import own_attribute
 from mlmistakes_lint.interpreter.objects import Bound, Class, Function, Instance, Method, Scope, Super
-from mlmistakes_lint.interpreter.walker import Frame, Walker
+from mlmistakes_lint.interpreter.walker import Frame, Walker, first_undecided
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.joins import join
 from mlmistakes_lint.values.kinds import (
     HOLE,
     NONE,
@@ -33,6 +33,7 @@ Handler = Callable[[Walker, Call], Value | None]
 """Gives a call's result, or None to leave the call to whatever would handle it otherwise."""
 H = TypeVar("H", bound=Handler)
 
+_INDIFFERENT = ("builtins.isinstance", "builtins.bool", "builtins.print", "builtins.dict")
 _BUILTIN: dict[tuple[type | None, str], Handler] = {}
 
 
@@ -70,6 +71,21 @@ def _again(walk: Walker, call: Call, bound: Bound | None = None) -> Call:
     return Call(walk.at(call.site), call.name, args, kwargs, complete=call.complete, use=call.use)
 
 
+def _needs_cases(call: Call, callee: Value) -> bool:
+    """Whether an argument is one of several objects, and what the call does depends on which."""
+    indifferent = isinstance(callee, Ref) and callee.name in _INDIFFERENT
+    return not indifferent and first_undecided(call.arguments) is not None
+
+
+def _in_each_case(walk: Walker, call: Call, make: Callable[[Call], Value]) -> Value:
+    def case(arguments: Sequence[Value]) -> Value:
+        again, count = _again(walk, call), len(call.args)
+        again.args, again.kwargs = arguments[:count], dict(zip(call.kwargs, arguments[count:], strict=True))
+        return make(again)
+
+    return walk.in_each_case(call.arguments, case, call.site)
+
+
 def call_value(walk: Walker, callee: Value, call: Call) -> Value:
     callee = walk.force(callee, call.site)
     if isinstance(callee, Function):
@@ -84,7 +100,9 @@ def call_value(walk: Walker, callee: Value, call: Call) -> Value:
     if isinstance(callee, Instance):
         return call_method(walk, callee, "__call__", call)
     if isinstance(callee, Either):
-        return walk.for_each(callee.options, lambda one: call_value(walk, one, _again(walk, call)), call.site)
+        return walk.for_each(callee, lambda one: call_value(walk, one, _again(walk, call)), call.site)
+    if _needs_cases(call, callee):
+        return _in_each_case(walk, call, lambda each: call_value(walk, callee, each))
     if isinstance(callee, Ref):
         call.name = walk.semantics.canonical(callee.name)
     else:
@@ -104,8 +122,10 @@ def call_method(walk: Walker, receiver: Value, name: str, call: Call) -> Value:
         return result
     if isinstance(receiver, Either):
         return walk.for_each(
-            receiver.options, lambda one: call_method(walk, one, name, _again(walk, call)), call.site
+            receiver, lambda one: call_method(walk, one, name, _again(walk, call)), call.site
         )
+    if not isinstance(receiver, Seq | Map) and _needs_cases(call, receiver):
+        return _in_each_case(walk, call, lambda each: call_method(walk, receiver, name, each))
     call.receiver = receiver.instance if isinstance(receiver, Super) else receiver
     call.table = receiver.table if isinstance(receiver, Data) else None
     walk.record(call)
@@ -150,13 +170,17 @@ def follow(walk: Walker, function: Function, call: Call) -> Value:
         walk.contexts += function.decorators
         _bind_parameters(walk, node.params, call)
         if isinstance(node, cst.Lambda):
-            frame.returned.append(walk.evaluate(node.body))
+            frame.returned.append(((), walk.evaluate(node.body)))
         elif walk.run(node.body.body) is None or not frame.returned:
-            frame.returned.append(NONE)
+            frame.returned.append((walk.when, NONE))
     walk.running.pop()
     if frame.yielded:
         return Seq.of(frame.yielded, exact=False)
-    return join_all(frame.returned, walk.at(call.site))
+    if len(frame.returned) == 1:
+        return frame.returned[0][1]
+    outer = set(walk.when)
+    results = [(tuple(each for each in when if each not in outer), value) for when, value in frame.returned]
+    return join(results, walk.at(call.site))
 
 
 def _may_follow(walk: Walker, function: Function, call: Call) -> bool:

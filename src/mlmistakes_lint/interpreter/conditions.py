@@ -1,15 +1,18 @@
 """Decides a test, or says what a branch on it must assume."""
 
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 import libcst as cst
 
-from mlmistakes_lint.interpreter.folding import fold, is_number
-from mlmistakes_lint.interpreter.modules import dotted_name
-from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.events.models import Thing
+from mlmistakes_lint.interpreter.carried import may_be_stale
+from mlmistakes_lint.interpreter.folding import fold
+from mlmistakes_lint.interpreter.objects import Bound, Class, Function, Instance, Module
+from mlmistakes_lint.interpreter.walker import Verdict, Walker
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Map, Number, Seq, key_of
-from mlmistakes_lint.values.moment import Assumption
+from mlmistakes_lint.values.kinds import HOLE, NONE, Const, Data, Either, Map, Number, Ref, Seq, Text, key_of
+from mlmistakes_lint.values.paths import Assumption, any_of, negation
 
 COMPARISONS: dict[type, str] = {
     cst.LessThan: "<",
@@ -23,105 +26,213 @@ COMPARISONS: dict[type, str] = {
     cst.Is: "is",
     cst.IsNot: "is not",
 }
+FALSY: frozenset[Hashable] = frozenset([None, 0, "", ()])
+_NEGATIONS = {"!=": "==", "is not": "is", "not in": "in", ">=": "<", "<=": ">"}
 
 
-class Verdict(NamedTuple):
-    known: bool | None
-    if_true: tuple[Assumption, ...] = ()
-    if_false: tuple[Assumption, ...] = ()
+class Compared(NamedTuple):
+    """The subject of an assumption about two values, of which neither lists what the other may be."""
 
-    def negated(self) -> "Verdict":
-        return Verdict(None if self.known is None else not self.known, self.if_false, self.if_true)
+    symbol: str
+    left: Hashable
+    right: Hashable
 
 
 def decide(walk: Walker, test: cst.BaseExpression) -> Verdict:
     if isinstance(test, cst.UnaryOperation) and isinstance(test.operator, cst.Not):
         return decide(walk, test.expression).negated()
     if isinstance(test, cst.BooleanOperation):
-        return (
-            _both(walk, test)
-            if isinstance(test.operator, cst.And)
-            else _both(walk, test, flip=True).negated()
-        )
-    if isinstance(test, cst.Comparison) and len(test.comparisons) == 1:
-        target = test.comparisons[0]
-        left, right = walk.evaluate(test.left), walk.evaluate(target.comparator)
-        symbol = COMPARISONS[type(target.operator)]
-        result = compare(walk, symbol, left, right, test)
-        if not isinstance(result, Const) and symbol in ("==", "!=", "is", "is not"):
-            subject, other = (right, left) if isinstance(left, Const) else (left, right)
-            verdict = _supposing(walk, Assumption(_subject(subject, other), key_of(other), True))
-            return verdict if symbol in ("==", "is") else verdict.negated()
-        return truth(walk, result)
-    return truth(walk, walk.evaluate(test))
+        left, right = (lambda: decide(walk, test.left)), (lambda: decide(walk, test.right))
+        return both(walk, left, right) if isinstance(test.operator, cst.And) else either(walk, left, right)
+    value = walk.evaluate(test)
+    return truth(walk, walk.number() if may_be_stale(walk, test, value) else value)
 
 
-def _subject(subject: Value, other: Value) -> object:
-    """Two unknown things may both equal a third, so only constants exclude each other."""
-    subject_key = object() if isinstance(subject, Const) else key_of(subject)
-    return subject_key if isinstance(other, Const) else (subject_key, other)
+def both(walk: Walker, first: Callable[[], Verdict], second: Callable[[], Verdict]) -> Verdict:
+    """`first and second`."""
+    left = first()
+    if left.known is not None:
+        return second() if left.known else left
+    with walk.supposing(left.if_true):
+        right = second()
+    if right.known is not None:
+        return left if right.known else right
+    guard = left.if_true + right.if_true
+    return Verdict(None, guard, any_of([left.if_false, right.if_false]))
 
 
-def _both(walk: Walker, test: cst.BooleanOperation, *, flip: bool = False) -> Verdict:
-    """`a and b`, or with `flip`, `not a and not b`."""
-    verdicts = []
-    for operand in (test.left, test.right):
-        verdict = decide(walk, operand).negated() if flip else decide(walk, operand)
-        if verdict.known is False:
-            return verdict
-        if verdict.known is None:
-            verdicts.append(verdict)
-    if len(verdicts) < 2:
-        return verdicts[0] if verdicts else Verdict(True)
-    whole = Assumption(object(), True, True)
-    return Verdict(None, (whole, *verdicts[0].if_true, *verdicts[1].if_true), (whole.negated(),))
+def either(walk: Walker, first: Callable[[], Verdict], second: Callable[[], Verdict]) -> Verdict:
+    """`first or second`."""
+    return both(walk, lambda: first().negated(), lambda: second().negated()).negated()
 
 
 def truth(walk: Walker, value: Value) -> Verdict:
+    """Whether a value is true."""
     if isinstance(value, Const):
         return Verdict(bool(value.value))
-    if isinstance(value, Seq) and value.items.exact and value.items.values:
+    if verdict := walk.verdicts.get(value):
+        return _in_the_light_of(walk, verdict)
+    if isinstance(value, Either):
+        return _by_option(walk, value, lambda option: truth(walk, option))
+    if isinstance(value, Seq | Map):
+        exact = value.items.exact if isinstance(value, Seq) else value.exact
+        if exact and (any(value.parts()) or not walk.may_grow(value)):
+            return Verdict(any(value.parts()))
+    if isinstance(value, Thing | Function | Class | Bound | Module) or _is_plain_instance(value):
         return Verdict(True)
-    if isinstance(value, Map) and value.entries and value.exact:
+    if isinstance(value, Text) and value.pattern.strip(HOLE):
         return Verdict(True)
-    return _supposing(walk, Assumption((key_of(value), "truth"), True, True))
+    return supposing(walk, Assumption(key_of(value), FALSY, False))
 
 
-def _supposing(walk: Walker, assumption: Assumption) -> Verdict:
-    for earlier in walk.when:
-        if earlier.subject == assumption.subject and (
-            earlier == assumption or earlier.contradicts(assumption)
-        ):
-            return Verdict(earlier == assumption)
-    return Verdict(None, (assumption,), (assumption.negated(),))
+def _is_plain_instance(value: Value) -> bool:
+    return isinstance(value, Instance) and not (value.cls.find("__len__") or value.cls.find("__bool__"))
+
+
+def supposing(walk: Walker, assumption: Assumption) -> Verdict:
+    """A test that passes just if the assumption holds."""
+    return _in_the_light_of(walk, Verdict(None, (assumption,), (assumption.negated(),)))
+
+
+def _in_the_light_of(walk: Walker, verdict: Verdict) -> Verdict:
+    if walk.when and not walk.known.allows(verdict.if_true):
+        return Verdict(False)
+    return Verdict(True) if walk.when and not walk.known.allows(verdict.if_false) else verdict
+
+
+def _by_option(walk: Walker, value: Either, judge: Callable[[Value], Verdict]) -> Verdict:
+    """A test of something that differs from path to path says which of those paths was taken."""
+    verdicts = [(guard, judge(walk.force(option))) for guard, option in walk.options(value)]
+    passing = [guard + each.if_true for guard, each in verdicts if each.known is not False]
+    failing = [guard + each.if_false for guard, each in verdicts if each.known is not True]
+    if not (passing and failing):
+        return Verdict(bool(passing))
+    if_true = (*any_of(passing), *[negation(g) for g, each in verdicts if g and each.known is False])
+    if_false = (*any_of(failing), *[negation(g) for g, each in verdicts if g and each.known is True])
+    return Verdict(None, tuple(dict.fromkeys(if_true)), tuple(dict.fromkeys(if_false)))
+
+
+def as_value(walk: Walker, verdict: Verdict) -> Value:
+    """The outcome of a test, as a flag that remembers what it stands for."""
+    if verdict.known is not None:
+        return Const(verdict.known)
+    flag = walk.number()
+    walk.verdicts[flag] = verdict
+    return flag
 
 
 def compare(walk: Walker, symbol: str, left: Value, right: Value, node: cst.CSTNode) -> Value:
-    if symbol in ("is", "is not") or (symbol in ("==", "!=") and right is NONE):
-        same = None if left is NONE and walk.repeating and _is_best_so_far(node) else _identical(left, right)
-        return walk.number() if same is None else Const(same == (symbol in ("is", "==")))
-    # One pass stands for all, so a counter's first value decides nothing.
-    if is_number(left) and is_number(right) and walk.repeating:
-        return walk.number()
-    if (
-        symbol in ("in", "not in")
-        and isinstance(right, Seq | Map)
-        and not any(right.parts())
-        and walk.repeating
-    ):
-        return walk.number()
-    return fold(symbol, left, right) or walk.semantics.operate(walk, symbol, (left, right), walk.site(node))
+    """The result of a comparison. It may be a mask, if an operand is a table or is unknown."""
+    verdict = comparison(walk, symbol, left, right)
+    by_identity = symbol in ("is", "is not", "in", "not in") or right is NONE
+    plain = not any(isinstance(each, Data) for value in (left, right) for each in (value, *_options(value)))
+    if verdict.known is not None and (by_identity or plain):
+        return Const(verdict.known)
+    if symbol in ("is", "is not") or right is NONE:
+        return as_value(walk, verdict)
+    result = walk.operate(symbol, (left, right), walk.site(node))
+    if verdict.known is None and not isinstance(result, Const):
+        walk.verdicts[result] = verdict
+    return result
 
 
-def _is_best_so_far(node: cst.CSTNode) -> bool:
-    """Such a variable is None only on a loop's first pass."""
-    return isinstance(node, cst.Comparison) and "best" in dotted_name(node.left).lower()
+def _options(value: Value) -> Sequence[Value]:
+    return value.options if isinstance(value, Either) else ()
+
+
+def comparison(walk: Walker, symbol: str, left: Value, right: Value) -> Verdict:
+    """Whether a comparison holds, taking both operands for single values."""
+    if symbol in _NEGATIONS:
+        return comparison(walk, _NEGATIONS[symbol], left, right).negated()
+    if isinstance(left, Either):
+        return _by_option(walk, left, lambda option: comparison(walk, symbol, option, right))
+    if isinstance(right, Either):
+        return _by_option(walk, right, lambda option: comparison(walk, symbol, left, option))
+    if symbol == "in":
+        return _membership(walk, left, right)
+    if symbol == "is" or (symbol == "==" and right is NONE):
+        if (same := _identical(left, right)) is not None:
+            return Verdict(same)
+    elif isinstance(result := fold(symbol, left, right), Const):
+        return Verdict(bool(result.value))
+    if symbol == ">":
+        symbol, left, right = "<", right, left
+    subject, other = (right, left) if isinstance(left, Const) else (left, right)
+    if symbol != "<" and isinstance(other, Const) and not isinstance(subject, Const):
+        return _among(walk, subject, [other.value])
+    return supposing(walk, Assumption(Compared(symbol, key_of(left), key_of(right))))
+
+
+def _among(walk: Walker, subject: Value, values: Sequence[Hashable]) -> Verdict:
+    if subject in walk.verdicts and len(values) == 1 and isinstance(values[0], bool):
+        return truth(walk, subject) if values[0] else truth(walk, subject).negated()
+    return supposing(walk, Assumption(key_of(subject), frozenset(values)))
+
+
+def _membership(walk: Walker, item: Value, container: Value) -> Verdict:
+    if isinstance(container, Seq | Map) and walk.may_grow(container) and not any(container.parts()):
+        return supposing(walk, Assumption(object()))
+    if isinstance(result := fold("in", item, container), Const):
+        return Verdict(bool(result.value))
+    known = container.constants() if isinstance(container, Seq) else None
+    if isinstance(container, Map) and container.exact:
+        known = list(container.entries)
+    if known is not None:
+        return _among(walk, item, known) if known else Verdict(False)
+    # What a table or a list holds may change, and with it the answer.
+    state = container.table.columns.dropped if isinstance(container, Data) else len(list(container.parts()))
+    return supposing(walk, Assumption(Compared("in", key_of(item), (container, state))))
 
 
 def _identical(left: Value, right: Value) -> bool | None:
     if isinstance(left, Const) and isinstance(right, Const):
         return type(left.value) is type(right.value) and bool(left.value == right.value)
-    vague = isinstance(left, Either | Number) or (isinstance(left, Data) and left.kind is None)
+    vague = isinstance(left, Number | Ref) or (isinstance(left, Data) and left.unknown)
     if isinstance(right, Const) and not vague:
-        return False
+        return False if right.value is None or not isinstance(left, Data) else None
     return True if left is right else None
+
+
+def is_instance(walk: Walker, value: Value, classes: Value) -> Verdict:
+    """What `isinstance(value, classes)` gives."""
+    if isinstance(value, Either):
+        return _by_option(walk, value, lambda option: is_instance(walk, option, classes))
+    wanted = list(classes.parts()) if isinstance(classes, Seq) else [classes]
+    answers = {_is_of(walk, value, each) for each in wanted}
+    if True in answers or None not in answers:
+        return Verdict(True in answers)
+    names = frozenset(each.name if isinstance(each, Ref) else each for each in wanted)
+    return supposing(walk, Assumption(Compared("isinstance", key_of(value), names)))
+
+
+def _is_of(walk: Walker, value: Value, cls: Value) -> bool | None:
+    if isinstance(cls, Class):
+        if isinstance(value, Instance):
+            return cls in value.cls.lineage()
+        return False if isinstance(value, Const | Text | Seq | Thing | Function) else None
+    if not isinstance(cls, Ref):
+        return None
+    name = cls.name.removeprefix("builtins.")
+    if name == "object":
+        return True
+    if name == cls.name:
+        if isinstance(value, Const) and value.value is None:
+            return False
+        return walk.semantics.is_instance(value, cls.name)
+    if isinstance(value, Const):
+        kinds = {each.__name__ for each in type(value.value).__mro__}
+        return name in kinds if type(value.value).__module__ == "builtins" else False
+    if isinstance(value, Map):
+        return name == "dict"
+    if isinstance(value, Instance):
+        return any(base.name == cls.name for base in value.cls.foreign_bases())
+    if isinstance(value, Seq):
+        return None if name in ("list", "tuple", "set", "frozenset", "range") else False
+    if (
+        isinstance(value, Data)
+        and value.kind
+        and value.table.grain == "rows"
+        and not value.table.made_of("opaque")
+    ):
+        return None if name in ("list", "tuple") and value.kind == "array" else False
+    return False if isinstance(value, Thing | Function) else None

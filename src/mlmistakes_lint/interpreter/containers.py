@@ -6,14 +6,27 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.interpreter import bounds
 from mlmistakes_lint.interpreter.calls import builtin, invoke_method
 from mlmistakes_lint.interpreter.folding import is_number
-from mlmistakes_lint.interpreter.joins import join, join_all
 from mlmistakes_lint.interpreter.journal import MISSING
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Items, Map, Number, Seq, Slice, Span, key_of
+from mlmistakes_lint.values.joins import join, join_any
+from mlmistakes_lint.values.kinds import (
+    NONE,
+    Const,
+    Data,
+    Either,
+    Items,
+    Map,
+    Number,
+    Seq,
+    Slice,
+    Span,
+    key_of,
+)
 from mlmistakes_lint.values.moment import Loop
+from mlmistakes_lint.values.paths import Assumption
 
 
 def entry_key(key: Value) -> Hashable:
@@ -44,6 +57,8 @@ def listed(walk: Walker, value: Value) -> Sequence[Value] | None:
 
 def element(walk: Walker, value: Value, loop: Loop) -> Value:
     """Any one item, standing for all."""
+    if isinstance(value, Either):
+        return walk.for_each(value, lambda one: element(walk, one, loop), loop.site)
     if isinstance(value, Span):
         return Number(loop, loop=loop, consecutive=key_of(value.step) in (1, -1))
     if isinstance(value, Map):
@@ -70,7 +85,7 @@ def one_of(walk: Walker, values: Sequence[Value], site: Site) -> Value:
     """Any of these. Never a constant, which would decide branches that the other items may not."""
     if not values:
         return Data.new(site)
-    chosen = join_all(values[: bounds.OPTIONS * 2], walk.at(site))
+    chosen = join_any(values[: bounds.OPTIONS * 4], walk.at(site))
     return Data.new(site) if isinstance(chosen, Const) else chosen
 
 
@@ -88,11 +103,13 @@ def get_item(walk: Walker, owner: Value, keys: Sequence[Value], site: Site) -> V
     key = keys[0] if len(keys) == 1 else Seq.of(keys)
     if isinstance(owner, Instance) and owner.cls.find("__getitem__"):
         return invoke_method(walk, owner, "__getitem__", site, key)
+    if isinstance(owner, Map) and isinstance(key, Either):
+        return walk.for_each(key, lambda one: get_item(walk, owner, [one], site), site)
     if isinstance(owner, Map):
         return _look_up(walk, owner, key, site) or Data.new(site)
     if isinstance(owner, Seq) and len(keys) == 1 and (found := _sequence_item(walk, owner, key, site)):
         return found
-    return walk.semantics.item(walk, owner, keys, site)
+    return walk.in_each_case(keys, lambda each: walk.semantics.item(walk, owner, each, site), site)
 
 
 def _look_up(walk: Walker, mapping: Map, key: Value, site: Site) -> Value | None:
@@ -100,6 +117,9 @@ def _look_up(walk: Walker, mapping: Map, key: Value, site: Site) -> Value | None
         return found
     known = isinstance(key, Const)
     candidates = [value for name, value in mapping.entries.items() if not known or isinstance(name, Value)]
+    if mapping.exact and not known and len(candidates) > 1:
+        guarded = ((Assumption(key_of(key), frozenset([name])),) for name in mapping.entries)
+        return join(zip(guarded, candidates, strict=True), walk.at(site))
     return one_of(walk, candidates, site) if candidates else None
 
 
@@ -132,11 +152,21 @@ def set_item(walk: Walker, owner: Value, keys: Sequence[Value], value: Value, si
         else:
             extend(walk, owner, [value], exact=False)
     else:
-        walk.semantics.set_item(walk, owner, keys, value, site)
+
+        def write(each: Sequence[Value]) -> Value:
+            if isinstance(each[0], Map | Seq):
+                set_item(walk, each[0], each[2:], each[1], site)
+            else:
+                walk.semantics.set_item(walk, each[0], each[2:], each[1], site)
+            return NONE
+
+        walk.in_each_case([owner, value, *keys], write, site)
 
 
 def delete_item(walk: Walker, owner: Value, key: Value, site: Site) -> None:
-    if isinstance(owner, Map):
+    if isinstance(owner, Either):
+        walk.do_for_each(owner, lambda one: delete_item(walk, one, key, site), site)
+    elif isinstance(owner, Map):
         walk.journal.write(owner, owner.entries, entry_key(key), MISSING)
     elif isinstance(owner, Seq):
         _remove_at(walk, owner, _index(key))
@@ -275,7 +305,7 @@ def _get(walk: Walker, call: Call) -> Value | None:
     key, default = call.args[0], call.arg(1, "default") or NONE
     found = _look_up(walk, mapping, key, call.site)
     if found and entry_key(key) not in mapping.entries:
-        found = join(found, default, walk.at(call.site))
+        found = join_any([found, default], walk.at(call.site))
     if call.name == ".pop":
         delete_item(walk, mapping, key, call.site)
     elif call.name == ".setdefault" and not found:
@@ -310,3 +340,11 @@ def make_dict(walk: Walker, call: Call) -> Map:
     if not call.complete:
         made.entries[Data.new(call.site)] = Data.new(call.site)
     return made
+
+
+def loosen(walk: Walker, container: Seq | Map, site: Site) -> None:
+    """Note that code which the walk does not follow may have added to a list or a dict."""
+    if isinstance(container, Seq):
+        walk.journal.set(container, "items", container.items._replace(exact=False))
+    elif container.exact:
+        walk.journal.write(container, container.entries, Data.new(site), Data.new(site))

@@ -3,6 +3,7 @@
 import ast
 import warnings
 from collections.abc import Sequence
+from functools import partial
 
 import libcst as cst
 
@@ -10,15 +11,16 @@ from mlmistakes_lint.events.calls import Call, Use
 from mlmistakes_lint.interpreter import bounds, folding
 from mlmistakes_lint.interpreter.builtins import path_attribute
 from mlmistakes_lint.interpreter.calls import call_method, call_value, invoke, new_call
-from mlmistakes_lint.interpreter.conditions import COMPARISONS, compare, decide, truth
+from mlmistakes_lint.interpreter.carried import may_be_stale
+from mlmistakes_lint.interpreter.conditions import COMPARISONS, as_value, both, compare, decide, either, truth
 from mlmistakes_lint.interpreter.containers import any_item, entry_key, get_item, listed
-from mlmistakes_lint.interpreter.joins import join
 from mlmistakes_lint.interpreter.names import look_up, own_attribute
 from mlmistakes_lint.interpreter.objects import Bound, Function, Lazy, Method
 from mlmistakes_lint.interpreter.targets import assign, subscript_keys
 from mlmistakes_lint.interpreter.walker import Walker, visits
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.joins import join
 from mlmistakes_lint.values.kinds import (
     HOLE,
     NONE,
@@ -52,9 +54,9 @@ _KEYWORDS = {"None": NONE, "True": Const(True), "False": Const(False)}
 @visits(cst.Name)
 def _name(walk: Walker, node: cst.Name) -> Value:
     value = walk.frame.scope.names.get(node.value)
-    if value is not None and type(value) is not Lazy:
-        return value
-    return _KEYWORDS.get(node.value) or look_up(walk, node.value, walk.site(node))
+    if value is None or type(value) is Lazy:
+        value = _KEYWORDS.get(node.value) or look_up(walk, node.value, walk.site(node))
+    return walk.narrowed(value) if type(value) is Either else value
 
 
 @visits(cst.Integer, cst.Float)
@@ -155,9 +157,9 @@ def attribute(walk: Walker, owner: Value, name: str, site: Site) -> Value:
     if value := own_attribute(walk, owner, name, site):
         function = value.function if isinstance(value, Bound) else None
         is_property = isinstance(function, Function) and function.binding == "property"
-        return invoke(walk, value, site) if is_property else value
+        return invoke(walk, value, site) if is_property else walk.narrowed(value)
     if isinstance(owner, Either):
-        return walk.for_each(owner.options, lambda one: attribute(walk, one, name, site), site)
+        return walk.for_each(owner, lambda one: attribute(walk, one, name, site), site)
     if isinstance(owner, Const) and (value := path_attribute(owner, name)):
         return value
     return (
@@ -169,7 +171,7 @@ def attribute(walk: Walker, owner: Value, name: str, site: Site) -> Value:
 def _subscript(walk: Walker, node: cst.Subscript) -> Value:
     owner, keys, site = walk.evaluate(node.value), subscript_keys(walk, node), walk.site(node)
     if isinstance(owner, Either):
-        return walk.for_each(owner.options, lambda one: get_item(walk, one, keys, site), site)
+        return walk.for_each(owner, lambda one: get_item(walk, one, keys, site), site)
     return get_item(walk, owner, keys, site)
 
 
@@ -211,9 +213,7 @@ def operate(walk: Walker, operator: cst.CSTNode, left: Value, right: Value, node
     symbol = _OPERATORS.get(type(operator).__name__.removesuffix("Assign"), "^")
     if symbol == "%" and folding.is_text(left):
         _note_formatting(walk, [right, *right.parts()], node)
-    return folding.fold(symbol, left, right) or walk.semantics.operate(
-        walk, symbol, (left, right), walk.site(node)
-    )
+    return folding.fold(symbol, left, right) or walk.operate(symbol, (left, right), walk.site(node))
 
 
 @visits(cst.BinaryOperation)
@@ -228,18 +228,21 @@ def _unary(walk: Walker, node: cst.UnaryOperation) -> Value:
         return value
     if isinstance(node.operator, cst.Minus):
         negated = folding.fold("*", value, Const(-1)) if isinstance(value, Const | Number) else None
-        return negated or walk.semantics.operate(walk, "-", (value,), walk.site(node))
+        return negated or walk.operate("-", (value,), walk.site(node))
     if isinstance(node.operator, cst.Not) and not isinstance(value, Names):
-        known = truth(walk, value).known
-        return walk.number() if known is None else Const(not known)
-    return walk.semantics.operate(walk, "~", (value,), walk.site(node))
+        return as_value(walk, truth(walk, value).negated())
+    return walk.operate("~", (value,), walk.site(node))
 
 
 @visits(cst.Comparison)
 def _comparison(walk: Walker, node: cst.Comparison) -> Value:
-    left, results = walk.evaluate(node.left), []
+    def operand(written: cst.BaseExpression) -> Value:
+        value = walk.evaluate(written)
+        return walk.unknown(written) if may_be_stale(walk, written, value) else value
+
+    left, results = operand(node.left), []
     for target in node.comparisons:
-        right = walk.evaluate(target.comparator)
+        right = operand(target.comparator)
         results.append(compare(walk, COMPARISONS[type(target.operator)], left, right, node))
         left = right
     return results[0] if len(results) == 1 else walk.number()
@@ -247,14 +250,18 @@ def _comparison(walk: Walker, node: cst.Comparison) -> Value:
 
 @visits(cst.BooleanOperation)
 def _boolean(walk: Walker, node: cst.BooleanOperation) -> Value:
-    left, is_and = walk.evaluate(node.left), isinstance(node.operator, cst.And)
-    known = truth(walk, left).known
-    if known is not None:
-        return walk.evaluate(node.right) if known == is_and else left
-    right, site = walk.evaluate(node.right), walk.site(node)
+    left, is_and, site = walk.evaluate(node.left), isinstance(node.operator, cst.And), walk.site(node)
+    goes_on = truth(walk, left) if is_and else truth(walk, left).negated()
+    if goes_on.known is not None:
+        return walk.evaluate(node.right) if goes_on.known else left
+    with walk.supposing(goes_on.if_true):
+        right = walk.evaluate(node.right)
     if isinstance(left, Names) or isinstance(right, Names):
-        return walk.semantics.operate(walk, "&" if is_and else "|", (left, right), site)
-    return join(left, right, walk.at(site))
+        return walk.operate("&" if is_and else "|", (left, right), site)
+    if left in walk.verdicts or right in walk.verdicts:
+        connect = both if is_and else either
+        return as_value(walk, connect(walk, partial(truth, walk, left), partial(truth, walk, right)))
+    return join([(goes_on.if_false, left), (goes_on.if_true, right)], walk.at(site))
 
 
 @visits(cst.IfExp)

@@ -15,6 +15,7 @@ from mlmistakes_lint.interpreter.walker import Exit, Frame, Walker, visits
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import HOLE, Const, Items, Length, Map, Names, Number, Seq, Text
 from mlmistakes_lint.values.moment import Loop, tick
+from mlmistakes_lint.values.paths import cases
 
 Comprehension = cst.ListComp | cst.SetComp | cst.GeneratorExp | cst.DictComp
 
@@ -48,7 +49,9 @@ def _repeat(walk: Walker, loop: Loop, items: Sequence[Value], body: Callable[[Va
 def _for(walk: Walker, node: cst.For) -> Exit:
     iterable = walk.evaluate(node.iter)
     items = _passes(walk, iterable)
-    loop = Loop(walk.site(node), iterable, items is None, tick())
+    loop = Loop(walk.site(node), iterable, items is None, tick(), walk.when)
+    if isinstance(iterable, Seq | Map) and truth(walk, iterable).known is False:
+        return walk.run(node.orelse.body.body) if node.orelse else None
 
     def body(item: Value) -> Exit:
         assign(walk, node.target, item)
@@ -57,7 +60,8 @@ def _for(walk: Walker, node: cst.For) -> Exit:
     left = _repeat(walk, loop, items or [element(walk, iterable, loop)], body)
     if node.orelse and not left:
         otherwise = node.orelse.body.body
-        walk.branch([((), lambda: walk.run(otherwise)), ((), lambda: None)], loop.site)
+        ended, broken = cases(2)
+        walk.branch([(ended, lambda: walk.run(otherwise)), (broken, lambda: None)], loop.site)
     return left
 
 
@@ -67,7 +71,7 @@ def _while(walk: Walker, node: cst.While) -> Exit:
         decide(walk, node.test)
         return walk.run(node.body.body)
 
-    loop = Loop(walk.site(node), None, True, tick())
+    loop = Loop(walk.site(node), None, True, tick(), walk.when)
     counter = node.test.left if isinstance(node.test, cst.Comparison) else None
     counter = counter.left if isinstance(counter, cst.BinaryOperation) else counter
     if isinstance(counter, cst.Name) and is_number(walk.evaluate(counter)):
@@ -91,7 +95,7 @@ class _Collector:
         walk = self.walk
         iterable = walk.evaluate(clause.iter)
         items, known = _passes(walk, iterable), listed(walk, iterable)
-        loop = Loop(walk.site(self.node), iterable, items is None, tick())
+        loop = Loop(walk.site(self.node), iterable, items is None, tick(), walk.when)
         if known is not None and not known:
             return
         start, exact, one_pass = len(self.results), self.exact, partial(self._pass, clause)

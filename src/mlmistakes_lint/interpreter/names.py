@@ -7,7 +7,7 @@ from mlmistakes_lint.interpreter.objects import Bound, Class, Function, Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import HOLE, Data, Either, Ref, Text
+from mlmistakes_lint.values.kinds import HOLE, Data, Ref, Text
 
 _BUILTINS = {name: Ref(f"builtins.{name}") for name in dir(builtins)}
 
@@ -41,8 +41,6 @@ def own_attribute(walk: Walker, owner: Value, name: str, site: Site) -> Value | 
         return _bound(owner.instance.cls.find(name, owner.after), owner.instance, owner.instance.cls)
     if isinstance(owner, Class):
         return Text(HOLE) if name == "__name__" else _bound(owner.find(name), None, owner)
-    if isinstance(owner, Either) and all(isinstance(option, Ref | Module) for option in owner.options):
-        return own_attribute(walk, owner.options[0], name, site)
     return None
 
 

@@ -20,7 +20,7 @@ from mlmistakes_lint.project.index.entries import Definition, Entries
 from mlmistakes_lint.sources.parsing.parse import Block
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.moment import Assumption
+from mlmistakes_lint.values.paths import Assumption
 
 
 def walk_program(walk: Walker, body: Sequence[Block], entries: Entries) -> set[Definition]:
@@ -109,4 +109,4 @@ def _walk_alone(walk: Walker, function: Function) -> None:
         walk.record(Escaped(walk.at(site), "return", [result, *receiver]))
 
     walk.budget = max(walk.budget, 200)  # Its own statements are walked whatever the others have spent.
-    walk.attempt([Assumption("uncalled", function, True)], run)
+    walk.attempt([Assumption("uncalled", frozenset([function]))], run)

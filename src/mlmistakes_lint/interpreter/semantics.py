@@ -25,6 +25,9 @@ class Semantics(Protocol):
     def unbound(self, name: str, stars: Sequence[str]) -> Value | None:
         """What a name that nothing defined probably is, given the foreign modules imported with `*`."""
 
+    def is_instance(self, value: Value, dotted: str) -> bool | None:
+        """Whether a value is of a library's class; None if that is not known."""
+
     def declared(self, walk: Walker, function: Function) -> Value | None:
         """What the settings say that one of the user's functions is."""
 

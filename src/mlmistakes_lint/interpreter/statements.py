@@ -1,26 +1,21 @@
 """Runs statements."""
 
-from collections.abc import Callable
-
 import libcst as cst
 
-from mlmistakes_lint.interpreter.conditions import decide
+from mlmistakes_lint.interpreter import branches  # noqa: F401  Importing it registers its visitors.
 from mlmistakes_lint.interpreter.containers import delete_item, extend_with
 from mlmistakes_lint.interpreter.expressions import evaluate_call, operate
 from mlmistakes_lint.interpreter.folding import is_number
 from mlmistakes_lint.interpreter.journal import MISSING
 from mlmistakes_lint.interpreter.modules import dotted_name
 from mlmistakes_lint.interpreter.targets import assign, subscript_keys
-from mlmistakes_lint.interpreter.walker import Arm, Exit, Walker, visits
+from mlmistakes_lint.interpreter.walker import Exit, Walker, visits
 from mlmistakes_lint.sources.parsing.parse import Block
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Number, Seq, key_of
-from mlmistakes_lint.values.moment import Assumption
+from mlmistakes_lint.values.kinds import NONE, Data, Number, Seq
 
 _EXITS = ("exit", "quit", "sys.exit")
 _JUMPS: dict[type, Exit] = {cst.Raise: "raise", cst.Break: "break", cst.Continue: "continue"}
-_REFUTED_KEPT = 8
-"""An arm of a long `elif` chain remembers this many of the assumptions that failed before it."""
 
 
 @visits(cst.SimpleStatementLine)
@@ -96,7 +91,7 @@ def _return(walk: Walker, node: cst.Return) -> Exit:
     value = walk.evaluate(node.value) if node.value else NONE
     if isinstance(value, Data) and walk.journal.changed(value):
         value = Data(value.table, value.kind, value.picks)  # The branch's changes are about to be undone.
-    walk.frame.returned.append(value)
+    walk.frame.returned.append((walk.when, value))
     return "return"
 
 
@@ -120,48 +115,6 @@ def _declare(walk: Walker, node: cst.Global | cst.Nonlocal) -> None:
         scope.outer[name] = home or scope
 
 
-def _suite(walk: Walker, suite: cst.BaseSuite) -> Callable[[], Exit]:
-    return lambda: walk.run(suite.body)
-
-
-@visits(cst.If)
-def _if(walk: Walker, node: cst.If) -> Exit:
-    """A chain of `elif`s is one branch with many arms."""
-    arms: list[Arm] = []
-    when = walk.when
-    refuted: tuple[Assumption, ...] = ()
-    clause: cst.If | cst.Else | None = node
-    while isinstance(clause, cst.If):
-        verdict = decide(walk, clause.test)
-        if verdict.known:
-            break
-        if verdict.known is None:
-            arms.append(((*refuted, *verdict.if_true), _suite(walk, clause.body)))
-            refuted = (*refuted, *verdict.if_false)[-_REFUTED_KEPT:]
-            walk.assume(verdict.if_false)
-        clause = clause.orelse
-    walk.when = when
-    otherwise: Callable[[], Exit] = _suite(walk, clause.body) if clause else lambda: None
-    return walk.branch([*arms, (refuted, otherwise)], walk.site(node)) if arms else otherwise()
-
-
-@visits(cst.Match)
-def _match(walk: Walker, node: cst.Match) -> Exit:
-    subject = walk.evaluate(node.subject)
-    arms: list[Arm] = []
-    for case in node.cases:
-        pattern, body = case.pattern, _suite(walk, case.body)
-        value = walk.evaluate(pattern.value) if isinstance(pattern, cst.MatchValue) else None
-        if isinstance(subject, Const) and isinstance(value, Const) and not case.guard:
-            if subject.value == value.value and not arms:
-                return body()
-            continue
-        arms.append(([Assumption(key_of(subject), key_of(value) if value else case, True)], body))
-        if isinstance(pattern, cst.MatchAs) and not pattern.pattern and not case.guard:
-            return walk.branch(arms, walk.site(node))
-    return walk.branch([*arms, ((), lambda: None)], walk.site(node))
-
-
 @visits(cst.With)
 def _with(walk: Walker, node: cst.With) -> Exit:
     contexts = walk.contexts
@@ -173,22 +126,3 @@ def _with(walk: Walker, node: cst.With) -> Exit:
     left = walk.run(node.body.body)
     walk.contexts = contexts
     return left
-
-
-@visits(cst.Try, cst.TryStar)
-def _try(walk: Walker, node: cst.Try | cst.TryStar) -> Exit:
-    """Unless the body plainly raises, the handlers are walked only for their events, and then undone."""
-    *failing, succeeding = (Assumption(node, index, True) for index in range(len(node.handlers) + 1))
-    handlers = [_suite(walk, handler.body) for handler in node.handlers]
-    when = walk.when
-    walk.assume([succeeding])
-    left = walk.run(node.body.body)
-    if not left and node.orelse:
-        left = walk.run(node.orelse.body.body)
-    walk.when = when
-    if left == "raise" and handlers:
-        left = handlers[0]()
-    else:
-        for assumption, handler in zip(failing, handlers, strict=True):
-            walk.attempt([assumption], handler)
-    return (walk.run(node.finalbody.body.body) if node.finalbody else None) or left

@@ -38,7 +38,9 @@ def assign(walk: Walker, target: cst.BaseExpression, value: Value) -> None:
 
 def _set_attribute(walk: Walker, owner: Value, target: cst.Attribute, value: Value) -> None:
     name, site = target.attr.value, walk.site(target)
-    if isinstance(owner, Instance):
+    if isinstance(owner, Either):
+        walk.do_for_each(owner, lambda one: _set_attribute(walk, one, target, value), site)
+    elif isinstance(owner, Instance):
         walk.journal.write(owner, owner.attributes, name, value)
         walk.semantics.named(walk, name, value, site)
     elif isinstance(owner, Class | Module):
@@ -51,7 +53,7 @@ def _set_attribute(walk: Walker, owner: Value, target: cst.Attribute, value: Val
 def _unpack(walk: Walker, target: cst.Tuple | cst.List, value: Value) -> Sequence[Value]:
     count, site = len(target.elements), walk.site(target)
     if isinstance(value, Either):
-        value = next((one for one in value.options if len(listed(walk, one) or ()) == count), value)
+        return list(walk.for_each(value, lambda one: Seq.of(_unpack(walk, target, one)), site).parts())
     items = listed(walk, value)
     star = next((n for n, each in enumerate(target.elements) if isinstance(each, cst.StarredElement)), None)
     if items is not None and star is not None and len(items) >= count - 1:

@@ -6,17 +6,22 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from mlmistakes_lint.interpreter import bounds
-from mlmistakes_lint.interpreter.joins import join_all, join_slot
 from mlmistakes_lint.interpreter.journal import MISSING, Change, Journal, Slot
 from mlmistakes_lint.interpreter.objects import Function, Lazy, Module, Scope
 from mlmistakes_lint.sources.positions.site import Site
-from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Data, Number
-from mlmistakes_lint.values.moment import Assumption, Event, Loop, Moment, tick
+from mlmistakes_lint.values.base import Mutable, Value
+from mlmistakes_lint.values.confidence import Basis
+from mlmistakes_lint.values.joins import join, join_states
+from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Number, Seq, Text
+from mlmistakes_lint.values.moment import Event, Loop, Moment, tick
+from mlmistakes_lint.values.paths import Assumption, Guard, Knowledge, any_of
+from mlmistakes_lint.values.rows import Dataset
+from mlmistakes_lint.values.table import Table
 
 if TYPE_CHECKING:
     import libcst as cst
@@ -28,11 +33,13 @@ if TYPE_CHECKING:
 
 Exit = Literal["return", "raise", "break", "continue"] | None
 """How statements were left; None if they ran to their end."""
-Arm = tuple[Sequence[Assumption], Callable[[], Exit]]
+Arm = tuple[Guard, Callable[[], Exit]]
 E = TypeVar("E", bound=Event)
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
+_SCALARS = (Const, Number, Text)
+_SHORT = 8
 _VISITORS: dict[type, Callable[[Walker, Any], Any]] = {}
 
 
@@ -46,6 +53,17 @@ def visits(*kinds: type) -> Callable[[F], F]:
     return register
 
 
+class Verdict(NamedTuple):
+    """Whether a test passes or, if that is not known, what each outcome shows."""
+
+    known: bool | None
+    if_true: Guard = ()
+    if_false: Guard = ()
+
+    def negated(self) -> Verdict:
+        return Verdict(None if self.known is None else not self.known, self.if_false, self.if_true)
+
+
 @dataclass(eq=False)
 class Frame:
     """A running function or module."""
@@ -54,7 +72,8 @@ class Frame:
     block: Block
     function: Function | None = None
     receiver: Value | None = None
-    returned: list[Value] = field(default_factory=list)
+    returned: list[tuple[Guard, Value]] = field(default_factory=list)
+    """Each result, with all that was assumed on the way to it."""
     yielded: list[Value] = field(default_factory=list)
 
 
@@ -66,7 +85,12 @@ class Walker:
         self.project = project
         self.semantics = semantics
         self.journal = Journal()
-        self.when: tuple[Assumption, ...] = ()
+        self.when: Guard = ()
+        self.basis: Basis = ()
+        self.verdicts: dict[Value, Verdict] = {}
+        """What each stored outcome of a test stands for."""
+        self._known: tuple[Guard, Knowledge] = self.when, Knowledge(())
+        self._cases = 1
         self.loops: tuple[Loop, ...] = ()
         self.callers: tuple[Site, ...] = ()
         self.contexts: tuple[Value, ...] = ()
@@ -89,7 +113,7 @@ class Walker:
         return Site(self.frame.block, node)
 
     def at(self, site: Site) -> Moment:
-        return Moment(site, tick(), self.when, self.loops, self.callers, self.contexts)
+        return Moment(site, tick(), self.when, self.loops, self.callers, self.contexts, self.basis)
 
     def record(self, event: E) -> E:
         self.flow.events.append(event)
@@ -106,6 +130,11 @@ class Walker:
         """The innermost loop whose one walk stands for many passes."""
         return next((loop for loop in reversed(self.loops) if loop.symbolic), None)
 
+    def may_grow(self, container: Mutable) -> bool:
+        """Whether an earlier pass of an open loop may have added to a list or a dict."""
+        loop = self.repeating
+        return loop is not None and container.born < loop.born
+
     def evaluate(self, node: cst.BaseExpression) -> Value:
         visitor = _VISITORS.get(type(node))
         return visitor(self, node) if visitor else self.unknown(node)
@@ -119,12 +148,12 @@ class Walker:
                 return left
         return None
 
-    def force(self, value: Value, site: Site) -> Value:
+    def force(self, value: Value, site: Site | None = None) -> Value:
         """Make an import or a definition that was put off until its first use."""
         if type(value) is not Lazy:
             return value
         if value.value is None:
-            value.value = Data.new(site)  # What a cycle of imports sees.
+            value.value = Data.new(site) if site else NONE  # What a cycle of imports sees.
             value.value = value.make()
         return value.value
 
@@ -133,27 +162,44 @@ class Walker:
         scope = scope.outer.get(name, scope)
         self.journal.write(scope, scope.names, name, value)
 
-    def assume(self, assumptions: Sequence[Assumption]) -> None:
-        self.when = (*self.when, *assumptions)[-bounds.ASSUMPTIONS :]
+    def assume(self, guard: Guard) -> None:
+        if guard:
+            self.when = (*self.when, *guard)[-bounds.ASSUMPTIONS :]
+
+    @property
+    def known(self) -> Knowledge:
+        """What the assumptions of this path say."""
+        if self._known[0] is not self.when:
+            self._known = self.when, Knowledge(self.when)
+        return self._known[1]
+
+    @contextmanager
+    def supposing(self, guard: Guard = (), basis: Basis = ()) -> Iterator[None]:
+        """Go on under further assumptions and guesses, and keep whatever is done."""
+        saved = self.when, self.basis
+        self.assume(guard)
+        self.basis += basis
+        try:
+            yield
+        finally:
+            self.when, self.basis = saved
 
     @contextmanager
     def entering(self, frame: Frame, *, afresh: bool = False) -> Iterator[None]:
         """Run in another frame; `afresh` also leaves the open branches, loops and calls behind."""
-        saved = self.frame, self.when, self.loops, self.callers, self.contexts
+        saved = self.frame, self.when, self.loops, self.callers, self.contexts, self.basis
         self.frame = frame
         if afresh:
-            self.when, self.loops, self.callers, self.contexts = (), (), (), ()
+            self.when, self.loops, self.callers, self.contexts, self.basis = (), (), (), (), ()
         try:
             yield
         finally:
-            self.frame, self.when, self.loops, self.callers, self.contexts = saved
+            self.frame, self.when, self.loops, self.callers, self.contexts, self.basis = saved
 
-    def attempt(
-        self, assumptions: Sequence[Assumption], action: Callable[[], T]
-    ) -> tuple[T, dict[Slot, Change]]:
+    def attempt(self, guard: Sequence[Assumption], action: Callable[[], T]) -> tuple[T, dict[Slot, Change]]:
         """Do something under assumptions, then undo it. Its events stay in the record."""
         when = self.when
-        self.assume(assumptions)
+        self.assume(tuple(guard))
         self.journal.open()
         result = action()
         self.when = when
@@ -161,59 +207,114 @@ class Walker:
 
     def branch(self, arms: Sequence[Arm], site: Site) -> Exit:
         """Walk each arm from the same state, and go on with the join of those that come back."""
-        outcomes = [self.attempt(assumptions, action) for assumptions, action in arms]
-        staying = [index for index, (left, _) in enumerate(outcomes) if left is None]
+        outcomes = [(guard, *self.attempt(guard, action)) for guard, action in arms]
+        staying = [guard for guard, left, _ in outcomes if left is None]
+        if 0 < len(staying) < len(arms):
+            self.assume(any_of(staying))
+        return self.settle(outcomes, site)
+
+    def settle(self, outcomes: Sequence[tuple[Guard, Exit, dict[Slot, Change]]], site: Site) -> Exit:
+        """Go on after arms that were each attempted, and that ended and changed things as given."""
+        stays = any(left is None for _, left, _ in outcomes)
         changes = []
-        for left, changed in outcomes:
+        for guard, left, changed in outcomes:
             if left == "return":
                 lasting = self._beyond_locals(changed)
-                if lasting or not staying:
-                    changes.append(lasting)
+                if lasting or not stays:
+                    changes.append((guard, lasting))
             elif left != "raise":
-                changes.append(changed)
+                changes.append((guard, changed))
         self._merge(changes, site)
-        if len(staying) == 1:
-            self.assume(arms[staying[0]][0])
-        if staying:
-            return None
-        return next((left for left, _ in outcomes if left != "raise"), "raise")
+        exits = {left for _, left, _ in outcomes}
+        return next(left for left in (None, "continue", "break", "return", "raise") if left in exits)
 
     def _beyond_locals(self, changed: dict[Slot, Change]) -> dict[Slot, Change]:
         """The changes that outlast a `return`."""
         local_names = id(self.frame.scope.names)
         return {slot: change for slot, change in changed.items() if slot[0] != local_names}
 
-    def _merge(self, changes: Sequence[dict[Slot, Change]], site: Site) -> None:
-        """Write the join of each changed slot's values. An arm that left it alone gives its old value."""
-        written: dict[Slot, list[Change]] = {}
-        for changed in changes:
-            for slot, change in changed.items():
-                written.setdefault(slot, []).append(change)
+    def _merge(self, changes: Sequence[tuple[Guard, dict[Slot, Change]]], site: Site) -> None:
+        """Write the join of each changed slot's states. An arm that left it alone gives its old state."""
+        written = {slot: change for _, changed in changes for slot, change in changed.items()}
         at = self.at(site)
-        for (_, key), versions in written.items():
-            owner, slots, value = versions[0]
-            others = [new for _, _, new in versions[1:]]
-            if len(versions) < len(changes):
-                others.append(slots.get(key, MISSING))
-            for other in others:
-                value = join_slot(value, other, at)
-            self.journal.write(owner, slots, key, value)
+        for slot, (owner, slots, _) in written.items():
+            old = slots.get(slot[1], MISSING)
+            states = [(guard, changed[slot][2] if slot in changed else old) for guard, changed in changes]
+            bound = [each for each in states if each[1] is not MISSING]
+            self.journal.write(owner, slots, slot[1], join_states(bound, at) if bound else MISSING)
 
-    def choose(self, arms: Sequence[tuple[Sequence[Assumption], Callable[[], Value]]], site: Site) -> Value:
+    def choose(self, arms: Sequence[tuple[Guard, Callable[[], Value]]], site: Site) -> Value:
         """`branch`, for arms that give a value."""
-        results: list[Value] = []
+        outcomes = [(guard, *self.attempt(guard, compute)) for guard, compute in arms]
+        self._merge([(guard, changed) for guard, _, changed in outcomes], site)
+        return join([(guard, value) for guard, value, _ in outcomes], self.at(site))
 
-        def arm(compute: Callable[[], Value]) -> Callable[[], Exit]:
-            return lambda: results.append(compute())
+    def options(self, value: Either) -> list[tuple[Guard, Value]]:
+        """What something may be on this path."""
+        options = value.guarded()
+        return [each for each in options if not self.when or self.known.allows(each[0])] or options
 
-        self.branch([(assumptions, arm(compute)) for assumptions, compute in arms], site)
-        return join_all(results or [NONE], self.at(site))
+    def narrowed(self, value: Value) -> Value:
+        """The one thing that a value is on this path, if the path says."""
+        if type(value) is Either and self.when and len(options := self.options(value)) == 1:
+            return self.force(options[0][1])
+        return value
 
-    def for_each(self, options: Sequence[Value], compute: Callable[[Value], Value], site: Site) -> Value:
-        """Compute with each of the values that something may be."""
+    def for_each(self, value: Either, compute: Callable[[Value], Value], site: Site) -> Value:
+        """Compute with each thing that a value may be, apart from None, with which little can be done."""
+        options = self.options(value)
+        options = [each for each in options if each[1] is not NONE] or options
+        if len(options) == 1:
+            with self.supposing(options[0][0]):
+                return compute(self.force(options[0][1]))
+        if self._cases * len(options) > bounds.CASES:
+            return compute(Data(Table.of(Dataset(site, "opaque", lost="it depends on too many branches"))))
+        self._cases *= len(options)
+        result = self.choose([(guard, partial(compute, self.force(one))) for guard, one in options], site)
+        self._cases //= len(options)
+        return result
 
-        def arm(option: Value) -> tuple[Sequence[Assumption], Callable[[], Value]]:
-            return [Assumption(tuple(options), option, True)], lambda: compute(option)
+    def do_for_each(self, value: Either, action: Callable[[Value], object], site: Site) -> None:
+        """`for_each`, for an action that gives nothing."""
 
-        taken = {each.value for each in self.when if each.holds and each.subject == tuple(options)}
-        return self.choose([arm(option) for option in options if not taken or option in taken], site)
+        def compute(option: Value) -> Value:
+            action(option)
+            return NONE
+
+        self.for_each(value, compute, site)
+
+    def in_each_case(
+        self, values: Sequence[Value], compute: Callable[[Sequence[Value]], Value], site: Site
+    ) -> Value:
+        """Compute with the values, once for each thing that the tables and objects among them may be."""
+        undecided = first_undecided(values)
+        if undecided is None:
+            return compute(values)
+
+        def case(option: Value) -> Value:
+            return self.in_each_case([_with(value, undecided, option) for value in values], compute, site)
+
+        return self.for_each(undecided, case, site)
+
+    def operate(self, symbol: str, operands: Sequence[Value], site: Site) -> Value:
+        """An operation on values that are not all Python's own."""
+        return self.in_each_case(
+            operands, lambda each: self.semantics.operate(self, symbol, each, site), site
+        )
+
+
+def first_undecided(values: Iterable[Value]) -> Either | None:
+    """The first of the values, or of the items of short lists among them, that is one of several objects."""
+    for value in values:
+        items = value.items.values if type(value) is Seq and len(value.items.values) <= _SHORT else (value,)
+        for item in items:
+            if type(item) is Either and not all(isinstance(each, _SCALARS) for each in item.options):
+                return item
+    return None
+
+
+def _with(value: Value, undecided: Either, option: Value) -> Value:
+    if isinstance(value, Seq) and undecided in value.items.values:
+        values = tuple(option if item is undecided else item for item in value.items.values)
+        return Seq(value.items._replace(values=values), value.kind, value.site)
+    return option if value is undecided else value

@@ -11,6 +11,7 @@ from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Column, Columns, Marks, Origin, Transform, blend
+from mlmistakes_lint.values.joins import as_one
 from mlmistakes_lint.values.kinds import (
     NONE,
     Bundle,
@@ -40,7 +41,9 @@ def as_data(walk: Walker, value: Value | None, site: Site) -> Data:
     if isinstance(value, Bundle):
         return value.fields[0]
     if isinstance(value, Either):
-        return as_data(walk, value.options[0], site)
+        return as_one(
+            [as_data(walk, each, site) for _, each in walk.options(value) if each is not NONE], walk.at(site)
+        )
     if isinstance(value, Span) or (isinstance(value, Seq) and value.kind == "range"):
         return Data.new(site, "positions", "index")
     if isinstance(value, Seq):

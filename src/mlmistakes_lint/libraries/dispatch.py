@@ -64,7 +64,7 @@ from mlmistakes_lint.libraries.tables.splitters import SPLITTERS
 from mlmistakes_lint.libraries.unknown import unknown_call
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import Bundle, Const, Data, Names, Number, Ref, Seq, Slice, Span
+from mlmistakes_lint.values.kinds import Bundle, Const, Data, Either, Names, Number, Ref, Seq, Slice, Span
 from mlmistakes_lint.values.moment import Loop
 from mlmistakes_lint.values.table import Table
 
@@ -142,6 +142,11 @@ class Libraries:
         distinctive = name[:1].isupper() or "_" in name
         known = (f"{package}.{name}" for package in _WELL_KNOWN if f"{package}.{name}" in FUNCTIONS)
         return next(map(Ref, known), None) if distinctive else None
+
+    def is_instance(self, value: Value, dotted: str) -> bool | None:
+        if isinstance(value, Thing) and value.name == _canonical(dotted):
+            return True
+        return False if isinstance(value, Const) and self.knows(dotted) else None
 
     def declared(self, walk: Walker, function: Function) -> Value | None:
         return declared.stand_in(walk, function)
@@ -258,6 +263,10 @@ class Libraries:
 
     def named(self, walk: Walker, name: str, value: Value, site: Site) -> None:
         role = role_of(name)
+        if role and isinstance(value, Either):
+            for guard, option in walk.options(value):
+                with walk.supposing(guard):
+                    self.named(walk, name, option, site)
         data = value.fields[0] if isinstance(value, Bundle) else value
         if role and isinstance(data, Data) and data.kind != "mask" and has_rows(data.table):
             walk.record(Named(walk.at(site), name, role, data.table))

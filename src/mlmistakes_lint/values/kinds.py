@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from mlmistakes_lint.values.base import Mutable, Value
 from mlmistakes_lint.values.columns import NO_MARKS, Columns, Marks
 from mlmistakes_lint.values.moment import Loop, tick
+from mlmistakes_lint.values.paths import Guard
 from mlmistakes_lint.values.rows import Dataset, DatasetKind, Parting
 from mlmistakes_lint.values.table import Table
 
@@ -127,12 +128,16 @@ class Map(Mutable):
 
 @dataclass(eq=False)
 class Either(Value):
-    """One of several values, by a branch that the walk could not decide."""
+    """One of several values, each on the paths of its guard."""
 
     options: tuple[Value, ...]
+    guards: tuple[Guard, ...]
 
     def parts(self) -> Iterable[Value]:
         return self.options
+
+    def guarded(self) -> list[tuple[Guard, Value]]:
+        return list(zip(self.guards, self.options, strict=True))
 
 
 @dataclass(eq=False)

@@ -90,10 +90,5 @@ class Thinned(Event):
 
 
 @dataclass(eq=False, slots=True)
-class Alternative(Event):
-    """The rows are one guess: branches gave different rows, or the axes were swapped."""
-
-
-@dataclass(eq=False, slots=True)
 class Folded(Event):
     """A column was reshaped so that each run of rows became one sample."""

@@ -6,13 +6,14 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.confidence import Guess
+from mlmistakes_lint.values.moment import Event, Moment
 from mlmistakes_lint.values.sides import Interval, sides_disjoint
 
 if TYPE_CHECKING:
     from mlmistakes_lint.sources.positions.site import Site
 
-SplitMethod = Literal["holdout", "fold", "sample", "slice", "mask", "filter", "item"]
+SplitMethod = Literal["holdout", "fold", "sample", "slice", "mask", "filter", "item", "derived"]
 DatasetKind = Literal["file", "bundled", "opaque", "made", "blank", "aggregate", "positions"]
 Role = Literal["train", "validation", "test"]
 
@@ -37,6 +38,8 @@ class Dataset:
     """What its file name or its loader's arguments say that it is for."""
     load: Event | None = None
     """The call that read it."""
+    lost: str = ""
+    """Why nothing is known of the rows, where the walk gave up on them."""
 
     @property
     def loaded(self) -> bool:
@@ -174,6 +177,11 @@ class Rows(tuple[Part, ...]):
             parts.append(Part(dataset, cuts if full or cut in cuts else (*cuts, cut)))
         possible = [part for part in parts if not part.impossible] if len(parts) > 1 else parts
         return Rows(dict.fromkeys(possible or parts))
+
+    def derived(self, at: Moment, doubt: str) -> Rows:
+        """Rows that are taken to be some of these, though `doubt` is not known."""
+        guess = Guess(at.site, f"these are the same rows, or some of them; it is not known {doubt}")
+        return self.cut(object(), 1, Parting(at._replace(basis=(*at.basis, guess)), "derived"))
 
     def extended(self, cuts: Iterable[Cut]) -> Rows:
         """Apply cuts that were made on other rows, such as on the row numbers."""

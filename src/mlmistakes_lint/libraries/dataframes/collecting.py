@@ -1,12 +1,13 @@
 """Lists that a loop builds, one item for each row of a table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import takewhile
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.events.models import Prediction
 from mlmistakes_lint.heuristics.naming import measured_entity, words
+from mlmistakes_lint.interpreter.conditions import Compared
 from mlmistakes_lint.interpreter.folding import is_number
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.arithmetic import hardened, negated
@@ -19,7 +20,6 @@ from mlmistakes_lint.values.kinds import Data, Either, Number, Seq, Span, conten
 from mlmistakes_lint.values.marks import Gathered, Resampled
 from mlmistakes_lint.values.moment import Loop, Moment
 from mlmistakes_lint.values.rows import Rows
-from mlmistakes_lint.values.sides import Test
 from mlmistakes_lint.values.table import Table
 
 
@@ -87,21 +87,32 @@ def _for_its_row(walk: Walker, loop: Loop, item: Value, site: Site) -> Value:
 
 
 def _dealt(walk: Walker, loop: Loop, item: Data, site: Site) -> Data:
-    """Rows that go to one list or another by a coin, or by their number modulo some other, are split."""
+    """Rows that a test sends to one list or another are parted by it: at random, if it is a coin or their
+    number modulo some other."""
     rows = item.table.rows
-    for subject, value, holds in walk.when if item.table.grain == "row" else ():
-        tested = subject[0] if isinstance(subject, tuple) and subject else None
-        if isinstance(tested, tuple) and tested[:1] == ("%",):
-            split = Split(walk.at(site), "mask", random=True)
-            rows = rows.cut(subject, Test("==" if holds else "!=", value), split)
-        elif (
-            isinstance(tested, Data)
-            and tested.born > loop.born
-            and tested.picks
-            and tested.picks[0].split.random
-        ):
-            rows = rows.cut(*(tested if holds else negated(tested)).picks[0])
+    for assumption in walk.when if item.table.grain == "row" else ():
+        if assumption in loop.when:
+            continue
+        subject, values, holds = assumption
+        if isinstance(subject, Data) and subject.picks and subject.picks[0].split.random:
+            rows = rows.cut(*(negated(subject) if holds else subject).picks[0])
+        else:
+            random = _is_a_coin(subject, loop)
+            rows = rows.cut(
+                (subject, values),
+                int(holds),
+                Split(walk.at(site), "mask" if random else "filter", random=random),
+            )
     return item if rows is item.table.rows else Data(item.table.holding(rows), item.kind)
+
+
+def _is_a_coin(subject: Hashable, loop: Loop) -> bool:
+    if isinstance(subject, Compared):
+        return _is_a_coin(subject.left, loop) or _is_a_coin(subject.right, loop)
+    if isinstance(subject, Data):
+        return subject.born > loop.born and subject.table.made_of("made")
+    base = subject[0] if isinstance(subject, tuple) and subject else None
+    return isinstance(base, tuple) and base[:1] == ("%",)
 
 
 def _augmented(walk: Walker, items: Sequence[Value], item: Data, site: Site) -> Data:

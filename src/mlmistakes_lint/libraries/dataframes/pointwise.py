@@ -25,7 +25,7 @@ from mlmistakes_lint.libraries.tables import operations
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Transform
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Map, Pick, Ref, Seq, key_of, marks_in
-from mlmistakes_lint.values.marks import Alternative, Folded, Windowed
+from mlmistakes_lint.values.marks import Folded, Windowed
 from mlmistakes_lint.values.moment import Moment
 from mlmistakes_lint.values.sides import Test
 from mlmistakes_lint.values.table import Table
@@ -73,8 +73,11 @@ def _transpose(walk: Walker, call: Call, data: Data) -> Value:
 def transposed(data: Data, at: Moment) -> Data:
     table = data.table
     if table.rows:
-        table = table._replace(grain="row" if table.grain == "rows" else "rows")
-    return Data(table.having(table.columns.some()).knowing(Alternative(at)), data.kind)
+        table = table._replace(
+            rows=table.rows.derived(at, "which axis holds them"),
+            grain="row" if table.grain == "rows" else "rows",
+        )
+    return Data(table.having(table.columns.some()), data.kind)
 
 
 def reshaped(data: Data) -> Data:

@@ -89,8 +89,8 @@ def _forward(walk: Walker, call: Call, network: Value) -> Value | None:
     training = _trains(network) if "torch" in model.traits else call.constant(1, "training") is True
     predicted = predict(walk, call, model, features, "unknown").table
     earlier = marks_of(features, Prediction)
-    prediction = predicted.marks(Prediction)[-1]
-    walk.record(Forward(call.at, network, prediction, noisy if training else (), _has_gradients(call)))
+    for prediction in predicted.marks(Prediction):
+        walk.record(Forward(call.at, network, prediction, noisy if training else (), _has_gradients(call)))
 
     def output(value: Value) -> Value:
         column = predicted.columns.blended().marked(earlier)

@@ -15,6 +15,7 @@ from mlmistakes_lint.libraries.tables.networks import KERAS_LOSSES, TORCH_LOSSES
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Ref, Seq, marks_in
 from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.paths import Versions
 from mlmistakes_lint.values.table import Table, of_type
 
 _SCALES: dict[tuple[str, ...], Scale] = {
@@ -119,7 +120,7 @@ def learn_from(walk: Walker, call: Call, loss: Value) -> None:
         if not prediction.trains and _kept_gradients(walk, prediction):
             prediction.trains = True
             fit = Fit(prediction.at, prediction.model, prediction.features, labels, prediction.call)
-            walk.journal.set(prediction.model, "fit", walk.record(fit))
+            walk.journal.set(prediction.model, "fits", Versions.of(walk.record(fit)))
 
 
 def _recent_passes(walk: Walker, call: Call) -> list[Prediction]:

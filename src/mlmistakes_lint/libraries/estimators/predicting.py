@@ -11,8 +11,9 @@ from mlmistakes_lint.libraries.estimators.splitting import with_rows
 from mlmistakes_lint.libraries.handlers import function
 from mlmistakes_lint.libraries.tables.metrics import METRICS, PREDICTION_KEYWORDS
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.columns import Column, Columns, Transform
+from mlmistakes_lint.values.columns import Column, Columns, Transform, blend
 from mlmistakes_lint.values.kinds import Bundle, Const, Data, Seq
+from mlmistakes_lint.values.paths import Guard, Versions
 from mlmistakes_lint.values.table import Table
 
 FEATURE_KEYWORDS = ("X", "x", "data", "raw_documents", "texts", "generator", "exog", "inputs")
@@ -54,7 +55,7 @@ def _is_inputs(item: Value, items: Sequence[Value]) -> bool:
 
 def fit_model(walk: Walker, call: Call, model: Estimator, features: Table, labels: Table | None) -> Fit:
     fit = walk.record(Fit(walk.at(call.site), model, features, labels, call))
-    walk.journal.set(model, "fit", fit)
+    walk.journal.set(model, "fits", Versions.of(fit))
     return fit
 
 
@@ -71,17 +72,22 @@ def watch(walk: Walker, call: Call, fit: Fit, sets: Sequence[Examples], how: Sto
 
 
 def predict(walk: Walker, call: Call, model: Estimator, features: Table, output: Output) -> Data:
-    """Predictions are hard labels, or on the scale of the labels that the model learned."""
+    """A prediction for each fit that may be the model's last. Its values are hard labels, or on the scale of
+    the labels that the model learned."""
     if not _RAW_OUTPUT_KEYWORDS.isdisjoint(call.kwargs):
         output = "unknown"
-    prediction = walk.record(Prediction(walk.at(call.site), model, model.fit, features, output, call=call))
-    labels = model.fit.labels if model.fit else None
-    form = labels.columns.blended().form if labels and output != "probabilities" else None
-    if output == "labels":
-        form = (Transform("labels", prediction),)
-    elif are_labels(form):
-        form = None  # It learned from another model's labels.
-    column = Column(marks=frozenset([prediction]), form=form)
+    columns = []
+    fits: Sequence[tuple[Guard, Fit | None]] = model.fits.within(walk.when) or [((), None)]
+    for guard, fit in fits:
+        with walk.supposing(guard):
+            prediction = walk.record(Prediction(walk.at(call.site), model, fit, features, output, call=call))
+        form = fit.labels.columns.blended().form if fit and fit.labels and output != "probabilities" else None
+        if output == "labels":
+            form = (Transform("labels", prediction),)
+        elif are_labels(form):
+            form = None  # It learned from another model's labels.
+        columns.append(Column(marks=frozenset([prediction]), form=form))
+    column = blend(columns)._replace(form=columns[0].form) if output == "labels" else blend(columns)
     return Data(features.having(Columns.one(column)), "array")
 
 

@@ -86,8 +86,6 @@ def _column_transformer(walk: Walker, call: Call) -> Value:
 
 def as_estimator(value: Value | None, call: Call) -> Estimator:
     """The fitted state of anything that is used as an estimator."""
-    if isinstance(value, Either):
-        return as_estimator(value.options[0], call)
     if isinstance(value, Estimator):
         return value
     made = Estimator("model")
@@ -119,6 +117,8 @@ def clone(value: Value, call: Call, depth: int = 0) -> Value:
     if isinstance(value, Seq) and depth:  # A step and the columns that it gets.
         branch = value.items.values
         return Seq.of([clone(branch[0], call, depth), *branch[1:]]) if branch else value
+    if isinstance(value, Either):
+        return Either(tuple(clone(each, call, depth + 1) for each in value.options), value.guards)
     if isinstance(value, Const) or depth > DEEPEST:
         return value
     old = as_estimator(value, call)
@@ -158,6 +158,9 @@ def fit(walk: Walker, call: Call, value: Value, features: Table, labels: Table |
     """Fit anything; the result is the fit of its final model, if it has one."""
     if isinstance(value, Const):
         return None
+    if isinstance(value, Either):
+        walk.do_for_each(value, lambda one: fit(walk, call, one, features, labels), call.site)
+        return None
     if _own_method(value, "fit"):
         targets = Data(labels, "series") if labels else NONE
         invoke_method(walk, value, "fit", call.site, Data(features, "frame"), targets)
@@ -190,7 +193,7 @@ def fit_transform(
         for step in value.inner:
             features, labels = fit_transform(walk, call, step, features, labels)
         return features, labels
-    estimator = None if isinstance(value, Const | Instance) else as_estimator(value, call)
+    estimator = None if isinstance(value, Const | Instance | Either) else as_estimator(value, call)
     if estimator and estimator.role in ("model", "unknown"):
         learn(walk, call, estimator, features, labels)
     else:
@@ -211,6 +214,9 @@ def transform(walk: Walker, call: Call, value: Value, table: Table) -> Table:
     """Transform with anything. Whatever the user's own code gives, the rows stay those of the input."""
     if isinstance(value, Const):
         return table
+    if isinstance(value, Either):
+        results = walk.for_each(value, lambda one: Data(transform(walk, call, one, table)), call.site)
+        return as_data(walk, results, call.site).table
     if _own_method(value, "transform"):
         result = _run_own(walk, call, value, "transform", table).table
         if result.rows == table.rows:
@@ -243,6 +249,9 @@ def _transform_columns(walk: Walker, call: Call, transformer: Estimator, table: 
 
 def apply_model(walk: Walker, call: Call, value: Value, features: Table, method: str) -> Data:
     """Predict with anything."""
+    if isinstance(value, Either):
+        results = walk.for_each(value, lambda one: apply_model(walk, call, one, features, method), call.site)
+        return as_data(walk, results, call.site)
     if _own_method(value, method):
         return _run_own(walk, call, value, method, features)
     estimator = as_estimator(value, call)
@@ -314,7 +323,7 @@ def adopt(walk: Walker, instance: Instance, call: Call, result: Value) -> Value:
             fit_model(walk, call, model, features, as_data(walk, labels, call.site).table if labels else None)
         return result
     wraps = isinstance(result, Data) and any(each.time > call.time for each in result.table.marks(Prediction))
-    if wraps or model.fit is None:
+    if wraps or not model.fits:
         return result
     return predict(walk, call, model, features, output_of(model, call.last_name))
 

@@ -87,7 +87,7 @@ def bundle_side(bundle: Bundle, key: Hashable, side: int, split: Split) -> Bundl
 def _split_dataset(walk: Walker, call: Call, data: Data) -> Value:
     seed, random = seed_of(call), call.constant(None, "shuffle") is not False
     split = Split(call.at, "holdout", call.last_name, random, seed=seed, call=call)
-    [[train, test]] = part(walk, split, [data.table], ("holdout", seed or object()))
+    [[train, test]] = part(walk, split, [data.table], ("holdout", object() if seed is None else seed))
     return Map({"train": Data(train, "frame"), "test": Data(test, "frame")})
 
 

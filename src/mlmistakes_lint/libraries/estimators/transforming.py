@@ -14,6 +14,7 @@ from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Transform
 from mlmistakes_lint.values.kinds import Data
 from mlmistakes_lint.values.marks import Reordered, Resampled, Thinned
+from mlmistakes_lint.values.paths import Versions
 from mlmistakes_lint.values.rows import NO_ROWS
 from mlmistakes_lint.values.table import Table
 
@@ -36,13 +37,15 @@ def learn(walk: Walker, call: Call, step: Estimator, features: Table, labels: Ta
     mark = Learned(walk.at(call.site), step.label, _family(step), features.rows, supervised, step)
     if features.grain == "row" and step.family != "encoder":
         mark.family = "stateless"  # Fitted within one sample, such as an image or a window.
-    walk.journal.set(step, "learned", walk.record(mark))
+    walk.journal.set(step, "learnings", Versions.of(walk.record(mark)))
     return mark
 
 
 def transformed(walk: Walker, call: Call, step: Estimator, table: Table) -> Table:
     # A step that was fitted out of sight still leaves its trace.
-    mark = step.learned or Learned(walk.at(call.site), step.label, "unknown", NO_ROWS, False, step)
+    marks = [mark for _, mark in step.learnings.within(walk.when)]
+    marks = marks or [Learned(walk.at(call.site), step.label, "unknown", NO_ROWS, False, step)]
+    mark = marks[-1]
     if "keeps-columns" in step.traits:
         result = table
     elif step.family in ("selector", "unknown", "declared"):
@@ -51,8 +54,9 @@ def transformed(walk: Walker, call: Call, step: Estimator, table: Table) -> Tabl
         result = table.having(Columns.all_of(mark, mark, table.columns.marks))
     else:
         result = table.having(table.columns.mixed())
-    walk.record(Applied(walk.at(call.site), mark, table))
-    result = result.marked(frozenset([mark]))
+    for each in marks:
+        walk.record(Applied(walk.at(call.site), each, table))
+    result = result.marked(frozenset(marks))
     if step.family == "scaler":
         return in_form(result, Transform("scaled", mark))
     if step.family == "encoder" and are_labels(table.columns.blended().form):

@@ -19,7 +19,7 @@ from mlmistakes_lint.libraries.tables import operations
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Seq
+from mlmistakes_lint.values.kinds import NONE, Const, Data, Seq
 
 _NAMESPACES = ("str", "dt", "cat", "list", "arr", "struct", "name")
 _SELECTORS = """numeric float integer string categorical boolean temporal by_dtype starts_with ends_with
@@ -94,7 +94,7 @@ def flattened(values: Iterable[Value]) -> Iterator[Value]:
         if isinstance(value, Seq):
             yield from flattened(value.parts())
         else:
-            yield value.options[0] if isinstance(value, Either) else value
+            yield value
 
 
 def _key(call: Call) -> Value:

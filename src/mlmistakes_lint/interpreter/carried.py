@@ -1,0 +1,54 @@
+"""What a loop carries from pass to pass. One pass stands for all, so a first value decides nothing."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import libcst as cst
+
+from mlmistakes_lint.interpreter.modules import dotted_name
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import Const, Length
+
+_SUITES = ("body", "orelse", "handlers", "finalbody", "cases")
+
+
+def may_be_stale(walk: Walker, node: cst.BaseExpression, value: Value) -> bool:
+    """Whether the constant that an expression gave may be another on a later pass of an open loop."""
+    if not isinstance(value, Const) or not walk.repeating:
+        return False
+    if isinstance(node, cst.BinaryOperation):
+        return not (isinstance(node.left, cst.BaseNumber) and isinstance(node.right, cst.BaseNumber))
+    if isinstance(value, Length):
+        return isinstance(node, cst.Call)
+    name, function = _place(node), walk.frame.function
+    scopes = [loop.site.node for loop in walk.loops if loop.symbolic]
+    if not isinstance(node, cst.Name) or name not in walk.frame.scope.names:
+        # What outlives the running function may be changed by its next call, or by another method.
+        scopes += [function.node] if function else []
+        if not isinstance(node, cst.Name) and name and type(value.value) in (int, float):
+            return True
+    return bool(name) and any(name in _assigned(scope) for scope in scopes)
+
+
+def _place(node: cst.BaseExpression) -> str:
+    """The variable or attribute that an expression reads, or reads an item of."""
+    return _place(node.value) if isinstance(node, cst.Subscript) else dotted_name(node)
+
+
+@lru_cache(maxsize=256)
+def _assigned(node: cst.CSTNode) -> frozenset[str]:
+    return frozenset(_place(target) for target in _targets(node))
+
+
+def _targets(node: object) -> Iterator[cst.BaseExpression]:
+    if isinstance(node, cst.Assign):
+        for each in node.targets:
+            yield each.target
+            yield from (element.value for element in getattr(each.target, "elements", ()))
+    elif isinstance(node, cst.AugAssign | cst.AnnAssign):
+        yield node.target
+    for suite in _SUITES:
+        inner = getattr(node, suite, None) or ()
+        for part in [inner] if isinstance(inner, cst.CSTNode) else inner:
+            yield from _targets(part)

@@ -1,0 +1,227 @@
+"""What is known where paths meet: each value under the guard of its path or, past a bound, nothing."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import Any
+
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.columns import NO_MARKS, Column, Columns
+from mlmistakes_lint.values.kinds import Const, Data, Either, Items, Number, Selection, Seq, Text
+from mlmistakes_lint.values.marks import Reordered
+from mlmistakes_lint.values.moment import Moment
+from mlmistakes_lint.values.paths import Guard, Knowledge, Versions, any_of, cases, possible
+from mlmistakes_lint.values.rows import Dataset, Part, Rows
+from mlmistakes_lint.values.table import Table
+
+MOST_OPTIONS = 8
+MOST_TABLES = 4
+"""Whatever is done to a table is done once for each thing that it may be, so this bound is the lower."""
+MOST_ITEMS = 2048
+_DEEPEST = 3
+
+Option = tuple[Guard, Value]
+
+
+def join(options: Iterable[Option], at: Moment, depth: int = 0) -> Value:
+    """The value that is each of these on the path of its guard."""
+    found: list[Option] = _distinct(_flattened(options))
+    values = [value for _, value in found]
+    if len(found) == 1:
+        return values[0]
+    if depth < _DEEPEST and len(lists := [each for each in values if isinstance(each, Seq)]) == len(found):
+        items = _join_items(
+            [(g, each.items) for (g, _), each in zip(found, lists, strict=True)], at, depth + 1
+        )
+        return Seq(items, lists[0].kind, lists[0].site)
+    if any(isinstance(value, Data) for value in values):
+        found = _fewer_tables(found, at)
+    if len(found) > MOST_OPTIONS or sum(isinstance(value, Data) for _, value in found) > MOST_TABLES:
+        return _widened(values, at)
+    return found[0][1] if len(found) == 1 else Either(tuple(v for _, v in found), tuple(g for g, _ in found))
+
+
+def join_any(values: Sequence[Value], at: Moment) -> Value:
+    """Any one of these, by a choice whose condition is not known."""
+    return values[0] if len(values) == 1 else join(zip(cases(len(values)), values, strict=True), at)
+
+
+def as_one(options: Sequence[Data], at: Moment) -> Data:
+    """One table for all that something may be, where they cannot be followed one by one."""
+    if len(options) == 1:
+        return options[0]
+    kinds = {data.kind for data in options}
+    table = reduce(lambda mine, theirs: _join_tables(mine, theirs, at), (data.table for data in options))
+    return Data(table, kinds.pop() if len(kinds) == 1 else None)
+
+
+def join_states(states: Sequence[tuple[Guard, Any]], at: Moment) -> Any:
+    """Join the states of a variable, an attribute or a field of a mutable value."""
+    first = states[0][1]
+    if all(state is first for _, state in states):
+        return first
+    if isinstance(first, Value):
+        return join(states, at)
+    if isinstance(first, Versions):
+        return Versions(
+            _distinct((g + inner, item) for g, old in states for inner, item in old)[-MOST_OPTIONS:]
+        )
+    if isinstance(first, Table):
+        return reduce(lambda mine, theirs: _join_tables(mine, theirs, at), (table for _, table in states))
+    if isinstance(first, Items):
+        return _join_items(states, at, 0)
+    if isinstance(first, Selection):
+        without = frozenset().union(*[state.without for _, state in states])
+        return first._replace(without=without, marks=NO_MARKS.union(*[state.marks for _, state in states]))
+    # What is left is a kind that some path found out, or layers that some path added.
+    return max((state for _, state in states), key=lambda state: len(state or ()))
+
+
+def _flattened(options: Iterable[Option]) -> list[Option]:
+    found: list[Option] = []
+    for guard, value in options:
+        if isinstance(value, Either):
+            known = Knowledge(guard)
+            inner = [each for each in value.guarded() if known.allows(each[0])] or value.guarded()
+            found += [(tuple(dict.fromkeys(own + guard)), option) for own, option in inner]
+        else:
+            found.append((guard, value))
+    return found
+
+
+def _distinct(options: Iterable[tuple[Guard, Any]]) -> list[tuple[Guard, Any]]:
+    groups: dict[Hashable, tuple[list[Guard], Any]] = {}
+    for guard, value in options:
+        key: Any = (type(value.value), value.value) if isinstance(value, Const) else value
+        groups.setdefault(key, ([], value))[0].append(guard)
+    return [(any_of(guards), value) for guards, value in groups.values()]
+
+
+def _join_items(states: Sequence[tuple[Guard, Items]], at: Moment, depth: int) -> Items:
+    size = len(states[0][1].values)
+    if all(items.exact and len(items.values) == size for _, items in states):
+        return Items(tuple(join([(g, each.values[n]) for g, each in states], at, depth) for n in range(size)))
+    values = dict.fromkeys(value for _, items in states for value in items.values)
+    return Items(tuple(values)[:MOST_ITEMS], exact=False)
+
+
+def _fewer_tables(options: list[Option], at: Moment) -> list[Option]:
+    """Leave out placeholders, and make one table of those that need not be told apart."""
+    tables = [(guard, value) for guard, value in options if isinstance(value, Data)]
+    others = [(guard, value) for guard, value in options if not isinstance(value, Data)]
+    tables = [each for each in tables if not each[1].table.made_of("blank")] or tables[:1]
+    if all(data.unknown or not data.table.rows for _, data in tables):
+        others = [each for each in others if not isinstance(each[1], Const | Number | Text)]
+    crowded = len(tables) > MOST_TABLES
+    kept: list[tuple[Guard, Data]] = []
+    for guard, data in tables:
+        for index, (known, other) in enumerate(kept):
+            if _are_as_one((known, other), (guard, data)) or (
+                crowded and other.table.rows == data.table.rows
+            ):
+                picks = other.picks if other.picks == data.picks else ()
+                kept[index] = any_of([known, guard]), replace(as_one([other, data], at), picks=picks)
+                break
+        else:
+            kept.append((guard, data))
+    return [*kept, *others]
+
+
+def _are_as_one(first: tuple[Guard, Data], second: tuple[Guard, Data]) -> bool:
+    """Whether one table can stand for both: what tells them apart is then known by its own guard."""
+    mine, theirs = first[1].table, second[1].table
+    if _says_nothing(first[1]) and _says_nothing(second[1]):
+        return True
+    if mine.rows != theirs.rows or mine.grain != theirs.grain or first[1].picks != second[1].picks:
+        return False
+    a, b = mine.columns, theirs.columns
+    if (a.dropped, a.views, a.named.keys()) != (b.dropped, b.views, b.named.keys()) or (
+        first[1].kind != second[1].kind
+    ):
+        return False
+    ours, others = (
+        each.columns.marks.union(each.facts, filter(None, [each.order])) for each in (mine, theirs)
+    )
+    return not any(possible(mark.at.when, second[0]) for mark in ours - others) and not any(
+        possible(mark.at.when, first[0]) for mark in others - ours
+    )
+
+
+def _says_nothing(data: Data) -> bool:
+    """It is a number, or something unknown that not even a name says anything about."""
+    return not data.table.rows or (data.unknown and data.table.rows[0].dataset.role is None)
+
+
+def _widened(values: Sequence[Value], at: Moment) -> Data:
+    dataset = Dataset(at.site, "opaque", lost=f"it may be any of {len(values)} things")
+    return Data(Table.of(dataset))
+
+
+def _join_tables(first: Table, second: Table, at: Moment) -> Table:
+    """One table for both. It has the marks of either, and is sure only of what they share."""
+    if first is second:
+        return first
+    facts = first.facts | second.facts
+    if not (first.rows and second.rows) or first.made_of("blank") != second.made_of("blank"):
+        first, second = sorted((first, second), key=lambda each: (not each.rows, each.made_of("blank")))
+        return first.marked(second.columns.marks - first.columns.marks)._replace(facts=facts)
+    columns = _join_columns(first.columns, second.columns)
+    pieces = first.pieces if first.pieces is second.pieces else ()
+    rows = _join_rows(first.rows, second.rows, at)
+    return Table(rows, columns, facts, _join_orders(first.order, second.order, at), first.grain, pieces)
+
+
+def _join_rows(first: Rows, second: Rows, at: Moment) -> Rows:
+    """Some of the rows that both were cut from; unknown ones if there are none such."""
+    if first == second:
+        return first
+    if first.datasets != second.datasets or len(first.datasets) > 1:
+        return Rows.of(Dataset(at.site, "opaque", lost="its rows depend on a branch"))
+    shared = tuple(cut for cut in first[0].cuts if all(cut in part.cuts for part in (*first, *second)))
+    whole = Rows([Part(first[0].dataset, shared)])
+    return (
+        whole if whole.same(first) and whole.same(second) else whole.derived(at, "which rows a branch keeps")
+    )
+
+
+def _join_orders(first: Reordered | None, second: Reordered | None, at: Moment) -> Reordered | None:
+    """An order that only one path made is known by its own guard."""
+    if first is None or second is None or first is second:
+        return first or second
+    return Reordered(at, frozenset([first.key, second.key]), first.random and second.random)
+
+
+def _join_columns(first: Columns, second: Columns) -> Columns:
+    """A mark of either path stays, and so does a column that either added. One that a path removed is no
+    longer sure."""
+    if first is second:
+        return first
+    if first.single and second.single:
+        name = next(iter(first.named)) if first.named.keys() == second.named.keys() else None
+        return Columns.one(_join_column(first.single, second.single), name)
+    named = {}
+    for name in {**first.named, **second.named}:
+        mine, theirs = first.named.get(name), second.named.get(name)
+        if mine and theirs:
+            named[name] = _join_column(mine, theirs)
+        elif column := mine or theirs:
+            own, other = (first, second) if mine else (second, first)
+            removed = name in other.dropped or other.rest is None or other.rest.view not in own.views
+            named[name] = column._replace(sure=False) if removed else column
+    rest = _join_column(first.rest, second.rest) if first.rest and second.rest else first.rest or second.rest
+    views = {view: extent for view, extent in first.views.items() if second.views.get(view) == extent}
+    return Columns(named, rest, first.dropped | second.dropped, views)
+
+
+def _join_column(first: Column, second: Column) -> Column:
+    if first is second:
+        return first
+    return Column(
+        origin=first.origin if first.origin == second.origin else None,
+        reads=first.reads | second.reads,
+        marks=first.marks | second.marks,
+        form=first.form if first.form == second.form else None,
+        view=first.view if first.view is second.view else None,
+        sure=first.sure and second.sure,
+        dated=first.dated or second.dated,
+    )

@@ -1,0 +1,134 @@
+"""The conditions under which a path through the program is taken, and which of them can hold together."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+_TRUE: frozenset[Hashable] = frozenset([True])
+
+
+class Assumption(NamedTuple):
+    """`subject` is one of `values` or, unless it `holds`, none of them."""
+
+    subject: Hashable
+    values: frozenset[Hashable] = _TRUE
+    holds: bool = True
+
+    def negated(self) -> Assumption:
+        return Assumption(self.subject, self.values, not self.holds)
+
+
+Guard = tuple[Assumption, ...]
+"""Assumptions that all hold."""
+
+
+class AllOf(frozenset[Assumption]):
+    """The subject of an assumption about several others: whether they all hold."""
+
+    __slots__ = ()
+
+
+class Versions(tuple[tuple[Guard, T], ...]):
+    """What a field holds on each path, with the guard of that path."""
+
+    __slots__ = ()
+
+    @staticmethod
+    def of(item: T) -> Versions[T]:
+        return Versions([((), item)])
+
+    def within(self, when: Guard) -> Versions[T]:
+        """Those that a path under these assumptions can have."""
+        known = Knowledge(when) if any(guard for guard, _ in self) else None
+        return Versions(each for each in self if known is None or known.allows(each[0]))
+
+    @property
+    def only(self) -> T | None:
+        return self[0][1] if len(self) == 1 else None
+
+
+def cases(count: int) -> list[Guard]:
+    """Guards that exclude each other, for a choice whose condition is not known."""
+    subject = object()
+    return [(Assumption(subject, frozenset([number])),) for number in range(count)]
+
+
+def negation(guard: Guard) -> Assumption:
+    """That not all of a guard holds."""
+    return guard[0].negated() if len(guard) == 1 else Assumption(AllOf(guard), holds=False)
+
+
+def any_of(guards: Sequence[Guard]) -> Guard:
+    """That at least one of the guards holds."""
+    if len(guards) == 1:
+        return guards[0]
+    common = tuple(each for each in guards[0] if all(each in guard for guard in guards[1:]))
+    rests = [tuple(each for each in guard if each not in common) for guard in guards]
+    if not all(rests):
+        return common
+    first = rests[0][0]
+    if all(len(rest) == 1 and rest[0].subject == first.subject for rest in rests):
+        allowed = frozenset[Hashable]().union(*[rest[0].values for rest in rests if rest[0].holds])
+        barred = [rest[0].values for rest in rests if not rest[0].holds]
+        if not barred:
+            return (*common, Assumption(first.subject, allowed))
+        never = frozenset.intersection(*barred) - allowed
+        return (*common, Assumption(first.subject, never, False)) if never else common
+    return (*common, negation(tuple(map(negation, rests))))
+
+
+def possible(*guards: Guard) -> bool:
+    """Whether one path can satisfy all the guards, as far as that is plain."""
+    given = {guard: None for guard in guards if guard}
+    return len(given) < 2 or Knowledge(each for guard in given for each in guard).consistent
+
+
+class Knowledge:
+    """What some assumptions say about each subject."""
+
+    def __init__(self, assumptions: Iterable[Assumption]) -> None:
+        self._about: dict[Hashable, tuple[frozenset[Hashable], bool]] = {}
+        self._denied: list[AllOf] = []
+        self.consistent = all(map(self._learn, assumptions)) and self._settle()
+
+    def _learn(self, assumption: Assumption) -> bool:
+        subject, values, holds = assumption
+        if old := self._about.get(subject):
+            if holds:
+                values = values & old[0] if old[1] else values - old[0]
+            else:
+                values, holds = (old[0] - values, True) if old[1] else (old[0] | values, False)
+        self._about[subject] = values, holds
+        if type(subject) is AllOf and not old:
+            if holds:
+                return all(map(self._learn, subject))
+            self._denied.append(subject)
+        return bool(values) or not holds
+
+    def _settle(self) -> bool:
+        """Where all but one of some assumptions hold, and not all do, that one fails."""
+        for denied in self._denied:
+            open_parts = [part for part in denied if self.says(part) is not True]
+            if not open_parts or (len(open_parts) == 1 and not self._learn(open_parts[0].negated())):
+                return False
+        return True
+
+    def says(self, assumption: Assumption) -> bool | None:
+        """Whether the assumption is known to hold; None if it may go either way."""
+        subject, values, holds = assumption
+        inside: bool | None = None
+        if known := self._about.get(subject):
+            if known[1]:
+                inside = True if known[0] <= values else False if known[0].isdisjoint(values) else None
+            elif values <= known[0]:
+                inside = False
+        elif type(subject) is AllOf:
+            parts = {self.says(part) for part in subject}
+            inside = False if False in parts else None if None in parts else True
+        return None if inside is None else inside == holds
+
+    def allows(self, guard: Guard) -> bool:
+        return all(self.says(each) is not False for each in guard)
