@@ -14,6 +14,7 @@ from mlmistakes_lint.api import (
     looks_held_out,
     marks_in,
     scores_of,
+    seem_apart,
     story,
     triggers,
 )
@@ -143,7 +144,7 @@ def _may_be_scored(flow: Flow, fit: Fit) -> bool:
     """Held-out labels are scored against values of unknown origin, which may come from its coefficients."""
     rows = fit.features.rows
     untraced = (each.truth for each in flow.all(Score) if not each.predictions and each.time > fit.time)
-    return any(truth and truth.rows.related(rows) and truth.rows.disjoint(rows) for truth in untraced)
+    return any(truth and truth.rows.related(rows) and seem_apart(truth.rows, rows) for truth in untraced)
 
 
 def _is_told_apart(fit: Fit, score: Score) -> bool:

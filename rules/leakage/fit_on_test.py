@@ -17,6 +17,7 @@ from mlmistakes_lint.api import (
     exposures,
     looks_held_out,
     scores_of,
+    seem_apart,
     story,
     trained_models,
     triggers,
@@ -157,7 +158,7 @@ def _score_on_the_same_rows(flow: Flow, fit: Fit) -> Score | None:
         for prediction, scores in scores_of(flow).items()
         if prediction.fit is fit and not prediction.trains
     ]
-    if any(rows.disjoint(trained) and not looks_held_out(rows) for rows, _ in scored):
+    if any(seem_apart(rows, trained) and not looks_held_out(rows) for rows, _ in scored):
         return None  # The sides are swapped throughout.
     return next((score for rows, score in scored if rows == trained), None)
 
@@ -167,6 +168,4 @@ def _is_made_to_keep(flow: Flow, mark: Learned, holdout: Holdout) -> bool:
     if holdout.trained or looks_held_out(holdout.held.rows) or mark.estimator is None:
         return False
     saved = any(isinstance(each.value, Estimator) and each.value.learned is mark for each in flow.all(Saved))
-    return saved or any(
-        each.mark is mark and each.table.rows.disjoint(mark.rows) for each in flow.all(Applied)
-    )
+    return saved or any(each.mark is mark and each.table.rows != mark.rows for each in flow.all(Applied))

@@ -3,7 +3,6 @@ from collections.abc import Iterator
 from mlmistakes_lint.api import Adjusted, Flow, Problem, Rule, called_from, exposures, story, triggers
 
 from .._shared.by_target import is_by_target
-from .._shared.renumbering import renumbers_classes
 
 
 class StatisticBeforeSplit(Rule):
@@ -51,7 +50,7 @@ class StatisticBeforeSplit(Rule):
         reported = set()
         for exposure in exposures(flow):
             mark, split = exposure.mark, exposure.holdout.split
-            if exposure.saw != "both sides" or not isinstance(mark, Adjusted) or renumbers_classes(mark):
+            if exposure.saw != "both sides" or not isinstance(mark, Adjusted):
                 continue
             statistic, fit = mark.statistic, exposure.holdout.fit
             if fit and is_by_target(flow, mark, fit):

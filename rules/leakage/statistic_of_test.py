@@ -17,7 +17,6 @@ from mlmistakes_lint.api import (
 )
 
 from .._repairs.training_statistic import use_training_statistic
-from .._shared.renumbering import renumbers_classes
 
 
 class StatisticOfTest(Rule):
@@ -64,7 +63,7 @@ class StatisticOfTest(Rule):
             if exposure.saw != "held-out rows alone" or not isinstance(mark, Adjusted):
                 continue
             statistic = mark.statistic
-            if _is_within_an_entity(flow, mark, holdout) or renumbers_classes(mark):
+            if _is_within_an_entity(flow, mark, holdout):
                 continue
             if _is_a_set_of_rows(mark, holdout) and (statement := statistic.site.statement) not in reported:
                 reported.add(statement)

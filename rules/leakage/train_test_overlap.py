@@ -15,6 +15,7 @@ from mlmistakes_lint.api import (
     Test,
     is_test_side,
     scores_of,
+    seem_apart,
     split_of,
     story,
     triggers,
@@ -89,7 +90,7 @@ def _is_a_sure_test(prediction: Prediction, fit: Fit) -> bool:
 
 def _broken_holdout(flow: Flow, trained: Rows, tested: Rows) -> Split | Named | None:
     """What was meant to keep the tested rows out of training, if it did not."""
-    if any(Rows([part]).disjoint(trained) for part in tested) and not any(
+    if any(seem_apart(Rows([part]), trained) for part in tested) and not any(
         cut.split.random for cut in tested.cuts
     ):
         return None  # The last training rows, put before the test rows to fill their first window.
@@ -99,7 +100,7 @@ def _broken_holdout(flow: Flow, trained: Rows, tested: Rows) -> Split | Named | 
 
 def _broken_cut(trained: Part, tested: Part) -> Cut | None:
     """The cut that was meant to hold rows out, if the training rows certainly include some of them."""
-    if trained.disjoint(tested):
+    if trained.dataset is not tested.dataset or trained.parted_by(tested):
         return None
     trained_only = [cut for cut in trained.cuts if cut not in tested.cuts]
     tested_only = [cut for cut in tested.deliberate_cuts if cut not in trained.cuts]

@@ -1,20 +1,19 @@
 """The rule API: all that a rule, built in or third party, imports. See docs/writing-rules.md."""
 
-from mlmistakes_lint.analyses.holdouts import (
-    Holdout,
-    holdouts,
-    is_test_side,
-    looks_held_out,
-    scores_of,
-    trained_models,
-    was_saved,
-)
+from mlmistakes_lint.analyses.holdouts import Holdout, holdouts, scores_of, trained_models, was_saved
 from mlmistakes_lint.analyses.leaks import Exposure, exposures
 from mlmistakes_lint.analyses.reported import SUSPICIOUS_SCORE, reported
 from mlmistakes_lint.analyses.searches import searches
+from mlmistakes_lint.analyses.separation import (
+    is_test_side,
+    looks_held_out,
+    seem_apart,
+    separation,
+    why_held_out,
+)
 from mlmistakes_lint.analyses.splits import blind_splits, untouched_rows_exist
 from mlmistakes_lint.analyses.targets import holds_loaded, targets
-from mlmistakes_lint.analyses.traces import called_from, story
+from mlmistakes_lint.analyses.traces import called_from, handed_in, story
 from mlmistakes_lint.datafiles.evidence import evidence
 from mlmistakes_lint.datafiles.questions import (
     identifiers_in_data,
@@ -49,6 +48,7 @@ from mlmistakes_lint.sources.positions.surroundings import (
 )
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Origin, Transform
+from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.kinds import (
     Bundle,
     Const,
@@ -105,6 +105,7 @@ __all__ = [
     "Folded",
     "Forward",
     "Gathered",
+    "Guess",
     "Holdout",
     "Interval",
     "Learned",
@@ -144,6 +145,7 @@ __all__ = [
     "contents",
     "evidence",
     "exposures",
+    "handed_in",
     "holdouts",
     "holds_loaded",
     "hyperparameters",
@@ -166,6 +168,8 @@ __all__ = [
     "reported",
     "scores_of",
     "searches",
+    "seem_apart",
+    "separation",
     "split_of",
     "statements_of",
     "story",
@@ -176,6 +180,7 @@ __all__ = [
     "triggers",
     "untouched_rows_exist",
     "was_saved",
+    "why_held_out",
     "without_item",
     "without_line",
 ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
@@ -11,11 +11,13 @@ from mlmistakes_lint.findings import Fix, Level
 if TYPE_CHECKING:
     from mlmistakes_lint.events.log import Flow
     from mlmistakes_lint.sources.positions.site import Site
+    from mlmistakes_lint.values.confidence import Basis
+    from mlmistakes_lint.values.moment import Event
 
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """One mistake. Problems of one rule at one site are reported once."""
+    """One mistake. Problems of one rule at one site, or of one cause, are reported once."""
 
     site: Site
     message: str
@@ -23,6 +25,14 @@ class Problem:
     level: Level | None = None
     """Overrides the rule's level."""
     fix: Fix | None = None
+    cause: Hashable = None
+    """Equal for problems that one change would mend."""
+    witnesses: Sequence[Event] = ()
+    """Events that it needs besides those of its `story`. All must be able to lie on one path."""
+    basis: Basis = ()
+    """What the rule itself guesses."""
+    moved_from: Site | None = None
+    """The place in a helper where it happens, if `site` is the call that is at fault."""
 
 
 class Rule:

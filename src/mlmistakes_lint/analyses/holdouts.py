@@ -5,19 +5,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 
+from mlmistakes_lint.analyses.separation import is_test_side, seem_apart, separation, why_held_out
 from mlmistakes_lint.events.calls import Escaped
 from mlmistakes_lint.events.data import Loaded, Named, Split, split_of
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Fit, Prediction, Score
-from mlmistakes_lint.heuristics.naming import role_of
+from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.kinds import Bundle, Data, contents
 from mlmistakes_lint.values.moment import Event
-from mlmistakes_lint.values.rows import Cut, Dataset, Part, Rows
-from mlmistakes_lint.values.sides import Interval
+from mlmistakes_lint.values.rows import Cut, Dataset, Rows
 from mlmistakes_lint.values.table import Table
 
-_FIRST_ROWS = 20
-"""A slice that starts among these only skips a few rows."""
 _NAMES_COMPARED = 64
 """Names are compared pair by pair, so their number is bounded."""
 
@@ -33,6 +31,8 @@ class Holdout:
     """None if the model was trained elsewhere."""
     fit: Fit | None = None
     scores: Sequence[Score] = field(default_factory=list)
+    basis: Basis = ()
+    """What it rests on that these rows are held out."""
 
     @property
     def prediction(self) -> Prediction | None:
@@ -65,32 +65,19 @@ class Holdout:
         return bool(self.scores) and all(score.by == "training" for score in self.scores)
 
 
-def is_test_side(cut: Cut) -> bool:
-    """The side that a library calls the test side, or a slice of the last rows."""
-    if isinstance(cut.side, Interval):
-        start = cut.side.start
-        starts_late = start is not None and (start.base is not None or not 0 <= start.offset < _FIRST_ROWS)
-        return starts_late and cut.side.stop is None
-    return cut.split.method in ("holdout", "fold") and cut.side != 0
-
-
-def looks_held_out(rows: Rows) -> bool:
-    """Apart from any use: every part is a test side, or is named as one."""
-    return bool(rows) and all(map(_looks_held_out, rows))
-
-
-def _looks_held_out(part: Part) -> bool:
-    if cuts := part.deliberate_cuts:
-        return is_test_side(cuts[-1])
-    keys = [
-        role_of(cut.side) for cut in part.cuts[:1] if isinstance(cut.side, str) and cut.split.method == "item"
-    ]
-    return not {part.dataset.role, *keys}.isdisjoint(("test", "validation"))
-
-
+@query
 def trained_models(flow: Flow) -> list[Fit]:
-    """The fits that were given labels, and those of networks, whose labels may travel in a loader."""
-    return [fit for fit in flow.all(Fit) if fit.labels is not None or "network" in fit.model.traits]
+    """The fits that were given labels, and those of networks, whose labels may travel in a loader.
+
+    Something unknown whose `fit` is called may be a plot or a curve; it counts once it predicts.
+    """
+    used = {each.model.root for each in flow.all(Prediction)}
+    return [
+        fit
+        for fit in flow.all(Fit)
+        if "network" in fit.model.traits
+        or (fit.labels is not None and (fit.model.made or not fit.at.basis or fit.model.root in used))
+    ]
 
 
 @query
@@ -112,18 +99,28 @@ def holdouts(flow: Flow) -> list[Holdout]:
 def _predicted(flow: Flow) -> Iterator[Holdout]:
     for prediction in flow.all(Prediction):
         fit, held = prediction.fit, prediction.features
-        scores = scores_of(flow).get(prediction, [])
-        if prediction.trains:
+        if prediction.trains or (fit and not fit.can_meet(prediction)):
             continue
-        if fit is None:
-            if _is_called_train(flow, held.rows):
-                continue
-            if looks_held_out(held.rows) or _is_new_data(flow, prediction):
-                yield Holdout(prediction, held, None, None, scores)
-        elif held.rows.disjoint(fit.features.rows) and fit.can_meet(prediction):
-            holdout = Holdout(prediction, held, fit.features, fit, scores)
+        basis = _why_unseen(flow, prediction, fit)
+        if basis is not None:
+            scores = scores_of(flow).get(prediction, [])
+            holdout = Holdout(prediction, held, fit.features if fit else None, fit, scores, basis)
             if not _fills_gaps(holdout):
                 yield holdout
+
+
+def _why_unseen(flow: Flow, prediction: Prediction, fit: Fit | None) -> Basis | None:
+    """What it rests on that a model was not trained on the rows that it gets; None if nothing says so."""
+    rows = prediction.features.rows
+    if fit:
+        basis = separation(rows, fit.features.rows)
+        return basis if basis is None or rows.related(fit.features.rows) else basis + rows.doubts()
+    if _is_called_train(flow, rows):
+        return None
+    if (basis := why_held_out(rows)) is not None:
+        return basis
+    new = Guess(prediction.site, "the model was trained elsewhere, on other rows than these")
+    return (new,) if _is_new_data(flow, prediction) else None
 
 
 def _is_called_train(flow: Flow, rows: Rows) -> bool:
@@ -199,8 +196,8 @@ def _unused_test_files(flow: Flow, used: Sequence[Holdout]) -> Iterator[Holdout]
         if not is_test_file or any(each.held.rows.related(rows) for each in used):
             continue
         for fit in trained_models(flow):
-            if not fit.features.rows.related(rows):
-                yield Holdout(named, Table.of(dataset), fit.features, fit)
+            if seem_apart(rows, fit.features.rows):
+                yield Holdout(named, Table.of(dataset), fit.features, fit, basis=dataset.role_basis)
 
 
 def _named_pairs(flow: Flow) -> Iterator[Holdout]:
@@ -211,12 +208,12 @@ def _named_pairs(flow: Flow) -> Iterator[Holdout]:
     trains = [named for named in names if named.role == "train"]
     for test, train in product(tests, trains):
         if _are_two_sides(train, test) and train.can_meet(test):
-            yield Holdout(test, test.table, train.table)
+            yield Holdout(test, test.table, train.table, basis=train.at.basis + test.at.basis)
 
 
 def _are_two_sides(train: Named, test: Named) -> bool:
     """A cut parts them, or each has been called what it is from the start."""
     first, second = train.table.rows, test.table.rows
     if first.related(second):
-        return first.disjoint(second)
+        return seem_apart(first, second)
     return all(part.dataset.role == named.role for named in (train, test) for part in named.table.rows)

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from mlmistakes_lint.analyses.holdouts import Holdout, holdouts, is_test_side, looks_held_out
+from mlmistakes_lint.analyses.holdouts import Holdout, holdouts
+from mlmistakes_lint.analyses.separation import is_test_side, looks_held_out, seem_apart
 from mlmistakes_lint.events.data import Applied, Named, Saved
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Learned, Score
+from mlmistakes_lint.findings import CONFIDENCES
 from mlmistakes_lint.values.columns import NO_MARKS, Marks
+from mlmistakes_lint.values.confidence import confidence_of
 from mlmistakes_lint.values.kinds import Data, marks_in
 from mlmistakes_lint.values.marks import Adjusted, Statistic
 from mlmistakes_lint.values.moment import Event
@@ -44,8 +47,10 @@ def exposures(flow: Flow) -> list[Exposure]:
     return sorted(found.values(), key=lambda exposure: exposure.mark.time)
 
 
-def _rank(exposure: Exposure) -> tuple[int, bool]:
-    return _PRECEDENCE.index(exposure.saw), not exposure.holdout.scores
+def _rank(exposure: Exposure) -> tuple[int, int, bool]:
+    holdout = exposure.holdout
+    doubt = -CONFIDENCES.index(confidence_of(holdout.basis + holdout.event.at.basis))
+    return doubt, _PRECEDENCE.index(exposure.saw), not holdout.scores
 
 
 def _has_test_set(flow: Flow, watched: Holdout) -> bool:
@@ -65,7 +70,7 @@ def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
         rows = _seen_by(mark)
         if not rows.reaches(held) or _keeps_to_one_side(mark, holdout):
             continue
-        saw_no_training_rows = rows.disjoint(trained) if trained else held.covers(rows)
+        saw_no_training_rows = seem_apart(rows, trained) if trained else held.covers(rows)
         if saw_no_training_rows:
             reaches_a_model = mark in on_held and (trained or holdout.prediction)
             if reaches_a_model and _is_only_of(rows, held) and _stands_against_training(mark, holdout):
@@ -104,9 +109,9 @@ def _with_labels(holdout: Holdout) -> tuple[Rows, Rows]:
     trained = holdout.trained.rows if holdout.trained else NO_ROWS
     labels = holdout.fit.labels.rows if holdout.fit and holdout.fit.labels else NO_ROWS
     truths = [score.truth.rows for score in holdout.scores if score.truth]
-    held_labels = [rows for rows in truths if rows.disjoint(trained)]
+    held_labels = [rows for rows in truths if seem_apart(rows, trained)]
     if labels and not labels.related(trained):
-        held_labels = [rows for rows in held_labels if rows.disjoint(labels)]
+        held_labels = [rows for rows in held_labels if seem_apart(rows, labels)]
         cut = holdout.cut
         if cut and any(each.key == cut.key for each in labels.cuts):
             held_labels.append(_on_side(labels, cut))

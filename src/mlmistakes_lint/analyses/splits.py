@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mlmistakes_lint.analyses.holdouts import Holdout, holdouts
+from mlmistakes_lint.analyses.separation import seem_apart
 from mlmistakes_lint.events.data import Named, Split, split_of
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Prediction
@@ -34,7 +35,11 @@ def untouched_rows_exist(flow: Flow, holdout: Holdout) -> bool:
     labels = holdout.fit.labels if holdout.fit else None
     others = [holdout.trained, labels, *[score.truth for score in holdout.scores]]
     used = [held, *[table.rows for table in others if table and table.rows]]
-    apart = (table for table in _set_aside(flow) if all(map(table.rows.disjoint, used)))
+    apart = (
+        table
+        for table in _set_aside(flow)
+        if not any(table.rows.related(rows) and not seem_apart(table.rows, rows) for rows in used)
+    )
     tests = {each.table.rows for each in flow.all(Named) if each.role == "test"}
     return any(_could_test(table, held, tests) for table in apart)
 

@@ -1,27 +1,40 @@
 """The steps of a finding's trace: loaded, learned, split, scored."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from mlmistakes_lint.analyses.holdouts import Holdout
 from mlmistakes_lint.analyses.reported import SUSPICIOUS_SCORE, reported
 from mlmistakes_lint.events.data import Split
-from mlmistakes_lint.events.models import Prediction, Score
+from mlmistakes_lint.events.models import Estimator, Prediction, Score
 from mlmistakes_lint.sources.positions.site import Site
-from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.confidence import Basis
+from mlmistakes_lint.values.kinds import Data, contents
+from mlmistakes_lint.values.moment import Caller, Event
 from mlmistakes_lint.values.rows import Rows
 
-Step = tuple[Site, str]
+
+class Step(tuple[Site, str]):
+    """A place and what happened there. It remembers its events, by which the finding is weighed."""
+
+    witnesses: Sequence[Event] = ()
+    basis: Basis = ()
+
+
 Beat = tuple[Event | None, str]
 
 
-def story(rows: Rows, *beats: Beat, holdout: Holdout | None = None) -> list[Step]:
+def story(rows: Rows, *beats: Beat, holdout: Holdout | None = None) -> list[tuple[Site, str]]:
     """Where the rows were loaded, then these events and those of a holdout, in the order that they ran."""
-    steps = {dataset.site: "the rows are loaded here" for dataset in rows.datasets[:2] if dataset.loaded}
+    loads = (dataset.site for dataset in rows.datasets[:2] if dataset.loaded)
+    steps = {site: Step((site, "the rows are loaded here")) for site in loads}
     told = [(event, text) for event, text in (*beats, *_beats(holdout)) if event is not None]
     first = {event.site: text + _quote(event) for event, text in reversed(told)}
     for event, _ in sorted(told, key=lambda beat: beat[0].time):
-        steps[event.site] = first[event.site]
-    return list(steps.items())
+        step = steps[event.site] = Step((event.site, first[event.site]))
+        step.witnesses = [each for each, _ in told if each.site == event.site]
+        step.basis = holdout.basis if holdout else ()
+    return list(steps.values())
 
 
 def _quote(event: Event) -> str:
@@ -52,3 +65,21 @@ def called_from(event: Event) -> Beat:
     calls = (site for site in event.at.callers if type(site.node).__name__ != "FunctionDef")
     site = next(calls, None)
     return (Event(event.at._replace(site=site, time=event.time - 1)) if site else None), "called from here"
+
+
+def handed_in(event: Event, rows: Rows, *others: Event) -> Site:
+    """The call that is to blame for an event in a helper: the outermost that hands it these rows, and
+    within which none of the other events happens. Without one, the event's own place."""
+    site, callers = event.site, event.at.callers
+    for depth in reversed(range(len(callers))):
+        call = callers[depth]
+        shared = any(other.at.callers[depth : depth + 1] == (call,) for other in others)
+        if shared or not isinstance(call, Caller) or not _holds(call.arguments, rows):
+            break
+        site = call
+    return site
+
+
+def _holds(arguments: Sequence[Value], rows: Rows) -> bool:
+    parts = (part for value in arguments if not isinstance(value, Estimator) for part in contents(value, 2))
+    return any(isinstance(part, Data) and part.table.rows.same(rows) for part in parts)

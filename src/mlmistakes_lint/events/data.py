@@ -31,8 +31,7 @@ class Split(Parting):
 
 def split_of(cut: Cut) -> Split:
     """The whole event that made a cut."""
-    assert isinstance(cut.split, Split)
-    return cut.split
+    return cut.split if isinstance(cut.split, Split) else Split(cut.split.at, cut.split.method)
 
 
 @dataclass(eq=False, slots=True)

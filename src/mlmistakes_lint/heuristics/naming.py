@@ -21,6 +21,7 @@ _ENTITIES = frozenset(
     athlete institution""".split()
 )
 _MEASURED = frozenset("patient subject subj participant speaker recording video session".split())
+_FRAMES = frozenset(["df", "dataframe", "frame"])
 _IDENTIFYING = frozenset("id no nr nbr num number name code key".split())
 _ROW_IDENTIFIERS = frozenset("id uuid guid rowid rownumber passengerid".split())
 
@@ -81,3 +82,14 @@ def is_row_identifier(name: Hashable) -> bool:
 def is_identifier(name: Hashable) -> bool:
     """A column that identifies something: a row, or an entity that many rows share."""
     return is_row_identifier(name) or words(name)[-1:] == ("id",)
+
+
+def is_frame(name: Hashable) -> bool:
+    """A variable that holds a frame: `df`, `train_frame`."""
+    return not _FRAMES.isdisjoint(words(name)[-1:])
+
+
+def said_by(name: str, role: Role) -> str:
+    """The guess that a name makes, in words."""
+    shown = name.replace("\0", "*")
+    return f"`{shown}` holds {'training' if role == 'train' else role} rows, as its name says"

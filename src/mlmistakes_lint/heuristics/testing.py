@@ -3,11 +3,13 @@
 import re
 from functools import lru_cache
 
+from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.sources.source import Source
 
 _TEST_IMPORT = re.compile(r"^(?:import|from) (?:pytest|unittest)\b(?!\.mock| import mock)", re.MULTILINE)
 _TEST_FUNCTION = re.compile(r"^\s*def test\w*\(", re.MULTILINE)
 _ASSERTION = re.compile(r"^\s*(?:[\w.]+\.)?assert", re.MULTILINE)
+_EXPECTED_FAILURE = re.compile(r"with [\w.]*(?:raises|warns|assertRaises|assertWarns)\w*\(")
 _TEST_FOLDERS = ("tests", "test", "testing")
 
 
@@ -25,3 +27,20 @@ def is_test_file(source: Source) -> bool:
     return (
         named and bool(_TEST_FUNCTION.search(code) and _ASSERTION.search(code))
     ) or path.parent.name == "tests"
+
+
+def is_test_code(site: Site) -> bool:
+    """Whether a place is in a file of tests, or in a test among other code."""
+    if is_test_file(site.block.source):
+        return True
+    if not any(word in site.block.cell.text for word in ("def test", "aises", "arns")):
+        return False
+    outer: Site | None = site
+    while outer:
+        kind = type(outer.node).__name__
+        if kind == "With" and _EXPECTED_FAILURE.search(outer.statement.text):
+            return True
+        if kind == "FunctionDef" and _TEST_FUNCTION.match(outer.statement.text):
+            return bool(_ASSERTION.search(outer.text))
+        outer = outer.parent
+    return False

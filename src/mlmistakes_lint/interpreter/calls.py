@@ -28,6 +28,7 @@ from mlmistakes_lint.values.kinds import (
     Text,
     contents,
 )
+from mlmistakes_lint.values.moment import Caller
 
 Handler = Callable[[Walker, Call], Value | None]
 """Gives a call's result, or None to leave the call to whatever would handle it otherwise."""
@@ -116,6 +117,8 @@ def call_value(walk: Walker, callee: Value, call: Call) -> Value:
 def call_method(walk: Walker, receiver: Value, name: str, call: Call) -> Value:
     call.name = f".{name}"
     if own := own_attribute(walk, receiver, name, call.site):
+        if isinstance(receiver, Instance) and (known := walk.semantics.before_method(walk, receiver, call)):
+            return known
         result = call_value(walk, own, call)
         if isinstance(receiver, Instance) and isinstance(own, Bound):
             return walk.semantics.after_method(walk, receiver, call, result)
@@ -166,7 +169,9 @@ def follow(walk: Walker, function: Function, call: Call) -> Value:
     walk.followed[node] += 1
     walk.running.append(node)
     with walk.entering(frame):
-        walk.callers += (call.site,)
+        walk.callers += (
+            Caller(call.site, call.arguments[bool(function.owner) and function.binding != "static" :]),
+        )
         walk.contexts += function.decorators
         _bind_parameters(walk, node.params, call)
         if isinstance(node, cst.Lambda):

@@ -38,6 +38,9 @@ class Semantics(Protocol):
 
     def call_method(self, walk: Walker, receiver: Value, call: Call) -> Value: ...
 
+    def before_method(self, walk: Walker, instance: Instance, call: Call) -> Value | None:
+        """The result of a method of the user's own, if a library's convention says more than its body."""
+
     def after_method(self, walk: Walker, instance: Instance, call: Call, result: Value) -> Value:
         """See the result of a method of the user's own, whose name may follow a library's convention."""
 

@@ -15,7 +15,7 @@ from mlmistakes_lint.interpreter.journal import MISSING, Change, Journal, Slot
 from mlmistakes_lint.interpreter.objects import Function, Lazy, Module, Scope
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Mutable, Value
-from mlmistakes_lint.values.confidence import Basis
+from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.joins import join, join_states
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Number, Seq, Text
 from mlmistakes_lint.values.moment import Event, Loop, Moment, tick
@@ -114,6 +114,10 @@ class Walker:
 
     def at(self, site: Site) -> Moment:
         return Moment(site, tick(), self.when, self.loops, self.callers, self.contexts, self.basis)
+
+    def guessing(self, site: Site, what: str) -> Moment:
+        """The moment of something that is only assumed to be so."""
+        return self.at(site)._replace(basis=(*self.basis, Guess(site, what)))
 
     def record(self, event: E) -> E:
         self.flow.events.append(event)

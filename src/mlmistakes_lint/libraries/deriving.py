@@ -29,7 +29,7 @@ from mlmistakes_lint.values.kinds import (
     contents,
     marks_in,
 )
-from mlmistakes_lint.values.marks import Adjusted, Assigned, Statistic
+from mlmistakes_lint.values.marks import Adjusted, Assigned, Statistic, Supposed
 from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.rows import Dataset, Rows
 from mlmistakes_lint.values.table import Table, of_type
@@ -252,3 +252,9 @@ def along_columns(call: Call, position: int | None = 0) -> bool | None:
 
 def combined(tables: Sequence[Table]) -> Column:
     return blend(table.columns.blended() for table in tables)
+
+
+def suppose(walk: Walker, data: Data, kind: Kind, site: Site) -> None:
+    """Take something unknown for a frame or a series."""
+    walk.journal.set(data, "kind", kind)
+    walk.journal.set(data, "table", data.table.knowing(Supposed(walk.at(site))))

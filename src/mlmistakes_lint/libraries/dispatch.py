@@ -1,13 +1,14 @@
 """Answers the walk's questions about libraries, by finding the table entry or the handler."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import lru_cache
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Named
 from mlmistakes_lint.events.models import Estimator, Thing
-from mlmistakes_lint.heuristics.naming import role_of, words
+from mlmistakes_lint.heuristics.naming import is_frame, role_of, said_by
 from mlmistakes_lint.interpreter.containers import any_item, pair
 from mlmistakes_lint.interpreter.objects import Function, Instance
 from mlmistakes_lint.interpreter.walker import Walker
@@ -34,7 +35,7 @@ from mlmistakes_lint.libraries.dataframes.indexing import Indexer
 from mlmistakes_lint.libraries.dataframes.row_selection import picked_row
 from mlmistakes_lint.libraries.dataframes.series import Rolling
 from mlmistakes_lint.libraries.deep_learning import (
-    forward_passes,  # noqa: F401
+    forward_passes,
     hub_datasets,  # noqa: F401
     layers,
     loaders,  # noqa: F401
@@ -42,7 +43,7 @@ from mlmistakes_lint.libraries.deep_learning import (
     sessions,  # noqa: F401
     trainers,  # noqa: F401
 )
-from mlmistakes_lint.libraries.deriving import as_data, change, has_rows
+from mlmistakes_lint.libraries.deriving import as_data, change, has_rows, suppose
 from mlmistakes_lint.libraries.estimators import (
     boosting,  # noqa: F401
     regressions,  # noqa: F401
@@ -61,14 +62,15 @@ from mlmistakes_lint.libraries.polars import (
 )
 from mlmistakes_lint.libraries.tables import packages
 from mlmistakes_lint.libraries.tables.splitters import SPLITTERS
-from mlmistakes_lint.libraries.unknown import unknown_call
+from mlmistakes_lint.libraries.unknown import DERIVED, unknown_call
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.kinds import Bundle, Const, Data, Either, Names, Number, Ref, Seq, Slice, Span
+from mlmistakes_lint.values.marks import Supposed
 from mlmistakes_lint.values.moment import Loop
 from mlmistakes_lint.values.table import Table
 
-_FRAME_WORDS = frozenset(["df", "dataframe", "frame"])
 _LIKE_ARRAY_FUNCTIONS = ("statsmodels.add_constant", "collections.Counter")
 _WELL_KNOWN = ("sklearn", "imblearn", "xgboost", "lightgbm", "catboost", "keras", "torch")
 
@@ -123,6 +125,13 @@ def _is_as_loaded(table: Table) -> bool:
     return len(table.rows) == 1 and dataset.kind in ("opaque", "file") and not (cuts or table.columns.marks)
 
 
+def _by_its_name(walk: Walker, call: Call) -> AbstractContextManager[None]:
+    """Within this, whatever a method is seen to do is a guess."""
+    basis = (Guess(call.site, f"`{call.last_name}` does here what it does in the usual libraries"),)
+    call.at = call.at._replace(basis=call.at.basis + basis)
+    return walk.supposing(basis=basis)
+
+
 class Libraries:
     """The `Semantics` of the libraries that this package describes."""
 
@@ -153,8 +162,9 @@ class Libraries:
 
     def parameter(self, walk: Walker, site: Site, name: str, annotation: Value | None) -> Value:
         annotated = isinstance(annotation, Ref) and annotation.name.endswith(".DataFrame")
-        is_frame = annotated or not _FRAME_WORDS.isdisjoint(words(name)[-1:])
-        value = Data.new(site, kind="frame" if is_frame else None)
+        value = Data.new(site, kind="frame" if annotated else None)
+        if not annotated and is_frame(name):
+            suppose(walk, value, "frame", site)
         self.named(walk, name, value, site)
         return value
 
@@ -167,14 +177,32 @@ class Libraries:
         return dispatch(walk, call, callee, "__call__") or unknown_call(walk, call, name)
 
     def call_method(self, walk: Walker, receiver: Value, call: Call) -> Value:
-        if isinstance(receiver, Data):
-            attributes.recognise(walk, receiver, call.last_name)
         if isinstance(receiver, Seq) and receiver.kind == "array":
             receiver = as_data(walk, receiver, call.site)
-        return dispatch(walk, call, receiver, call.last_name) or unknown_call(walk, call, call.name)
+        if not self._is_unknown(receiver):
+            return dispatch(walk, call, receiver, call.last_name) or unknown_call(walk, call, call.name)
+        if isinstance(receiver, Data):
+            attributes.recognise(walk, receiver, call.last_name, call.site)
+        with _by_its_name(walk, call):
+            result = dispatch(walk, call, receiver, call.last_name)
+        return result or unknown_call(walk, call, call.name)
+
+    def _is_unknown(self, receiver: Value) -> bool:
+        """Whether nothing but a method's name says what it does to this object."""
+        if isinstance(receiver, Data):
+            return receiver.kind is None or any(type(fact) is Supposed for fact in receiver.table.facts)
+        return isinstance(receiver, Instance) and not any(
+            self.knows(base.name) or "lightning" in base.name for base in receiver.cls.foreign_bases()
+        )
+
+    def before_method(self, walk: Walker, instance: Instance, call: Call) -> Value | None:
+        return forward_passes.called_directly(walk, instance, call)
 
     def after_method(self, walk: Walker, instance: Instance, call: Call, result: Value) -> Value:
-        return adopt(walk, instance, call, result)
+        if call.last_name not in ("fit", "predict", "predict_proba"):
+            return result
+        with _by_its_name(walk, call):
+            return adopt(walk, instance, call, result)
 
     def attribute(self, walk: Walker, owner: Value, name: str, site: Site) -> Value:
         return attributes.attribute(walk, owner, name, site)
@@ -245,6 +273,9 @@ class Libraries:
     def unpacked(self, walk: Walker, value: Value, count: int, site: Site) -> Sequence[Value]:
         if isinstance(value, Shape):
             return [value.length, *[walk.number() for _ in range(count - 1)]][:count]
+        if isinstance(value, Data) and (outputs := value.members.get(DERIVED)):
+            tables = list(outputs.parts())
+            return tables if len(tables) == count else [Data.new(site) for _ in range(count)]
         if isinstance(value, Data):
             whole = value.table.grain == "rows"
             if value.kind is None and not (whole and value.unknown):
@@ -269,7 +300,7 @@ class Libraries:
                     self.named(walk, name, option, site)
         data = value.fields[0] if isinstance(value, Bundle) else value
         if role and isinstance(data, Data) and data.kind != "mask" and has_rows(data.table):
-            walk.record(Named(walk.at(site), name, role, data.table))
+            named = walk.record(Named(walk.guessing(site, said_by(name, role)), name, role, data.table))
             dataset = data.table.rows[0].dataset
             if dataset.role is None and _is_as_loaded(data.table):
-                dataset.role = role
+                dataset.role, dataset.role_basis = role, named.at.basis[-1:]

@@ -1,23 +1,37 @@
-"""Calls that nothing describes. Their results are unknown, and unknown stays silent."""
+"""Calls that nothing describes. What they give is unknown, or derived from the table that they were given."""
+
+from collections.abc import Sequence
 
 from mlmistakes_lint.events.calls import Call, Escaped
 from mlmistakes_lint.events.models import Estimator, Learned, Prediction, Score
+from mlmistakes_lint.interpreter.containers import loosen
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.deriving import has_rows, only
+from mlmistakes_lint.libraries.deriving import column_names, has_rows, only
 from mlmistakes_lint.libraries.estimators.predicting import measured
-from mlmistakes_lint.libraries.tables.packages import SHOWING
+from mlmistakes_lint.libraries.tables.packages import DESCRIBED, SHOWING
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Bundle, Data, contents, marks_in
+from mlmistakes_lint.values.columns import Column, Columns
+from mlmistakes_lint.values.confidence import Guess
+from mlmistakes_lint.values.kinds import NONE, Bundle, Data, Map, Seq, contents, marks_in
+from mlmistakes_lint.values.marks import Doubted, Statistic
+from mlmistakes_lint.values.table import Table
 
+DERIVED = ("derived from",)
+"""A key among the members of an unknown result: what comes of each table that went in."""
 _DISPLAY = ("display",)
 """A key among the members of a figure, a logger or the like, whose methods only show what they get."""
 _SHOWING_CALLS = ("builtins.print", ".format", ".info", ".write")
+_LEAVE_ARGUMENTS_ALONE = DESCRIBED | {"builtins", "os", "json", "math", "itertools", "pprint", "copy", "re"}
+
+
+def _holds_examples(value: Value) -> bool:
+    return isinstance(value, Data) and has_rows(value.table) and not value.table.made_of("made", "positions")
 
 
 def _worth_following(value: Value) -> bool:
     if isinstance(value, Data):
-        return not value.unknown and has_rows(value.table) and not value.table.made_of("made", "positions")
+        return not value.unknown and _holds_examples(value)
     return isinstance(value, Estimator | Bundle)
 
 
@@ -34,6 +48,10 @@ def unknown_call(walk: Walker, call: Call, name: str) -> Value:
     data = [part for part in parts if isinstance(part, Data)]
     if score := _measurement(walk, call, data):
         return score
+    if lost and not any(isinstance(each, Estimator) for each in lost):
+        result = _derived(call, lost) or result
+    if call.name.partition(".")[0] not in _LEAVE_ARGUMENTS_ALONE:
+        _may_change(walk, call)
     # A score stays a score, and what a selector said of the columns stays its word.
     summaries = [each for each in data if not has_rows(each.table)]
     result.table = result.table.marked(only(marks_in(*parts), Score) | only(marks_in(*summaries), Learned))
@@ -51,4 +69,47 @@ def _measurement(walk: Walker, call: Call, data: list[Data]) -> Value | None:
     tables = [each.table for each in data if each.table.rows and each is not call.receiver]
     predicted = next((table for table in tables if table.marks(Prediction)), None)
     truth = next((table for table in tables if not table.marks(Prediction)), None)
-    return measured(walk, call, "unknown", truth, predicted) if predicted and truth else None
+    if not (predicted and truth):
+        return None
+    with walk.supposing(basis=(Guess(call.site, "this call measures the predictions"),)):
+        return measured(walk, call, "unknown", truth, predicted)
+
+
+def _derived(call: Call, given: Sequence[Value]) -> Data | None:
+    """Rows that keep the history of those that went in, less surely. If several sets went in, the whole is
+    unknown, and its items are taken to come from them in turn."""
+    tables = [each.table for each in given if isinstance(each, Data)]
+    if not tables:
+        return None
+    rows = {each.rows: each.rows.derived(call.at, "what this call does to them") for each in tables}
+    outputs = [Data(_after(call, table)._replace(rows=rows[table.rows])) for table in tables]
+    result = Data(outputs[0].table) if len(rows) == 1 else Data.new(call.site)
+    result.members[DERIVED] = Seq.of(outputs)
+    return result
+
+
+def _after(call: Call, table: Table) -> Table:
+    """Unknown columns, which may carry whatever shaped those that went in."""
+    marks = table.columns.marks
+    marks -= only(marks, Statistic)
+    return Table(
+        table.rows,
+        Columns({}, Column(marks=marks, form=None, sure=False)),
+        table.facts,
+        table.order,
+        table.grain,
+    )
+
+
+def _may_change(walk: Walker, call: Call) -> None:
+    """A call whose result is not kept, or that is told a column, may be there to change its arguments."""
+    names = any(isinstance(name, str) for each in call.arguments for name in column_names(each) or ())
+    doubt = Doubted(call.at._replace(basis=(Guess(call.site, "this call leaves its arguments as they are"),)))
+    for given in call.arguments:
+        if isinstance(given, Seq | Map) and not any(given.parts()):
+            loosen(walk, given, call.site)
+        elif isinstance(given, Data) and given.kind == "frame" and _holds_examples(given):
+            table = given.table.knowing(doubt)
+            if call.use == "discarded" or names:
+                table = table.having(table.columns.some())
+            walk.journal.set(given, "table", table)

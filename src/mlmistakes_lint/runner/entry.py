@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mlmistakes_lint.findings import LEVELS, Finding, Fix, Location, Notice, TraceStep
+from mlmistakes_lint.findings import Finding, Location, Notice
 from mlmistakes_lint.project.index.entries import Definition, Entries
 from mlmistakes_lint.project.project import Project
-from mlmistakes_lint.rule import Problem, Rule
+from mlmistakes_lint.rule import Rule
+from mlmistakes_lint.runner.gate import findings_of
 from mlmistakes_lint.runner.outcome import Job, Outcome
 from mlmistakes_lint.runner.registry import SYNTAX_ERROR
 from mlmistakes_lint.runner.selection import Selection, find_rule
@@ -86,7 +87,8 @@ def _results(
             yield plain_finding(find_rule(SYNTAX_ERROR), failure[1], failure[0])
     for rule, thresholds in judges:
         try:
-            yield from _findings(rule(thresholds), flow)
+            judge = rule(thresholds)
+            yield from findings_of(judge, judge.check(flow))
         except (Exception, SystemExit) as error:
             yield notice_of(source.path, error, f"the rule {rule.name} failed")
     yield from (Notice(str(source.path), message) for message in flow.notices)
@@ -96,29 +98,6 @@ def trace(source: Source, parsed: Parsed, project: Project, read_data: bool, ent
     from mlmistakes_lint.engine import trace as walk
 
     return walk(source, project, read_data=read_data, parsed=parsed, entries=entries)
-
-
-def _findings(rule: Rule, flow: Flow) -> Iterator[Finding]:
-    sites = set()
-    for problem in rule.check(flow):
-        if problem.site not in sites:
-            sites.add(problem.site)
-            yield _finding(rule, problem)
-
-
-def _finding(rule: Rule, problem: Problem) -> Finding:
-    level = problem.level or rule.level
-    steps = tuple(TraceStep(site.location, message) for site, message in problem.trace)
-    if level not in LEVELS:
-        raise ValueError(f"the level must be one of {', '.join(LEVELS)}, not {level!r}")
-    if not all(isinstance(text, str) for text in (problem.message, *(step.message for step in steps))):
-        raise TypeError("messages must be strings")
-    if not isinstance(problem.fix, Fix | None):
-        raise TypeError("a fix must be a Fix")
-    site = problem.site
-    return Finding(
-        rule.name, rule.code, level, problem.message, site.location, steps, problem.fix, site.tokens
-    )
 
 
 def _origin(error: BaseException) -> str:

@@ -92,3 +92,13 @@ class Thinned(Event):
 @dataclass(eq=False, slots=True)
 class Folded(Event):
     """A column was reshaped so that each run of rows became one sample."""
+
+
+@dataclass(eq=False, slots=True)
+class Doubted(Event):
+    """Code that was not followed had the chance to change the table in place."""
+
+
+@dataclass(eq=False, slots=True)
+class Supposed(Event):
+    """Something unknown was taken for a frame here, by its name or by how it is used."""

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import itertools
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.confidence import Basis
 from mlmistakes_lint.values.paths import Guard, possible
-
-if TYPE_CHECKING:
-    from mlmistakes_lint.sources.positions.site import Site
 
 tick = itertools.count().__next__
 """The walk's clock. Only the order of its readings means anything."""
@@ -27,6 +25,16 @@ class Loop:
     born: int
     when: Guard = ()
     """What was assumed before it began."""
+
+
+class Caller(Site):
+    """A call of one of the user's functions, with what it was given apart from its own object."""
+
+    __slots__ = ("arguments",)
+
+    def __init__(self, site: Site, arguments: tuple[Value, ...]) -> None:
+        super().__init__(site.block, site.node)
+        self.arguments = arguments
 
 
 class Moment(NamedTuple):

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import glob
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from mlmistakes_lint.values.confidence import Guess
+from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.moment import Event, Moment
 from mlmistakes_lint.values.sides import Interval, sides_disjoint
 
@@ -15,6 +18,7 @@ if TYPE_CHECKING:
 
 SplitMethod = Literal["holdout", "fold", "sample", "slice", "mask", "filter", "item", "derived"]
 DatasetKind = Literal["file", "bundled", "opaque", "made", "blank", "aggregate", "positions"]
+Relation = Literal["same", "nested", "overlapping", "disjoint", "unknown"]
 Role = Literal["train", "validation", "test"]
 
 MAX_CUTS = 24
@@ -38,12 +42,33 @@ class Dataset:
     """What its file name or its loader's arguments say that it is for."""
     load: Event | None = None
     """The call that read it."""
+    role_basis: Basis = ()
+    """The name that gave it its role, unless a library did."""
+    source: str | None = None
+    """What the rows are read from, spelled like `path`: a file, a query, or a library's dataset."""
     lost: str = ""
     """Why nothing is known of the rows, where the walk gave up on them."""
 
     @property
     def loaded(self) -> bool:
         return self.kind in ("file", "bundled")
+
+    def differs_from(self, other: Dataset) -> bool:
+        """Whether the two are known to hold different rows."""
+        if self is other:
+            return False
+        if "made" in (self.kind, other.kind):
+            return all(each.loaded or each.kind == "made" for each in (self, other))
+        if not (self.loaded and other.loaded and self.source and other.source):
+            return False
+        return not (_may_spell(self.source, other.source) or _may_spell(other.source, self.source))
+
+
+@lru_cache(maxsize=1024)
+def _may_spell(pattern: str, path: str) -> bool:
+    """Whether a path with unknown parts may be the other one, from whichever folder."""
+    escaped = glob.escape(pattern.lstrip("./")).replace("\0", "*")
+    return fnmatchcase(path, escaped) or fnmatchcase(path, f"*[/\0]{escaped}")
 
 
 @dataclass(eq=False, slots=True)
@@ -54,7 +79,7 @@ class Parting(Event):
     of the length. The others are found through the cuts of the rows that they made: `sample` draws rows,
     `slice` takes them by position, `mask` by date or by a selection that the walk cannot read, `filter` by
     a column's values, and `item` is a key or an attribute of something that may be a table or a collection
-    of tables.
+    of tables. `derived` is whatever unknown code did to the rows.
     """
 
     method: SplitMethod
@@ -99,6 +124,11 @@ class Cut:
         """It says nothing about training and testing unless the other side is used too."""
         return self.split.method in ("filter", "item")
 
+    @property
+    def deliberate(self) -> bool:
+        """The code is seen to part rows here, in a way that may serve for testing."""
+        return self.split.method not in ("filter", "item", "derived")
+
 
 class Part(NamedTuple):
     dataset: Dataset
@@ -106,7 +136,12 @@ class Part(NamedTuple):
 
     @property
     def deliberate_cuts(self) -> list[Cut]:
-        return [cut for cut in self.cuts if not cut.incidental]
+        return [cut for cut in self.cuts if cut.deliberate]
+
+    def doubts(self, since: int = 0) -> Basis:
+        """What is guessed about the steps through unknown code that the rows took after a time."""
+        derived = (cut.split for cut in self.cuts if cut.split.method == "derived")
+        return tuple(guess for each in derived if each.time > since for guess in each.at.basis)
 
     def parted_by(self, other: Part) -> Cut | None:
         """The cut of this part that keeps it clear of `other`."""
@@ -128,12 +163,17 @@ class Part(NamedTuple):
                     yield mine, theirs
 
     def disjoint(self, other: Part) -> bool:
-        return self.dataset is not other.dataset or self.parted_by(other) is not None
+        if self.dataset is not other.dataset:
+            return self.dataset.differs_from(other.dataset)
+        cut = self.parted_by(other)
+        return cut is not None and not cut.split.at.basis
 
     def covers(self, other: Part) -> bool:
         """Whether this holds all of `other`, incidental filters aside."""
-        return not self.disjoint(other) and all(
-            cut.incidental or cut in other.cuts or _spans(cut, other) for cut in self.cuts
+        return (
+            self.dataset is other.dataset
+            and self.parted_by(other) is None
+            and all(cut.incidental or cut in other.cuts or _spans(cut, other) for cut in self.cuts)
         )
 
 
@@ -193,7 +233,19 @@ class Rows(tuple[Part, ...]):
         parts = (Part(dataset, tuple(c for c in old if c not in removed)) for dataset, old in self)
         return Rows(dict.fromkeys(parts))
 
+    def doubts(self, since: int = 0) -> Basis:
+        return tuple(guess for part in self for guess in part.doubts(since))
+
+    def relation(self, other: Rows) -> Relation:
+        """How the two sets of rows stand to each other, as far as that is known."""
+        if self.disjoint(other):
+            return "disjoint"
+        if self.covers(other) or other.covers(self):
+            return "same" if self.same(other) else "nested"
+        return "overlapping" if self.reaches(other) else "unknown"
+
     def disjoint(self, other: Rows) -> bool:
+        """Whether they are known to share no row: they are two sides of one cut, or of files that differ."""
         return bool(self and other) and all(mine.disjoint(theirs) for mine in self for theirs in other)
 
     def parted_by(self, other: Rows) -> Cut | None:

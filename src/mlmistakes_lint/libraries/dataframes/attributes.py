@@ -13,7 +13,7 @@ from mlmistakes_lint.libraries.dataframes.indexing import Indexer, all_names, re
 from mlmistakes_lint.libraries.dataframes.ordering import indexed_by
 from mlmistakes_lint.libraries.dataframes.pointwise import transposed
 from mlmistakes_lint.libraries.dataframes.series import Rolling
-from mlmistakes_lint.libraries.deriving import as_data, change, derived, has_rows, only
+from mlmistakes_lint.libraries.deriving import as_data, change, derived, has_rows, only, suppose
 from mlmistakes_lint.libraries.estimators.methods import estimator_attribute
 from mlmistakes_lint.libraries.handlers import ANY, method
 from mlmistakes_lint.libraries.tables import operations
@@ -44,11 +44,11 @@ def _through_accessor(walk: Walker, call: Call, accessor: Accessor) -> Value:
     return Data(accessor.result.table, "mask" if call.last_name in ("contains", "startswith") else "series")
 
 
-def recognise(walk: Walker, data: Data, name: str) -> None:
+def recognise(walk: Walker, data: Data, name: str, site: Site) -> None:
     """Something unknown turns out to be a frame when it is used as one."""
     if data.kind is None and name in operations.FRAME_ONLY:
         is_column = data.owner is not None and name not in _NOT_OF_A_COLUMN
-        walk.journal.set(data, "kind", "series" if is_column else "frame")
+        suppose(walk, data, "series" if is_column else "frame", site)
 
 
 def attribute(walk: Walker, owner: Value, name: str, site: Site) -> Value:
@@ -74,7 +74,7 @@ def attribute(walk: Walker, owner: Value, name: str, site: Site) -> Value:
 
 
 def _data_attribute(walk: Walker, data: Data, name: str, site: Site) -> Value:
-    recognise(walk, data, name)
+    recognise(walk, data, name, site)
     table = data.table
     if name in data.members and data.kind is None:
         return data.members[name]

@@ -25,14 +25,16 @@ from mlmistakes_lint.libraries.deriving import (
     derived,
     is_string,
     mention,
+    only,
     own_name,
     result_of,
+    suppose,
 )
 from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Origin
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Kind, Map, Names, Ref, Seq, key_of, marks_in
-from mlmistakes_lint.values.marks import Thinned
+from mlmistakes_lint.values.marks import Supposed, Thinned
 from mlmistakes_lint.values.table import Table
 
 
@@ -57,7 +59,7 @@ def _construct(walk: Walker, call: Call) -> Value:
         else:
             table = table.having(relabelled(table.columns, names))
     kind: Kind = "series" if call.last_name == "Series" else "frame"
-    return Data(table, kind)
+    return Data(table._replace(facts=table.facts - only(table.facts, Supposed)), kind)
 
 
 def _content(walk: Walker, call: Call, content: Value | None) -> Data:
@@ -99,7 +101,8 @@ def _drop(walk: Walker, call: Call, data: Data) -> Value | None:
     if across:
         table = drop_columns(walk, table, columns or labels, call.site)
         if data.kind is None:
-            walk.journal.set(data, "kind", "frame")
+            suppose(walk, data, "frame", call.site)
+            table = table.knowing(*data.table.facts)
     elif across is None:  # The axis is unknown, so any column may have gone.
         table = drop_columns(walk, table, None, call.site)
     elif isinstance(index := call.arg(0, "labels", "index"), Data) and index.kind == "index":
@@ -233,7 +236,8 @@ def _query(walk: Walker, call: Call, data: Data) -> Value | None:
         return None
     table, text = data.table, key_of(call.arg(0, "expr") or NONE)
     if table.rows:
-        table = table.holding(table.rows.cut("query", text, Split(walk.at(call.site), "filter")))
+        at = walk.guessing(call.site, "this picks other rows than any other query does")
+        table = table.holding(table.rows.cut("query", text, Split(at, "filter")))
     return result_of(walk, call, data, table)
 
 

@@ -26,6 +26,7 @@ from mlmistakes_lint.libraries.deriving import (
     mention,
     only,
     pending,
+    suppose,
     with_form,
 )
 from mlmistakes_lint.libraries.tables.files import PRICE_COLUMNS
@@ -79,7 +80,9 @@ def _member(walk: Walker, data: Data, name: Hashable, site: Site) -> Value:
     """Something unknown may be a table, or an object that holds several; so each member has its own rows."""
     if name not in data.members:
         table = data.table
-        rows = table.rows.cut("item", name, Split(walk.at(site), "item"))
+        rows = table.rows.cut(
+            "item", name, Split(walk.guessing(site, "each member of this object holds other rows"), "item")
+        )
         column = table.having(table.columns.select([name])).holding(rows)
         data.members[name] = Data(column, owner=(data, name))
     return data.members[name]
@@ -183,7 +186,7 @@ def read_item(walk: Walker, owner: Data | Indexer, keys: Sequence[Value], site: 
 def _read_columns(walk: Walker, data: Data, key: Value, site: Site) -> Data:
     one = is_name(key) or isinstance(key, Either)
     if data.kind is None and not one and isinstance(key, Seq | Names):
-        walk.journal.set(data, "kind", "frame")
+        suppose(walk, data, "frame", site)
     chosen = data.table.having(select_columns(walk, data.table, key, site))
     if one:
         return Data(chosen, "series" if data.kind else None, owner=(data, None))

@@ -55,7 +55,8 @@ def subset(walk: Walker, bundle: Bundle, key: Value, site: Site) -> Bundle:
 
 
 def _cut(walk: Walker, table: Table, criterion: Hashable, side: Hashable, site: Site) -> Table:
-    return table.holding(table.rows.cut(criterion, side, Split(walk.at(site), "mask", respects="unknown")))
+    at = walk.guessing(site, "this picks other rows than any other index does")
+    return table.holding(table.rows.cut(criterion, side, Split(at, "mask", respects="unknown")))
 
 
 def filtered(walk: Walker, table: Table, criterion: Hashable, site: Site) -> Table:

@@ -106,6 +106,12 @@ def _forward(walk: Walker, call: Call, network: Value) -> Value | None:
     return output(result)
 
 
+def called_directly(walk: Walker, network: Instance, call: Call) -> Value | None:
+    """`net.forward(x)` is a pass like `net(x)`."""
+    outermost = call.name == ".forward" and layers.NOISY not in walk.memory
+    return _forward(walk, call, network) if outermost else None
+
+
 def call_body(walk: Walker, call: Call, network: Value, table: Table) -> tuple[Value, list[Call]]:
     """What a network computes, without making a prediction of it, and the noisy layers that ran."""
     outer = walk.memory.get(layers.NOISY)

@@ -26,7 +26,7 @@ from mlmistakes_lint.libraries.estimators.splitting import with_rows
 from mlmistakes_lint.libraries.handlers import function, method, things
 from mlmistakes_lint.libraries.polars.lazy_expressions import Expression
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Map, Number, Seq, Slice, key_of, marks_in
+from mlmistakes_lint.values.kinds import NONE, Const, Data, Map, Number, Seq, Slice, key_of, marks_in, text_of
 from mlmistakes_lint.values.rows import Dataset
 from mlmistakes_lint.values.table import Table
 
@@ -56,7 +56,7 @@ def _split(walk: Walker, call: Call, spelled: Hashable) -> Data:
         call.arg(None, "data_files"),
         call.arg(None, "data_dir"),
     ]
-    dataset = Dataset(call.site, "file", role=role_of(name), load=call)
+    dataset = Dataset(call.site, "file", role=role_of(name), load=call, source=f"{text_of(source[0])} {name}")
     table = Table.of(
         walk.memory.setdefault(("hub", name, *(each and key_of(each) for each in source)), dataset)
     )

@@ -1,6 +1,6 @@
 """The losses of networks, and the gradients that turn a forward pass into training."""
 
-from mlmistakes_lint.analyses.holdouts import looks_held_out
+from mlmistakes_lint.analyses.separation import looks_held_out
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Estimator, Fit, Prediction, Score, Thing
 from mlmistakes_lint.events.networks import Backward, Forward, LossInput, Scale

@@ -246,3 +246,18 @@ def _has_attribute(walk: Walker, call: Call) -> Value:
     if isinstance(owner, Estimator) and name == "predict_proba" and owner.label in WITH_PROBABILITIES:
         return Const(True)
     return walk.number()
+
+
+@function(
+    """sklearn.indexable sklearn.check_X_y sklearn.check_array sklearn.column_or_1d sklearn.as_float_array
+    sklearn.check_cv sklearn.validate_data"""
+)
+def _validated(walk: Walker, call: Call) -> Value | None:
+    """They give back what they are given, perhaps in another container."""
+    given = call.args[call.last_name == "validate_data" :]
+    several = call.last_name == "indexable" or (
+        call.last_name in ("check_X_y", "validate_data") and len(given) > 1
+    )
+    return (
+        Seq.of(given if call.last_name == "indexable" else given[:2]) if several else next(iter(given), None)
+    )

@@ -313,8 +313,7 @@ def _search(walk: Walker, call: Call, search: Estimator, features: Table, labels
 
 def adopt(walk: Walker, instance: Instance, call: Call, result: Value) -> Value:
     """A user's class with `fit` and `predict` that wraps no model of a library is a model itself."""
-    in_protocol = call.last_name in ("fit", "predict", "predict_proba")
-    if not (in_protocol and call.args and instance.cls.find("predict")):
+    if not (call.args and instance.cls.find("predict")):
         return result
     model, features = as_estimator(instance, call), as_data(walk, call.args[0], call.site).table
     if call.last_name == "fit":

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable
 
+from mlmistakes_lint.analyses.separation import seem_apart
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Estimator, Task, Thing
 from mlmistakes_lint.interpreter.walker import Walker
@@ -97,6 +98,6 @@ def _forecast(walk: Walker, call: Call, results: Thing) -> Value:
     fit = results.fit if isinstance(results, Estimator) else None
     steps = call.arg(0, "steps") if call.last_name == "forecast" else None
     rows = steps.base if isinstance(steps, Number) and (steps.scale, steps.offset) == (1, 0) else None
-    if fit and isinstance(rows, Rows) and rows.disjoint(fit.features.rows):
+    if fit and isinstance(rows, Rows) and seem_apart(rows, fit.features.rows):
         return predict(walk, call, fit.model, fit.features.holding(rows), "values")
     return Data.new(call.site)

@@ -8,7 +8,7 @@ from mlmistakes_lint.libraries.dataframes.pointwise import reshaped
 from mlmistakes_lint.libraries.handlers import function
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Origin
-from mlmistakes_lint.values.kinds import Bundle, Data, Kind
+from mlmistakes_lint.values.kinds import Bundle, Data, Kind, text_of
 from mlmistakes_lint.values.rows import Dataset, Role, Rows
 from mlmistakes_lint.values.table import Table
 
@@ -22,7 +22,9 @@ GTSRB ImageFolder"""
 
 
 def _labelled(call: Call, role: Role | None = None, kind: Kind = "array") -> tuple[Data, Data]:
-    dataset = Dataset(call.site, "bundled", role=role, load=call)
+    drawn = str(call.time) if call.last_name.startswith("make_") else ""
+    source = " ".join([call.name, *map(text_of, call.args[:1]), role or "all", drawn])
+    dataset = Dataset(call.site, "bundled", role=role, load=call, source=source)
     features = Table(Rows.of(dataset), Columns.all_of(dataset).drop(["target"]))
     labels = features.having(Columns.one(Column(Origin("target"), view=dataset), "target"))
     return Data(features, kind), Data(labels, "series" if kind == "frame" else "array")

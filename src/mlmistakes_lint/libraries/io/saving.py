@@ -8,7 +8,7 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Loaded, Named, Saved
 from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.events.models import Estimator, Thing
-from mlmistakes_lint.heuristics.naming import is_date, role_of
+from mlmistakes_lint.heuristics.naming import is_date, role_of, said_by
 from mlmistakes_lint.interpreter.containers import copied
 from mlmistakes_lint.interpreter.modules import run_program
 from mlmistakes_lint.interpreter.walker import Walker
@@ -17,6 +17,7 @@ from mlmistakes_lint.libraries.handlers import function, method, things
 from mlmistakes_lint.libraries.tables import files
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns
+from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.kinds import HOLE, NONE, Data, Items, Kind, Map, Seq, key_of, text_of
 from mlmistakes_lint.values.marks import Ordered
 from mlmistakes_lint.values.rows import Dataset, Role
@@ -81,7 +82,7 @@ def save(walk: Walker, call: Call, value: Value | None, file: Value | None, suff
     # A path with an unknown part, such as a timestamp, is known again only as the very same value.
     walk.memory["saved", place or file] = walk.record(saved)
     if isinstance(value, Data) and has_rows(value.table) and (role := _role(path)):
-        walk.record(Named(call.at, path, role, value.table))
+        walk.record(Named(walk.guessing(call.site, said_by(path, role)), path, role, value.table))
     return NONE
 
 
@@ -134,7 +135,7 @@ def load(walk: Walker, call: Call, kind: Kind | None) -> Value:
     elif value is None or kind:
         value = Data(Table.of(_dataset(walk, call, path, place)), kind)
         if role := _role(path):
-            walk.record(Named(call.at, path, role, value.table))
+            walk.record(Named(walk.guessing(call.site, said_by(path, role)), path, role, value.table))
     if isinstance(value, Data) and kind == "frame":
         value.table = _as_asked(call, value.table)
     walk.record(Loaded(call.at, place, snapshot(value), saved))
@@ -143,7 +144,8 @@ def load(walk: Walker, call: Call, kind: Kind | None) -> Value:
 
 def _dataset(walk: Walker, call: Call, path: str, place: str | None) -> Dataset:
     """Reading a file again gives the same rows."""
-    dataset = Dataset(call.site, "file", path, _role(path), call)
+    dataset = Dataset(call.site, "file", path, _role(path), call, source=path)
+    dataset.role_basis = (Guess(call.site, said_by(path, dataset.role)),) if dataset.role else ()
     part = tuple(key_of(call.kwargs[name]) for name in files.PARTIAL_READ_KEYWORDS if name in call.kwargs)
     again = place is not None and len(call.args) < 2 and call.name != "pickle.load"
     known: Dataset = walk.memory.setdefault(("dataset", place, part), dataset) if again else dataset
@@ -188,7 +190,7 @@ def _read_other(walk: Walker, call: Call) -> Value:
 
 
 def _downloaded(call: Call, *, prices: bool) -> Data:
-    table = Table.of(Dataset(call.site, "file", load=call))
+    table = Table.of(Dataset(call.site, "file", load=call, source=" ".join(map(text_of, call.arguments))))
     if prices:
         table = table.knowing(Ordered(call.at, "downloaded as market prices", table.rows, in_order=True))
     return Data(table, "frame")

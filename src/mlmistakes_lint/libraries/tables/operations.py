@@ -15,7 +15,8 @@ SAME = _names(
 
 TO_ARRAY = _names(
     """to_numpy as_matrix numpy toarray todense tolist to_list list tuple ravel flatten reshape view permute
-    array asarray asanyarray ascontiguousarray matrix float32 float64 int32 int64 uint8 tensor as_tensor
+    array asarray asanyarray ascontiguousarray matrix float16 float32 float64 single int8 int16 int32 int64
+    uint8 uint16 uint32 tensor as_tensor
     Tensor FloatTensor LongTensor DoubleTensor from_numpy constant convert_to_tensor csr_matrix atleast_2d
     img_to_array to_categorical one_hot swapaxes moveaxis"""
 )

@@ -1,0 +1,41 @@
+"""What several events together rest on."""
+
+from collections.abc import Iterator, Sequence
+
+from mlmistakes_lint.events.data import Applied, Split
+from mlmistakes_lint.events.models import Fit, Learned, Prediction, Score
+from mlmistakes_lint.values.confidence import Basis, Guess
+from mlmistakes_lint.values.marks import Doubted, Resampled, Statistic
+from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.table import Table, of_type
+
+
+def basis_of(witnesses: Sequence[Event]) -> Basis:
+    """Their own guesses, and those about what became of the data on its way from the first to the others."""
+    start = min((event.time for event in witnesses), default=0)
+    return tuple(dict.fromkeys(guess for event in witnesses for guess in _guesses(event, start)))
+
+
+def _guesses(event: Event, since: int) -> Iterator[Guess]:
+    yield from event.at.basis
+    if isinstance(event, Learned | Statistic | Resampled):
+        yield from event.rows.doubts(since)
+    for table in filter(None, _tables(event)):
+        yield from table.rows.doubts(since)
+        for doubt in of_type(table.facts, Doubted):
+            yield from doubt.at.basis if doubt.time > since else ()
+    if isinstance(event, Score):
+        for prediction in event.predictions:
+            yield from _guesses(prediction, since)
+
+
+def _tables(event: Event) -> Sequence[Table | None]:
+    if isinstance(event, Fit):
+        return event.features, event.labels
+    if isinstance(event, Prediction):
+        return (event.features,)
+    if isinstance(event, Score):
+        return event.truth, event.predicted
+    if isinstance(event, Split):
+        return event.inputs
+    return (event.table,) if isinstance(event, Applied) else ()

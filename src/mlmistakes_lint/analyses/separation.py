@@ -1,0 +1,77 @@
+"""Whether rows are apart from others, or are a test set, and what saying so rests on."""
+
+from mlmistakes_lint.heuristics.naming import role_of, said_by
+from mlmistakes_lint.values.confidence import Basis, Guess
+from mlmistakes_lint.values.rows import Cut, Part, Role, Rows
+from mlmistakes_lint.values.sides import Interval
+
+_FIRST_ROWS = 20
+"""A slice that starts among these only skips a few rows."""
+
+
+def is_test_side(cut: Cut) -> bool:
+    """The side that a library calls the test side, or a slice of the last rows."""
+    if isinstance(cut.side, Interval):
+        start = cut.side.start
+        starts_late = start is not None and (start.base is not None or not 0 <= start.offset < _FIRST_ROWS)
+        return starts_late and cut.side.stop is None
+    return cut.split.method in ("holdout", "fold") and cut.side != 0
+
+
+def looks_held_out(rows: Rows) -> bool:
+    """Apart from any use: every part is a test side, or is named as one."""
+    return why_held_out(rows) is not None
+
+
+def why_held_out(rows: Rows) -> Basis | None:
+    """What `looks_held_out` rests on; None if the rows do not look so."""
+    return _all_of([_why_held_out(part) for part in rows])
+
+
+def _why_held_out(part: Part) -> Basis | None:
+    if cuts := part.deliberate_cuts:
+        return cuts[-1].split.at.basis + part.doubts(cuts[-1].split.time) if is_test_side(cuts[-1]) else None
+    role, basis = _role(part)
+    return basis + part.doubts() if role in ("test", "validation") else None
+
+
+def _role(part: Part) -> tuple[Role | None, Basis]:
+    """What rows are said to be for: by the key that they were taken under, or by their dataset."""
+    for cut in part.cuts:
+        if cut.split.method == "item" and isinstance(cut.side, str) and (role := role_of(cut.side)):
+            return role, (Guess(cut.split.site, said_by(cut.side, role)),)
+    return part.dataset.role, part.dataset.role_basis
+
+
+def separation(held: Rows, trained: Rows) -> Basis | None:
+    """What it rests on that no row of `held` is among `trained`; None if nothing says so.
+
+    It is empty just where the rows are `disjoint`.
+    """
+    return _all_of([_separation(mine, theirs) for mine in held for theirs in trained])
+
+
+def seem_apart(first: Rows, second: Rows) -> bool:
+    """Whether rows are disjoint, or are taken to be."""
+    return separation(first, second) is not None
+
+
+def _separation(mine: Part, theirs: Part) -> Basis | None:
+    if mine.dataset is theirs.dataset:
+        cut = mine.parted_by(theirs)
+        return cut.split.at.basis if cut else None
+    if mine.dataset.differs_from(theirs.dataset):
+        return ()
+    (role, basis), (other_role, other_basis) = _role(mine), _role(theirs)
+    if role == other_role:
+        return None
+    if role and other_role:
+        return basis + other_basis
+    # Rows that are only called training rows may be those of the other dataset under another name.
+    return None if "train" in (role, other_role) else basis or other_basis
+
+
+def _all_of(bases: list[Basis | None]) -> Basis | None:
+    known = [basis for basis in bases if basis is not None]
+    whole = bases and len(known) == len(bases)
+    return tuple(dict.fromkeys(guess for basis in known for guess in basis)) if whole else None
