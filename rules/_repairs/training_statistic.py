@@ -76,7 +76,7 @@ def _twins(flow: Flow, mark: Adjusted, trained: Table) -> list[Site]:
     own, found = _measured(flow, mark), []
     for other in _adjustments(flow):
         statistic = other.statistic
-        alike = statistic.name == mark.statistic.name and other.how == mark.how
+        alike = statistic.name == mark.statistic.name and (other.how == "fills") == (mark.how == "fills")
         if alike and statistic.rows.reaches(trained.rows) and statistic.rows.disjoint(mark.statistic.rows):
             table = _measured(flow, other)
             same = own and table and same_columns(table, own) is not False

@@ -110,7 +110,11 @@ def _says(site: Site) -> str | None:
 def _are_swapped(truth: Table, predicted: Table, first: Site, second: Site) -> bool:
     """Names count only for what the flow knows nothing about."""
     if truth.marks(Prediction):
-        if predicted.made_of("file", "bundled") and predicted.rows.related(truth.rows):
+        if (
+            predicted.made_of("file", "bundled")
+            and not predicted.rows.doubts()
+            and predicted.rows.related(truth.rows)
+        ):
             return _says(first) != "true" or predicted.columns.blended().form is not None
         return _says(first) != "true" and _says(second) == "true"
     return truth.made_of("opaque") and _says(first) == "predicted" and _says(second) == "true"

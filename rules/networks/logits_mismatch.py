@@ -69,9 +69,6 @@ def _is_certain(flow: Flow, use: LossInput) -> bool:
     """Where settings choose the last layer or the loss, they may choose them in pairs."""
     if not set(use.source.at.when) <= set(use.at.when):
         return False
-    made = use.loss.result
-    if any(isinstance(each.subject, tuple) and made in each.subject for each in use.at.when):
-        return False
     clamps = flow.calls(".clamp", ".clip", ".clamp_", ".sigmoid_", "torch.clamp", "torch.clip")
     return not (use.given == "logits" and any(use.source.time < call.time < use.time for call in clamps))
 

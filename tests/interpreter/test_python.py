@@ -112,7 +112,7 @@ def test_a_long_chain_of_branches_keeps_the_leak():
 
 
 def test_unit_tests_are_not_programs():
-    code = "def test_it(df):\n    assert SVC().fit(df, df.y).score(df, df.y)\n"
-    assert findings("target-as-feature", code)
-    assert not findings("target-as-feature", code, filename="test_models.py")
+    code = "def test_it(df):\n    print(SVC().fit(df, df.y).score(df, df.y))\n"
+    assert findings("target-as-feature", code, filename="test_models.py")
+    assert not findings("target-as-feature", code.replace("print", "assert "))
     assert not findings("target-as-feature", "import pytest\n" + code)

@@ -26,7 +26,7 @@ from mlmistakes_lint.libraries.tables.splitters import SPLITTERS
 pytestmark = pytest.mark.filterwarnings("ignore")
 
 MODULES = {
-    "sklearn": "base datasets feature_selection metrics model_selection pipeline compose preprocessing utils",
+    "sklearn": "utils.validation base datasets feature_selection metrics model_selection pipeline compose preprocessing utils",
     "imblearn": "metrics pipeline",
     "category_encoders": "",
     "pandas": "",

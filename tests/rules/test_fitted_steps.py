@@ -90,7 +90,7 @@ u.fit_on_texts(b)  # expect
 SVC().fit(t.texts_to_sequences(a), ya).predict(u.texts_to_sequences(b))""",
     "arguments that nothing supplies": """def run(p, q, labels):
     m = SVC().fit(StandardScaler().fit_transform(p), labels)
-    return m.predict(StandardScaler().fit_transform(q))  # expect""",
+    return m.predict(StandardScaler().fit_transform(q))""",
     "calibration on validation rows": SPLIT
     + """from sklearn.calibration import CalibratedClassifierCV
 CalibratedClassifierCV(SVC().fit(a, ya), cv="prefit").fit(b, yb).score(b, yb)""",
@@ -184,7 +184,7 @@ a, b, ya, yb = train_test_split(X, y)
 SVC().fit(a, ya).score(b, yb)""",
     "an unknown function in between": WINE
     + """from elsewhere import rebuild
-a, b, ya, yb = train_test_split(rebuild(StandardScaler().fit_transform(X)), y)
+a, b, ya, yb = train_test_split(rebuild(StandardScaler().fit_transform(X)), y)  # expect
 SVC().fit(a, ya).score(b, yb)""",
     "the same seed twice": SPLIT
     + """s = StandardScaler().fit(a)

@@ -395,7 +395,7 @@ net.compile(loss=keras.losses.CategoricalCrossentropy(from_logits=True))
 net = nn.Linear(4, 3)
 loss_of = nn.BCELoss() if binary else criterion
 for x, y in train_loader:
-    loss_of(net(x), y)
+    loss_of(net(x), y)  # expect
 """
 
 

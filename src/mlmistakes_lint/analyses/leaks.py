@@ -67,6 +67,8 @@ def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
     for mark in on_held | on_trained:
         if not isinstance(mark, Learned | Adjusted | Statistic) or not mark.can_meet(holdout.event):
             continue
+        if isinstance(mark, Adjusted) and mark.how == "shifts":
+            continue
         rows = _seen_by(mark)
         if not rows.reaches(held) or _keeps_to_one_side(mark, holdout):
             continue

@@ -9,7 +9,7 @@ from mlmistakes_lint.interpreter.conditions import both, comparison, decide, eit
 from mlmistakes_lint.interpreter.modules import dotted_name
 from mlmistakes_lint.interpreter.walker import Arm, Exit, Verdict, Walker, visits
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.paths import Assumption, Guard, cases
+from mlmistakes_lint.values.paths import Assumption, Guard, cases, negation
 
 _REFUTED_KEPT = 8
 """An arm of a long chain remembers this many of the assumptions that failed before it."""
@@ -116,4 +116,6 @@ def _guarded(
         ended, own = walk.attempt(guard, handler)
         if left or (own and ended is None):
             outcomes.append((guard, ended, changed | own))
+        elif ended == "return":
+            walk.assume((negation(guard),))
     return walk.settle(outcomes, walk.site(node))

@@ -61,6 +61,8 @@ def _unpack(walk: Walker, target: cst.Tuple | cst.List, value: Value) -> Sequenc
         return [*items[:star], Seq.of(items[star:end]), *items[end:]]
     if items is not None and len(items) == count:
         return items
+    if isinstance(value, Seq) and len(value.items.values) == count > 1:
+        return value.items.values
     if isinstance(value, Seq):
         alike = value.items.values if len(value.items.values) == 1 else ()
         return [one_of(walk, alike, site) for _ in range(count)]

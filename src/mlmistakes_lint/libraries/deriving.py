@@ -1,7 +1,7 @@
 """Turns any value into data, and derives new data from old. Every handler stands on this."""
 
 from collections.abc import Hashable, Sequence
-from typing import Literal, TypeGuard
+from typing import TypeGuard
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Applied, Mention
@@ -29,7 +29,7 @@ from mlmistakes_lint.values.kinds import (
     contents,
     marks_in,
 )
-from mlmistakes_lint.values.marks import Adjusted, Assigned, Statistic, Supposed
+from mlmistakes_lint.values.marks import Adjusted, Adjustment, Assigned, Statistic, Supposed
 from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.rows import Dataset, Rows
 from mlmistakes_lint.values.table import Table, of_type
@@ -198,9 +198,7 @@ def pending(marks: Marks) -> list[Statistic]:
     return of_type(marks, Statistic)
 
 
-def adjusting(
-    walk: Walker, table: Table, marks: Marks, how: Literal["fills", "scales", "encodes"], site: Site
-) -> Marks:
+def adjusting(walk: Walker, table: Table, marks: Marks, how: Adjustment, site: Site) -> Marks:
     """The marks that `table` gains when a value with these marks fills or scales it."""
     statistics = pending(marks)
     if not statistics or not has_rows(table):

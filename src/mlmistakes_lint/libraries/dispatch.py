@@ -61,6 +61,7 @@ from mlmistakes_lint.libraries.polars import (
     lazy_expressions,
 )
 from mlmistakes_lint.libraries.tables import packages
+from mlmistakes_lint.libraries.tables.estimators import ESTIMATORS
 from mlmistakes_lint.libraries.tables.splitters import SPLITTERS
 from mlmistakes_lint.libraries.unknown import DERIVED, unknown_call
 from mlmistakes_lint.sources.positions.site import Site
@@ -153,8 +154,9 @@ class Libraries:
         return next(map(Ref, known), None) if distinctive else None
 
     def is_instance(self, value: Value, dotted: str) -> bool | None:
-        if isinstance(value, Thing) and value.name == _canonical(dotted):
-            return True
+        name = _canonical(dotted)
+        if isinstance(value, Thing) and (value.name == name or {value.name, name} <= ESTIMATORS.keys()):
+            return value.name.removesuffix("CV") == name.removesuffix("CV")
         return False if isinstance(value, Const) and self.knows(dotted) else None
 
     def declared(self, walk: Walker, function: Function) -> Value | None:

@@ -132,6 +132,8 @@ def _are_as_one(first: tuple[Guard, Data], second: tuple[Guard, Data]) -> bool:
     mine, theirs = first[1].table, second[1].table
     if _says_nothing(first[1]) and _says_nothing(second[1]):
         return True
+    if {mine.grain, theirs.grain} == {"row", "summary"}:
+        return True  # A row's own value, or a statistic in its place.
     if mine.rows != theirs.rows or mine.grain != theirs.grain or first[1].picks != second[1].picks:
         return False
     a, b = mine.columns, theirs.columns

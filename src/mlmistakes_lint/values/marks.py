@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     pass
 
 
+Adjustment = Literal["fills", "scales", "encodes", "shifts"]
+"""`shifts`: the least value was taken off, which only moves the origin."""
+
+
 @dataclass(eq=False, slots=True)
 class Statistic(Event):
     """A mean, median, count... of rows, or of each group of them."""
@@ -29,7 +33,7 @@ class Adjusted(Event):
     """A statistic changed the values of rows."""
 
     statistic: Statistic
-    how: Literal["fills", "scales", "encodes"]
+    how: Adjustment
 
 
 @dataclass(eq=False, slots=True)

@@ -150,10 +150,10 @@ def _marks_gained(walk: Walker, symbol: str, main: Table, marks: Marks, site: Si
     # One group statistic over another is a new statistic, and scales nothing yet.
     of_statistics = main.columns.single and any(each.by for each in pending(main.columns.marks - marks))
     if symbol in ("-", "/") and not of_statistics:
-        # Counting from the least value, as of dates or of classes, only moves the origin.
         origins = [each for each in pending(marks) if each.name == "min" and symbol == "-" and has_rows(main)]
         marks = marks.difference(origins, pending(main.columns.marks) if has_rows(main) else ())
-        return adjusting(walk, main, marks, "scales", site)
+        shifts = adjusting(walk, main, frozenset(origins), "shifts", site)
+        return shifts | adjusting(walk, main, marks, "scales", site)
     return marks.difference(pending(marks)) if symbol in COMPARISONS else marks
 
 

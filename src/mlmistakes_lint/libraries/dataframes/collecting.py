@@ -87,32 +87,30 @@ def _for_its_row(walk: Walker, loop: Loop, item: Value, site: Site) -> Value:
 
 
 def _dealt(walk: Walker, loop: Loop, item: Data, site: Site) -> Data:
-    """Rows that a test sends to one list or another are parted by it: at random, if it is a coin or their
-    number modulo some other."""
+    """Rows that a test sends to one list or another are parted by it: at random, if it is of a coin or of
+    their number modulo some other."""
     rows = item.table.rows
-    for assumption in walk.when if item.table.grain == "row" else ():
-        if assumption in loop.when:
-            continue
-        subject, values, holds = assumption
+    tests = [each for each in walk.when if each not in loop.when] if item.table.grain == "row" else []
+    for subject, values, holds in tests:
         if isinstance(subject, Data) and subject.picks and subject.picks[0].split.random:
             rows = rows.cut(*(negated(subject) if holds else subject).picks[0])
         else:
-            random = _is_a_coin(subject, loop)
-            rows = rows.cut(
-                (subject, values),
-                int(holds),
-                Split(walk.at(site), "mask" if random else "filter", random=random),
-            )
+            coin = _coin(subject, loop, site)
+            at = walk.at(coin or site)._replace(when=loop.when)
+            split = Split(at, "mask" if coin else "filter", random=coin is not None)
+            rows = rows.cut((subject, values), int(holds), split)
     return item if rows is item.table.rows else Data(item.table.holding(rows), item.kind)
 
 
-def _is_a_coin(subject: Hashable, loop: Loop) -> bool:
+def _coin(subject: Hashable, loop: Loop, site: Site) -> Site | None:
+    """Where the chance is that a test depends on, if there is any."""
     if isinstance(subject, Compared):
-        return _is_a_coin(subject.left, loop) or _is_a_coin(subject.right, loop)
+        return _coin(subject.left, loop, site) or _coin(subject.right, loop, site)
     if isinstance(subject, Data):
-        return subject.born > loop.born and subject.table.made_of("made")
+        drawn = subject.born > loop.born and subject.table.made_of("made")
+        return subject.table.rows[0].dataset.site if drawn else None
     base = subject[0] if isinstance(subject, tuple) and subject else None
-    return isinstance(base, tuple) and base[:1] == ("%",)
+    return site if isinstance(base, tuple) and base[:1] == ("%",) else None
 
 
 def _augmented(walk: Walker, items: Sequence[Value], item: Data, site: Site) -> Data:

@@ -24,7 +24,7 @@ from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.libraries.tables import operations
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Transform
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Map, Pick, Ref, Seq, key_of, marks_in
+from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Map, Pick, Ref, Seq, key_of, marks_in
 from mlmistakes_lint.values.marks import Folded, Windowed
 from mlmistakes_lint.values.moment import Moment
 from mlmistakes_lint.values.sides import Test
@@ -227,6 +227,8 @@ def _applied(walk: Walker, call: Call, data: Data, action: Value) -> Data:
     extra = (call.arg(None, "args") or NONE).parts()
     keywords = {name: value for name, value in call.kwargs.items() if name not in ("axis", "args", "func")}
     result = call_value(walk, action, new_call(walk, call.site, [given, *extra], keywords))
+    if isinstance(result, Either) and any(isinstance(each, Data) for each in result.options):
+        result = as_data(walk, result, call.site)
     if not isinstance(result, Data):
         return derived(
             data, Columns.one(Column(form=None)) if by_row else reshaped(data).table.columns, "series"
