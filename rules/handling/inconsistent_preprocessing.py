@@ -93,6 +93,7 @@ def _comparable(fit: Fit, prediction: Prediction) -> bool:
     return fit.can_meet(prediction) and all(
         (related or table.made_of("file", "bundled") or (table is tables[1] and _is_typed_raw(prediction)))
         and not _has_borrowed_rows(table)
+        and not any(mark.rows.doubts() != table.rows.doubts() for mark in fit.features.marks(Learned))
         and not table.marks(Prediction)
         for table in tables
     )

@@ -26,7 +26,8 @@ from mlmistakes_lint.libraries.tables.splitters import SPLITTERS
 pytestmark = pytest.mark.filterwarnings("ignore")
 
 MODULES = {
-    "sklearn": "utils.validation base datasets feature_selection metrics model_selection pipeline compose preprocessing utils",
+    "sklearn": """base datasets feature_selection metrics model_selection pipeline compose preprocessing utils
+        utils.validation""",
     "imblearn": "metrics pipeline",
     "category_encoders": "",
     "pandas": "",
