@@ -66,7 +66,8 @@ class DiscardedResult(Rule):
     """
     local = (
         triggers.thrown_away([*_METHODS - {"append"}, *_ON_TEXT, *_FUNCTIONS, "transform", "fit_transform"]),
-        r"^(?:np|numpy)\.append\(|\.append\(.*ignore_index|\A(?=(?s:.*)(?:DataFrame|read_))(?s:.*)\.append\(",
+        r"^(?:np|numpy)\.append\(|\.append\(.*ignore_index",
+        r"^([\w.]+) = .*(?:DataFrame|read_)(?s:.*)^\1\.append\(",
     )
     triggers = (*triggers.FRAMES, ".astype(", ".reshape(", "sklearn", "np.append(", "np.delete(")
 

@@ -5,7 +5,7 @@ from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.interpreter.program import walk_program
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dispatch import Libraries
-from mlmistakes_lint.project.index.entries import Entries
+from mlmistakes_lint.project.index.entries import Calls, Entries
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.sources.parsing.parse import Parsed, parse
 from mlmistakes_lint.sources.source import Source
@@ -21,11 +21,11 @@ def trace(
 ) -> Flow:
     """`parsed` is what `parse` gave for the source, if the caller has asked already.
 
-    The functions that were walked are the flow's answer to `Entries`.
+    The functions that were walked are the flow's answer to `Calls`.
     """
     flow = Flow(source)
     body = (parsed or parse(source)).blocks
-    flow.answers[Entries] = walk_program(Walker(flow, project, Libraries()), body, entries or Entries())
+    flow.answers[Calls] = walk_program(Walker(flow, project, Libraries()), body, entries or Entries())
     if read_data:
         flow.answers[DataFiles] = DataFiles(flow, project)
     return flow

@@ -11,13 +11,13 @@ from types import SimpleNamespace
 
 from mlmistakes_lint.findings import Fix
 from mlmistakes_lint.libraries.tables.files import SAVING
-from mlmistakes_lint.project.index.entries import Entries
+from mlmistakes_lint.project.index.entries import Calls
 from mlmistakes_lint.rule import Problem, Rule
 from mlmistakes_lint.runner import entry
 
 
 def trace(source, parsed, project, read_data, entries):
-    flow = SimpleNamespace(entry=source.path, calls=[], notices=[], data=[], answers={Entries: ()})
+    flow = SimpleNamespace(entry=source.path, calls=[], notices=[], data=[], answers={Calls: Calls()})
     _walk(source, project, flow, set())
     with open(os.environ["WALK_LOG"], "a") as log:
         print(source.path.name, file=log)

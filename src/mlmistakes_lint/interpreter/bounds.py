@@ -2,8 +2,12 @@
 
 CALL_DEPTH = 48
 CALLS_OF_ONE_FUNCTION = 400
-IDLE_CALLS_OF_ONE_FUNCTION = 12
-"""Calls that are given no data and no model."""
+IDLE_STATEMENTS = 60
+"""What the calls of one function may spend while they are given no data and no model, and make none."""
+OWN_IDLE_CALLS = 12
+"""So many such calls are followed whatever they spend, if they stand in the file that is being walked."""
+SHORT_CALL = 6
+"""Statements. Such calls of a function are always followed, if their result is kept."""
 STATEMENTS = 30_000
 STATEMENTS_PER_LINE = 30
 """Past `STATEMENTS` plus this many for each line of the file, calls are no longer followed."""

@@ -6,8 +6,7 @@ from typing import TypeVar
 import libcst as cst
 
 from mlmistakes_lint.events.calls import Call
-from mlmistakes_lint.events.models import Estimator
-from mlmistakes_lint.interpreter import bounds
+from mlmistakes_lint.interpreter.following import within_bounds
 from mlmistakes_lint.interpreter.names import own_attribute
 from mlmistakes_lint.interpreter.objects import Bound, Class, Function, Instance, Method, Scope, Super
 from mlmistakes_lint.interpreter.walker import Frame, Walker, first_undecided
@@ -17,7 +16,6 @@ from mlmistakes_lint.values.joins import join
 from mlmistakes_lint.values.kinds import (
     HOLE,
     NONE,
-    Bundle,
     Const,
     Data,
     Either,
@@ -26,7 +24,6 @@ from mlmistakes_lint.values.kinds import (
     Ref,
     Seq,
     Text,
-    contents,
 )
 from mlmistakes_lint.values.moment import Caller
 
@@ -162,8 +159,11 @@ def _fill_fields(walk: Walker, instance: Instance, call: Call) -> None:
 
 def follow(walk: Walker, function: Function, call: Call) -> Value:
     """Walk a function's body with this call's arguments."""
-    if not _may_follow(walk, function, call):
-        return walk.semantics.call(walk, function, call)
+    result = within_bounds(walk, function, call, lambda: _enter(walk, function, call))
+    return result or walk.semantics.call(walk, function, call)
+
+
+def _enter(walk: Walker, function: Function, call: Call) -> Value:
     node = function.node
     frame = Frame(Scope(function.scope), function.block, function, call.args[0] if call.args else None)
     walk.followed[node] += 1
@@ -186,34 +186,6 @@ def follow(walk: Walker, function: Function, call: Call) -> Value:
     outer = set(walk.when)
     results = [(tuple(each for each in when if each not in outer), value) for when, value in frame.returned]
     return join(results, walk.at(call.site))
-
-
-def _may_follow(walk: Walker, function: Function, call: Call) -> bool:
-    count = walk.followed[function.node]
-    if walk.running.count(function.node) > (function.owner is not None):
-        return False  # Recursion. A method may run on a second object, as in a tree of layers.
-    if walk.budget <= 0:
-        bound = "its budget of statements"
-    elif len(walk.running) >= bounds.CALL_DEPTH:
-        bound = f"{bounds.CALL_DEPTH} nested calls"
-    elif count < bounds.IDLE_CALLS_OF_ONE_FUNCTION:
-        return True
-    elif not any(_matters(part) for arg in call.arguments for part in contents(arg, 1)):
-        return False
-    elif count >= bounds.CALLS_OF_ONE_FUNCTION:
-        bound = f"{bounds.CALLS_OF_ONE_FUNCTION} calls of one function"
-    else:
-        return True
-    walk.flow.notify(f"the analysis reached {bound} and stopped following calls, so it may miss mistakes")
-    return False
-
-
-def _matters(value: Value) -> bool:
-    """Real rows or a model: worth following into a function that has been called often."""
-    if isinstance(value, Data):
-        is_a_table = value.kind is not None and value.table.grain == "rows"
-        return is_a_table and not value.table.made_of("opaque", "blank", "made")
-    return isinstance(value, Estimator | Bundle)
 
 
 def _bind_parameters(walk: Walker, parameters: cst.Parameters, call: Call) -> None:

@@ -1,6 +1,6 @@
 """Walks a file from its entries: as a program, and then the functions that no call has led into."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from mlmistakes_lint.events.calls import Call, Escaped
 from mlmistakes_lint.heuristics.testing import is_test_file
@@ -12,26 +12,27 @@ from mlmistakes_lint.interpreter import (
     statements,  # noqa: F401
 )
 from mlmistakes_lint.interpreter.calls import follow, instantiate, new_call
+from mlmistakes_lint.interpreter.following import SHALLOW, note_callbacks, was_missed
 from mlmistakes_lint.interpreter.modules import is_local, new_scope, run_blocks
 from mlmistakes_lint.interpreter.objects import Class, Function, Module
 from mlmistakes_lint.interpreter.shared_state import forget_attributes, forget_globals
 from mlmistakes_lint.interpreter.walker import Frame, Walker
-from mlmistakes_lint.project.index.entries import Definition, Entries
+from mlmistakes_lint.project.index.entries import Calls, Definition, Entries
 from mlmistakes_lint.sources.parsing.parse import Block
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.paths import Assumption
 
 
-def walk_program(walk: Walker, body: Sequence[Block], entries: Entries) -> set[Definition]:
-    """Returns the functions that were walked, in whatever file."""
+def walk_program(walk: Walker, body: Sequence[Block], entries: Entries) -> Calls:
     if not body:
-        return set()
+        return Calls()
     path = walk.flow.source.path
     scope = new_scope(path, "__main__" if entries.program else path.stem)
     walk.modules[path] = Module(path, scope)
     walk.scripts.append(path)
     walk.frame = Frame(scope, body[0])
+    walk.memory[SHALLOW] = entries.shallow
     put_off = run_blocks(walk, body, scope, lazily=not entries.program)
     if not is_test_file(walk.flow.source):
         wanted = entries.functions
@@ -41,8 +42,16 @@ def walk_program(walk: Walker, body: Sequence[Block], entries: Entries) -> set[D
                 walk.force(definition, Site(block, block.body[0]))
         _walk_entries(walk, wanted)
         _walk_inner_functions(walk)
-    walked = (each for each in _defined(walk) if walk.followed[each.node] and not is_local(each))
-    return {(str(each.block.source.path), _name(each)) for each in walked}
+    named = [function for function in _defined(walk) if not is_local(function)]
+    note_callbacks(walk)
+    return Calls(
+        _definitions(each for each in named if walk.followed[each.node]),
+        _definitions(each for each in named if was_missed(walk, each)),
+    )
+
+
+def _definitions(functions: Iterable[Function]) -> tuple[Definition, ...]:
+    return tuple(sorted({(str(each.block.source.path), _name(each)) for each in functions}))
 
 
 def _name(function: Function) -> str:
@@ -56,7 +65,8 @@ def _walk_entries(walk: Walker, wanted: Sequence[str] | None) -> None:
             own.setdefault(_name(function), []).append(function)
     for name in own if wanted is None else wanted:
         for function in own.get(name, ()):
-            if not walk.followed[function.node]:
+            note_callbacks(walk)
+            if not walk.followed[function.node] or was_missed(walk, function):
                 _walk_alone(walk, function)
 
 

@@ -10,10 +10,11 @@ from typing import Any, TypeVar
 
 from mlmistakes_lint.cache.store import Store, settled_stamp
 from mlmistakes_lint.project.discovery import SUFFIXES, Discovery
-from mlmistakes_lint.project.imports import Modules
+from mlmistakes_lint.project.imports import Importer, Modules
 from mlmistakes_lint.project.index import outline
 from mlmistakes_lint.project.index.facts import Facts
 from mlmistakes_lint.project.index.saves import Constants, path_constants, saved_names, saved_words
+from mlmistakes_lint.project.index.search_path import added_folders
 from mlmistakes_lint.project.settings import Settings
 from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError
 
@@ -47,7 +48,8 @@ class Project:
         self.facts = Facts(root, self.overlays, store)
         self._on_disk = on_disk
         self._list_files = list_files or (lambda: Discovery().walk(root))
-        self._modules = Modules(root, self.overlays, on_disk=on_disk)
+        self._modules = Modules(root, self.overlays, self._outermost, on_disk=on_disk)
+        self._importers: dict[Path, Importer] = {}
         self._sources: dict[Path, Source] = {}
         self._answers: dict[Query, Any] = {}
         self._checked: dict[Query, Any] = {}
@@ -80,12 +82,37 @@ class Project:
         `level` counts the leading dots, and `dotted` may be empty after them.
         """
         found = self.resolve(dotted, level, importer)
-        self._answers["module", dotted, level, str(importer.parent)] = found and str(found)
+        self._answers["module", dotted, level, str(importer)] = found and str(found)
         return found
 
     def resolve(self, dotted: str, level: int, importer: Path) -> Path | None:
         """`find_module` for the index, which depends on no answer."""
-        return self._modules.find(dotted, level, importer.parent)
+        return self._modules.find(
+            dotted, level, Importer(importer.parent) if level else self._importer(importer)
+        )
+
+    def _importer(self, path: Path) -> Importer:
+        """A module that is imported only to change `sys.path`, such as `_init_paths`, counts too."""
+        if path not in self._importers:
+            is_script, added = self._start_of(path)
+            plain = Importer(path.parent, True)
+            names = (dotted for dotted, level in self.references(path)[0] if not level and "." not in dotted)
+            modules = filter(None, (self._modules.find(name, 0, plain) for name in names))
+            inherited = [
+                each
+                for module in modules
+                if module.parent == path.parent
+                for each in self._start_of(module)[1]
+            ]
+            folders = tuple((folder, first) for folder, first in (*inherited, *added))
+            self._importers[path] = Importer(path.parent, is_script, folders)
+        return self._importers[path]
+
+    def _start_of(self, path: Path) -> tuple[bool, list[tuple[str, bool]]]:
+        return self.facts.get("start", path, _start) or (False, [])
+
+    def _outermost(self) -> Path:
+        return (self.root, *(Discovery().roots(self.root) if self._on_disk else ()))[-1]
 
     def writers_of(self, basename: str, saving: re.Pattern[str]) -> Sequence[Path]:
         """The files with a statement that `saving` matches and that may name a file called `basename`.
@@ -130,8 +157,8 @@ class Project:
         match query:
             case ("source", path):
                 return self._summary(Path(path))[1]
-            case ("module", dotted, level, folder):
-                found = self._modules.find(dotted, level, Path(folder))
+            case ("module", dotted, level, importer):
+                found = self.resolve(dotted, level, Path(importer))
                 return found and str(found)
             case ("writers", basename, pattern, flags):
                 return [str(path) for path in self.writers_of(basename, re.compile(pattern, flags))]
@@ -208,6 +235,14 @@ class Project:
                 path = Path(os.path.normpath(base / (target + suffix)))
                 if path.suffix in SUFFIXES and self._modules.has_file(path):
                     yield path
+
+
+def _start(source: Source) -> tuple[bool, list[tuple[str, bool]]]:
+    """Whether a file is run by its path, which one with relative imports cannot be; and what it adds."""
+    code = source.code
+    return source.is_notebook or (outline.is_script(code) and "\nfrom ." not in f"\n{code}"), added_folders(
+        code
+    )
 
 
 def _references(source: Source) -> tuple[list[outline.Import], list[str]]:

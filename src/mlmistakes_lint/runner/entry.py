@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlmistakes_lint.findings import Finding, Location, Notice
-from mlmistakes_lint.project.index.entries import Definition, Entries
+from mlmistakes_lint.project.index.entries import Calls, Entries
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.rule import Rule
 from mlmistakes_lint.runner.gate import findings_of
@@ -25,14 +25,16 @@ if TYPE_CHECKING:
 def check_file(job: Job, project: Project, selection: Selection, after_parse: Callable[[], None]) -> Outcome:
     """Whatever goes wrong becomes a notice. Call it on the big stack."""
     path = job.path
-    followed: set[Definition] = set()
+    calls = Calls()
     findings: list[Finding] = []
     notices: list[Notice] = []
     with project.recording() as dependencies:
         try:
-            for result in _results(job, project, selection, after_parse, followed):
+            for result in _results(job, project, selection, after_parse):
                 if isinstance(result, Finding):
                     findings.append(result)
+                elif isinstance(result, Calls):
+                    calls = result
                 else:
                     notices.append(result)
         except Exception as error:
@@ -40,7 +42,7 @@ def check_file(job: Job, project: Project, selection: Selection, after_parse: Ca
         places = sorted({path, *(Path(at.location.path) for each in findings for at in each.places)})
         sources = filter(None, map(project.source, places))
         ignores = tuple(ignore for source in sources for ignore in find_ignores(source))
-    return Outcome(tuple(findings), ignores, tuple(notices), dependencies, tuple(sorted(followed)))
+    return Outcome(tuple(findings), ignores, tuple(notices), dependencies, calls)
 
 
 def notice_of(path: Path, error: BaseException, culprit: str = "internal error") -> Notice:
@@ -63,13 +65,8 @@ def plain_finding(rule: type[Rule], message: str, location: Location) -> Finding
 
 
 def _results(
-    job: Job,
-    project: Project,
-    selection: Selection,
-    after_parse: Callable[[], None],
-    followed: set[Definition],
-) -> Iterator[Finding | Notice]:
-    """Adds the functions that were walked to `followed`."""
+    job: Job, project: Project, selection: Selection, after_parse: Callable[[], None]
+) -> Iterator[Finding | Notice | Calls]:
     from mlmistakes_lint.sources.parsing.parse import parse
 
     source, entries = project.read(job.path), job.entries
@@ -81,7 +78,7 @@ def _results(
     if not (judges and (entries.program or entries.functions)):
         return
     flow = trace(source, parsed, project, selection.read_data, entries)
-    followed.update(flow.answers[Entries])
+    yield flow.answers[Calls]
     for block in parsed.blocks:  # What Python takes, libcst may yet refuse.
         if block.is_parsed and (failure := block.syntax_error()):
             yield plain_finding(find_rule(SYNTAX_ERROR), failure[1], failure[0])

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mlmistakes_lint.findings import Edit, Finding, Fix, Location, Notice, Place, Region, TraceStep
-from mlmistakes_lint.project.index.entries import Definition, Entries
+from mlmistakes_lint.project.index.entries import Calls, Entries
 from mlmistakes_lint.project.project import Project, Query
 from mlmistakes_lint.sources.suppressions import Ignore
 
@@ -28,8 +28,7 @@ class Outcome:
     """The comments in the file, and in the files where its findings are."""
     notices: tuple[Notice, ...] = ()
     dependencies: dict[Query, Any] = field(default_factory=dict)
-    followed: tuple[Definition, ...] = ()
-    """The functions that were walked."""
+    calls: Calls = field(default_factory=Calls)
 
     @property
     def failed(self) -> bool:
@@ -56,7 +55,7 @@ def merged(outcomes: Sequence[Outcome]) -> Outcome:
 
 def to_plain(outcome: Outcome) -> list[Any]:
     parts = (outcome.findings, outcome.ignores, outcome.notices)
-    return [*map(_plain, parts), list(outcome.dependencies.items()), outcome.followed]
+    return [*map(_plain, parts), list(outcome.dependencies.items()), outcome.calls]
 
 
 def _plain(value: Any) -> Any:
@@ -67,7 +66,7 @@ def _plain(value: Any) -> Any:
 
 
 def from_plain(plain: list[Any]) -> Outcome:
-    findings, ignores, notices, dependencies, followed = plain
+    findings, ignores, notices, dependencies, calls = plain
     return Outcome(
         tuple(_finding(*finding) for finding in findings),
         tuple(
@@ -76,7 +75,7 @@ def from_plain(plain: list[Any]) -> Outcome:
         ),
         tuple(Notice(*notice) for notice in notices),
         {tuple(query): answer for query, answer in dependencies},
-        tuple(map(tuple, followed)),
+        Calls(*(tuple(map(tuple, each)) for each in calls)),
     )
 
 

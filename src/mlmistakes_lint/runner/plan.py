@@ -1,7 +1,7 @@
 """Chooses the entries of a run, and the order in which they are walked.
 
 A function is judged through its callers, so their walks come first. It becomes an entry itself only if
-none of them followed a call into it.
+none of them followed a call into it, or one of them met a call that it could not follow.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -56,19 +56,22 @@ class Plan:
     def rounds(self, done: Mapping[Job, Outcome]) -> Iterator[list[Job]]:
         """The jobs that can run side by side. Their outcomes must be in `done` before the next are taken."""
         followed: set[Definition] = set()
+        missed: set[Definition] = set()
         at_home: set[Definition] = set()
         for number, waiting in enumerate(self._rounds):
+            judged = followed - missed
             jobs = [
                 Job(path, Entries(number == 0 and path in self._programs, left), number)
                 for path, names in waiting.items()
-                if (left := _without(followed, path, names)) or number == 0
+                if (left := _without(judged, path, names)) or number == 0
             ]
             yield jobs
             for job in jobs:
-                followed.update(done[job].followed)
-                at_home.update(each for each in done[job].followed if each[0] == str(job.path))
+                followed.update(done[job].calls.followed)
+                missed.update(done[job].calls.missed)
+                at_home.update(each for each in done[job].calls.followed if each[0] == str(job.path))
         yield [
-            Job(path, Entries(False, left), None)
+            Job(path, Entries(False, left, shallow=True), None)
             for path, names in self._local.items()
             if (left := _without(at_home, path, names))
         ]

@@ -30,6 +30,15 @@ def tune_collector(allocations: int = 200_000) -> None:
     gc.set_threshold(allocations, 5, 5)
 
 
+def _with_room_for_frames(work: Callable[[], Result]) -> Result:
+    return work()
+
+
+# CPython keeps frames in small chunks of memory, and maps and unmaps one whenever a recursion crosses
+# its edge: a tenth of a deep walk. One huge frame gets a chunk with room for all that follow it.
+_with_room_for_frames.__code__ = _with_room_for_frames.__code__.replace(co_stacksize=1 << 18)
+
+
 def on_big_stack(work: Callable[[], Result]) -> Result:
     """Call `work` where deep recursion is safe. The limits are the process's, so calls take turns."""
     results: list[Result] = []
@@ -39,7 +48,7 @@ def on_big_stack(work: Callable[[], Result]) -> Result:
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(max(limit, RECURSION_LIMIT))
         try:
-            results.append(work())
+            results.append(_with_room_for_frames(work))
         except BaseException as error:
             errors.append(error)
         finally:

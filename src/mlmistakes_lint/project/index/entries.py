@@ -1,4 +1,4 @@
-"""Where the walk of a file starts."""
+"""Where the walk of a file starts, and which functions it reaches."""
 
 from typing import NamedTuple
 
@@ -12,3 +12,13 @@ class Entries(NamedTuple):
     functions: tuple[str, ...] | None = None
     """Those to walk with unknown arguments, in order, unless a call has been followed into them by then.
     None: all."""
+    shallow: bool = False
+    """Only the functions' own calls are followed, to learn what they return."""
+
+
+class Calls(NamedTuple):
+    """What became of the project's functions in one walk."""
+
+    followed: tuple[Definition, ...] = ()
+    missed: tuple[Definition, ...] = ()
+    """Those that were handed to unknown code, or had a call cut off by a bound."""

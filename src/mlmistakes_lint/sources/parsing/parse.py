@@ -21,9 +21,10 @@ from mlmistakes_lint.sources.source import Cell, Source, SourceError
 
 BLOCK_LINES = 10
 CACHED_CHARACTERS = 200_000
-MOST_CACHED_CHARACTERS = 1_000_000
-"""The cache grows towards this while programs import much code. A tree takes 100 bytes a character."""
+MOST_CACHED_CHARACTERS = 2_500_000
+"""The cache grows towards this when a dropped tree is wanted again. A tree takes 100 bytes a character."""
 
+_GROWTH = 20
 _SIZE_OF_A_TREE = 20
 """What a tree costs besides its code, in characters."""
 
@@ -131,7 +132,6 @@ def parse(source: Source, *, to_run: bool = True) -> Parsed:
             errors.append(error)
         else:
             parsed += found
-    _TREES.asked = 0
     return Parsed(parsed, errors)
 
 
@@ -177,25 +177,25 @@ class _Trees:
         self._trees: OrderedDict[tuple[str, int, str], tuple[cst.Module | Failure, int]] = OrderedDict()
         self._size = 0
         self._room = 0
+        self._dropped: set[int] = set()
         self._lock = threading.Lock()
-        self.asked = 0
-        """The size of what the walk of the latest program asked for: its imports."""
 
     def parse(self, key: tuple[str, int, str], size: int) -> cst.Module | Failure:
         with self._lock:
             if key not in self._trees:
                 self._trees[key] = _parse(key[-1]), size + _SIZE_OF_A_TREE
                 self._size += size + _SIZE_OF_A_TREE
+                if hash(key) in self._dropped:
+                    self._room += _GROWTH * size
             self._trees.move_to_end(key)
-            self.asked += size
             return self._trees[key][0]
 
     def trim(self) -> None:
         """Only between programs: within one, a block must give the same nodes each time."""
         with self._lock:
-            self._room = min(max(3 * self.asked, self._room * 9 // 10), MOST_CACHED_CHARACTERS)
-            while self._size > max(self._room, CACHED_CHARACTERS):
-                _, (_, size) = self._trees.popitem(last=False)
+            while self._size > min(CACHED_CHARACTERS + self._room, MOST_CACHED_CHARACTERS):
+                key, (_, size) = self._trees.popitem(last=False)
+                self._dropped.add(hash(key))
                 self._size -= size
 
 

@@ -1,0 +1,136 @@
+"""Which calls of the user's functions are followed, so that a walk stays short."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+import libcst as cst
+
+from mlmistakes_lint.events.calls import Call, Escaped
+from mlmistakes_lint.events.data import Mention, Named
+from mlmistakes_lint.events.models import Estimator, Thing
+from mlmistakes_lint.interpreter import bounds
+from mlmistakes_lint.interpreter.objects import Bound, Function, Instance
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import Bundle, Data, Map, Seq, contents
+
+SHALLOW = "follows only the calls of its entries"
+"""In the memory of a walk for local rules."""
+_LOOKED_AT = "events searched for callbacks"
+_ORDINARY = (Call, Escaped, Mention, Named)
+"""The events of code that need not have anything to do with modelling."""
+
+
+@dataclass(slots=True)
+class _Record:
+    """How the calls of one function have gone."""
+
+    idle_calls: int = 0
+    """Those that were given no data and no model, and made none."""
+    idle_statements: int = 0
+    fruitful: bool = False
+    """A call that was given none has made data or a model, or used some."""
+    missed: bool = False
+    """Some call was not followed."""
+    sites: set[Site] = field(default_factory=set)
+    """The calls that were."""
+
+
+def _record(walk: Walker, function: Function) -> _Record:
+    key = ("calls of", function.node)
+    record: _Record = walk.memory.get(key) or walk.memory.setdefault(key, _Record())
+    return record
+
+
+def within_bounds(walk: Walker, function: Function, call: Call, enter: Callable[[], Value]) -> Value | None:
+    """The result of `enter`, or None if the call is not to be followed."""
+    if walk.running.count(function.node) > (function.owner is not None):
+        return None  # Recursion. A method may run on a second object, as in a tree of layers.
+    if len(walk.running) > 1 and walk.memory.get(SHALLOW):
+        return None
+    record = _record(walk, function)
+    idle = not record.fruitful and not _any_matters(call.arguments)
+    if (idle and _is_spent(walk, record, call)) or _reaches_a_bound(walk, function, idle):
+        record.missed = True
+        return None
+    record.sites.add(call.site)
+    budget, start = walk.budget, len(walk.flow.events)
+    result = enter()
+    if idle:
+        eventful = not all(isinstance(event, _ORDINARY) for event in walk.flow.events[start:])
+        record.fruitful = eventful or _any_matters([result, *call.arguments]) or _has_layers(call)
+        record.idle_calls += 1
+        record.idle_statements += budget - walk.budget
+    return result
+
+
+def was_missed(walk: Walker, function: Function) -> bool:
+    """Whether the function may be called in a way that the walk has not seen."""
+    record: _Record | None = walk.memory.get(("calls of", function.node))
+    return record is not None and record.missed
+
+
+def note_callbacks(walk: Walker) -> None:
+    """Count as missed the functions that were handed to code whose calls of them were not followed."""
+    events = walk.flow.events
+    for call in events[walk.memory.get(_LOOKED_AT, 0) :]:
+        if (
+            type(call) is Call
+            and not isinstance(call.result, Bound)
+            and not isinstance(call.receiver, Seq | Map)
+        ):
+            for given in call.arguments:
+                function = given.function if isinstance(given, Bound) else given
+                if (
+                    isinstance(function, Function)
+                    and call.site not in (record := _record(walk, function)).sites
+                ):
+                    record.missed = True
+    walk.memory[_LOOKED_AT] = len(events)
+
+
+def _is_spent(walk: Walker, record: _Record, call: Call) -> bool:
+    """A short function may go on giving paths and settings, and the file's own calls get more tries."""
+    if isinstance(call.site.node, cst.FunctionDef):
+        return False  # It is walked alone.
+    if call.site.block.source is walk.flow.source and record.idle_calls < bounds.OWN_IDLE_CALLS:
+        return False
+    if record.idle_statements <= bounds.SHORT_CALL * record.idle_calls and call.use == "kept":
+        return False
+    return record.idle_statements > bounds.IDLE_STATEMENTS
+
+
+def _reaches_a_bound(walk: Walker, function: Function, idle: bool) -> bool:
+    if walk.budget <= 0:
+        bound = "its budget of statements"
+    elif len(walk.running) >= bounds.CALL_DEPTH:
+        bound = f"{bounds.CALL_DEPTH} nested calls"
+    elif not idle and walk.followed[function.node] >= bounds.CALLS_OF_ONE_FUNCTION:
+        bound = f"{bounds.CALLS_OF_ONE_FUNCTION} calls of one function"
+    else:
+        return False
+    walk.flow.notify(f"the analysis reached {bound} and stopped following calls, so it may miss mistakes")
+    return True
+
+
+def _has_layers(call: Call) -> bool:
+    """Whether a constructor has left a library's objects on its instance, as that of a network does."""
+    receiver = call.arg(0)
+    if not isinstance(receiver, Instance) or call.name != ".__init__":
+        return False
+    return any(receiver.cls.foreign_bases()) and any(isinstance(part, Thing) for part in receiver.parts())
+
+
+def _any_matters(values: Iterable[Value]) -> bool:
+    return any(_matters(part) for value in values for part in contents(value, 1))
+
+
+def _matters(value: Value) -> bool:
+    """Real rows, a side of a split, or a model."""
+    if isinstance(value, Data):
+        table = value.table
+        is_a_side = any(not cut.incidental for part in table.rows for cut in part.cuts)
+        is_real = value.kind is not None and not table.made_of("opaque", "blank", "made")
+        return table.grain == "rows" and (is_real or is_a_side)
+    return isinstance(value, Estimator | Bundle)
