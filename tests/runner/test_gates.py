@@ -159,3 +159,35 @@ def test_an_unknown_confidence_is_refused(place):
         check(min_confidence="sure")
     place.settings('min-confidence = "sure"')
     assert "min-confidence must be one of low, medium, high" in place.check().stderr
+
+
+MOVING = """
+from mlmistakes_lint.rule import Problem
+from stand_in import Base
+
+class Moved(Base):
+    name, code, level, triggers = "moved-call", "TST103", "warning", ("misuse(",)
+
+    def check(self, flow):
+        inner = next((site for name, site in flow.calls if name == "inner"), None)
+        return [Problem(site, "Misused.", moved_from=inner) for name, site in flow.calls if name == "misuse"]
+"""
+CALLER = "import helper\nmisuse()\n"
+
+
+def test_a_finding_that_moved_to_the_caller_stays_known_and_silenced(place):
+    place.install("moving", MOVING)
+    entry = {"path": "helper.py", "rule": "moved-call", "statement": "inner ( )", "count": 1}
+    old = {"format": "mlmistakes-lint baseline", "version": 1, "findings": [entry]}
+    place.write({"helper.py": "inner()", "a.py": CALLER, "b.py": CALLER, "known.json": json.dumps(old)})
+    for named in (".", "helper.py"):
+        report = json.loads(place.run("check", named, "--format", "json", "--baseline", "known.json").stdout)
+        assert (report["findings"], report["baselined"], report["stale"]) == ([], 2, 0)
+
+    place.check("--write-baseline", "known.json")
+    place.write({"c.py": CALLER})
+    assert place.found("--baseline", "known.json") == ["c.py:2 moved-call"]
+
+    place.write({"helper.py": "inner()  # mlmistakes: ignore[moved-call]"})
+    for named in (".", "a.py", "helper.py"):
+        assert place.found(named, "--extend-select", "unused-suppression") == []
