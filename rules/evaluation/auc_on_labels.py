@@ -57,10 +57,10 @@ class AucOnLabels(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for score in flow.all(Score):
-            call, predicted = score.call, score.predicted
-            if not (call and predicted and score.metric in metrics.RANKING and score.predictions):
+            call, predicted, spec = score.call, score.predicted, score.spec
+            if not (call and predicted and spec and spec.needs == "scores" and score.predictions):
                 continue
-            given = call.arg_site(1, *metrics.PREDICTION_KEYWORDS)
+            given = call.arg_site(spec.prediction.position, *spec.prediction.keywords)
             source = _made_hard(predicted) or _counted_as_labels(flow, score, given)
             if source is None or is_a_trial(call):
                 continue

@@ -14,7 +14,6 @@ from mlmistakes_lint.api import (
     called_from,
     contents,
     marks_in,
-    metrics,
     naming,
     story,
 )
@@ -65,10 +64,10 @@ class SwappedMetricArguments(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for score in flow.all(Score):
-            call, truth, predicted = score.call, score.truth, score.predicted
-            if not (call and truth and predicted and _is_asymmetric(score.metric, call)):
+            call, truth, predicted, spec = score.call, score.truth, score.predicted, score.spec
+            if not (call and truth and predicted and spec and _is_asymmetric(score, call)):
                 continue
-            first, second = call.arg_site(0, "y_true"), call.arg_site(1, *metrics.PREDICTION_KEYWORDS)
+            first, second = (call.arg_site(at.position, *at.keywords) for at in (spec.truth, spec.prediction))
             if predicted.marks(Prediction) or not (first and second):
                 continue
             if not _are_swapped(truth, predicted, first, second) or _is_transposed(call) or is_a_trial(call):
@@ -92,13 +91,13 @@ class SwappedMetricArguments(Rule):
             )
 
 
-def _is_asymmetric(metric: str, call: Call) -> bool:
-    average = call.constant(None, "average")
+def _is_asymmetric(score: Score, call: Call) -> bool:
+    metric, average = score.metric, call.constant(None, "average")
     if metric in ("f1_score", "jaccard_score"):
         return bool(average == "weighted")
     if metric in ("precision_score", "recall_score") and average == "micro":
         return False
-    return metric in metrics.METRICS - metrics.SYMMETRIC
+    return bool(score.spec and not score.spec.symmetric)
 
 
 def _says(site: Site) -> str | None:

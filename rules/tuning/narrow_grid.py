@@ -66,7 +66,7 @@ class NarrowGrid(Rule):
                         yield _problem(axis, search)
 
     def _is_wide(self, factor: float) -> bool:
-        return round(factor, 6) >= self.option["factor"]
+        return round(factor, 6) >= float(self.option["factor"])
 
     def _is_narrow(self, axis: Axis, search: Search, grid: list[Axis]) -> bool:
         """Grids of one search that fix the same choices make up one range."""

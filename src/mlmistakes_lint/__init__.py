@@ -3,7 +3,7 @@
 TYPE_CHECKING = False  # Under `python -m`, even `typing` could be the checked code's.
 if TYPE_CHECKING:
     from mlmistakes_lint.findings import Finding, Notice, Report
-    from mlmistakes_lint.project.settings import SettingsError
+    from mlmistakes_lint.project.errors import SettingsError
     from mlmistakes_lint.runner.python_api import check, check_source
 
 __version__ = "0.1.0"
@@ -13,7 +13,7 @@ _HOMES = {
     "Finding": "findings",
     "Notice": "findings",
     "Report": "findings",
-    "SettingsError": "project.settings",
+    "SettingsError": "project.errors",
     "check": "runner.python_api",
     "check_source": "runner.python_api",
 }

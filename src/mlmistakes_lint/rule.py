@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from mlmistakes_lint.findings import Fix, Level
 
@@ -13,6 +14,18 @@ if TYPE_CHECKING:
     from mlmistakes_lint.sources.positions.site import Site
     from mlmistakes_lint.values.confidence import Basis
     from mlmistakes_lint.values.moment import Event
+
+Option = float | str | Sequence[float | str]
+
+
+def kind_of_option(value: object) -> str | None:
+    """What a message calls such a value of an option; None if no option can have it."""
+    if isinstance(value, list | tuple):
+        plain = all(kind_of_option(item) in ("a number", "a string") for item in value)
+        return "a list of strings or numbers" if plain else None
+    if isinstance(value, int | float):
+        return "a number" if math.isfinite(value) and not isinstance(value, bool) else None
+    return "a string" if isinstance(value, str) else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,13 +71,13 @@ class Rule:
     local: ClassVar[tuple[str, ...]] = ()
     """For a rule whose mistake shows in one function, whoever calls it: regular expressions, one of which
     that function's code must match. There each statement is one line, without indentation."""
-    options: ClassVar[Mapping[str, float]] = {}
-    """Thresholds that users may set, with their defaults."""
+    options: ClassVar[Mapping[str, Option]] = {}
+    """Numbers, strings or lists of either that users may set, with their defaults."""
     needs_data: ClassVar[bool] = False
     """The rule runs only with `--read-data`."""
 
-    def __init__(self, options: Mapping[str, float] | None = None) -> None:
-        self.option = {**self.options, **(options or {})}
+    def __init__(self, options: Mapping[str, Option] | None = None) -> None:
+        self.option: dict[str, Any] = {**self.options, **(options or {})}
 
     def check(self, flow: Flow) -> Iterable[Problem]:
         """Judge the record of one program's walk."""

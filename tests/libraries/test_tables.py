@@ -19,9 +19,10 @@ from sklearn.utils import all_estimators
 
 from mlmistakes_lint.libraries import dispatch  # noqa: F401
 from mlmistakes_lint.libraries.handlers import FUNCTIONS
+from mlmistakes_lint.libraries.specs import BUILT_IN, built_in
 from mlmistakes_lint.libraries.tables import metrics, operations
-from mlmistakes_lint.libraries.tables.estimators import ESTIMATORS
-from mlmistakes_lint.libraries.tables.splitters import SPLITTERS
+from mlmistakes_lint.libraries.tables.hyperparameters import GRIDS
+from mlmistakes_lint.project.specs import Model, Sampler, Splitter, Transformer, is_class
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -56,7 +57,8 @@ CLASSES = {
     **{f"imblearn.{name}": cls for name, cls in imblearn_estimators()},
     **{f"category_encoders.{name}": getattr(category_encoders, name) for name in category_encoders.__all__},
 }
-KNOWN = {name: spec for name, spec in ESTIMATORS.items() if name in CLASSES}
+SPLITTERS = {name: spec for name, spec in built_in(Splitter).items() if is_class(name)}
+KNOWN = {name: spec for name, spec in BUILT_IN.items() if name in CLASSES}
 
 
 def names_in(package):
@@ -68,9 +70,9 @@ def names_in(package):
 
 @pytest.mark.parametrize("package", MODULES)
 def test_every_listed_name_exists(package):
-    listed = {name for name in FUNCTIONS if name.startswith(f"{package}.")}
+    listed = {name for name in (*FUNCTIONS, *BUILT_IN) if name.startswith(f"{package}.")}
     missing = listed - names_in(package) - CLASSES.keys() - REMOVED
-    # Metrics and pipelines are listed once for both packages.
+    # Pipelines are listed once for both packages.
     twins = {"sklearn": "imblearn", "imblearn": "sklearn"}
     shared = {name.partition(".")[2] for name in names_in(twins[package])} if package in twins else set()
     assert listed
@@ -78,7 +80,7 @@ def test_every_listed_name_exists(package):
 
 
 def test_the_estimators_that_the_table_lacks_are_left_out_on_purpose():
-    lacking = {name for name, _ in all_estimators() if f"sklearn.{name}" not in ESTIMATORS}
+    lacking = {name for name, _ in all_estimators() if f"sklearn.{name}" not in {*BUILT_IN, *GRIDS}}
     assert lacking == set(" ".join(NOT_IN_THE_TABLE.values()).split())
 
 
@@ -90,7 +92,7 @@ def make(name, **settings):
     return cls(**{key: value for key, value in usual.items() if key in parameters})
 
 
-@pytest.mark.parametrize("name", [name for name, spec in KNOWN.items() if spec.role == "model"])
+@pytest.mark.parametrize("name", [name for name, spec in KNOWN.items() if isinstance(spec, Model)])
 def test_tasks(name):
     model = make(name)
     task = "classifier" if is_classifier(model) else "regressor" if is_regressor(model) else "unsupervised"
@@ -142,7 +144,7 @@ def output_after_fitting(name, seed):
 STEPS = [
     name
     for name, spec in KNOWN.items()
-    if spec.role == "step" and spec.family != "encoder" and hasattr(CLASSES[name], "transform")
+    if isinstance(spec, Transformer) and spec.family != "encoder" and hasattr(CLASSES[name], "transform")
 ]
 
 
@@ -162,14 +164,14 @@ def test_only_supervised_steps_need_labels(name):
         step(name).fit(X, None)
 
 
-@pytest.mark.parametrize("name", [name for name, spec in KNOWN.items() if spec.role == "sampler"])
+@pytest.mark.parametrize("name", [name for name, spec in KNOWN.items() if isinstance(spec, Sampler)])
 def test_only_oversamplers_add_rows(name):
     rng = np.random.default_rng(0)
     X, y = rng.integers(0, 40, (200, 3)), (np.arange(200) < 40).astype(int)
     X[:40] += 12
     sampler = make(name, categorical_features=[0], estimator=None, cluster_balance_threshold=0.1)
     _, resampled = sampler.fit_resample(X, y)
-    assert (resampled.sum() > y.sum()) == ("oversamples" in KNOWN[name].traits)
+    assert (resampled.sum() > y.sum()) == KNOWN[name].oversamples
 
 
 @pytest.mark.parametrize(
@@ -182,7 +184,8 @@ def test_splitters(name):
     X, y, groups = np.zeros((40, 1)), np.arange(40) // 20, np.arange(40) % 10
     first, again = ([(list(a), list(b)) for a, b in splitter.split(X, y, groups)] for _ in range(2))
     assert (first != again) == (spec.shuffles == "always")
-    assert ("shuffle" in parameters) == (spec.shuffles == "if asked")
+    assert ("shuffle" in parameters) == (spec.shuffles == "if-asked")
+    assert spec.folds == (parameters["n_splits"].default if "n_splits" in parameters else 0)
     assert all(set(groups[a]).isdisjoint(groups[b]) for a, b in first) == (spec.respects == "groups")
     assert all(max(a) < min(b) for a, b in first) == (spec.respects == "time")
     assert ("test_size" in parameters and spec.respects != "time") == spec.holdout

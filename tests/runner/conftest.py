@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from mlmistakes_lint.cli import main
+from mlmistakes_lint.project import specs
 from mlmistakes_lint.runner import entry, registry
 
 
@@ -35,7 +36,7 @@ class Place:
         metadata = self.site / f"{name}-1.dist-info"
         metadata.mkdir(exist_ok=True)
         (metadata / "METADATA").write_text(f"Name: {name}\nVersion: 1\n")
-        (metadata / "entry_points.txt").write_text(f"[{registry.GROUP}]\n{name} = {target or name}\n")
+        (metadata / "entry_points.txt").write_text(f"[{specs.RULES}]\n{name} = {target or name}\n")
         self.restart()
 
     def restart(self):
@@ -46,6 +47,7 @@ class Place:
         shutil.rmtree(self.site / "__pycache__", ignore_errors=True)
         sys.path_importer_cache.pop(str(self.site), None)
         registry.installed.cache_clear()
+        specs.plug_ins.cache_clear()
 
     def run(self, *arguments, stdin=None):
         self.log.write_text("")

@@ -15,7 +15,8 @@ from mlmistakes_lint.cli.baselines import Baselines
 from mlmistakes_lint.cli.output import CLEAN, FINDINGS, TROUBLE, Failure, report_stream, say, write_notices
 from mlmistakes_lint.findings import LEVELS, Confidence, Notice, Report
 from mlmistakes_lint.project.discovery import SUFFIXES, Discovery, absolute, is_shared
-from mlmistakes_lint.project.settings import Settings, unknown
+from mlmistakes_lint.project.errors import unknown
+from mlmistakes_lint.project.settings import Settings
 from mlmistakes_lint.project.workspace import Workspace
 from mlmistakes_lint.report.progress import progress
 from mlmistakes_lint.report.text import counted, printable

@@ -12,7 +12,7 @@ from typing import Any, TextIO
 import click
 
 from mlmistakes_lint.findings import Notice
-from mlmistakes_lint.project.settings import SettingsError
+from mlmistakes_lint.project.errors import SettingsError
 from mlmistakes_lint.report.text import printable
 
 CLEAN, FINDINGS, TROUBLE, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141

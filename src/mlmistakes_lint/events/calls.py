@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
+from mlmistakes_lint.project.specs import Argument
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Const
 from mlmistakes_lint.values.moment import Event
@@ -49,6 +50,9 @@ class Call(Event):
             if name in self.kwargs:
                 return self.kwargs[name]
         return self.args[position] if position is not None and position < len(self.args) else None
+
+    def given(self, argument: Argument) -> Value | None:
+        return self.arg(argument.position, *argument.keywords)
 
     def constant(self, position: int | None, *names: str, default: object = None) -> Any:
         """An argument's constant value; `default` if it was not passed; `...` if it is unknown."""

@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.project.specs import Family as Family
+from mlmistakes_lint.project.specs import Metric, Spec
+from mlmistakes_lint.project.specs import Task as Task
 from mlmistakes_lint.values.base import Mutable, Value
 from mlmistakes_lint.values.moment import Event, tick
 from mlmistakes_lint.values.paths import Versions
@@ -17,9 +20,6 @@ if TYPE_CHECKING:
     from mlmistakes_lint.sources.positions.site import Site
 
 
-Task = Literal["classifier", "regressor", "unsupervised"]
-
-
 @dataclass(eq=False)
 class Thing(Mutable):
     """An object made by a library."""
@@ -28,6 +28,8 @@ class Thing(Mutable):
     made: Call | None = None
     attributes: dict[Hashable, Value] = field(default_factory=dict)
     born: int = field(default_factory=tick)
+    spec: Spec | None = field(default=None, kw_only=True)
+    """The entry that describes its class."""
 
     def param(self, name: str, position: int | None = None) -> Value | None:
         """What it was given under this name, when it was made or later."""
@@ -70,22 +72,6 @@ class Estimator(Thing):
 
     def parts(self) -> Iterable[Value]:
         return self.inner
-
-
-Family = Literal[
-    "scaler",
-    "imputer",
-    "decomposition",
-    "vectorizer",
-    "selector",
-    "target-encoder",
-    "discretiser",
-    "clusterer",
-    "encoder",
-    "declared",
-    "stateless",
-    "unknown",
-]
 
 
 @dataclass(eq=False, slots=True)
@@ -147,6 +133,8 @@ class Score(Event):
     by: Literal["code", "folds", "training"] = "code"
     """Who asked for it: the code, cross-validation, or a fit that watches a validation set."""
     call: Call | None = None
+    spec: Metric | None = None
+    """The entry that describes the metric."""
 
 
 @dataclass(eq=False, slots=True)

@@ -92,7 +92,8 @@ def call_value(walk: Walker, callee: Value, call: Call) -> Value:
     if isinstance(callee, Bound):
         return call_value(walk, callee.function, _again(walk, call, callee))
     if isinstance(callee, Class):
-        return instantiate(walk, callee, call)
+        declared = walk.semantics.declared(walk, callee)
+        return call_value(walk, declared, call) if declared else instantiate(walk, callee, call)
     if isinstance(callee, Method):
         return call_method(walk, callee.receiver, callee.name, call)
     if isinstance(callee, Instance):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from mlmistakes_lint.events.calls import Call
-    from mlmistakes_lint.interpreter.objects import Function, Instance
+    from mlmistakes_lint.interpreter.objects import Class, Function, Instance
     from mlmistakes_lint.interpreter.walker import Walker
     from mlmistakes_lint.sources.positions.site import Site
     from mlmistakes_lint.values.base import Value
@@ -28,8 +28,8 @@ class Semantics(Protocol):
     def is_instance(self, value: Value, dotted: str) -> bool | None:
         """Whether a value is of a library's class; None if that is not known."""
 
-    def declared(self, walk: Walker, function: Function) -> Value | None:
-        """What the settings say that one of the user's functions is."""
+    def declared(self, walk: Walker, definition: Function | Class) -> Value | None:
+        """What the settings say that one of the user's functions or classes is."""
 
     def parameter(self, walk: Walker, site: Site, name: str, annotation: Value | None) -> Value:
         """An argument of a function that nothing calls."""

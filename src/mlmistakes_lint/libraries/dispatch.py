@@ -10,7 +10,7 @@ from mlmistakes_lint.events.data import Named
 from mlmistakes_lint.events.models import Estimator, Thing
 from mlmistakes_lint.heuristics.naming import is_frame, role_of, said_by
 from mlmistakes_lint.interpreter.containers import any_item, pair
-from mlmistakes_lint.interpreter.objects import Function, Instance
+from mlmistakes_lint.interpreter.objects import Class, Function, Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries import (
     declared,
@@ -44,6 +44,7 @@ from mlmistakes_lint.libraries.deep_learning import (
     trainers,  # noqa: F401
 )
 from mlmistakes_lint.libraries.deriving import as_data, change, has_rows, suppose
+from mlmistakes_lint.libraries.described import call_described
 from mlmistakes_lint.libraries.estimators import (
     boosting,  # noqa: F401
     regressions,  # noqa: F401
@@ -60,10 +61,11 @@ from mlmistakes_lint.libraries.polars import (
     frame_methods,  # noqa: F401
     lazy_expressions,
 )
+from mlmistakes_lint.libraries.specs import BUILT_IN
 from mlmistakes_lint.libraries.tables import packages
-from mlmistakes_lint.libraries.tables.estimators import ESTIMATORS
-from mlmistakes_lint.libraries.tables.splitters import SPLITTERS
+from mlmistakes_lint.libraries.tables.hyperparameters import GRIDS
 from mlmistakes_lint.libraries.unknown import DERIVED, unknown_call
+from mlmistakes_lint.project.specs import Model, Sampler, Splitter, Transformer
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.confidence import Guess
@@ -82,6 +84,23 @@ def _canonical(dotted: str) -> str:
     aliases = (each for each in packages.ALIASES if f"{dotted}.".startswith(f"{each}."))
     package = packages.ALIASES.get(max(aliases, key=len, default="")) or dotted.partition(".")[0]
     return f"{package}.{dotted.rpartition('.')[2]}"
+
+
+def _is_described(name: str) -> bool:
+    return name in FUNCTIONS or name in BUILT_IN
+
+
+def _is_estimator(name: str) -> bool:
+    return isinstance(BUILT_IN.get(name), Model | Transformer | Sampler) or name in GRIDS
+
+
+def _call_by_name(walk: Walker, call: Call, dotted: str) -> Value | None:
+    """A declared entry comes first, then a handler, then a built-in entry."""
+    spec = declared.spec_for(walk, dotted)
+    if spec is None and (handler := FUNCTIONS.get(call.name)):
+        return handler(walk, call)
+    spec = spec or BUILT_IN.get(call.name)
+    return spec and call_described(walk, call, spec)
 
 
 def _as_method(walk: Walker, call: Call) -> Value | None:
@@ -147,20 +166,20 @@ class Libraries:
             return Ref(packages.CONVENTIONAL[name])
         for star in reversed(stars):
             dotted = f"{star}.{name}"
-            if _canonical(dotted) in FUNCTIONS or (star in packages.ARRAYS and (Data, name) in METHODS):
+            if _is_described(_canonical(dotted)) or (star in packages.ARRAYS and (Data, name) in METHODS):
                 return Ref(dotted)
         distinctive = name[:1].isupper() or "_" in name
-        known = (f"{package}.{name}" for package in _WELL_KNOWN if f"{package}.{name}" in FUNCTIONS)
+        known = (f"{package}.{name}" for package in _WELL_KNOWN if _is_described(f"{package}.{name}"))
         return next(map(Ref, known), None) if distinctive else None
 
     def is_instance(self, value: Value, dotted: str) -> bool | None:
         name = _canonical(dotted)
-        if isinstance(value, Thing) and (value.name == name or {value.name, name} <= ESTIMATORS.keys()):
+        if isinstance(value, Thing) and (value.name == name or all(map(_is_estimator, (value.name, name)))):
             return value.name.removesuffix("CV") == name.removesuffix("CV")
         return False if isinstance(value, Const) and self.knows(dotted) else None
 
-    def declared(self, walk: Walker, function: Function) -> Value | None:
-        return declared.stand_in(walk, function)
+    def declared(self, walk: Walker, definition: Function | Class) -> Value | None:
+        return declared.stand_in(walk, definition)
 
     def parameter(self, walk: Walker, site: Site, name: str, annotation: Value | None) -> Value:
         annotated = isinstance(annotation, Ref) and annotation.name.endswith(".DataFrame")
@@ -172,8 +191,7 @@ class Libraries:
 
     def call(self, walk: Walker, callee: Value, call: Call) -> Value:
         if isinstance(callee, Ref):
-            handler = declared.handler(walk, callee.name) or FUNCTIONS.get(call.name)
-            result = (handler and handler(walk, call)) or layers.construct(call, callee.name)
+            result = _call_by_name(walk, call, callee.name) or layers.construct(call, callee.name)
             return result or _as_method(walk, call) or unknown_call(walk, call, callee.name)
         name = callee.name if isinstance(callee, Thing | Function) else ""
         return dispatch(walk, call, callee, "__call__") or unknown_call(walk, call, name)
@@ -268,7 +286,7 @@ class Libraries:
         if isinstance(value, Bundle):
             batch = [Data(field.table, field.kind) for field in value.fields]
             return Seq.of(batch) if len(batch) > 1 else batch[0]
-        if isinstance(value, Thing) and value.made and value.name in SPLITTERS:
+        if isinstance(value, Thing) and value.made and isinstance(value.spec, Splitter):
             return any_item(walk, splitting.old_style_folds(walk, value), loop.site)
         return _data_element(value, loop) if isinstance(value, Data) else Data.new(loop.site)
 

@@ -7,6 +7,7 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.interpreter.calls import Handler
 from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.project.specs import Model, Transformer
 from mlmistakes_lint.values.base import Value
 
 MethodHandler = Callable[[Walker, Call, Any], Value | None]
@@ -39,7 +40,7 @@ def things(names: str | Iterable[str]) -> None:
 
 
 def method(names: str | Iterable[str], *receivers: type | str, first: bool = False) -> Callable[[M], M]:
-    """Handle methods (`ANY`: all others) of a type of value, or of the `Thing`s of one name.
+    """Handle methods (`ANY`: all others) of a type of value, or of the `Thing`s of one name or interface.
 
     A method has one ordinary handler. Any other is marked `first`: it is asked before that one, and
     answers only the calls that it recognises, such as those of its own library.
@@ -56,9 +57,15 @@ def method(names: str | Iterable[str], *receivers: type | str, first: bool = Fal
 
 
 def dispatch(walk: Walker, call: Call, receiver: Value, name: str) -> Value | None:
-    """The first answer of the handlers for this very thing, for its type, and for any method of its type."""
+    """The first answer of the handlers for this very thing, its interface, its type, and any method."""
     thing = receiver.name if isinstance(receiver, Thing) else ""
-    for key in ((thing, name), (type(receiver), name), (type(receiver), ANY)):
+    spec = receiver.spec if isinstance(receiver, Thing) else None
+    interface = spec.interface if isinstance(spec, Model | Transformer) else ""
+    if isinstance(spec, Model):
+        name = {spec.fit: "fit", spec.predict: "predict", spec.predict_scores: "predict_proba"}.get(
+            name, name
+        )
+    for key in ((thing, name), (interface, name), (type(receiver), name), (type(receiver), ANY)):
         for handler in METHODS.get(key, ()):
             if result := handler(walk, call, receiver):
                 return result

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from mlmistakes_lint.findings import Notice
+from mlmistakes_lint.project.errors import SettingsError
 from mlmistakes_lint.project.git import GitError, ignored_by_git
 from mlmistakes_lint.project.globs import Globs, covers, matches
-from mlmistakes_lint.project.settings import Settings, SettingsError, read_settings
+from mlmistakes_lint.project.settings import Settings, read_settings
 
 SUFFIXES = (".py", ".ipynb")
 CACHE_FOLDER = ".mlmistakes_cache"

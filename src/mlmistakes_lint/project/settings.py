@@ -1,25 +1,32 @@
 """`[tool.mlmistakes-lint]` in `pyproject.toml`."""
 
-import math
 import tomllib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from mlmistakes_lint.findings import CONFIDENCES, LEVELS, Confidence
+from mlmistakes_lint.project.errors import SettingsError, expect, unknown
 from mlmistakes_lint.project.globs import Globs
+from mlmistakes_lint.project.specs import (
+    Loader,
+    Spec,
+    Specs,
+    Splitter,
+    Transformer,
+    is_class,
+    is_dotted,
+    plugged_in,
+    read_specs,
+)
 
 TABLE = "mlmistakes-lint"
 FAIL_ON = (*reversed(LEVELS), "never")
 
 
-class SettingsError(Exception):
-    """The run cannot start: a setting, an option or a plug-in is wrong. The message says which."""
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Settings:
     file: Path | None = None
     """Where these were read. Globs and `baseline` are relative to its folder."""
@@ -27,13 +34,14 @@ class Settings:
     extend_select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     per_file_ignores: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    thresholds: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    thresholds: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     exclude: tuple[str, ...] = ()
     force_exclude: bool = False
     read_data: bool = False
     loaders: tuple[str, ...] = ()
     splitters: tuple[str, ...] = ()
     transformers: tuple[str, ...] = ()
+    library: Specs = field(default_factory=dict)
     min_confidence: Confidence = "medium"
     fail_on: str = "warning"
     format: str | None = None
@@ -41,14 +49,15 @@ class Settings:
     jobs: int | None = None
     no_cache: bool = False
 
-
-def unknown(kind: str, name: str, known: Iterable[str]) -> str:
-    """Say that `name` does not exist, and suggest the nearest name that does."""
-    from difflib import get_close_matches
-
-    spelling = {each.lower(): each for each in known}
-    nearest = get_close_matches(name.lower(), spelling, n=1)
-    return f"unknown {kind} {name!r}" + (f"; did you mean {spelling[nearest[0]]!r}?" if nearest else "")
+    @cached_property
+    def declared(self) -> Specs:
+        """The entries of plug-ins, of the three short lists and of `library`; the later win."""
+        listed: dict[str, Spec] = {
+            **dict.fromkeys(self.transformers, Transformer()),
+            **{name: Splitter("never" if is_class(name) else "by-default") for name in self.splitters},
+            **dict.fromkeys(self.loaders, Loader()),
+        }
+        return {**plugged_in(), **listed, **self.library}
 
 
 def read_settings(file: Path) -> Settings | None:
@@ -82,27 +91,19 @@ def _from_tools(tools: dict[str, Any], file: Path) -> Settings | None:
     return Settings(file, **values)
 
 
-def _expect(holds: bool, key: str, what: str) -> None:
-    if not holds:
-        raise ValueError(f"{key} must be {what}")
-
-
 def _table(key: str, value: Any) -> dict[str, Any]:
-    _expect(isinstance(value, dict), key, "a table")
+    expect(isinstance(value, dict), key, "a table")
     return dict(value)
 
 
 def _strings(key: str, value: Any) -> tuple[str, ...]:
-    _expect(
-        isinstance(value, list) and all(isinstance(item, str) for item in value), key, "a list of strings"
-    )
+    expect(isinstance(value, list) and all(isinstance(item, str) for item in value), key, "a list of strings")
     return tuple(value)
 
 
 def _dotted_names(key: str, value: Any) -> tuple[str, ...]:
     for name in _strings(key, value):
-        dotted = all(part.isidentifier() for part in name.split("."))
-        _expect(dotted, key, f"a list of dotted names such as 'mylib.io.read_table', not {name!r}")
+        expect(is_dotted(name), key, f"a list of dotted names such as 'mylib.io.read_table', not {name!r}")
     return tuple(value)
 
 
@@ -112,22 +113,22 @@ def _globs(key: str, value: Any) -> tuple[str, ...]:
 
 
 def _flag(key: str, value: Any) -> bool:
-    _expect(isinstance(value, bool), key, "true or false")
+    expect(isinstance(value, bool), key, "true or false")
     return bool(value)
 
 
 def _string(key: str, value: Any) -> str:
-    _expect(isinstance(value, str), key, "a string")
+    expect(isinstance(value, str), key, "a string")
     return str(value)
 
 
 def _one_of(choices: Sequence[str], key: str, value: Any) -> str:
-    _expect(value in choices, key, f"one of {', '.join(choices)}")
+    expect(value in choices, key, f"one of {', '.join(choices)}")
     return str(value)
 
 
 def _count(key: str, value: Any) -> int:
-    _expect(type(value) is int and value > 0, key, "a whole number from 1")
+    expect(type(value) is int and value > 0, key, "a whole number from 1")
     return int(value)
 
 
@@ -136,14 +137,12 @@ def _per_file_ignores(key: str, value: Any) -> dict[str, tuple[str, ...]]:
     return {glob: _strings(f"{key}.{glob!r}", names) for glob, names in _table(key, value).items()}
 
 
-def _thresholds(key: str, value: Any) -> dict[str, dict[str, float]]:
-    rules = {rule: _table(f"{key}.{rule}", options) for rule, options in _table(key, value).items()}
-    for rule, options in rules.items():
-        for name, number in options.items():
-            _expect(
-                type(number) in (int, float) and math.isfinite(number), f"{key}.{rule}.{name}", "a number"
-            )
-    return rules
+def _thresholds(key: str, value: Any) -> dict[str, dict[str, Any]]:
+    return {rule: _table(f"{key}.{rule}", options) for rule, options in _table(key, value).items()}
+
+
+def _library(key: str, value: Any) -> Specs:
+    return read_specs(_table(key, value), f"tool.{TABLE}.{key}.")
 
 
 _READERS: dict[str, Callable[[str, Any], Any]] = {
@@ -158,6 +157,7 @@ _READERS: dict[str, Callable[[str, Any], Any]] = {
     "loaders": _dotted_names,
     "splitters": _dotted_names,
     "transformers": _dotted_names,
+    "library": _library,
     "min-confidence": partial(_one_of, CONFIDENCES),
     "fail-on": partial(_one_of, FAIL_ON),
     "format": _string,

@@ -9,6 +9,7 @@ from mlmistakes_lint.heuristics.naming import role_of
 from mlmistakes_lint.libraries.tables import triggers
 from mlmistakes_lint.project.index.symbols import Binding, Symbol, symbols
 from mlmistakes_lint.project.settings import Settings
+from mlmistakes_lint.project.specs import Loader, Model, PassThrough, Saver
 from mlmistakes_lint.rule import Rule
 from mlmistakes_lint.sources.source import Source
 
@@ -37,7 +38,11 @@ class Anchors:
         following = [rule for rule in rules if not rule.local]
         self.everything = not all(rule.__module__.startswith(_BUILT_IN) for rule in following)
         texts = {text for rule in following for text in rule.triggers} - set(triggers.LIBRARIES)
-        texts.update(name.rpartition(".")[2] for name in (*settings.splitters, *settings.transformers))
+        for name, spec in settings.declared.items():
+            if not isinstance(spec, Loader | PassThrough | Saver):
+                texts.add(name.rpartition(".")[2])
+            if isinstance(spec, Model):
+                texts.update(f".{method}(" for method in (spec.fit, spec.predict, spec.predict_scores))
         self._texts = sorted(texts)
         self._wanted = STEP | STATISTIC | SIDE if following else 0
         patterns = sorted({pattern for rule in rules for pattern in rule.local})

@@ -9,16 +9,16 @@ import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint
 from types import ModuleType
 
 import mlmistakes_lint
 from mlmistakes_lint.cache.store import digest, stamp
 from mlmistakes_lint.findings import LEVELS
-from mlmistakes_lint.project.settings import SettingsError
-from mlmistakes_lint.rule import Rule
+from mlmistakes_lint.project.errors import SettingsError
+from mlmistakes_lint.project.specs import RULES, plug_ins
+from mlmistakes_lint.rule import Rule, kind_of_option
 
-GROUP = "mlmistakes_lint.rules"
 SYNTAX_ERROR = "syntax-error"
 UNUSED_SUPPRESSION = "unused-suppression"
 _PROSE = ("summary", "why", "repair", "ignore_when", "wrong", "right")
@@ -36,7 +36,9 @@ class Registry:
 
 @cache
 def installed() -> Registry:
-    points = sorted(entry_points(group=GROUP), key=lambda point: (point.name, point.value))
+    points = sorted(
+        (point for point in plug_ins() if point.group == RULES), key=lambda point: (point.name, point.value)
+    )
     before = set(sys.modules)
     found = {rule: None for point in points for rule in _load(point)}
     by_word: dict[str, type[Rule]] = {}
@@ -99,10 +101,8 @@ def _fault(rule: type[Rule]) -> str | None:
         return "needs a tuple of strings as `triggers`"
     if not (isinstance(rule.local, tuple) and all(map(_is_pattern, rule.local))):
         return "needs a tuple of regular expressions as `local`"
-    if not (
-        isinstance(rule.options, Mapping) and all(isinstance(n, int | float) for n in rule.options.values())
-    ):
-        return "needs a mapping from names to numbers as `options`"
+    if not (isinstance(rule.options, Mapping) and all(map(kind_of_option, rule.options.values()))):
+        return "needs a mapping from names to numbers, strings or lists as `options`"
     return None
 
 

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from mlmistakes_lint.cache.store import digest
 from mlmistakes_lint.findings import CONFIDENCES, Finding
+from mlmistakes_lint.project.errors import SettingsError, unknown
 from mlmistakes_lint.project.globs import Globs, covers
-from mlmistakes_lint.project.settings import Settings, SettingsError, unknown
-from mlmistakes_lint.rule import Rule
+from mlmistakes_lint.project.settings import Settings
+from mlmistakes_lint.project.specs import Specs, spelled
+from mlmistakes_lint.rule import Option, Rule, kind_of_option
 from mlmistakes_lint.runner.options import Options
 from mlmistakes_lint.runner.registry import SYNTAX_ERROR, UNUSED_SUPPRESSION, installed
 
@@ -90,10 +92,9 @@ class Selection:
             if rule.name not in (SYNTAX_ERROR, UNUSED_SUPPRESSION)
         ]
         """The rules that judge a flow, with the thresholds that were set for them."""
-        self.triggers = self._triggers()
+        self.triggers = self._triggers(settings.declared)
         """A file needs analysing if its text, or that of its imports, holds one of these."""
-        declared = (settings.loaders, settings.splitters, settings.transformers)
-        self.key = digest((sorted(self.names), thresholds, declared, self.read_data))
+        self.key = digest((sorted(self.names), thresholds, spelled(settings.declared), self.read_data))
         """Changes with all that the settings and options contribute to one file's outcome."""
 
     def reports(self, finding: Finding, path: Path) -> bool:
@@ -101,14 +102,16 @@ class Selection:
         ignored = any(finding.rule in names and covers([globs], path) for globs, names in self._per_file)
         return finding.rule in self.names and finding.confidence in self._shown and not ignored
 
-    def _triggers(self) -> tuple[str, ...]:
+    def _triggers(self, declared: Specs) -> tuple[str, ...]:
         triggers = {text for rule, _ in self.judges for text in rule.triggers or ("",)}
+        if triggers:
+            triggers.update(name.rpartition(".")[2] for name in declared)
         if UNUSED_SUPPRESSION in self.names:
             triggers.add("mlmistakes")
         return tuple(sorted(triggers)) or ("",)
 
 
-def _thresholds(settings: Settings) -> dict[str, Mapping[str, float]]:
+def _thresholds(settings: Settings) -> dict[str, Mapping[str, Option]]:
     thresholds = {}
     for word, values in settings.thresholds.items():
         rule = find_rule(word)
@@ -118,6 +121,9 @@ def _thresholds(settings: Settings) -> dict[str, Mapping[str, float]]:
                 raise SettingsError(
                     f"{rule.name} (thresholds: {known}): {unknown('threshold', name, rule.options)}"
                 )
+            wanted = kind_of_option(rule.options[name])
+            if kind_of_option(values[name]) != wanted:
+                raise SettingsError(f"thresholds.{word}.{name} must be {wanted}")
         thresholds[rule.name] = values
     return thresholds
 

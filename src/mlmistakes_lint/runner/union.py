@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mlmistakes_lint.findings import CONFIDENCES, LEVELS, Finding
-from mlmistakes_lint.project.settings import SettingsError
+from mlmistakes_lint.project.errors import SettingsError
 from mlmistakes_lint.runner.entry import plain_finding
 from mlmistakes_lint.runner.outcome import Outcome
 from mlmistakes_lint.runner.registry import UNUSED_SUPPRESSION

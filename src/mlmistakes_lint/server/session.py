@@ -7,7 +7,7 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 
 from mlmistakes_lint.findings import Notice, Report
-from mlmistakes_lint.project.settings import SettingsError
+from mlmistakes_lint.project.errors import SettingsError
 from mlmistakes_lint.runner.python_api import check, check_source
 from mlmistakes_lint.server.documents import OpenFile, open_files
 from mlmistakes_lint.server.translation import Translator

@@ -36,7 +36,6 @@ from mlmistakes_lint.libraries.estimators.protocol import (
 from mlmistakes_lint.libraries.estimators.transforming import inverted
 from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.libraries.tables.estimators import FITTED_ATTRIBUTES, SELECTING_ATTRIBUTES
-from mlmistakes_lint.libraries.tables.metrics import WITH_PROBABILITIES
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Map, Seq, Text, contents
@@ -243,7 +242,7 @@ def _has_attribute(walk: Walker, call: Call) -> Value:
     owner, name = call.arg(0), call.constant(1)
     if isinstance(owner, Estimator) and owner.role == "step" and name in FITTED_ATTRIBUTES:
         return Const(owner.learned is not None)
-    if isinstance(owner, Estimator) and name == "predict_proba" and owner.label in WITH_PROBABILITIES:
+    if isinstance(owner, Estimator) and name == "predict_proba" and "probabilities" in owner.traits:
         return Const(True)
     return walk.number()
 

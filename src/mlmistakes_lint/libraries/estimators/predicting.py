@@ -9,7 +9,7 @@ from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deriving import as_bundle, as_data
 from mlmistakes_lint.libraries.estimators.splitting import with_rows
 from mlmistakes_lint.libraries.handlers import function
-from mlmistakes_lint.libraries.tables.metrics import METRICS, PREDICTION_KEYWORDS
+from mlmistakes_lint.project.specs import Metric, Model
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Transform, blend
 from mlmistakes_lint.values.kinds import Bundle, Const, Data, Seq
@@ -96,6 +96,8 @@ def are_labels(form: Sequence[Transform] | None) -> bool:
 
 
 def output_of(model: Estimator, method: str) -> Output:
+    if isinstance(model.spec, Model) and method == model.spec.predict_scores:
+        return "probabilities"
     if method in ("predict_proba", "predict_log_proba", "decision_function", "score_samples"):
         return "probabilities"
     if method == "predict_classes" or model.task in ("classifier", "unsupervised"):
@@ -111,17 +113,21 @@ def scored(
     return Data.summary(frozenset([walk.record(score)]))
 
 
-def measured(walk: Walker, call: Call, metric: str, truth: Table, predicted: Table) -> Data:
+def measured(
+    walk: Walker, call: Call, metric: str, truth: Table, predicted: Table, spec: Metric | None = None
+) -> Data:
     predictions = predicted.marks(Prediction) or truth.marks(Prediction)
-    score = walk.record(Score(walk.at(call.site), metric, predictions, truth, predicted, call=call))
+    score = walk.record(
+        Score(walk.at(call.site), metric, predictions, truth, predicted, call=call, spec=spec)
+    )
     return Data.summary(frozenset([score]))
 
 
-@function(f"{package}.{name}" for package in ("sklearn", "imblearn") for name in METRICS)
-def _metric(walk: Walker, call: Call) -> Value:
-    truth = as_data(walk, call.arg(0, "y_true"), call.site).table
-    predicted = as_data(walk, call.arg(1, *PREDICTION_KEYWORDS), call.site).table
-    return measured(walk, call, call.last_name, truth, predicted)
+def measure(walk: Walker, call: Call, spec: Metric) -> Value:
+    """A call of a metric."""
+    truth = as_data(walk, call.given(spec.truth), call.site).table
+    predicted = as_data(walk, call.given(spec.prediction), call.site).table
+    return measured(walk, call, call.last_name, truth, predicted, spec)
 
 
 @function("sklearn.auc")

@@ -15,7 +15,7 @@ from mlmistakes_lint.libraries.estimators.predicting import Examples, fit_model,
 from mlmistakes_lint.libraries.estimators.splitting import folds, part
 from mlmistakes_lint.libraries.estimators.transforming import learn, resampled, transformed
 from mlmistakes_lint.libraries.handlers import function
-from mlmistakes_lint.libraries.tables.estimators import ESTIMATORS
+from mlmistakes_lint.project.specs import Model, Sampler, Transformer
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Columns
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Map, Ref, Seq, contents, key_of
@@ -29,15 +29,17 @@ MOST_STEPS = 1_000
 """A larger pipeline, counting the pipelines within it, is a model of which nothing is known."""
 
 
-@function(ESTIMATORS)
-def _construct(walk: Walker, call: Call) -> Value:
-    spec = ESTIMATORS[call.name]
-    made = Estimator(call.name, call, role=spec.role, family=spec.family, task=spec.task, traits=spec.traits)
-    inner = call.arg(0, "estimator", "layers")
-    if spec.role == "search" and inner:
-        made.inner = (inner,)
-    elif "network" in spec.traits and isinstance(inner, Seq):
-        made.inner = inner.items.values
+def construct(call: Call, spec: Transformer | Model | Sampler) -> Estimator:
+    """An unfitted estimator, as its entry describes it."""
+    if isinstance(spec, Sampler):
+        return Estimator(call.name, call, role="sampler", spec=spec)
+    made = Estimator(call.name, call, role="step", family=spec.family, traits=spec.traits, spec=spec)
+    if isinstance(spec, Model):
+        made.role, made.task = "model", None if spec.task == "unknown" else spec.task
+    elif spec.family == "clusterer":
+        made.task = "unsupervised"
+    if "network" in spec.traits and isinstance(layers := call.arg(0, "layers"), Seq):
+        made.inner = layers.items.values
     return made
 
 
@@ -133,6 +135,7 @@ def clone(value: Value, call: Call, depth: int = 0) -> Value:
         traits=old.traits,
         inner=inner,
         original=old.root,
+        spec=old.spec,
     )
 
 

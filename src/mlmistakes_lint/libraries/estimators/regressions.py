@@ -5,30 +5,34 @@ from collections.abc import Hashable
 
 from mlmistakes_lint.analyses.separation import seem_apart
 from mlmistakes_lint.events.calls import Call
-from mlmistakes_lint.events.models import Estimator, Task, Thing
+from mlmistakes_lint.events.models import Estimator, Thing
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deriving import as_data
 from mlmistakes_lint.libraries.estimators.predicting import Examples, examples, fit_model, predict
 from mlmistakes_lint.libraries.estimators.splitting import with_rows
-from mlmistakes_lint.libraries.handlers import method, things
-from mlmistakes_lint.libraries.tables.estimators import FORECASTERS, FORMULAS, REGRESSIONS
+from mlmistakes_lint.libraries.handlers import method
+from mlmistakes_lint.project.specs import Model
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns
 from mlmistakes_lint.values.kinds import HOLE, NONE, Const, Data, Number, text_of
 from mlmistakes_lint.values.rows import Rows
 from mlmistakes_lint.values.table import Table
 
-_MODELS = (*REGRESSIONS, *FORMULAS)
+_MODELS = ("statsmodels", "formula")
 _VARIABLE = re.compile(r"(?<![\w.'\"])[^\W\d]\w*(?![\w.'\"]|\s*[(=])")
 
 
-things((*_MODELS, *FORECASTERS))
+def _takes_formula(model: Thing) -> bool:
+    return isinstance(model.spec, Model) and model.spec.interface == "formula"
 
 
-def _fitted(model: Thing, task: Task | None) -> Estimator:
+def _fitted(model: Thing) -> Estimator:
     """It has no `made`, as a model from elsewhere has none: a fit for inference needs no held-out score."""
+    spec = model.spec
+    assert isinstance(spec, Model)
+    task = None if spec.task == "unknown" else spec.task
     return Estimator(
-        model.name, None, {"model": model}, role="model", task=task, traits=frozenset(["linear"])
+        model.name, None, {"model": model}, role="model", task=task, traits=spec.traits, spec=spec
     )
 
 
@@ -56,11 +60,11 @@ def _fit(walk: Walker, call: Call, model: Thing) -> Value | None:
     made = model.made
     if made is None:
         return None
-    if model.name in FORMULAS:
+    if _takes_formula(model):
         given = _by_formula(made, with_rows(walk, made.arg(1, "data"), call).table)
     else:
         given = examples(walk, call, made.arg(1, "exog"), made.arg(0, "endog"))
-    results = _fitted(model, {**REGRESSIONS, **FORMULAS}[model.name])
+    results = _fitted(model)
     fit_model(walk, call, results, *given)
     return results
 
@@ -76,15 +80,15 @@ def _predict(walk: Walker, call: Call, results: Thing) -> Value:
     ):
         return Data.new(call.site)
     features = with_rows(walk, given, call).table
-    if results.name in FORMULAS:
+    if _takes_formula(results):
         features, _ = _by_formula(model.made, features)
     return predict(walk, call, results, features, "values" if results.task == "regressor" else "unknown")
 
 
-@method("fit", *FORECASTERS)
+@method("fit", "series")
 def _fit_series(walk: Walker, call: Call, model: Thing) -> Value:
     """The features are the series' own past."""
-    series, results = with_rows(walk, model.param("endog", 0), call).table, _fitted(model, "regressor")
+    series, results = with_rows(walk, model.param("endog", 0), call).table, _fitted(model)
     past, others = series.columns.renewed(call), model.param("exog") or NONE
     if not isinstance(others, Const):
         past = past.beside(as_data(walk, others, call.site).table.columns)
@@ -92,7 +96,7 @@ def _fit_series(walk: Walker, call: Call, model: Thing) -> Value:
     return results
 
 
-@method("forecast predict", *FORECASTERS)
+@method("forecast predict", "series")
 def _forecast(walk: Walker, call: Call, results: Thing) -> Value:
     """`forecast(len(test))` is for the rows of `test`. Other calls do not say which rows they are for."""
     fit = results.fit if isinstance(results, Estimator) else None

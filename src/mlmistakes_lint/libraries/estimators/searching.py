@@ -9,17 +9,19 @@ from mlmistakes_lint.events.search_spaces import Axis, Search
 from mlmistakes_lint.interpreter.calls import invoke
 from mlmistakes_lint.interpreter.objects import Bound, Function, Instance
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.estimators.protocol import final_model, named_steps
+from mlmistakes_lint.libraries.estimators.protocol import construct, final_model, named_steps
 from mlmistakes_lint.libraries.estimators.splitting import folds
-from mlmistakes_lint.libraries.handlers import FUNCTIONS, function, method
+from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.libraries.makers import maker
+from mlmistakes_lint.libraries.specs import built_in
 from mlmistakes_lint.libraries.tables.hyperparameters import DISTRIBUTIONS, DRAWS, GRIDS, PATHS
+from mlmistakes_lint.project.specs import Model
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Map, Seq, Span, marks_in
 from mlmistakes_lint.values.table import of_type
 
-_CONSTRUCTORS = {name: FUNCTIONS[name] for name in (*GRIDS, *PATHS)}
+_MODELS = built_in(Model)
 _LISTING = ("builtins.list", "builtins.tuple", "skopt.Categorical", "optuna.CategoricalDistribution")
 
 
@@ -122,14 +124,15 @@ def _folds(walk: Walker, call: Call) -> int | None:
 @function(GRIDS)
 def _grid_search(walk: Walker, call: Call) -> Value | None:
     """A space that depends on a branch gives a search for each thing that it may be."""
-    searcher, space = _CONSTRUCTORS[call.name](walk, call), call.arg(1, GRIDS[call.name])
+    model, space = call.arg(0, "estimator"), call.arg(1, GRIDS[call.name])
+    searcher = Estimator(call.name, call, role="search", inner=(model,) if model else ())
     scoring = call.arg(None, "scoring")
     for option in space.options if isinstance(space, Either) else [space]:
         search = Search(
             call.at,
             call,
-            estimator=call.arg(0, "estimator"),
-            searcher=searcher if isinstance(searcher, Estimator) else None,
+            estimator=model,
+            searcher=searcher,
             exhaustive=call.last_name == "GridSearchCV",
             scoring=None if scoring is NONE else scoring,
             folds=_folds(walk, call),
@@ -146,9 +149,9 @@ def _parameter_grid(walk: Walker, call: Call) -> None:
 
 @function(PATHS)
 def _path_search(walk: Walker, call: Call) -> Value | None:
-    model, (position, name) = _CONSTRUCTORS[call.name](walk, call), PATHS[call.name]
+    model, (position, name) = construct(call, _MODELS[call.name]), PATHS[call.name]
     values = call.arg(position, name)
-    if isinstance(model, Estimator) and values and not isinstance(values, Const):
+    if values and not isinstance(values, Const):
         axis = _axis(walk, name, call.arg_site(position, name) or call.site, values)
         axis.parameter, axis.model = name.removesuffix("s"), model
         walk.record(Search(call.at, call, [[axis]], model, model, scoring=call.arg(None, "scoring")))

@@ -1,6 +1,7 @@
 """The splits that libraries make."""
 
 from collections.abc import Hashable, Sequence
+from itertools import takewhile
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
@@ -9,17 +10,15 @@ from mlmistakes_lint.interpreter.containers import pair
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.ordering import seed_of
 from mlmistakes_lint.libraries.deriving import as_bundle, as_data, mention, own_name
-from mlmistakes_lint.libraries.handlers import function, method, things
-from mlmistakes_lint.libraries.tables.splitters import SPLITTERS
+from mlmistakes_lint.libraries.handlers import method
+from mlmistakes_lint.project.specs import Splitter
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Bundle, Const, Data, Items, Map, Number, Seq, key_of
+from mlmistakes_lint.values.kinds import NONE, Bundle, Const, Data, Items, Map, Number, Seq, Text, key_of
 from mlmistakes_lint.values.rows import Dataset
 from mlmistakes_lint.values.table import Table
 
 DEFAULT_TEST_SHARE = 0.25
 DEFAULT_FOLDS = 5
-DEFAULT_REPEATS = 10
-"""Of `ShuffleSplit` and its kin."""
 
 
 def part(walk: Walker, split: Split, tables: Sequence[Table], key: Hashable) -> Sequence[Sequence[Table]]:
@@ -53,22 +52,31 @@ def _share(call: Call) -> float | None:
     return DEFAULT_TEST_SHARE
 
 
-@function("sklearn.train_test_split")
-def train_test_split(walk: Walker, call: Call) -> Value | None:
-    if not call.args:
+def _shuffles(spec: Splitter, call: Call, position: int | None = None) -> bool | None:
+    """None if an unknown argument decides."""
+    if spec.shuffles in ("always", "never"):
+        return spec.shuffles == "always"
+    asked = call.constant(position, "shuffle", default=spec.shuffles == "by-default")
+    return None if asked is ... else asked is True
+
+
+def split_tables(walk: Walker, call: Call, spec: Splitter) -> Value | None:
+    """A function that gives both sides of each table that it gets, as `train_test_split` does."""
+    given = call.args or (list(call.kwargs.values())[:1] if call.complete else [])
+    args = list(takewhile(lambda each: not isinstance(each, Const | Number | Text), given))
+    if not args:
         return None
-    shuffle, seed = call.constant(None, "shuffle", default=True), seed_of(call)
-    stratified = not isinstance(call.arg(None, "stratify") or NONE, Const)
+    shuffle, seed = _shuffles(spec, call), seed_of(call)
+    stratified = spec.stratified or not isinstance(call.arg(None, "stratify") or NONE, Const)
     split = Split(
         call.at, "holdout", call.last_name, shuffle is True, stratified=stratified, seed=seed, call=call
     )
-    split.share = _share(call)
-    if shuffle is ... or call.name != "sklearn.train_test_split":
-        split.respects = "unknown"
-    size = split.share or key_of(call.arg(None, "test_size", "train_size") or NONE)
+    split.share = _share(call) if spec.respects == "nothing" or "test_size" in call.kwargs else None
+    split.respects = "unknown" if shuffle is None else None if spec.respects == "nothing" else spec.respects
+    size = split.share or key_of(call.arg(None, "test_size", "train_size") or Seq.of(given[len(args) :]))
     draw = "in order" if shuffle is False else seed if seed is not None else object()
-    bundles = [as_bundle(walk, arg, call.site) for arg in call.args]
-    inputs = [with_rows(walk, bundle or arg, call) for bundle, arg in zip(bundles, call.args, strict=True)]
+    bundles = [as_bundle(walk, arg, call.site) for arg in args]
+    inputs = [with_rows(walk, bundle or arg, call) for bundle, arg in zip(bundles, args, strict=True)]
     key = ("holdout", draw, size, stratified)
     outputs = part(walk, split, [data.table for data in inputs], key)
     results: list[Value] = []
@@ -91,16 +99,13 @@ def _split_dataset(walk: Walker, call: Call, data: Data) -> Value:
     return Map({"train": Data(train, "frame"), "test": Data(test, "frame")})
 
 
-things(SPLITTERS)
-
-
 def folds(walk: Walker, call: Call, splitter: Value | None, groups: Value | None) -> tuple[Split, Hashable]:
     """The split that a `cv=` argument or a splitter describes, and its key."""
     split = Split(walk.at(call.site), "fold", call.last_name, call=call)
     if groups is not None and not isinstance(groups, Const):
         split.groups = as_data(walk, groups, call.site).table
-    if isinstance(splitter, Thing) and splitter.name in SPLITTERS and splitter.made:
-        _describe(split, splitter.name, splitter.made)
+    if isinstance(splitter, Thing) and isinstance(splitter.spec, Splitter) and splitter.made:
+        _describe(split, splitter.spec, splitter.made)
         if split.groups and split.respects == "groups":
             mention(walk, split.groups, [own_name(split.groups)], "groups", call.site)
     elif splitter is None or isinstance(splitter, Const | Number):
@@ -112,15 +117,12 @@ def folds(walk: Walker, call: Call, splitter: Value | None, groups: Value | None
     return split, ("fold", object())
 
 
-def _describe(split: Split, splitter: str, made: Call) -> None:
-    """Fill a split in from the splitter's table entry and the arguments that it was made with."""
-    spec = SPLITTERS[splitter]
-    asked_to_shuffle = made.constant(1, "shuffle", default=False) is True
-    count = made.constant(
-        0, "n_splits", "n_folds", default=DEFAULT_REPEATS if spec.holdout else DEFAULT_FOLDS
-    )
-    split.name, split.respects, split.stratified = made.last_name, spec.respects, spec.stratified
-    split.random = spec.shuffles == "always" or (spec.shuffles == "if asked" and asked_to_shuffle)
+def _describe(split: Split, spec: Splitter, made: Call) -> None:
+    """Fill a split in from the splitter's entry and the arguments that it was made with."""
+    count = made.constant(0, "n_splits", "n_folds", default=spec.folds) if spec.folds else None
+    split.name, split.stratified = made.last_name, spec.stratified
+    split.respects = None if spec.respects == "nothing" else spec.respects
+    split.random = _shuffles(spec, made, 1) is True
     split.seed, split.folds = seed_of(made), _whole(count)
     if spec.holdout and count == 1:
         split.method, split.share = "holdout", _share(made)
@@ -133,7 +135,7 @@ def _whole(count: object) -> int | None:
 @method("split", Thing)
 def split_indices(walk: Walker, call: Call, splitter: Value) -> Value | None:
     """Each pass gives the row numbers of both sides."""
-    if not isinstance(splitter, Thing) or splitter.name not in SPLITTERS:
+    if not isinstance(splitter, Thing) or not isinstance(splitter.spec, Splitter):
         return None
     split, key = folds(walk, call, splitter, call.arg(2, "groups"))
     data = with_rows(walk, call.arg(0, "X"), call)

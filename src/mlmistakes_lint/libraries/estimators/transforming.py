@@ -7,12 +7,13 @@ from mlmistakes_lint.interpreter.containers import pair
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.pointwise import in_form, reshaped
 from mlmistakes_lint.libraries.deriving import along_columns, as_data
-from mlmistakes_lint.libraries.estimators.predicting import are_labels
+from mlmistakes_lint.libraries.estimators.predicting import FEATURE_KEYWORDS, are_labels
 from mlmistakes_lint.libraries.handlers import function
-from mlmistakes_lint.libraries.tables.estimators import COLUMN_SCORES, LEARNING_FUNCTIONS
+from mlmistakes_lint.libraries.tables.estimators import COLUMN_SCORES
+from mlmistakes_lint.project.specs import Sampler, Transformer
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Transform
-from mlmistakes_lint.values.kinds import Data
+from mlmistakes_lint.values.kinds import Data, Seq
 from mlmistakes_lint.values.marks import Reordered, Resampled, Thinned
 from mlmistakes_lint.values.paths import Versions
 from mlmistakes_lint.values.rows import NO_ROWS
@@ -80,23 +81,37 @@ def inverted(call: Call, step: Estimator, table: Table) -> Table:
 
 
 def resampled(call: Call, sampler: Estimator, table: Table) -> Table:
-    adds_rows = "oversamples" in sampler.traits
+    adds_rows = isinstance(sampler.spec, Sampler) and sampler.spec.oversamples
     fact = Resampled(call.at, "oversampled", table.rows) if adds_rows else Thinned(call.at)
     return table._replace(pieces=(), order=Reordered(call.at, call, random=False)).knowing(fact)
 
 
-def fitted_at_once(walk: Walker, call: Call, data: Data, family: Family) -> Data:
-    step = Estimator(call.name, call, role="step", family=family, traits=frozenset(["keeps-columns"]))
+def sampling_function(walk: Walker, call: Call, sampler: Estimator) -> Value | None:
+    """It gives back each table that it gets."""
+    given = [each for each in call.arguments if isinstance(each, Data) and each.table.rows]
+    if not given:
+        return None
+    first = resampled(call, sampler, given[0].table)
+    results = [
+        Data(each.table._replace(order=first.order, pieces=()).knowing(*first.facts), each.kind)
+        for each in given
+    ]
+    return Seq.of(results) if len(results) > 1 else results[0]
+
+
+def fitted_at_once(walk: Walker, call: Call, data: Data, spec: Transformer) -> Data:
+    step = Estimator(call.name, call, role="step", family=spec.family, traits=spec.traits | {"keeps-columns"})
     learn(walk, call, step, data.table, None)
     return Data(transformed(walk, call, step, data.table), data.kind)
 
 
-@function(LEARNING_FUNCTIONS)
-def _learning_function(walk: Walker, call: Call) -> Value:
-    data = as_data(walk, call.arg(0, "X", "a"), call.site)
-    if along_columns(call, 1) is not False:
+def learning_function(walk: Walker, call: Call, spec: Transformer) -> Value:
+    """It fits and transforms in one call. A scaler may be told to work within each row."""
+    given = call.arg(0, *FEATURE_KEYWORDS, "a") or next(iter(call.kwargs.values()), None)
+    data = as_data(walk, given, call.site)
+    if spec.family == "scaler" and along_columns(call, 1) is not False:
         return reshaped(data)
-    return fitted_at_once(walk, call, data, LEARNING_FUNCTIONS[call.name])
+    return fitted_at_once(walk, call, data, spec)
 
 
 @function("scipy.boxcox scipy.yeojohnson")
@@ -105,12 +120,7 @@ def _power_transform(walk: Walker, call: Call) -> Value:
     data = as_data(walk, call.arg(0, "x"), call.site)
     if call.arg(1, "lmbda") is not None:
         return reshaped(data)
-    return pair(reshaped(fitted_at_once(walk, call, data, "scaler")), Data.summary())
-
-
-@function("sklearn.normalize sklearn.binarize sklearn.label_binarize")
-def _stateless_function(walk: Walker, call: Call) -> Value:
-    return reshaped(as_data(walk, call.arg(0, "X", "y"), call.site))
+    return pair(reshaped(fitted_at_once(walk, call, data, Transformer("scaler"))), Data.summary())
 
 
 @function(f"sklearn.{name}" for name in COLUMN_SCORES)

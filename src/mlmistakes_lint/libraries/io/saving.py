@@ -15,6 +15,7 @@ from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deriving import all_strings, column_names, has_rows
 from mlmistakes_lint.libraries.handlers import function, method, things
 from mlmistakes_lint.libraries.tables import files
+from mlmistakes_lint.project.specs import Loader, Saver
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns
 from mlmistakes_lint.values.confidence import Guess
@@ -179,14 +180,11 @@ def _wanted_columns(call: Call, columns: Columns) -> Columns:
     return columns.select(names)._replace(rest=Column())
 
 
-@function(files.FRAME_READERS)
-def _read_frame(walk: Walker, call: Call) -> Value:
-    return load(walk, call, None if call.name == "pandas.read_pickle" else "frame")
-
-
-@function(files.ARRAY_READERS | files.OBJECT_READERS)
-def _read_other(walk: Walker, call: Call) -> Value:
-    return load(walk, call, "array" if call.name in files.ARRAY_READERS else None)
+def load_by(walk: Walker, call: Call, spec: Loader) -> Value:
+    if spec.reads == "file" or (spec.reads == "unknown" and len(call.arguments) == 1):
+        return load(walk, call, None if spec.gives == "anything" else spec.gives)
+    table = _downloaded(call, prices=spec.reads == "prices").table
+    return Data(table, None if spec.gives == "anything" else spec.gives)
 
 
 def _downloaded(call: Call, *, prices: bool) -> Data:
@@ -194,11 +192,6 @@ def _downloaded(call: Call, *, prices: bool) -> Data:
     if prices:
         table = table.knowing(Ordered(call.at, "downloaded as market prices", table.rows, in_order=True))
     return Data(table, "frame")
-
-
-@function(files.QUERIES | files.MARKET_DATA)
-def query(walk: Walker, call: Call) -> Value:
-    return _downloaded(call, prices=call.name in files.MARKET_DATA)
 
 
 @method("history", "yfinance.Ticker")
@@ -214,12 +207,8 @@ def _write(walk: Walker, call: Call, data: Data) -> Value:
     return save(walk, call, data, call.arg(0, *files.PATH_KEYWORDS))
 
 
-@function(files.WRITING_FUNCTIONS)
-def _dump(walk: Walker, call: Call) -> Value:
-    value_position, file_position = files.WRITING_FUNCTIONS[call.name]
-    value = call.arg(value_position, "arr", "value", "obj", "X")
-    file = call.arg(file_position, *files.PATH_KEYWORDS)
-    return save(walk, call, value, file, ".npy" if call.name == "numpy.save" else "")
+def dump(walk: Walker, call: Call, spec: Saver) -> Value:
+    return save(walk, call, call.given(spec.value), call.given(spec.path), spec.suffix)
 
 
 @function("numpy.savez numpy.savez_compressed")
