@@ -12,14 +12,13 @@ from mlmistakes_lint.api import (
     Rule,
     Statistic,
     exposures,
+    is_by_target,
     of_type,
     story,
     targets,
     trained_models,
     triggers,
 )
-
-from .._shared.by_target import is_by_target
 
 
 class FeatureFromTarget(Rule):

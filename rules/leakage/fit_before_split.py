@@ -4,8 +4,6 @@ from mlmistakes_lint.api import Flow, Learned, Problem, Rule, called_from, expos
 
 from .._repairs.fit_after_split import fit_after_split
 
-_FOR_PICTURES = ("TSNE", "UMAP", "MDS")
-
 
 class FitBeforeSplit(Rule):
     name = "fit-before-split"
@@ -55,8 +53,6 @@ class FitBeforeSplit(Rule):
     def check(self, flow: Flow) -> Iterator[Problem]:
         for exposure in exposures(flow):
             mark = exposure.mark
-            if isinstance(mark, Learned) and mark.step in _FOR_PICTURES and not exposure.holdout.fit:
-                continue
             if exposure.saw == "both sides" and isinstance(mark, Learned) and mark.learns:
                 what = "the held-out rows and their labels" if mark.supervised else "the held-out rows"
                 purpose = " which columns to keep" if mark.family == "selector" else ""

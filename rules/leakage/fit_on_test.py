@@ -1,17 +1,13 @@
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
-    Applied,
-    Estimator,
     Fit,
     Flow,
-    Holdout,
     Learned,
     Part,
     Prediction,
     Problem,
     Rule,
-    Saved,
     Score,
     called_from,
     exposures,
@@ -21,6 +17,7 @@ from mlmistakes_lint.api import (
     story,
     trained_models,
     triggers,
+    why_held_out,
 )
 
 from .._repairs.fitted_step import reuse_fitted_step
@@ -78,20 +75,11 @@ class FitOnTest(Rule):
 
 
 def _steps_fitted_on_test(flow: Flow) -> Iterator[Problem]:
-    # A loop over many tables may pair one's fit with another's holdout.
-    too_early = {
-        (each.mark.site, each.mark.at.callers) for each in exposures(flow) if each.saw == "both sides"
-    }
     for exposure in exposures(flow):
         mark, holdout = exposure.mark, exposure.holdout
-        if mark.at.loops and (mark.site, mark.at.callers) in too_early:
-            continue
         if exposure.saw != "held-out rows alone" or not isinstance(mark, Learned):
             continue
-        depends_on_rows = mark.learns or mark.family == "encoder"
-        if _is_for_a_picture(mark, holdout) or _is_made_to_keep(flow, mark, holdout):
-            continue
-        if depends_on_rows and _is_the_test_side(holdout):
+        if mark.learns or mark.family == "encoder":
             effect = "codes" if mark.family == "encoder" else "prepares"
             yield Problem(
                 mark.site,
@@ -109,45 +97,23 @@ def _steps_fitted_on_test(flow: Flow) -> Iterator[Problem]:
 
 def _models_fitted_on_test(flow: Flow) -> Iterator[Problem]:
     for fit in trained_models(flow):
-        if _trains_on_test_rows(fit) and (score := _score_on_the_same_rows(flow, fit)):
+        rows = fit.features.rows
+        builds_on_others = fit.features.marks(Prediction) or "calibrates" in fit.model.traits
+        basis = why_held_out(rows) if all(map(_is_a_whole_set, rows)) and not builds_on_others else None
+        if basis is not None and (score := _score_on_the_same_rows(flow, fit)):
             yield Problem(
                 fit.site,
                 f"`{fit.site.brief}` trains on the held-out rows that then give its score, so the score "
                 "shows only what it memorised; fit on the training rows",
-                story(
-                    fit.features.rows,
-                    (fit, "the model is trained on held-out rows"),
-                    (score, "and is scored on them"),
-                ),
+                story(rows, (fit, "the model is trained on held-out rows"), (score, "and is scored on them")),
+                basis=basis,
             )
 
 
-def _is_the_test_side(holdout: Holdout) -> bool:
-    """A model of the test rows that predicts on the training rows does not make those a test set."""
-    cut = holdout.cut
-    if cut is not None:
-        return cut.split.method != "holdout" or cut.side != 0
-    return any(dataset.role != "train" for dataset in holdout.held.rows.datasets)
-
-
-def _is_for_a_picture(mark: Learned, holdout: Holdout) -> bool:
-    """Where no model shows what is used, that is the likely purpose of a projection or a clustering."""
-    return not holdout.prediction and mark.family in ("decomposition", "clusterer")
-
-
-def _trains_on_test_rows(fit: Fit) -> bool:
-    """A model that stacks or calibrates others is meant to, and does not count."""
-    features = fit.features
-    if features.marks(Prediction) or "calibrates" in fit.model.traits:
-        return False
-    return all(map(_is_a_test_set, features.rows))
-
-
-def _is_a_test_set(part: Part) -> bool:
-    """The test side of a library's split, or the whole of a test file."""
+def _is_a_whole_set(part: Part) -> bool:
+    """A side of a library's split, or all of a test file."""
     if part.cuts:
-        last = part.cuts[-1]
-        return last.split.method == "holdout" and last.side != 0
+        return part.cuts[-1].split.method == "holdout"
     return part.dataset.role == "test" and part.dataset.loaded
 
 
@@ -161,11 +127,3 @@ def _score_on_the_same_rows(flow: Flow, fit: Fit) -> Score | None:
     if any(seem_apart(rows, trained) and not looks_held_out(rows) for rows, _ in scored):
         return None  # The sides are swapped throughout.
     return next((score for rows, score in scored if rows == trained), None)
-
-
-def _is_made_to_keep(flow: Flow, mark: Learned, holdout: Holdout) -> bool:
-    """A step for a model from elsewhere, saved or applied to other rows, is fitted on its training rows."""
-    if holdout.trained or looks_held_out(holdout.held.rows) or mark.estimator is None:
-        return False
-    saved = any(isinstance(each.value, Estimator) and each.value.learned is mark for each in flow.all(Saved))
-    return saved or any(each.mark is mark and each.table.rows != mark.rows for each in flow.all(Applied))

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import product
 
 from mlmistakes_lint.api import (
     Column,
@@ -57,21 +58,21 @@ class FutureFeature(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for fit in trained_models(flow):
-            if fit.labels is None or not fit.features.marks(Ordered) or fit.labels.marks(Folded):
+            if fit.labels is None or fit.labels.marks(Folded):
                 continue
-            for mark in _looks_ahead(fit.features, fit.labels):
-                if mark.can_meet(fit):
-                    yield Problem(
-                        mark.site,
-                        f"`{mark.site.brief}` reads later rows ({mark.how}) into a feature, so the "
-                        "score is of a forecast that sees the future; use earlier rows only",
-                        story(
-                            fit.features.rows,
-                            called_from(mark),
-                            (mark, "reads later rows"),
-                            (fit, "the result is a feature here"),
-                        ),
-                    )
+            for mark, series in product(_looks_ahead(fit.features, fit.labels), fit.features.marks(Ordered)):
+                yield Problem(
+                    mark.site,
+                    f"`{mark.site.brief}` reads later rows ({mark.how}) into a feature, so the "
+                    "score is of a forecast that sees the future; use earlier rows only",
+                    story(
+                        fit.features.rows,
+                        called_from(mark),
+                        (mark, "reads later rows"),
+                        (fit, "the result is a feature here"),
+                    ),
+                    basis=series.at.basis,
+                )
 
 
 def _looks_ahead(features: Table, labels: Table) -> Iterator[Windowed]:

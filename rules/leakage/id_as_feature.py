@@ -53,34 +53,32 @@ class IdAsFeature(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         mentions = [each for each in flow.all(Mention) if naming.is_row_identifier(each.name)]
-        reported = set()
         for fit in trained_models(flow):
-            shown = _shown_by_code(flow, fit, mentions)
-            measured = identifiers_in_data(flow, fit.features)
-            for name in {**shown, **measured}:
-                if (cause := (name, fit.features.rows[0].dataset)) not in reported:
-                    reported.add(cause)
-                    measurement = f" ({measured[name]})" if name in measured else ""
-                    yield Problem(
-                        fit.site,
-                        f"the identifier `{name}`{measurement} is among the features of `{fit.site.brief}`, "
-                        "so the model can learn the order of the file; drop it from the features",
-                        story(
-                            fit.features.rows,
-                            (shown.get(name), f"this shows that `{name}` exists"),
-                            (fit, "it is among the features here"),
-                        ),
-                    )
+            for name, measurement in identifiers_in_data(flow, fit.features).items():
+                yield _problem(fit, name, f" ({measurement})")
+            for mention in mentions:
+                if holds_loaded(fit.features, mention.name) and _is_of_its_rows(flow, mention, fit):
+                    yield _problem(fit, mention.name, mention=mention)
 
 
-def _shown_by_code(flow: Flow, fit: Fit, mentions: list[Mention]) -> dict[Hashable, Mention]:
-    """The identifiers among the features, each with its first mention in these rows or the predicted ones."""
-    shown: dict[Hashable, Mention] = {}
+def _is_of_its_rows(flow: Flow, mention: Mention, fit: Fit) -> bool:
+    """The column is named in the rows that the model trains or predicts on."""
+    if "network" in fit.model.traits and len(mention.at.callers) > len(fit.at.callers):
+        return False  # A dataset object reads the identifier to find its sample's file.
     twins = [fit.features, *[each.features for each in flow.all(Prediction) if each.fit is fit]]
-    for mention in mentions:
-        if "network" in fit.model.traits and len(mention.at.callers) > len(fit.at.callers):
-            continue  # A dataset object reads the identifier to find its sample's file.
-        related = any(mention.rows.related(twin.rows) and holds_loaded(twin, mention.name) for twin in twins)
-        if related and holds_loaded(fit.features, mention.name):
-            shown.setdefault(mention.name, mention)
-    return shown
+    return any(mention.rows.related(twin.rows) and holds_loaded(twin, mention.name) for twin in twins)
+
+
+def _problem(fit: Fit, name: Hashable, measurement: str = "", mention: Mention | None = None) -> Problem:
+    return Problem(
+        fit.site,
+        f"the identifier `{name}`{measurement} is among the features of `{fit.site.brief}`, "
+        "so the model can learn the order of the file; drop it from the features",
+        story(
+            fit.features.rows,
+            (mention, f"this shows that `{name}` exists"),
+            (fit, "it is among the features here"),
+        ),
+        cause=(name, fit.features.rows[0].dataset),
+        basis=(naming.taken(mention.site, name, "only numbers the rows"),) if mention else (),
+    )

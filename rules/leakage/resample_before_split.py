@@ -11,10 +11,10 @@ from mlmistakes_lint.api import (
     called_from,
     contents,
     holdouts,
-    looks_held_out,
     story,
     trained_models,
     triggers,
+    why_held_out,
 )
 
 
@@ -60,40 +60,41 @@ class ResampleBeforeSplit(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for holdout in holdouts(flow):
-            if fact := next(
-                (each for each in holdout.held.marks(Resampled) if _crosses(each, holdout)), None
-            ):
+            for fact in [each for each in holdout.held.marks(Resampled) if _crosses(each, holdout)]:
                 later = "cross-validated" if holdout.is_fold else "split"
                 yield Problem(
                     fact.site,
                     f"`{fact.site.brief}` adds copies of rows that are {later} afterwards, so they land on "
                     "both sides and flatter the score; resample the training rows only",
                     story(fact.rows, called_from(fact), (fact, f"rows are {fact.how} here"), holdout=holdout),
+                    cause=holdout,
                 )
-        for fact in _oversampled_test_sets(flow):
-            yield Problem(
-                fact.site,
-                f"`{fact.site.brief}` oversamples the held-out rows, so their score is of made-up rows and a "
-                "made-up class balance; resample the training rows only",
-                story(fact.rows, called_from(fact), (fact, "held-out rows are oversampled here")),
-            )
+        for fact in _oversampled_but_not_trained_on(flow):
+            if (basis := why_held_out(fact.rows)) is not None:
+                yield Problem(
+                    fact.site,
+                    f"`{fact.site.brief}` oversamples the held-out rows, so their score is of made-up rows "
+                    "and a made-up class balance; resample the training rows only",
+                    story(fact.rows, called_from(fact), (fact, "held-out rows are oversampled here")),
+                    basis=basis,
+                )
 
 
 def _crosses(fact: Resampled, holdout: Holdout) -> bool:
-    """The rows were added before a split that does not keep them together."""
+    """Examples were added before a split that does not keep them together."""
     cut = holdout.cut
-    if cut is None or cut.split.respects == "groups" or cut.incidental:
+    if cut is None or cut.split.respects == "groups" or cut.incidental or not fact.of_examples:
         return False
-    return fact.can_meet(holdout.event) and all(earlier.key != cut.key for earlier in fact.rows.cuts)
+    return all(earlier.key != cut.key for earlier in fact.rows.cuts)
 
 
-def _oversampled_test_sets(flow: Flow) -> Iterator[Resampled]:
-    """Those that are predicted on or saved, and that nothing trains on."""
+def _oversampled_but_not_trained_on(flow: Flow) -> Iterator[Resampled]:
+    """Of rows that are scored or saved."""
     saved = [
         part.table for each in flow.all(Saved) for part in contents(each.value) if isinstance(part, Data)
     ]
+    trained_on = {fact for fit in trained_models(flow) for fact in fit.features.facts}
     for table in [*(holdout.held for holdout in holdouts(flow) if holdout.scores), *saved]:
-        for fact in table.marks(Resampled):
-            trains = any(fact in fit.features.facts for fit in trained_models(flow))
-            if fact.how == "oversampled" and looks_held_out(fact.rows) and not trains:
-                yield fact
+        yield from (
+            each for each in table.marks(Resampled) if each.how == "oversampled" and each not in trained_on
+        )

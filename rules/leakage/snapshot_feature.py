@@ -1,4 +1,4 @@
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
     Fit,
@@ -15,8 +15,6 @@ from mlmistakes_lint.api import (
     targets,
     triggers,
 )
-
-_GOODS = frozenset(["store", "shop", "item", "product", "ticker", "symbol"])
 
 
 class SnapshotFeature(Rule):
@@ -56,33 +54,25 @@ class SnapshotFeature(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for exposure in exposures(flow):
-            mark, holdout = exposure.mark, exposure.holdout
-            if not isinstance(mark, Statistic) or not holdout.fit or exposure.saw == "held-out rows alone":
+            mark, holdout, fit = exposure.mark, exposure.holdout, exposure.holdout.fit
+            if not isinstance(mark, Statistic) or not fit or exposure.saw == "held-out rows alone":
                 continue
-            features, split = holdout.fit.features, holdout.split
-            dated = features.marks(Ordered) or (split and split.respects == "time")
-            keys = [key for key in mark.by if _has_a_history(key)]
-            if not dated or not keys or any(map(naming.is_date, mark.by)):
-                continue
-            labels = holdout.fit.labels
-            if _makes_a_feature(mark, holdout.fit) and not (labels and labels.marks(Folded)):
+            dated = fit.features.marks(Ordered) or (holdout.split and holdout.split.respects == "time")
+            key = next(filter(naming.has_a_history, mark.by), None)
+            if dated and key and not any(map(naming.is_date, mark.by)) and _makes_a_feature(mark, fit):
                 yield Problem(
                     mark.site,
-                    f"`{mark.site.brief}` sums up each `{keys[0]}` over all its rows, later ones included, "
+                    f"`{mark.site.brief}` sums up each `{key}` over all its rows, later ones included, "
                     "so dated rows get a feature from their future; aggregate only the rows before each",
                     story(mark.rows, called_from(mark), (mark, "sums up the whole history"), holdout=holdout),
+                    basis=(naming.taken(mark.site, key, "has rows of several dates"),),
                 )
 
 
-def _has_a_history(key: Hashable) -> bool:
-    names_goods = not _GOODS.isdisjoint(naming.words(key)[:1])
-    return names_goods or naming.is_entity(key) or naming.is_identifier(key) or naming.is_period(key)
-
-
 def _makes_a_feature(statistic: Statistic, fit: Fit) -> bool:
-    """One that is computed from the target does not count: that is `feature-from-target`."""
+    """Not of a sample that is a whole series, nor from the target: that is `feature-from-target`."""
     target_names = {name for name, _ in targets(fit)}
-    return any(
+    return not (fit.labels and fit.labels.marks(Folded)) and any(
         target_names.isdisjoint(origin.name for origin in column.inputs)
         for column in fit.features.columns.named.values()
         if column.sure and statistic in column.marks

@@ -1,8 +1,17 @@
 from collections.abc import Iterator
 
-from mlmistakes_lint.api import Adjusted, Flow, Problem, Rule, called_from, exposures, story, triggers
-
-from .._shared.by_target import is_by_target
+from mlmistakes_lint.api import (
+    Adjusted,
+    Flow,
+    Problem,
+    Rule,
+    called_from,
+    exposures,
+    is_by_target,
+    step_of,
+    story,
+    triggers,
+)
 
 
 class StatisticBeforeSplit(Rule):
@@ -47,27 +56,23 @@ class StatisticBeforeSplit(Rule):
     triggers = triggers.MODELLING + triggers.TABLES
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        reported = set()
         for exposure in exposures(flow):
-            mark, split = exposure.mark, exposure.holdout.split
+            mark, fit = exposure.mark, exposure.holdout.fit
             if exposure.saw != "both sides" or not isinstance(mark, Adjusted):
                 continue
-            statistic, fit = mark.statistic, exposure.holdout.fit
             if fit and is_by_target(flow, mark, fit):
                 continue  # That is `feature-from-target`.
-            within_groups = statistic.by and split and split.respects == "groups"
-            if not within_groups and (statement := statistic.site.statement) not in reported:
-                reported.add(statement)
-                yield Problem(
-                    statistic.site,
-                    f"`{statistic.site.brief}` is taken from the held-out rows too and {mark.how} the "
-                    "training rows, so they are no longer unseen; split first, and take it from "
-                    "the training rows",
-                    story(
-                        statistic.rows,
-                        called_from(statistic),
-                        (statistic, "taken from all of them"),
-                        (mark, f"it {mark.how} them"),
-                        holdout=exposure.holdout,
-                    ),
-                )
+            statistic = mark.statistic
+            yield Problem(
+                statistic.site,
+                f"`{statistic.site.brief}` is taken from the held-out rows too and {mark.how} the training "
+                "rows, so they are no longer unseen; split first, and take it from the training rows",
+                story(
+                    statistic.rows,
+                    called_from(statistic),
+                    (statistic, "taken from all of them"),
+                    (mark, f"it {mark.how} them"),
+                    holdout=exposure.holdout,
+                ),
+                cause=step_of(flow, mark),
+            )

@@ -11,7 +11,7 @@ from mlmistakes_lint.api import (
     exposures,
     load_of,
     looks_held_out,
-    naming,
+    step_of,
     story,
     triggers,
 )
@@ -57,16 +57,12 @@ class StatisticOfTest(Rule):
     triggers = triggers.MODELLING + triggers.TABLES
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        reported = set()
         for exposure in exposures(flow):
             mark, holdout = exposure.mark, exposure.holdout
             if exposure.saw != "held-out rows alone" or not isinstance(mark, Adjusted):
                 continue
             statistic = mark.statistic
-            if _is_within_an_entity(flow, mark, holdout):
-                continue
-            if _is_a_set_of_rows(mark, holdout) and (statement := statistic.site.statement) not in reported:
-                reported.add(statement)
+            if not _may_be_one_sample(flow, mark, holdout):
                 yield Problem(
                     statistic.site,
                     f"`{statistic.site.brief}` is taken from the held-out rows and {mark.how} them, so "
@@ -79,31 +75,20 @@ class StatisticOfTest(Rule):
                         holdout=holdout,
                     ),
                     fix=use_training_statistic(flow, mark, holdout),
+                    cause=step_of(flow, mark),
                 )
 
 
-def _is_a_set_of_rows(mark: Adjusted, holdout: Holdout) -> bool:
-    """An unknown array that is scaled by its own maximum may be a single image or signal."""
-    rows = mark.statistic.rows
-    last = rows.cuts[-1] if rows.cuts else None
-    if last and last != holdout.cut and last.split.method == "slice" and last.split.at.loops:
-        return False  # One of many windows, each scaled by itself.
-    if looks_held_out(rows):
+def _may_be_one_sample(flow: Flow, mark: Adjusted, holdout: Holdout) -> bool:
+    """What is scaled by itself is one of many windows, one subject's history for a saved model, or an
+    unknown array that may be a single image or signal."""
+    rows, cut = mark.statistic.rows, holdout.cut
+    if any(last != cut and last.split.method == "slice" and last.split.at.loops for last in rows.cuts[-1:]):
         return True
-    if any(dataset.role == "train" for dataset in rows.datasets) and not holdout.cut:
+    if mark.how == "fills" or (cut and cut.split.method != "item"):
         return False
-    cut = holdout.cut
-    if cut and cut.split.method != "item":
-        return cut.split.method != "holdout"
-    return mark.how == "fills" or all(
-        (read := load_of(dataset)) and ".read_" in read.name for dataset in rows.datasets
-    )
-
-
-def _is_within_an_entity(flow: Flow, mark: Adjusted, holdout: Holdout) -> bool:
-    """Another file holds other patients or recordings, for which the training rows have no value to offer."""
-    keys = mark.statistic.by
-    own = any(naming.is_identifier(key) or naming.is_entity(key) for key in keys)
-    if holdout.trained is None:  # One sample for a saved model, made from the history of its subject.
-        own |= any(each.mark is mark and each.table.grain == "row" for each in flow.all(Applied))
-    return own and mark.how == "scales" and holdout.cut is None
+    changed = (each.table for each in flow.all(Applied) if each.mark is mark)
+    if not holdout.trained and any(table.grain == "row" for table in changed):
+        return True
+    tables = ((read := load_of(dataset)) and ".read_" in read.name for dataset in rows.datasets)
+    return not looks_held_out(rows) and not all(tables)

@@ -58,12 +58,9 @@ class TargetAsFeature(Rule):
     triggers = triggers.MODELLING
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        reported = set()
         for fit in trained_models(flow):
             for name, target in targets(fit):
-                cause = (target.origin, fit.features.rows[0].dataset)
-                if cause not in reported and _is_among(target, name, fit):
-                    reported.add(cause)
+                if _is_among(target, name, fit):
                     yield _problem(flow, target, name, fit)
 
 
@@ -82,6 +79,8 @@ def _problem(flow: Flow, target: Column, name: Hashable, fit: Fit) -> Problem:
             (fit, "and is still among the features here"),
         ),
         fix=_fix(flow, target, name, fit) if name == source else None,
+        cause=(target.origin, fit.features.rows[0].dataset),
+        moved_from=fit.site,
     )
 
 

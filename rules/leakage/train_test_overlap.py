@@ -2,17 +2,16 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
     Cut,
-    Fit,
     Flow,
     Interval,
     Named,
     Part,
-    Prediction,
     Problem,
     Rows,
     Rule,
     Split,
     Test,
+    handed_in,
     is_test_side,
     scores_of,
     seem_apart,
@@ -60,19 +59,16 @@ class TrainTestOverlap(Rule):
     triggers = triggers.MODELLING
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        reported = set()
         for prediction, scores in scores_of(flow).items():
             fit, tested, score = prediction.fit, prediction.features.rows, scores[0]
-            if fit is None or fit.site in reported or score.metric == "unknown":
+            if fit is None or fit.labels is None or prediction.trains or score.metric == "unknown":
                 continue
-            if _is_a_sure_test(prediction, fit) and (
-                meant := _broken_holdout(flow, fit.features.rows, tested)
-            ):
-                reported.add(fit.site)
-                trainer = "it has itself" if fit.site == score.site else f"`{fit.site.brief}`"
+            if meant := _broken_holdout(flow, fit.features.rows, tested):
+                site = handed_in(score, tested, fit, meant)
+                trainer = "it has itself" if fit.site == site else f"`{fit.site.brief}`"
                 yield Problem(
-                    score.site,
-                    f"`{score.site.brief}` scores rows that {trainer} trained on, so it measures "
+                    site,
+                    f"`{site.brief}` scores rows that {trainer} trained on, so it measures "
                     "memory rather than skill; fit on the training side of this split only",
                     story(
                         tested,
@@ -80,12 +76,9 @@ class TrainTestOverlap(Rule):
                         (fit, "but the model trains on them"),
                         (score, "and is scored on them"),
                     ),
+                    cause=fit.site,
+                    moved_from=score.site,
                 )
-
-
-def _is_a_sure_test(prediction: Prediction, fit: Fit) -> bool:
-    """The prediction tests a supervised fit, and the rows of neither are a guess."""
-    return fit.labels is not None and not prediction.trains
 
 
 def _broken_holdout(flow: Flow, trained: Rows, tested: Rows) -> Split | Named | None:

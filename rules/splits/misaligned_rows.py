@@ -10,12 +10,11 @@ from mlmistakes_lint.api import (
     Rule,
     Score,
     Table,
+    crossed_splits,
     story,
     trained_models,
     triggers,
 )
-
-from .._shared.crossing import crossed_splits
 
 
 class MisalignedRows(Rule):
@@ -55,7 +54,6 @@ class MisalignedRows(Rule):
     triggers = triggers.MODELLING
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        reported = set()
         for event, first, second, what in sorted(_pairings(flow), key=lambda pair: pair[0].time):
             if not first.rows.related(second.rows):
                 continue
@@ -64,8 +62,7 @@ class MisalignedRows(Rule):
                 or _different_draws(first, second)
                 or _different_orders(first, second)
             )
-            if causes and (sites := frozenset(cause.site for cause in causes)) not in reported:
-                reported.add(sites)
+            if causes:
                 yield Problem(
                     event.site,
                     f"the {what} of `{event.site.brief}` do not hold the same rows in the same order, so "
@@ -75,6 +72,7 @@ class MisalignedRows(Rule):
                         *[(cause, "this picks or orders the rows of only one") for cause in causes],
                         (event, "they are paired by position here"),
                     ),
+                    cause=frozenset(cause.site for cause in causes),
                 )
 
 

@@ -2,24 +2,15 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
     Flow,
-    Folded,
-    Mention,
-    Ordered,
     Problem,
     Rule,
-    Split,
-    Table,
-    blind_splits,
     called_from,
-    holdouts,
-    naming,
     story,
-    targets,
-    time_order_in_data,
     triggers,
 )
 
 from .._repairs.ordered_split import keep_time_order
+from .._shared.ignored import ignored
 
 
 class RandomSplitOnTime(Rule):
@@ -66,46 +57,18 @@ class RandomSplitOnTime(Rule):
     triggers = triggers.MODELLING
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        for split, tables in blind_splits(flow).items():
-            if (fact := _best_evidence(flow, split, tables)) and not _parts_whole_sequences(flow, split):
-                repair = "use `TimeSeriesSplit`" if split.method == "fold" else "split at a point in time"
+        for split, table, what, signs in ignored(flow):
+            repair = "use `TimeSeriesSplit`" if split.method == "fold" else "split at a point in time"
+            for sign in signs if what == "time" else ():
                 yield Problem(
                     split.site,
-                    f"`{split.site.brief}` ignores that the rows are a series (they are {fact.why}), so the "
+                    f"`{split.site.brief}` ignores that the rows are a series (they are {sign.what}), so the "
                     f"model trains on the future of the rows that test it; {repair}",
                     story(
-                        fact.rows,
-                        (fact, f"the rows are {fact.why}"),
+                        table.rows,
+                        (sign.event, f"the rows are {sign.what}"),
                         called_from(split),
                         (split, "and are split without regard to time"),
                     ),
                     fix=keep_time_order(flow, split),
                 )
-
-
-def _best_evidence(flow: Flow, split: Split, tables: list[Table]) -> Ordered | None:
-    """What shows that the rows were a series before the split. The data is asked if the code is silent."""
-    facts = [fact for table in tables for fact in table.marks(Ordered) if fact.can_meet(split)]
-    before = [fact for fact in facts if all(cut.split is not split for cut in fact.rows.cuts)]
-    before += _trends(flow, split)
-    if before:
-        return max(before, key=lambda fact: (fact.in_order, -fact.time))
-    measured = time_order_in_data(flow, tables[0])
-    return Ordered(split.at, measured, tables[0].rows) if measured else None
-
-
-def _trends(flow: Flow, split: Split) -> Iterator[Ordered]:
-    """The code follows the target from date to date, and gives the model parts of the date."""
-    for holdout in holdouts(flow):
-        fit = holdout.fit
-        if fit and holdout.split is split and any(column.dated for column in fit.features.columns.each()):
-            trends = [f"groups of {name}" for name, _ in targets(fit)]
-            for each in flow.all(Mention):
-                if each.how in trends and naming.is_date(each.name) and each.rows.related(fit.features.rows):
-                    yield Ordered(each.at, f"followed from one `{each.name}` to the next", each.rows)
-
-
-def _parts_whole_sequences(flow: Flow, split: Split) -> bool:
-    """Each sample is a whole series, with a label for each of its steps."""
-    fits = (holdout.fit for holdout in holdouts(flow) if holdout.split is split)
-    return any(fit and fit.labels and fit.labels.marks(Folded) for fit in fits)

@@ -8,6 +8,7 @@ from mlmistakes_lint.api import (
     Problem,
     Rule,
     Split,
+    crossed_splits,
     holdouts,
     split_of,
     story,
@@ -16,7 +17,6 @@ from mlmistakes_lint.api import (
 )
 
 from .._repairs.split_order import reorder_results
-from .._shared.crossing import crossed_splits
 
 
 class SwappedSplit(Rule):

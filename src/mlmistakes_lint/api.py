@@ -1,7 +1,8 @@
 """The rule API: all that a rule, built in or third party, imports. See docs/writing-rules.md."""
 
+from mlmistakes_lint.analyses.dependence import Sign, parts_whole_series, signs_of_groups, signs_of_time
 from mlmistakes_lint.analyses.holdouts import Holdout, holdouts, scores_of, trained_models, was_saved
-from mlmistakes_lint.analyses.leaks import Exposure, exposures
+from mlmistakes_lint.analyses.leaks import Exposure, exposures, step_of
 from mlmistakes_lint.analyses.reported import SUSPICIOUS_SCORE, reported
 from mlmistakes_lint.analyses.searches import searches
 from mlmistakes_lint.analyses.separation import (
@@ -11,8 +12,8 @@ from mlmistakes_lint.analyses.separation import (
     separation,
     why_held_out,
 )
-from mlmistakes_lint.analyses.splits import blind_splits, untouched_rows_exist
-from mlmistakes_lint.analyses.targets import holds_loaded, targets
+from mlmistakes_lint.analyses.splits import blind_splits, crossed_splits, untouched_rows_exist
+from mlmistakes_lint.analyses.targets import holds_loaded, is_by_target, targets
 from mlmistakes_lint.analyses.traces import called_from, handed_in, story
 from mlmistakes_lint.datafiles.evidence import evidence
 from mlmistakes_lint.datafiles.questions import (
@@ -130,6 +131,7 @@ __all__ = [
     "Score",
     "Search",
     "Seq",
+    "Sign",
     "Site",
     "Split",
     "Statistic",
@@ -143,6 +145,7 @@ __all__ = [
     "blind_splits",
     "called_from",
     "contents",
+    "crossed_splits",
     "evidence",
     "exposures",
     "handed_in",
@@ -150,6 +153,7 @@ __all__ = [
     "holds_loaded",
     "hyperparameters",
     "identifiers_in_data",
+    "is_by_target",
     "is_test_side",
     "largest_class_in_data",
     "lines_after",
@@ -163,6 +167,7 @@ __all__ = [
     "of_type",
     "operations",
     "packages",
+    "parts_whole_series",
     "query",
     "repeated_entity_in_data",
     "reported",
@@ -170,8 +175,11 @@ __all__ = [
     "searches",
     "seem_apart",
     "separation",
+    "signs_of_groups",
+    "signs_of_time",
     "split_of",
     "statements_of",
+    "step_of",
     "story",
     "targets",
     "text_of",

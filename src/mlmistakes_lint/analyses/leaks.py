@@ -1,6 +1,6 @@
 """Which rows each fitted step and each statistic saw, next to the rows that are held out."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,17 +8,19 @@ from mlmistakes_lint.analyses.holdouts import Holdout, holdouts
 from mlmistakes_lint.analyses.separation import is_test_side, looks_held_out, seem_apart
 from mlmistakes_lint.events.data import Applied, Named, Saved
 from mlmistakes_lint.events.log import Flow, query
-from mlmistakes_lint.events.models import Learned, Score
+from mlmistakes_lint.events.models import Estimator, Learned, Score
 from mlmistakes_lint.findings import CONFIDENCES
+from mlmistakes_lint.heuristics.naming import is_own_group, is_period
 from mlmistakes_lint.values.columns import NO_MARKS, Marks
 from mlmistakes_lint.values.confidence import confidence_of
 from mlmistakes_lint.values.kinds import Data, marks_in
 from mlmistakes_lint.values.marks import Adjusted, Statistic
 from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.rows import NO_ROWS, Cut, Part, Rows
-from mlmistakes_lint.values.table import Table
+from mlmistakes_lint.values.table import Table, of_type
 
 Saw = Literal["held-out rows alone", "both sides", "all folds"]
+_FOR_PICTURES = ("TSNE", "UMAP", "MDS")
 _PRECEDENCE: tuple[Saw, ...] = ("held-out rows alone", "both sides", "all folds")
 
 
@@ -44,7 +46,16 @@ def exposures(flow: Flow) -> list[Exposure]:
             old = found.get(exposure.mark)
             if old is None or _rank(exposure) < _rank(old):
                 found[exposure.mark] = exposure
-    return sorted(found.values(), key=lambda exposure: exposure.mark.time)
+    return sorted(_without_stray_passes(found.values()), key=lambda exposure: exposure.mark.time)
+
+
+def _without_stray_passes(found: Collection[Exposure]) -> Iterator[Exposure]:
+    """A loop over many tables may pair one's fit with another's holdout, so its passes have to agree."""
+    too_early = {(each.mark.site, each.mark.at.callers) for each in found if each.saw == "both sides"}
+    for each in found:
+        at = each.mark.at
+        if each.saw != "held-out rows alone" or not at.loops or (at.site, at.callers) not in too_early:
+            yield each
 
 
 def _rank(exposure: Exposure) -> tuple[int, int, bool]:
@@ -67,25 +78,62 @@ def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
     for mark in on_held | on_trained:
         if not isinstance(mark, Learned | Adjusted | Statistic) or not mark.can_meet(holdout.event):
             continue
-        if isinstance(mark, Adjusted) and mark.how == "shifts":
-            continue
         rows = _seen_by(mark)
-        if not rows.reaches(held) or _keeps_to_one_side(mark, holdout):
+        if not rows.reaches(held) or _carries_nothing_over(mark, holdout):
             continue
         saw_no_training_rows = seem_apart(rows, trained) if trained else held.covers(rows)
         if saw_no_training_rows:
             reaches_a_model = mark in on_held and (trained or holdout.prediction)
-            if reaches_a_model and _is_only_of(rows, held) and _stands_against_training(mark, holdout):
+            if reaches_a_model and _is_only_of(rows, held) and _prepares_a_test_set(flow, mark, holdout):
                 yield Exposure(mark, "held-out rows alone", holdout)
         elif (rows.reaches(trained) and mark in on_trained) or (not trained and _is_tested(holdout)):
             yield Exposure(mark, "all folds" if holdout.is_fold else "both sides", holdout)
 
 
-def _keeps_to_one_side(mark: Learned | Adjusted | Statistic, holdout: Holdout) -> bool:
-    """A statistic by year carries nothing across a split by year."""
+def _carries_nothing_over(mark: Learned | Adjusted | Statistic, holdout: Holdout) -> bool:
+    """It only draws a picture, only moves the origin, or is of groups that lie on one side each."""
+    if isinstance(mark, Learned):
+        return mark.step in _FOR_PICTURES and not holdout.fit
     statistic = mark.statistic if isinstance(mark, Adjusted) else mark
-    cut = holdout.cut
-    return isinstance(statistic, Statistic) and cut is not None and any(map(cut.is_by, statistic.by))
+    if (cut := holdout.cut) and any(map(cut.is_by, statistic.by)):
+        return True
+    if not isinstance(mark, Adjusted):
+        return False
+    by_groups = cut is not None and cut.split.respects == "groups" and bool(statistic.by)
+    return mark.how == "shifts" or by_groups or _is_of_own_group(statistic, holdout)
+
+
+def _is_of_own_group(statistic: Statistic, holdout: Holdout) -> bool:
+    """Each row gets the statistic of its own date or patient, as the training rows do."""
+    trained = holdout.trained
+    alike = not trained or any(each.statistic.by == statistic.by for each in trained.marks(Adjusted))
+    apart = holdout.cut is None or holdout.cut.split.respects == "time"
+    return alike and any(is_own_group(key) or (apart and is_period(key)) for key in statistic.by)
+
+
+def _prepares_a_test_set(flow: Flow, mark: Learned | Adjusted | Statistic, holdout: Holdout) -> bool:
+    """The rows that it saw alone are there to test a model, and it is there to prepare them."""
+    if not _is_the_test_side(holdout) or not _stands_against_training(mark, holdout):
+        return False
+    if not isinstance(mark, Learned):
+        return True
+    for_a_picture = not holdout.prediction and mark.family in ("decomposition", "clusterer")
+    return not for_a_picture and not _is_made_to_keep(flow, mark, holdout)
+
+
+def _is_the_test_side(holdout: Holdout) -> bool:
+    """A model of the test rows that predicts on the training rows does not make those a test set."""
+    if cut := holdout.cut:
+        return cut.split.method != "holdout" or cut.side != 0
+    return any(dataset.role != "train" for dataset in holdout.held.rows.datasets)
+
+
+def _is_made_to_keep(flow: Flow, mark: Learned, holdout: Holdout) -> bool:
+    """A step for a model from elsewhere, saved or applied to other rows, is fitted on its training rows."""
+    if holdout.trained or looks_held_out(holdout.held.rows) or mark.estimator is None:
+        return False
+    saved = any(isinstance(each.value, Estimator) and each.value.learned is mark for each in flow.all(Saved))
+    return saved or any(each.mark is mark and each.table.rows != mark.rows for each in flow.all(Applied))
 
 
 def _is_only_of(seen: Rows, held: Rows) -> bool:
@@ -176,3 +224,26 @@ def _kept(flow: Flow) -> Marks:
 def _is_tested(holdout: Holdout) -> bool:
     """The last rows that a model from elsewhere gets, with no score, are the input of a forecast."""
     return holdout.split is not None and (holdout.split.method != "slice" or bool(holdout.scores))
+
+
+def step_of(flow: Flow, mark: Adjusted) -> Hashable:
+    """Equal for statistics that change rows in one statement, or scale the same values in turn."""
+    scaled = _scaled_by(flow).get(mark)
+    everywhere = [column.marks for column in scaled.columns.each()] if scaled else []
+    earlier = (
+        each
+        for each in of_type(frozenset.intersection(*everywhere) if everywhere else (), Adjusted)
+        if each.how in ("scales", "shifts") and each.statistic.rows == mark.statistic.rows
+    )
+    first = next(earlier, mark)
+    return first.site.statement, first.at.callers
+
+
+@query
+def _scaled_by(flow: Flow) -> dict[Event, Table]:
+    applied = flow.all(Applied)
+    return {
+        each.mark: each.table
+        for each in applied
+        if isinstance(each.mark, Adjusted) and each.mark.how == "scales"
+    }

@@ -1,13 +1,13 @@
-"""Which splits are blind to time and groups, and which rows no choice has touched."""
+"""Which splits are blind to time and groups or were unpacked wrongly, and which rows are untouched."""
 
 from collections.abc import Iterator
 
-from mlmistakes_lint.analyses.holdouts import Holdout, holdouts
+from mlmistakes_lint.analyses.holdouts import Holdout, holdouts, trained_models
 from mlmistakes_lint.analyses.separation import seem_apart
 from mlmistakes_lint.events.data import Named, Split, split_of
 from mlmistakes_lint.events.log import Flow, query
-from mlmistakes_lint.events.models import Prediction
-from mlmistakes_lint.values.rows import Rows
+from mlmistakes_lint.events.models import Fit, Prediction
+from mlmistakes_lint.values.rows import Cut, Rows
 from mlmistakes_lint.values.table import Table
 
 
@@ -27,6 +27,30 @@ def blind_splits(flow: Flow) -> dict[Split, list[Table]]:
         for split, tables in found.items()
         if split.respects is None and (split.random or split.method == "fold")
     }
+
+
+@query
+def crossed_splits(flow: Flow) -> dict[Split, Fit]:
+    """The splits that gave a fit one side as features and, under a wrong name, the other as labels."""
+    found: dict[Split, Fit] = {}
+    for fit in trained_models(flow):
+        if fit.labels is None:
+            continue
+        cut = fit.labels.rows.parted_by(fit.features.rows)
+        if cut and cut.split.name == "train_test_split" and not _is_named_truly(flow, fit.labels, cut):
+            found.setdefault(split_of(cut), fit)
+    return found
+
+
+def _is_named_truly(flow: Flow, labels: Table, cut: Cut) -> bool:
+    """Their name says which side of the split they are."""
+    roles = {
+        named.role
+        for named in flow.all(Named)
+        if named.table.columns is labels.columns and named.table.rows == labels.rows
+    }
+    on_training_side = not cut.side
+    return bool(roles) and ("train" in roles) == on_training_side
 
 
 def untouched_rows_exist(flow: Flow, holdout: Holdout) -> bool:

@@ -2,9 +2,13 @@
 
 from collections.abc import Hashable
 
+from mlmistakes_lint.events.data import Applied
+from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.events.models import Fit
 from mlmistakes_lint.values.columns import Column, Origin
+from mlmistakes_lint.values.marks import Adjusted
 from mlmistakes_lint.values.rows import Dataset
+from mlmistakes_lint.values.sides import Test
 from mlmistakes_lint.values.table import Table
 
 
@@ -64,3 +68,17 @@ def holds_loaded(table: Table, name: Hashable) -> bool:
         return column.sure and column.origin == Origin(name)
     files = [view for view in columns.views if isinstance(view, Dataset) and view.kind == "file"]
     return any(columns.extent_of(Column(Origin(name), view=view)) for view in files)
+
+
+def is_by_target(flow: Flow, mark: Adjusted, fit: Fit) -> bool:
+    """Whether a statistic that changes a feature is one of each class: it is grouped by the target, or one
+    value of the target picks both its rows and the changed ones."""
+    if mark.how == "encodes" or mark not in fit.features.columns.marks:
+        return False
+    names = [name for name, _ in targets(fit)]
+    return any(name in mark.statistic.by for name in names) or any(
+        applied.mark is mark and cut in applied.table.rows.cuts
+        for cut in mark.statistic.rows.cuts
+        if isinstance(cut.side, Test) and cut.side.operator == "==" and any(map(cut.is_by, names))
+        for applied in flow.all(Applied)
+    )

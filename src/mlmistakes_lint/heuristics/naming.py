@@ -4,6 +4,8 @@ import re
 from collections.abc import Hashable
 from functools import lru_cache
 
+from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.rows import Role
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -24,6 +26,11 @@ _MEASURED = frozenset("patient subject subj participant speaker recording video 
 _FRAMES = frozenset(["df", "dataframe", "frame"])
 _IDENTIFYING = frozenset("id no nr nbr num number name code key".split())
 _ROW_IDENTIFIERS = frozenset("id uuid guid rowid rownumber passengerid".split())
+_GOODS = frozenset("store shop item product ticker symbol".split())
+_KINDS = _GOODS | frozenset("category class type kind region city country state zone brand".split())
+_RECOMMENDED = frozenset("rating ratings movie item song book isbn anime".split())
+_CONSUMERS = ("user", "customer")
+_OFTEN_UNIQUE = (*_CONSUMERS, "client", "account", "member", "student", "person", "player")
 
 
 @lru_cache(maxsize=8192)
@@ -63,9 +70,40 @@ def is_entity(name: Hashable) -> bool:
     return len(found) > 1 and found[-2] in _ENTITIES and found[-1] in _IDENTIFYING
 
 
-def measured_entity(loop: str) -> str | None:
+def is_price(name: Hashable) -> bool:
+    """A market's closing price: `Close`, `Adj Close`."""
+    return words(name) in (("close",), ("adj", "close")) and not any(map(str.isdigit, str(name)))
+
+
+def is_own_group(name: Hashable) -> bool:
+    """A column whose groups come whole with new data, so that training rows have no value to offer for
+    them: a date, a patient. Those of a category, such as a class of ticket, recur."""
+    return is_date(name) or is_entity(name) or (is_identifier(name) and _KINDS.isdisjoint(words(name)))
+
+
+def has_a_history(name: Hashable) -> bool:
+    """A column whose value recurs over time: a customer, a product, a month."""
+    return not _GOODS.isdisjoint(words(name)[:1]) or is_entity(name) or is_identifier(name) or is_period(name)
+
+
+def is_recommended(name: Hashable) -> bool:
+    """A column of a recommender's data: `movie_id`, `rating`."""
+    return not _RECOMMENDED.isdisjoint(words(name))
+
+
+def is_consumer(name: Hashable) -> bool:
+    """A column of those whom a recommender serves. It is meant to be tested on ones that it knows."""
+    return "".join(words(name)).startswith(_CONSUMERS)
+
+
+def is_often_unique(name: Hashable) -> bool:
+    """A column whose values are as often counted to check that none repeats."""
+    return "".join(words(name)).startswith(_OFTEN_UNIQUE)
+
+
+def looped_entity(loop: Site) -> str | None:
     """Whom a loop goes over, if it is someone who is measured many times: `for path in subject_files`."""
-    item, _, collection = loop.partition("for ")[2].partition(" in ")
+    item, _, collection = loop.brief.partition("for ")[2].partition(" in ")
     several = words(re.split(" if | for ", collection)[0])
     named = [
         *words(item),
@@ -93,3 +131,8 @@ def said_by(name: str, role: Role) -> str:
     """The guess that a name makes, in words."""
     shown = name.replace("\0", "*")
     return f"`{shown}` holds {'training' if role == 'train' else role} rows, as its name says"
+
+
+def taken(site: Site, name: Hashable, what: str) -> Guess:
+    """The guess that a column does something, because of what it is called."""
+    return Guess(site, f"`{name}` {what}, as its name says")

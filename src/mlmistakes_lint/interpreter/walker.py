@@ -117,7 +117,7 @@ class Walker:
 
     def guessing(self, site: Site, what: str) -> Moment:
         """The moment of something that is only assumed to be so."""
-        return self.at(site)._replace(basis=(*self.basis, Guess(site, what)))
+        return self.at(site).assuming(Guess(site, what))
 
     def record(self, event: E) -> E:
         self.flow.events.append(event)

@@ -85,6 +85,11 @@ class Resampled(Event):
     how: Literal["oversampled", "duplicated", "augmented", "drawn with replacement"]
     rows: Rows
 
+    @property
+    def of_examples(self) -> bool:
+        """Random integers are mere values until they are used to pick rows."""
+        return any(dataset.kind != "positions" for dataset in self.rows.datasets)
+
 
 @dataclass(eq=False, slots=True)
 class Thinned(Event):

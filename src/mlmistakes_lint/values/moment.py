@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.confidence import Basis
+from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.paths import Guard, possible
 
 tick = itertools.count().__next__
@@ -49,6 +49,9 @@ class Moment(NamedTuple):
     """The open `with` blocks, and the decorators of the running functions."""
     basis: Basis = ()
     """What is guessed in saying that this happened, as when an unknown object is taken for a model."""
+
+    def assuming(self, *guesses: Guess) -> Moment:
+        return self._replace(basis=(*self.basis, *guesses))
 
 
 @dataclass(eq=False, slots=True)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.moment import Event, Moment
-from mlmistakes_lint.values.sides import Interval, sides_disjoint
+from mlmistakes_lint.values.sides import Interval, Test, sides_disjoint
 
 if TYPE_CHECKING:
     from mlmistakes_lint.sources.positions.site import Site
@@ -92,6 +92,8 @@ class Parting(Event):
     """The share of the rows that is on the test side, or in the sample, if known."""
     folds: int | None = None
     sides: int = 2
+    by: tuple[Hashable, ...] = ()
+    """The columns by which the rows were grouped, if it takes one group."""
 
     @property
     def positional(self) -> bool:
@@ -118,6 +120,15 @@ class Cut:
     def is_by(self, column: Hashable) -> bool:
         """It tests the values of this column."""
         return isinstance(self.key, tuple) and self.key[0] == ("column", column)
+
+    def singles_out(self, at: Moment) -> tuple[Hashable, ...]:
+        """The columns in which it leaves one value, unless the passes of its loop have since been joined."""
+        if not set(self.split.at.loops) <= set(at.loops):
+            return ()
+        criterion = self.key[0] if isinstance(self.key, tuple) else None
+        if isinstance(self.side, Test) and self.side.operator == "==" and isinstance(criterion, tuple):
+            return criterion[1:] if criterion[0] == "column" else ()
+        return self.split.by
 
     @property
     def incidental(self) -> bool:
@@ -221,7 +232,7 @@ class Rows(tuple[Part, ...]):
     def derived(self, at: Moment, doubt: str) -> Rows:
         """Rows that are taken to be some of these, though `doubt` is not known."""
         guess = Guess(at.site, f"these are the same rows, or some of them; it is not known {doubt}")
-        return self.cut(object(), 1, Parting(at._replace(basis=(*at.basis, guess)), "derived"))
+        return self.cut(object(), 1, Parting(at.assuming(guess), "derived"))
 
     def extended(self, cuts: Iterable[Cut]) -> Rows:
         """Apply cuts that were made on other rows, such as on the row numbers."""

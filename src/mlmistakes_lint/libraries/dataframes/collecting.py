@@ -6,7 +6,7 @@ from itertools import takewhile
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.events.models import Prediction
-from mlmistakes_lint.heuristics.naming import measured_entity, words
+from mlmistakes_lint.heuristics.naming import looped_entity, words
 from mlmistakes_lint.interpreter.conditions import Compared
 from mlmistakes_lint.interpreter.folding import is_number
 from mlmistakes_lint.interpreter.walker import Walker
@@ -16,6 +16,7 @@ from mlmistakes_lint.libraries.tables.operations import AUGMENTING
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns
+from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.kinds import Data, Either, Number, Seq, Span, contents
 from mlmistakes_lint.values.marks import Gathered, Resampled
 from mlmistakes_lint.values.moment import Loop, Moment
@@ -39,8 +40,9 @@ def collected(walk: Walker, sequence: Seq, item: Value, site: Site) -> Value:
 def gathered(table: Table, at: Moment, loops: Sequence[Loop]) -> Table:
     """Several rows come of each pass of these loops. Note it if one of them goes over people or trials."""
     for loop in loops:
-        if entity := measured_entity(loop.site.brief):
-            return table.knowing(Gathered(at._replace(site=loop.site), entity))
+        if entity := looped_entity(loop.site):
+            guess = Guess(loop.site, f"each pass is of one {entity}, as the loop's names say")
+            return table.knowing(Gathered(at._replace(site=loop.site).assuming(guess), entity))
     return table
 
 

@@ -4,12 +4,11 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from mlmistakes_lint.events.calls import Call
-from mlmistakes_lint.heuristics import naming
 from mlmistakes_lint.interpreter.calls import invoke
 from mlmistakes_lint.interpreter.objects import Function
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.indexing import select_columns
-from mlmistakes_lint.libraries.dataframes.ordering import is_time
+from mlmistakes_lint.libraries.dataframes.ordering import by_time, is_time
 from mlmistakes_lint.libraries.dataframes.row_selection import filtered
 from mlmistakes_lint.libraries.dataframes.summaries import inherited, statistic
 from mlmistakes_lint.libraries.deriving import as_data, first_name, has_rows, is_string, mention, own_name
@@ -39,7 +38,7 @@ class Grouped(Value):
 
     def one(self, walk: Walker, site: Site) -> Data:
         """Any one group."""
-        return Data(filtered(walk, self.data.table, self, site), self.data.kind)
+        return Data(filtered(walk, self.data.table, self, site, self.by), self.data.kind)
 
 
 def grouping_names(walk: Walker, keys: Value | None, site: Site) -> tuple[Hashable, ...]:
@@ -77,9 +76,10 @@ def _aggregate(call: Call, table: Table, columns: Columns, by: tuple[Hashable, .
     """A new table with a row for each group."""
     rows = Rows.of(Dataset(call.site, "aggregate"))
     result = Table(rows, columns)
-    dated = [name for name in by if name is not None and _is_a_date(table, name)]
+    dated = [name for name in by if name is not None and is_time(table, name)]
     if dated and len(by) == 1:
-        result = result.knowing(Ordered(call.at, f"summed up by `{dated[0]}`", rows, in_order=True))
+        at = by_time(call.at, table, dated[0])
+        result = result.knowing(Ordered(at, f"summed up by `{dated[0]}`", rows, in_order=True))
     return Data(result, "series" if columns.single else "frame")
 
 
@@ -158,7 +158,9 @@ def _some_rows(walk: Walker, call: Call, grouped: Grouped) -> Value | None:
     if call.last_name != "filter" and key_of(call.arg(0, "n") or Const(0)) == 1:
         one_per_group = Data.new(call.site, "aggregate").table
         return Data(one_per_group.having(grouped.data.table.columns), grouped.data.kind)
-    return grouped.one(walk, call.site)
+    if call.last_name == "get_group":
+        return grouped.one(walk, call.site)
+    return Data(filtered(walk, grouped.data.table, grouped, call.site), grouped.data.kind)
 
 
 @method(ANY, Grouped)
@@ -166,9 +168,3 @@ def _within_groups(walk: Walker, call: Call, grouped: Grouped) -> Value | None:
     """Lags, windows and fills work within a group as they do on the whole."""
     mention(walk, grouped.data.table, grouped.by, "group transform", call.site)
     return dispatch(walk, call, Data(grouped.data.table, grouped.data.kind or "frame"), call.last_name)
-
-
-def _is_a_date(table: Table, key: Hashable) -> bool:
-    """The one column that is summed up says nothing of the key."""
-    narrowed = table.columns.single and key not in table.columns.named
-    return naming.is_date(key) if narrowed else is_time(table, key)

@@ -7,6 +7,7 @@ from types import NoneType
 
 from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.events.models import Learned
+from mlmistakes_lint.heuristics.naming import is_price, taken
 from mlmistakes_lint.interpreter.folding import is_number
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes import column_names as names_of
@@ -29,7 +30,6 @@ from mlmistakes_lint.libraries.deriving import (
     suppose,
     with_form,
 )
-from mlmistakes_lint.libraries.tables.files import PRICE_COLUMNS
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Column, Columns, Marks, Origin, Position
@@ -65,9 +65,9 @@ class Indexer(Value):
 def read_column(walk: Walker, data: Data, name: Hashable, site: Site) -> Value:
     table = data.table
     mention(walk, table, [name], "read", site)
-    is_price = isinstance(name, str) and name.lower() in PRICE_COLUMNS
-    if is_price and table.made_of("file") and not table.marks(Ordered):
-        table = table.knowing(Ordered(walk.at(site), "read as market prices", table.rows))
+    if is_price(name) and table.made_of("file") and not table.marks(Ordered):
+        at = walk.at(site).assuming(taken(site, name, "holds the closing prices of a market"))
+        table = table.knowing(Ordered(at, "read as market prices", table.rows))
         walk.journal.set(data, "table", table)
     if data.kind is None:
         return _member(walk, data, name, site)

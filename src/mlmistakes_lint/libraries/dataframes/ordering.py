@@ -6,7 +6,7 @@ from itertools import pairwise
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.events.models import Learned
-from mlmistakes_lint.heuristics.naming import is_date, is_date_attribute
+from mlmistakes_lint.heuristics.naming import is_date, is_date_attribute, taken
 from mlmistakes_lint.interpreter.containers import copied
 from mlmistakes_lint.interpreter.folding import fold
 from mlmistakes_lint.interpreter.walker import Walker
@@ -24,6 +24,7 @@ from mlmistakes_lint.libraries.deriving import (
 )
 from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.columns import Columns
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Number, Pick, Ref, Seq, Slice, key_of, marks_in
 from mlmistakes_lint.values.marks import Ordered, Reordered, Resampled
 from mlmistakes_lint.values.moment import Moment
@@ -43,7 +44,19 @@ def seed_of(call: Call, *names: str) -> Hashable:
 
 
 def is_time(table: Table, name: Hashable) -> bool:
-    return not is_date_attribute(name) and (is_date(name) or table.columns.get(name).dated)
+    """Whether a column places its row in time, by its values or by its name."""
+    return not is_date_attribute(name) and (is_date(name) or _holds_dates(table, name))
+
+
+def _holds_dates(table: Table, name: Hashable) -> bool:
+    """A table that is narrowed to one column says nothing of the others."""
+    columns = table.columns
+    return (name in columns.named or not columns.single) and columns.get(name).dated
+
+
+def by_time(at: Moment, table: Table, name: Hashable) -> Moment:
+    """The moment at which rows are arranged by a column that `is_time`: a guess, if only its name says so."""
+    return at if _holds_dates(table, name) else at.assuming(taken(at.site, name, "places each row in time"))
 
 
 @method("sort_values sort_index sort", Data)
@@ -60,7 +73,8 @@ def _sort(walk: Walker, call: Call, data: Data) -> Value | None:
     table = table._replace(order=order, pieces=() if order else table.pieces)
     if dates:
         ascending = call.constant(None, "ascending", default=True) is True
-        table = table.knowing(Ordered(call.at, f"sorted by `{dates[0]}`", table.rows, ascending))
+        at = by_time(call.at, table, dates[0])
+        table = table.knowing(Ordered(at, f"sorted by `{dates[0]}`", table.rows, ascending))
     return result_of(walk, call, data, table)
 
 
@@ -73,7 +87,9 @@ def _set_index(walk: Walker, call: Call, data: Data) -> Value:
         return result_of(walk, call, data, table.having(table.columns.some()))
     mention(walk, table, names, "set_index", call.site)
     if dates := [name for name in names if is_time(table, name)]:
-        table = table.knowing(Ordered(call.at, f"indexed by `{dates[0]}`", table.rows))
+        table = table.knowing(
+            Ordered(by_time(call.at, table, dates[0]), f"indexed by `{dates[0]}`", table.rows)
+        )
     if call.constant(1, "drop", default=True) is not False:
         table = table.having(table.columns.drop(names))
     return result_of(walk, call, data, table)
@@ -81,8 +97,9 @@ def _set_index(walk: Walker, call: Call, data: Data) -> Value:
 
 def indexed_by(table: Table, index: Table, at: Moment) -> Table:
     name = own_name(index)
-    if (index.columns.blended().dated or is_date(name)) and not is_date_attribute(name):
-        return table.knowing(Ordered(at, "indexed by date", table.rows))
+    index = index.having(Columns.one(index.columns.blended(), name))
+    if is_time(index, name):
+        return table.knowing(Ordered(by_time(at, index, name), "indexed by date", table.rows))
     return table
 
 
@@ -173,6 +190,8 @@ def _choice(walk: Walker, call: Call) -> Value | None:
     else:
         replace = call.name == "random.choices"
     data = _population(walk, call, population)
+    if data.table.made_of("made", "aggregate"):  # Values are made up from a list; no rows are drawn.
+        return Data.new(call.site, "made", "array")
     return Data(_drawn(call, data.table, replace, object()), data.kind)
 
 

@@ -12,6 +12,7 @@ from mlmistakes_lint.heuristics.naming import is_date, role_of, said_by
 from mlmistakes_lint.interpreter.containers import copied
 from mlmistakes_lint.interpreter.modules import run_program
 from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dataframes.ordering import by_time
 from mlmistakes_lint.libraries.deriving import all_strings, column_names, has_rows
 from mlmistakes_lint.libraries.handlers import function, method, things
 from mlmistakes_lint.libraries.tables import files
@@ -164,8 +165,10 @@ def _as_asked(call: Call, table: Table) -> Table:
         return table.having(columns.some())
     if index and index[0] is not None and index[0] is not False:
         columns = columns.drop(index) if isinstance(index[0], str) else columns.some()
-        if is_date(index[0]) or index[0] in dates or call.constant(None, "parse_dates") is True:
-            table = table.knowing(Ordered(call.at, "indexed by date", table.rows))
+        parsed = index[0] in dates or call.constant(None, "parse_dates") is True
+        if parsed or is_date(index[0]):
+            at = call.at if parsed else by_time(call.at, table, index[0])
+            table = table.knowing(Ordered(at, "indexed by date", table.rows))
     return table.having(columns)
 
 

@@ -2,8 +2,6 @@
 
 import re
 
-PRICE_COLUMNS = frozenset({"close", "adj close", "adj. close", "adj_close"})
-
 PATH_KEYWORDS = (
     "filepath_or_buffer",
     "path_or_buf",
