@@ -1,7 +1,8 @@
 """What a check reports: plain values that cross process boundaries and go into the cache as JSON."""
 
 from dataclasses import dataclass
-from typing import Literal
+from types import ModuleType
+from typing import Any, Literal
 
 Level = Literal["note", "warning", "error"]
 LEVELS: tuple[Level, ...] = ("note", "warning", "error")
@@ -24,7 +25,8 @@ class Location:
     """A stretch of the user's code, with all that a reporter needs to show it."""
 
     path: str
-    """Absolute inside the program; relative to the working folder, with `/`, in a finished report."""
+    """Absolute inside the program; relative to the working folder, with `/`, in a finished report.
+    Empty for a cell of a running kernel, whose number is then its execution count."""
     cell: int | None
     """The notebook cell, counting markdown cells too; None in every `.py` file."""
     region: Region
@@ -33,6 +35,18 @@ class Location:
     """Within the file as it is stored: in a notebook, the JSON line that holds the code."""
     lines: tuple[str, ...]
     """The text of the lines that `region` touches, without line ends."""
+
+    @property
+    def cell_name(self) -> str:
+        """`cell 3` or `In [7]`; empty in a script."""
+        if self.cell is None:
+            return ""
+        return f"cell {self.cell}" if self.path else f"In [{self.cell}]"
+
+    @property
+    def in_words(self) -> str:
+        """Its place within the file: `cell 3, line 2`."""
+        return ", ".join(filter(None, (self.cell_name, f"line {self.region.line}")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +103,15 @@ class Finding:
         """Its own place, then those that it stands for."""
         return Place(self.location, self.statement), *self.stands_for
 
+    def __str__(self) -> str:
+        return str(_display().finding_text(self))
+
+    def _repr_html_(self) -> str:
+        return str(_display().findings_html([self]))
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
 
 @dataclass(frozen=True, slots=True)
 class Notice:
@@ -105,3 +128,19 @@ class Report:
     files: int
     findings: tuple[Finding, ...]
     notices: tuple[Notice, ...] = ()
+
+    def __str__(self) -> str:
+        return str(_display().report_text(self))
+
+    def _repr_html_(self) -> str:
+        return str(_display().report_html(self))
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+
+def _display() -> ModuleType:
+    """The one import against the order of the layers: `print` and IPython ask the values themselves."""
+    from mlmistakes_lint.report import display
+
+    return display

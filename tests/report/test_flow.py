@@ -18,13 +18,13 @@ def flow(tmp_path):
 def test_each_use_stands_under_the_side_that_it_touched(flow):
     assert flow(SCRIPT).splitlines() == [
         'source pd.read_csv("houses.csv")  [line 5]',
-        '+- split train_test_split(df.drop(columns="price"), df["... (random)  [line 6]',
+        '+- split train_test_split(df.drop(columns="price"), ...) (random)  [line 6]',
         "   +- rows X_train, y_train",
         "   |  +- learn scaler.fit_transform(X_train)  [line 8]",
         "   |  +- fit Ridge().fit(X_train, y_train)  [line 10]",
         "   +- rows X_test, y_test",
         "      +- learn scaler.fit_transform(X_test)  [line 9]",
-        "      +- score Ridge().fit(X_train, y_train).score(X_test, y_t...  [line 10]",
+        "      +- score Ridge().fit(X_train, ...).score(X_test, y_test)  [line 10]",
     ]
 
 

@@ -169,3 +169,26 @@ def test_progress_shows_only_on_long_runs_at_a_terminal(monkeypatch, stream, qui
         advance()
     assert "1/3" in errors.getvalue() if shown else errors.getvalue() == ""
     assert sys.stderr is errors
+
+
+def test_a_repeated_mistake_is_told_once_and_programs_get_every_place():
+    places = [at(f"x = scaler.fit(part_{n})", f"scaler.fit(part_{n})", line=n) for n in (1, 2, 3)]
+    found = [finding(each, f"`part_{n}` is fitted again.") for n, each in enumerate(places, 1)]
+    found += [
+        finding(at("other()", line=9), "Another story."),
+        finding(at("a()", path="b.py"), found[0].message),
+    ]
+    output = render("rich", *found)
+    assert output.count("is fitted again.") == 2
+    assert "Another story." in output
+    assert (
+        "2 other places:\n    train.py:2:5  scaler.fit(part_2)\n    train.py:3:5  scaler.fit(part_3)\n"
+        in output
+    )
+    assert "Found 5 errors" in output
+    assert len(render("concise", *found).splitlines()) == 5
+
+
+def test_a_finding_that_is_not_sure_says_so():
+    assert "refit (medium confidence) at" in render("rich", finding(confidence="medium"))
+    assert "confidence" not in render("rich", finding())

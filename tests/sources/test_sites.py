@@ -4,6 +4,8 @@ import libcst as cst
 import pytest
 from source_samples import call, cut, script, sites, start
 
+from mlmistakes_lint.sources.positions.spelling import shortened
+
 
 @pytest.mark.parametrize(
     ("code", "statement"),
@@ -57,7 +59,7 @@ def test_sites_are_equal_by_node():
     [
         ("fit(\n    a,  # first\n    b,\n)", "fit(a, b)"),
         ("fit(a\n    .b()\n    .c, '''x\n  y''')", "fit(a.b().c, '''x y''')"),
-        ("fit(" + "abc, " * 20 + ")", "fit(" + "abc, " * 8 + "abc..."),
+        ("fit(" + "abc, " * 20 + ")", "fit(" + "abc, " * 8 + "...)"),
     ],
 )
 def test_brief(code, brief):
@@ -81,3 +83,15 @@ def test_tokens_tell_statements_apart():
 def test_an_annotation_has_a_brief():
     (site,) = sites(script("x: int = 1"), cst.Annotation)
     assert site.brief == "int"
+
+
+@pytest.mark.parametrize(
+    ("code", "short"),
+    [
+        ("train_test_split(" + "a" * 40 + ", y)", "train_test_split(...)"),
+        ("Ridge().fit(" + "a" * 40 + ", y).score(X_test, y_test)", "Ridge().fit(...).score(X_test, y_test)"),
+        ("first" + " + another_name" * 5, "first + another_name + another_name + ..."),
+    ],
+)
+def test_code_is_shortened_by_whole_arguments_and_words(code, short):
+    assert shortened(code, 50) == short

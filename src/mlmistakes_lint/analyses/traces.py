@@ -60,11 +60,18 @@ def _beats(holdout: Holdout | None) -> Iterable[Beat]:
 
 
 def called_from(event: Event) -> Beat:
-    """The call that led into the helper where something happened."""
-    # The walk enters a function that nothing calls at its definition.
-    calls = (site for site in event.at.callers if type(site.node).__name__ != "FunctionDef")
+    """The first call that handed data to the helper where something happened. `main()` tells nothing."""
+    calls = (call for call in event.at.callers if isinstance(call, Caller) and _hands_over_rows(call))
     site = next(calls, None)
     return (Event(event.at._replace(site=site, time=event.time - 1)) if site else None), "called from here"
+
+
+def _hands_over_rows(call: Caller) -> bool:
+    # The walk enters a function that nothing calls at its definition.
+    parts = (part for value in call.arguments for part in contents(value, 2))
+    return type(call.node).__name__ != "FunctionDef" and any(
+        isinstance(part, Data) and part.table.rows and not part.unknown for part in parts
+    )
 
 
 def handed_in(event: Event, rows: Rows, *others: Event) -> Site:

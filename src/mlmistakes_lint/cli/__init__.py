@@ -29,6 +29,7 @@ def main() -> None:
 @click.option("--extend-select", multiple=True, metavar="NAMES", help="Run these rules too.")
 @click.option("--ignore", multiple=True, metavar="NAMES", help="Do not run these rules.")
 @click.option("--format", type=click.Choice(FORMATS), help="How to print the report.  [default: rich]")
+@click.option("--statistics", is_flag=True, help="Print only how many findings each rule has.")
 @click.option("-o", "--output", type=_FILE, help="Write the report to this file.")
 @click.option(
     "--fail-on", type=click.Choice(FAIL_ON), help="The lowest level that fails.  [default: warning]"

@@ -19,6 +19,7 @@ from mlmistakes_lint.project.errors import unknown
 from mlmistakes_lint.project.settings import Settings
 from mlmistakes_lint.project.workspace import Workspace
 from mlmistakes_lint.report.progress import progress
+from mlmistakes_lint.report.statistics import write_statistics
 from mlmistakes_lint.report.text import counted, printable
 from mlmistakes_lint.runner.options import Options, words
 from mlmistakes_lint.runner.run import Run, finished, shown
@@ -32,6 +33,7 @@ class Arguments:
     extend_select: tuple[str, ...]
     ignore: tuple[str, ...]
     format: str | None
+    statistics: bool
     output: Path | None
     fail_on: str | None
     min_confidence: Confidence | None
@@ -59,6 +61,10 @@ def run_check(given: Arguments) -> int:
     stdin = _read_stdin(given.stdin_filename) if given.reads_stdin else {}
     paths = list(stdin) or [absolute(name) for name in given.paths or ["."]]
     given = _with_settings(given, _settings_for(paths))
+    if given.statistics and (given.format or "rich") not in reporters.STATISTICS_FORMATS:
+        raise click.UsageError(
+            f"--statistics needs one of the formats {', '.join(reporters.STATISTICS_FORMATS)}"
+        )
     tune_collector()
     run = Run(paths, _options(given), stdin, progress=progress)
     try:
@@ -85,6 +91,8 @@ def _refuse_contradictions(given: Arguments) -> None:
         raise click.UsageError("standard input cannot be checked together with other paths")
     if given.write_baseline and (given.baseline or given.diff):
         raise click.UsageError("--write-baseline cannot be combined with --baseline or --diff")
+    if given.statistics and given.diff:
+        raise click.UsageError("--statistics cannot be combined with --diff")
     if given.select and not words(given.select):
         raise click.UsageError("--select needs at least one rule")
     # `check --output train.py` is an easy slip, and must not cost the script.
@@ -165,7 +173,10 @@ def _conclude(given: Arguments, paths: Sequence[Path], run: Run, stdin: dict[Pat
     report, baselined, stale = baselines.apply(report, run.files, rule_names)
     summary = reporters.Summary(fixed=fixed, baselined=baselined, stale=stale)
     with report_stream(given.output, to_stderr=given.fix and given.reads_stdin) as stream:
-        reporters.write(report, given.format or "rich", run.rules, stream, summary)
+        if given.statistics:
+            write_statistics(report, given.format or "rich", stream, summary)
+        else:
+            reporters.write(report, given.format or "rich", run.rules, stream, summary)
     return _end(report, given)
 
 

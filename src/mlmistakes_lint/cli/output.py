@@ -13,7 +13,7 @@ import click
 
 from mlmistakes_lint.findings import Notice
 from mlmistakes_lint.project.errors import SettingsError
-from mlmistakes_lint.report.text import printable
+from mlmistakes_lint.report.text import notice_text, printable
 
 CLEAN, FINDINGS, TROUBLE, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 
@@ -65,8 +65,7 @@ def say(message: str) -> None:
 
 def write_notices(notices: Iterable[Notice]) -> None:
     for notice in notices:
-        about = "" if notice.path == "." else f"{notice.path}: "
-        say(f"{'error' if notice.fatal else 'note'}: {about}{notice.message}")
+        say(notice_text(notice))
 
 
 @contextmanager

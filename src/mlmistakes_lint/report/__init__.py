@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from mlmistakes_lint.rule import Rule
 
 FORMATS = ("rich", "concise", "json", "sarif", "github", "gitlab")
+STATISTICS_FORMATS = ("rich", "concise", "json")
 
 
 @dataclass(frozen=True, slots=True)

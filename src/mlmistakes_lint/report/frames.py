@@ -15,42 +15,58 @@ _STEP_COLOUR = "blue"
 
 
 @dataclass(frozen=True, slots=True)
-class _Mark:
+class Mark:
     location: Location
     label: str
     primary: bool
 
 
 def frames(finding: Finding, colour: str, screen: Screen) -> Iterator[Line]:
-    marks = _marks(finding)
-    frame = _Frame(screen, len(str(max(mark.location.region.end_line for mark in marks))) + 2, colour)
+    story = marks(finding)
+    frame = _Frame(screen, len(str(max(mark.location.region.end_line for mark in story))) + 2, colour)
     corner = "╭─"
-    for (path, cell), group in groupby(marks, lambda mark: (mark.location.path, mark.location.cell)):
-        title = printable(path) + ("" if cell is None else f", cell {cell}")
-        yield [frame.edge(corner), (title, "dim")]
+    for title, group in groupby(story, lambda mark: (mark.location.path, mark.location.cell_name)):
+        yield [frame.edge(corner), (printable(", ".join(filter(None, title))), "dim")]
         corner = "├─"
         yield from frame.excerpts(list(group))
     if finding.fix is None:
         yield [frame.edge("╰─", "")]
         return
-    first, *rest = screen.wrap(printable(finding.fix.title), frame.gutter + len(" ╰─ --fix: "))
-    yield [frame.edge("╰─"), ("--fix: ", "bold green"), (first, "green")]
+    label = "--fix: " if finding.location.path else "repair: "
+    indent = frame.gutter + len(f" ╰─ {label}")
+    first, *rest = screen.wrap(printable(finding.fix.title), indent)
+    yield [frame.edge("╰─"), (label, "bold green"), (first, "green")]
     for text in rest:
-        yield [(" " * (frame.gutter + len(" ╰─ --fix: ")) + text, "green")]
+        yield [(" " * indent + text, "green")]
 
 
-def _marks(finding: Finding) -> list[_Mark]:
+def marks(finding: Finding) -> list[Mark]:
     """The trace, with the finding's own place in it: before the first step that lies further down."""
     at = finding.location
-    marks = [_Mark(step.location, step.message, step.location == at) for step in finding.trace]
-    if not any(mark.primary for mark in marks):
+    story = [Mark(step.location, step.message, step.location == at) for step in finding.trace]
+    if not any(mark.primary for mark in story):
         later = (
             index
-            for index, mark in enumerate(marks)
+            for index, mark in enumerate(story)
             if mark.location.path == at.path and _position(mark.location) > _position(at)
         )
-        marks.insert(next(later, len(marks)), _Mark(at, "", primary=True))
-    return marks
+        story.insert(next(later, len(story)), Mark(at, "", primary=True))
+    return story
+
+
+def pieces(location: Location, more: str) -> Iterator[tuple[int, str, str, str]]:
+    """Each line to show: its number, and its printable text before, inside and after the region.
+
+    `more` ends the last one if lines are left out.
+    """
+    region = location.region
+    for number, line in enumerate(location.lines[:_MOST_LINES] or ("",), region.line):
+        start = region.column - 1 if number == region.line else len(line) - len(line.lstrip())
+        end = region.end_column - 1 if number == region.end_line else len(line)
+        is_cut = number == region.line + _MOST_LINES - 1 < region.end_line
+        parts = line[:start], line[start:end], more if is_cut else line[end:].rstrip()
+        before, marked, after = (printable(part.replace("\t", "    ")) for part in parts)
+        yield number, before, marked, after
 
 
 def _position(location: Location) -> tuple[int, int, int]:
@@ -67,12 +83,13 @@ class _Frame:
     def edge(self, glyphs: str, after: str = " ", number: int | str = "") -> tuple[str, str]:
         return f"{number:>{self.gutter}} {self.screen.glyphs(glyphs)}{after}", "dim"
 
-    def excerpts(self, marks: list[_Mark]) -> Iterator[Line]:
+    def excerpts(self, marks: list[Mark]) -> Iterator[Line]:
         """The marks of one file or cell. Marks that follow each other on a line share its text."""
         shown: tuple[int, str] | None = None
         for mark in marks:
             colour = self.colour if mark.primary else _STEP_COLOUR
-            rows = list(self._rows(mark.location))
+            lines = pieces(mark.location, self.screen.glyphs(" …"))
+            rows = [(number, *self._fitted(*parts)) for number, *parts in lines]
             if shown and mark.location.region.line - shown[0] not in (0, 1):
                 yield [self.edge("┆", "")]
             for number, before, marked, after in rows:
@@ -84,17 +101,6 @@ class _Frame:
             start = min((start for start, _ in extents), default=cells(rows[0][1]))
             end = max((end for _, end in extents), default=start + 1)
             yield from self._underline(start, end, mark, colour)
-
-    def _rows(self, location: Location) -> Iterator[tuple[int, str, str, str]]:
-        """Each line to show: its number, and its text before, inside and after the region."""
-        region = location.region
-        for number, line in enumerate(location.lines[:_MOST_LINES] or ("",), region.line):
-            start = region.column - 1 if number == region.line else len(line) - len(line.lstrip())
-            end = region.end_column - 1 if number == region.end_line else len(line)
-            pieces = [line[:start], line[start:end], line[end:].rstrip()]
-            if number == region.line + _MOST_LINES - 1 < region.end_line:
-                pieces[2] = self.screen.glyphs(" …")
-            yield number, *self._fitted(*(printable(piece.replace("\t", "    ")) for piece in pieces))
 
     def _fitted(self, before: str, marked: str, after: str) -> tuple[str, str, str]:
         """Cut a line down to the screen: first what follows the region, then what precedes it."""
@@ -111,7 +117,7 @@ class _Frame:
             return before, _within(marked, room - 1) + dots, ""
         return before, marked, _within(after, room - cells(marked) - 1) + dots
 
-    def _underline(self, start: int, end: int, mark: _Mark, colour: str) -> Iterator[Line]:
+    def _underline(self, start: int, end: int, mark: Mark, colour: str) -> Iterator[Line]:
         edge = self.edge("│")
         stroke = " " * start + self.screen.glyphs("━" if mark.primary else "─") * (end - start)
         label = printable(mark.label)

@@ -2,7 +2,8 @@
 
 import re
 
-from mlmistakes_lint.findings import Location
+from mlmistakes_lint.findings import Finding, Location, Notice
+from mlmistakes_lint.sources.positions.spelling import shortened
 
 _ACTIVE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u2028\u2029]"  # Terminal escapes and line ends.
@@ -30,12 +31,29 @@ def counted(number: int, noun: str) -> str:
 
 def place(location: Location) -> str:
     """Where a reader finds the code: in a notebook, by cell."""
-    cell = "" if location.cell is None else f":cell {location.cell}"
-    return f"{location.path}{cell}:{location.region.line}:{location.region.column}"
+    if not location.path:
+        return location.in_words
+    parts = (location.path, location.cell_name, location.region.line, location.region.column)
+    return ":".join(map(str, filter(None, parts)))
 
 
 def naming_cell(message: str, location: Location) -> str:
     """For formats that point into the stored JSON of a notebook, and so have no field for the cell."""
-    if location.cell is None:
-        return message
-    return f"cell {location.cell}, line {location.region.line}: {message}"
+    return message if location.cell is None else f"{location.in_words}: {message}"
+
+
+def code_at(location: Location, length: int) -> str:
+    """The code of a place, on one line."""
+    *lines, last = location.lines or ("",)
+    code = "\n".join([*lines, last[: location.region.end_column - 1]])
+    return shortened(code[location.region.column - 1 :], length)
+
+
+def doubt(finding: Finding) -> str:
+    """What follows the rule's name where the finding is not sure."""
+    return "" if finding.confidence == "high" else f" ({finding.confidence} confidence)"
+
+
+def notice_text(notice: Notice) -> str:
+    about = "" if notice.path in ("", ".") else f"{notice.path}: "
+    return f"{'error' if notice.fatal else 'note'}: {about}{notice.message}"

@@ -2,9 +2,11 @@
 
 import keyword
 import re
+from itertools import accumulate
 
 from mlmistakes_lint.sources.parsing.lexer import tokens
 
+_DOTS = "..."
 _LITERAL = re.compile(r"""(\w*)(\"\"\"|'''|"|')(.*)\2""", re.DOTALL)
 _QUOTE = re.compile(r"""\\*["']""")
 _GROUPS_AFTER = frozenset({"=", "return", "in", "if", "elif", "while", "import", "assert", "with"})
@@ -20,22 +22,54 @@ _BRACES = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}")
 
 
 def shortened(code: str, length: int) -> str:
-    """The code on one line, without comments, in at most `length` characters."""
-    text, position, last = "", 0, "open"
-    code = code.rstrip(",; \t\n")
+    """The code on one line, without comments, in at most `length` characters.
+
+    What stands in its longest brackets goes first, from the last item back; then its end. No word is cut.
+    """
+    parts = _outermost(code.rstrip(",; \t\n"))
+    excess = sum(len(item) for part in parts for item in part) - length
+    inside = (part for part in parts if isinstance(part, list))
+    for items in sorted(inside, key=lambda items: -sum(map(len, items))):
+        if excess > 0 and sum(map(len, items)) > len(_DOTS):
+            excess += len(_DOTS)
+            while items and excess > 0:
+                excess -= len(items.pop())
+            items.append(_DOTS)
+    words = ["".join(part) for part in parts]
+    if excess > 0:
+        ends = accumulate(map(len, words))
+        kept = "".join(word for word, end in zip(words, ends, strict=True) if end <= length - len(" ..."))
+        return f"{kept.rstrip('. ')} {_DOTS}".lstrip()
+    return "".join(words)
+
+
+def _outermost(code: str) -> list[str | list[str]]:
+    """The tokens outside all brackets, and for each pair of those a list of its items with their commas."""
+    parts: list[str | list[str]] = []
+    items: list[str] = []
+    position, depth, last = 0, 0, "open"
     for kind, start, end in tokens(code):
         if kind in ("newline", "comment"):
             continue
         gap, token = code[position:start], code[start:end]
-        if "\n" in gap and kind == "close":
-            text = text.removesuffix(",")
-        elif gap and text and not ("\n" in gap and (last == "open" or token == ".")):
-            text += " "
-        text += token if token.isprintable() else " ".join(token.split())
-        position, last = end, kind
-        if len(text) > length:
-            return text[: length - len("...")].rstrip() + "..."
-    return text
+        token = token if token.isprintable() else " ".join(token.split())
+        breaks = "\n" in gap and (last == "open" or kind == "close" or token == ".")
+        space = " " if gap and parts and not breaks else ""
+        if depth and "\n" in gap and kind == "close":
+            items[-1] = items[-1].removesuffix(",")
+        if depth == 0 or (depth == 1 and kind == "close"):
+            parts.append(token if depth else space + token)
+        elif depth == 1 and last == ",":
+            items[-1] += space
+            items.append(token)
+        else:
+            items[-1] += space + token
+        if depth == 0 and kind == "open":
+            items = [""]
+            parts.append(items)
+        depth = max(depth + (kind == "open") - (kind == "close"), 0)
+        position, last = end, "," if token == "," else kind
+    return parts
 
 
 def canonical(code: str) -> str:
