@@ -94,14 +94,14 @@ def test_a_local_rule_sees_a_branch_that_no_caller_takes(tmp_path):
 
 def test_a_statistic_of_named_sides_makes_an_entry():
     expect(
-        "statistic-of-test",
+        "statistic-before-split",
         """
         def fill(table):
             return table.fillna(table.mean())  # expect
         def prepare():
-            table = pd.read_csv("a.csv")
+            table = fill(pd.read_csv("a.csv"))
             train, test = table[:800], table[800:]
-            return fill(train), fill(test)
+            return train, test
         """,
     )
 

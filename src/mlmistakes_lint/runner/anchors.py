@@ -7,24 +7,28 @@ from functools import cache, partial
 from mlmistakes_lint.cache.store import digest
 from mlmistakes_lint.heuristics.naming import role_of
 from mlmistakes_lint.libraries.tables import triggers
+from mlmistakes_lint.libraries.tables.files import SAVING
 from mlmistakes_lint.project.index.symbols import Binding, Symbol, symbols
+from mlmistakes_lint.project.index.triage import at_word_start
 from mlmistakes_lint.project.settings import Settings
 from mlmistakes_lint.project.specs import Loader, Model, PassThrough, Saver
 from mlmistakes_lint.rule import Rule
 from mlmistakes_lint.sources.source import Source
 
-STEP, STATISTIC, SIDE, LOCAL = 1, 2, 4, 8
-"""What code holds: a split, a fit or the like; a mean or the like; a sign of held-out rows; a line that
-a local rule asks for."""
+STEP, STATISTIC, SIDE, LOAD, SAVE, LOCAL, _LIKELY = (1 << place for place in range(7))
+"""What code holds: a split, a fit or the like; a mean or the like; a sign of held-out rows; a read of a
+file; a write that a rule asks for; a line that a local rule asks for."""
 
 _BUILT_IN = "mlmistakes_rules."
 _STEP = re.compile(triggers.STEPS)
+_LIKELY_STEP = re.compile(triggers.LIKELY_STEPS)
+_LOAD = re.compile(triggers.LOADS)
 _STATISTIC = re.compile(triggers.STATISTICS)
 
 
 def matters(bits: int) -> bool:
     """Whether a function that reaches all this can give a finding."""
-    return bool(bits & STEP or (bits & STATISTIC and bits & SIDE))
+    return bool(bits & STEP or (bits & STATISTIC and bits & SIDE) or (bits & LOAD and bits & SAVE))
 
 
 class Anchors:
@@ -37,28 +41,38 @@ class Anchors:
     def __init__(self, rules: Sequence[type[Rule]], settings: Settings) -> None:
         following = [rule for rule in rules if not rule.local]
         self.everything = not all(rule.__module__.startswith(_BUILT_IN) for rule in following)
-        texts = {text for rule in following for text in rule.triggers} - set(triggers.LIBRARIES)
+        texts = {text for rule in following for text in rule.triggers}
+        texts -= {*triggers.MODELLING, *triggers.TABLES}
         for name, spec in settings.declared.items():
             if not isinstance(spec, Loader | PassThrough | Saver):
                 texts.add(name.rpartition(".")[2])
             if isinstance(spec, Model):
                 texts.update(f".{method}(" for method in (spec.fit, spec.predict, spec.predict_scores))
-        self._texts = sorted(texts)
-        self._wanted = STEP | STATISTIC | SIDE if following else 0
+        self._saves = sorted(filter(SAVING.search, texts))
+        self._texts = sorted(texts.difference(self._saves))
+        self._wanted = STEP | STATISTIC | SIDE | LOAD | SAVE if following else 0
         patterns = sorted({pattern for rule in rules for pattern in rule.local})
         self._local = [re.compile(pattern, re.MULTILINE) for pattern in patterns]
-        self.key = digest((self._texts, self._wanted, patterns))
+        self.key = digest((self._texts, self._saves, self._wanted, patterns))
 
     def symbols(self, source: Source) -> tuple[list[Symbol], list[Binding]]:
-        return symbols(source, partial(self._rate, [text for text in self._texts if text in source.code]))
+        code = source.code
+        texts = [at_word_start(text) for text in self._texts if text in code]
+        handles_data = any(name in code for name in triggers.LIBRARIES)
+        return symbols(
+            source, partial(self._rate, re.compile("|".join(texts)) if texts else None, handles_data)
+        )
 
-    def _rate(self, texts: Sequence[str], code: str, words: Collection[str]) -> int:
+    def _rate(
+        self, texts: re.Pattern[str] | None, handles_data: bool, code: str, words: Collection[str]
+    ) -> int:
         bits = 0
         for each in set(map(_rate_word, words)):
             bits |= each
-        if texts:
-            spelled = " ".join([code, *words])
-            bits |= STEP * any(text in spelled for text in texts)
+        if (handles_data and bits & _LIKELY) or (texts and texts.search(" ".join([code, *words]))):
+            bits |= STEP
+        if handles_data and any(text in code for text in self._saves):
+            bits |= SAVE
         return bits & self._wanted | LOCAL * any(pattern.search(code) for pattern in self._local)
 
 
@@ -66,6 +80,8 @@ class Anchors:
 def _rate_word(word: str) -> int:
     return (
         STEP * bool(_STEP.search(word))
+        | _LIKELY * bool(_LIKELY_STEP.search(word))
         | STATISTIC * bool(_STATISTIC.search(word))
+        | LOAD * bool(_LOAD.search(word))
         | SIDE * bool(word.endswith(".sample(") or any(map(role_of, word.split("."))))
     )

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlmistakes_lint.heuristics.testing import is_test_file
-from mlmistakes_lint.project.index.call_graph import CallGraph, File, Node, cycles
+from mlmistakes_lint.project.index.call_graph import IMPLICIT, CallGraph, File, Node, cycles
 from mlmistakes_lint.project.index.entries import Definition, Entries
 from mlmistakes_lint.project.index.outline import is_script
 from mlmistakes_lint.project.index.symbols import TOP, Binding, Symbol
@@ -77,12 +77,13 @@ class Plan:
         ]
 
     def _chosen(self, file: File, reached: Mapping[Node, int]) -> Iterator[Node]:
+        """What is worth a walk; and classes and variables, which put their users before what they hold."""
         everything = self._checker.anchors(self._checker.project(file.path)).everything
         for node in file.nodes.values():
             # What a local rule's line is done to may be known only to the caller.
             local = any(each.bits & LOCAL for each in (node, *node.callees))
             runs = node.name == TOP and (reached[node] & STATISTIC or self._facts(file.path).is_script)
-            if everything or local or runs or matters(reached[node]):
+            if everything or local or runs or matters(reached[node]) or node.kind in ("class", "variable"):
                 yield node
 
     def _facts(self, path: Path) -> _Facts:
@@ -102,13 +103,16 @@ def _without(followed: Collection[Definition], path: Path, names: Sequence[str])
 
 
 def _reached(nodes: Sequence[Node]) -> dict[Node, int]:
-    """The bits of each node and of all that it leads to."""
+    """The bits of each node and of all that it leads to. To make an object is not to call all its methods."""
     reached = {node: node.bits & ~LOCAL for node in nodes}
     pending = [node for node in nodes if reached[node]]
     while pending:
         node = pending.pop()
         for caller in node.callers:
-            if reached[node] & ~reached[caller]:
+            is_named = (
+                caller.kind != "class" or node.name.rpartition(".")[2] in IMPLICIT or "." not in node.name
+            )
+            if is_named and reached[node] & ~reached[caller]:
                 reached[caller] |= reached[node]
                 pending.append(caller)
     return reached

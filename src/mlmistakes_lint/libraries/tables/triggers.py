@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mlmistakes_lint.libraries.tables import operations
+from mlmistakes_lint.libraries.tables import metrics, operations
 
 MODELLING = (
     "sklearn",
@@ -36,19 +36,29 @@ FRAMES = (
 
 STEPS = "|".join(
     (
-        r"\.(?:partial_)?fit(?:_\w+)?\(|predict\w*\(|\.(?:inverse_)?transform\(|\.(?:adapt|forecast)\(",
-        r"\.(?:score|evaluate\w*|decision_function|train|train_on_batch|eval|test|validate|cv)\(",
-        r"(?:_split|Split\w*|Fold|Out)\(|\bcross_val|_curve\(|resample\(",
-        r"backward\(|no_grad|inference_mode|GradientTape|load_state_dict|\.minimize\(|Trainer\(",
-        r"_(?:score|error|loss|matrix|report)\($|Loss\(|CV\(",
-        r"(?:^|preprocessing\.|stats\.)(?:\w+_)?(?:scale|zscore|boxcox|yeojohnson|whiten)\(",
-        r"(?:quantile|power)_transform\(",
+        r"\.(?:partial_)?fit(?:_\w+)?\(|\.predict(?:_proba|_classes)?\(|\.backward\(|train_test_split\(",
+        r"KFold\(|\bcross_val|SearchCV\(|load_state_dict\(|\bno_grad",
+        rf"\b(?:{'|'.join(sorted(metrics.METRICS))})\(",
     )
 )
 """A pattern for the dotted name, with its `(`, of a split, fit, prediction, metric or pass of a network."""
 
+LIKELY_STEPS = "|".join(
+    (
+        r"\.(?:(?:inverse_)?transform|adapt|forecast|score|evaluate\w*|decision_function|train|eval|cv)\(",
+        r"\.(?:predict_\w+|train_on_batch|minimize)\(|[tT]rainer\.(?:test|validate)\(|(?:^|\.)Trainer\(",
+        r"(?:_split|Split|Fold|Out|_curve|Loss|_loss|CV|quantile_transform|power_transform)\(",
+        r"inference_mode|GradientTape|(?:^|utils\.)resample\(",
+        r"(?:^|preprocessing\.|stats\.)(?:\w+_)?(?:scale|zscore|boxcox|yeojohnson|whiten)\(",
+    )
+)
+"""The same for names that mean other things too, in a file that names none of `LIBRARIES`."""
+
 STATISTICS = rf"\.(?:{'|'.join(sorted(operations.STATISTICS - {'sum', 'prod', 'norm'}))})\("
 """The same for a statistic of rows."""
+
+LOADS = r"(?:\.(?:read|scan)_(?!text|bytes)\w+|^read_csv|loadtxt|genfromtxt|(?:np|numpy)\.load)\("
+"""The same for a read of a table or an array."""
 
 _KEEPS = r"""[\w.,*\[\]"' ]+(?::[^=\n]+)?[-+*/|]?=(?!=)|return\b"""
 _USES = r"(?:assert|raise|yield|print)\b|.*:\s*$|[\w.]+\.(?:append|extend|add|info|debug|warning|write)\("

@@ -1,19 +1,23 @@
 """Who may call whom in a project, with names resolved through imports.
 
-An object's methods are called under names that the text cannot resolve, so whoever names a class counts
-as a possible caller of all its methods.
+A call of a method is matched with the classes that the caller names, or that its direct callees do. Beyond
+that, a class counts as a caller of its methods, since whoever holds an instance may call any of them.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from mlmistakes_lint.project.index.symbols import OWN, Binding, Kind, Symbol
 from mlmistakes_lint.project.project import Project
 
 Read = Callable[[Path], tuple[Sequence[Symbol], Sequence[Binding]]]
+
+IMPLICIT = ("__init__", "__post_init__", "__call__", "forward")
+"""The methods that run without being named."""
 
 
 @dataclass(eq=False, slots=True)
@@ -25,6 +29,7 @@ class Node:
     kind: Kind
     bits: int
     uses: Sequence[str]
+    methods: Sequence[str]
     callees: list[Node] = field(default_factory=list, repr=False)
     callers: list[Node] = field(default_factory=list, repr=False)
 
@@ -52,6 +57,7 @@ class CallGraph:
         self._read = read
         self._files: dict[Path, File] = {}
         self._members: dict[tuple[File, str], list[Node | File]] = {}
+        self._named: dict[Node, list[Node]] = {}
         self._lineages: dict[Node, list[Node]] = {}
         self.nodes = [node for path in paths for node in self.file(path).nodes.values()]
         seen = set(self.nodes)
@@ -69,23 +75,31 @@ class CallGraph:
         return self._files[path]
 
     def _callees(self, node: Node) -> Iterator[Node]:
-        yield from self._named_by(node)
+        named = self._named_by(node)
+        yield from named
         if node.kind == "class":
             yield from node.file.methods.get(node.name, ())
-        elif "." in node.name:
+            return
+        makers = [each for each in named if each.kind != "class"]
+        if "." in node.name:
             lineage = self._lineage(node.file.nodes[node.name.partition(".")[0]])
-            calls_a_part = False
             for use in node.uses:
                 head, _, rest = use.removesuffix("(").partition(".")
                 if head in OWN and rest:
-                    methods = list(_methods(lineage, rest.partition(".")[0]))
-                    calls_a_part |= not methods and use.endswith("(")
-                    yield from methods
-            if calls_a_part:  # Perhaps an object that the constructor made.
-                for constructor in _methods(lineage, "__init__"):
-                    yield from (each for each in self._named_by(constructor) if each.kind == "class")
+                    yield from _methods(lineage, rest.partition(".")[0])
+            makers += _methods(lineage, "__init__")
+        near = dict.fromkeys(chain(named, *map(self._named_by, makers))) if node.methods else ()
+        for cls in (each for each in near if each.kind == "class"):
+            for each in self._lineage(cls):
+                own = each.file.methods.get(each.name, ())
+                yield from (method for method in own if method.name.partition(".")[2] in node.methods)
 
-    def _named_by(self, node: Node) -> Iterator[Node]:
+    def _named_by(self, node: Node) -> list[Node]:
+        if node not in self._named:
+            self._named[node] = list(dict.fromkeys(self._resolve(node)))
+        return self._named[node]
+
+    def _resolve(self, node: Node) -> Iterator[Node]:
         for use in node.uses:
             found: list[Node | File] = [node.file]
             for name in use.removesuffix("(").split("."):
@@ -101,7 +115,7 @@ class CallGraph:
         if cls not in self._lineages:
             found = self._lineages[cls] = [cls]
             for each in found:
-                named = dict.fromkeys(self._named_by(each))
+                named = self._named_by(each)
                 found += [base for base in named if base.kind == "class" and base not in found]
         return self._lineages[cls]
 

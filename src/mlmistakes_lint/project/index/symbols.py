@@ -33,6 +33,8 @@ class Symbol(NamedTuple):
     bits: int
     uses: list[str]
     """The dotted names in it that may stand for the project's code; a call's ends with `(`."""
+    methods: list[str]
+    """The names that it calls after a dot."""
 
 
 class Binding(NamedTuple):
@@ -65,7 +67,8 @@ def symbols(source: Source, rate: Rate) -> tuple[list[Symbol], list[Binding]]:
         words.update(*map(_DEFAULT.findall, draft.headers))
         uses = sorted(word for word in words if _head(word) in known or (any_name and word[0] != "."))
         words.update([renamed[_head(word)] + "(" for word in uses if _head(word) in renamed])
-        found.append(Symbol(name, draft.kind, rate("\n".join([*draft.headers, code]), words), uses))
+        methods = sorted({word.rpartition(".")[2][:-1] for word in words if word[-1] == "(" and "." in word})
+        found.append(Symbol(name, draft.kind, rate("\n".join([*draft.headers, code]), words), uses, methods))
     return found, bindings
 
 

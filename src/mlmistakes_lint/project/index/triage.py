@@ -75,10 +75,10 @@ class Triage:
             return False
         lines = (line.code for cell in source.cells for line in cell.program.lines)
         code = "\n".join(line for line in lines if not _DOCSTRING.match(line))
-        return any(re.search(_at_word_start(trigger), code) for trigger in mentioned)
+        return any(re.search(at_word_start(trigger), code) for trigger in mentioned)
 
 
-def _at_word_start(trigger: str) -> str:
+def at_word_start(trigger: str) -> str:
     """`pd.` is not in `httpd.`, nor `RMS` in `PLATFORMS`; but `SearchCV` is in `GridSearchCV`."""
     before = "(?<![a-z])" if trigger[:1].islower() else "(?<![A-Z])" if trigger[:1].isupper() else ""
     return before + re.escape(trigger)
