@@ -70,6 +70,7 @@ def _augmented(walk: Walker, node: cst.AugAssign) -> None:
     new = operate(walk, node.operator, old, other, node)
     if isinstance(old, Data) and isinstance(new, Data) and old.table.grain == new.table.grain == "rows":
         walk.journal.set(old, "table", new.table)  # Arrays and frames change in place.
+        walk.journal.set(old, "tensor", new.tensor)
         new = old if isinstance(node.target, cst.Name) else new
     assign(walk, node.target, _counted(walk, new))
 

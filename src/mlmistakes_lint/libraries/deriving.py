@@ -74,7 +74,16 @@ def as_bundle(walk: Walker, value: Value | None, site: Site) -> Bundle | None:
         else Table(rows, field.table.columns, facts, order)
         for field in fields
     ]
-    return Bundle(tuple(Data(table, "array") for table in whole)) if whole else None
+    return (
+        Bundle(
+            tuple(
+                Data(table, "array", tensor=one.tensor.stacked("rows"))
+                for table, one in zip(whole, fields, strict=True)
+            )
+        )
+        if whole
+        else None
+    )
 
 
 def has_rows(table: Table) -> bool:

@@ -13,6 +13,7 @@ from mlmistakes_lint.values.moment import Moment
 from mlmistakes_lint.values.paths import Guard, Knowledge, Versions, any_of, cases, possible
 from mlmistakes_lint.values.rows import Dataset, Part, Rows
 from mlmistakes_lint.values.table import Table
+from mlmistakes_lint.values.tensors import PLAIN, Tensor
 
 MOST_OPTIONS = 8
 MOST_TABLES = 4
@@ -52,7 +53,16 @@ def as_one(options: Sequence[Data], at: Moment) -> Data:
         return options[0]
     kinds = {data.kind for data in options}
     table = reduce(lambda mine, theirs: _join_tables(mine, theirs, at), (data.table for data in options))
-    return Data(table, kinds.pop() if len(kinds) == 1 else None)
+    tensor = _join_tensors([data.tensor for data in options])
+    return Data(table, kinds.pop() if len(kinds) == 1 else None, tensor=tensor)
+
+
+def _join_tensors(tensors: Sequence[Tensor]) -> Tensor:
+    """The facts that all of them share."""
+    shared = (
+        each[0] if len(set(each)) == 1 else unknown for unknown, *each in zip(PLAIN, *tensors, strict=True)
+    )
+    return Tensor._make(shared)
 
 
 def join_states(states: Sequence[tuple[Guard, Any]], at: Moment) -> Any:
@@ -68,6 +78,8 @@ def join_states(states: Sequence[tuple[Guard, Any]], at: Moment) -> Any:
         )
     if isinstance(first, Table):
         return reduce(lambda mine, theirs: _join_tables(mine, theirs, at), (table for _, table in states))
+    if isinstance(first, Tensor):
+        return _join_tensors([tensor for _, tensor in states])
     if isinstance(first, Items):
         return _join_items(states, at, 0)
     if isinstance(first, Selection):

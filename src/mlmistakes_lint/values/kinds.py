@@ -7,7 +7,7 @@ through the walk's journal, which can take a branch's changes back.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -17,6 +17,7 @@ from mlmistakes_lint.values.moment import Loop, tick
 from mlmistakes_lint.values.paths import Guard
 from mlmistakes_lint.values.rows import Dataset, DatasetKind, Parting
 from mlmistakes_lint.values.table import Table
+from mlmistakes_lint.values.tensors import PLAIN, Tensor
 
 if TYPE_CHECKING:
     from mlmistakes_lint.sources.positions.site import Site
@@ -165,6 +166,7 @@ class Data(Mutable):
     owner: tuple[Data, Hashable] | None = None
     """The frame and the name, if this is one of its columns."""
     members: dict[Hashable, Value] = field(default_factory=dict)
+    tensor: Tensor = PLAIN
     born: int = field(default_factory=tick)
 
     @staticmethod
@@ -213,6 +215,11 @@ class Bundle(Value):
 
     def parts(self) -> Iterable[Value]:
         return self.fields
+
+    def holding(self, tables: Iterable[Table]) -> Bundle:
+        """With other rows of the same arrays."""
+        pairs = zip(tables, self.fields, strict=True)
+        return replace(self, fields=tuple(Data(table, "array", tensor=old.tensor) for table, old in pairs))
 
 
 def contents(value: Value, depth: int = 3) -> Iterator[Value]:

@@ -51,7 +51,7 @@ def picked_row(table: Table) -> Table:
 
 def subset(walk: Walker, bundle: Bundle, key: Value, site: Site) -> Bundle:
     """The same rows of each of a bundle's arrays."""
-    return Bundle(tuple(Data(select_rows(walk, field.table, key, site), "array") for field in bundle.fields))
+    return bundle.holding([select_rows(walk, field.table, key, site) for field in bundle.fields])
 
 
 def _cut(walk: Walker, table: Table, criterion: Hashable, side: Hashable, site: Site) -> Table:

@@ -88,7 +88,7 @@ def split_tables(walk: Walker, call: Call, spec: Splitter) -> Value | None:
 
 def bundle_side(bundle: Bundle, key: Hashable, side: int, split: Split) -> Bundle:
     tables = [field.table.holding(field.table.rows.cut(key, side, split)) for field in bundle.fields]
-    return Bundle(tuple(Data(table, "array") for table in tables))
+    return bundle.holding(tables)
 
 
 @method("train_test_split", Data)
