@@ -3,6 +3,7 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
     Call,
+    Edited,
     Event,
     Fix,
     Flow,
@@ -20,7 +21,6 @@ from mlmistakes_lint.api import (
 
 from .._repairs.syntax import name_of, target_of
 from .._repairs.variables import program_of, rebound, variables_in
-from .._shared.placement import is_a_trial
 
 _PLAIN_PREDICT = re.compile(r"([\w.]+)\.predict\(([\w.]+)\)")
 
@@ -61,8 +61,8 @@ class AucOnLabels(Rule):
             if not (call and predicted and spec and spec.needs == "scores" and score.predictions):
                 continue
             given = call.arg_site(spec.prediction.position, *spec.prediction.keywords)
-            source = _made_hard(predicted) or _counted_as_labels(flow, score, given)
-            if source is None or is_a_trial(call):
+            source = _made_hard(predicted) or _counted_as_labels(flow, score)
+            if source is None:
                 continue
             own = isinstance(source, Prediction)
             repair = "`predict_proba` or `decision_function`" if own else "the scores before the threshold"
@@ -87,17 +87,14 @@ def _made_hard(predicted: Table) -> Event | None:
     return form[-1].by if form and form[-1].name == "labels" else None
 
 
-def _counted_as_labels(flow: Flow, score: Score, given: Site | None) -> Prediction | None:
-    """Predictions are hard labels if they also go to a metric that takes nothing else."""
+def _counted_as_labels(flow: Flow, score: Score) -> Prediction | None:
+    """Predictions are hard labels if they also go, unchanged, to a metric that takes nothing else."""
     value = score.call and score.call.arg(1, *metrics.PREDICTION_KEYWORDS)
     prediction = score.predictions[-1]
-    if prediction.output not in ("unknown", "labels") or not given:
-        return None
-    for other in scores_of(flow)[prediction]:
-        same = other.call and other.call.arg(1, "y_pred") is value and other.can_meet(score)
-        # Scores may be cut at a threshold in place, between the two metrics.
-        intact = other.time < score.time or f"{given.text}[" not in given.block.source.code
-        if same and intact and other.metric in metrics.OF_LABELS:
+    for other in scores_of(flow)[prediction] if prediction.output in ("unknown", "labels") else ():
+        same = other.call and other.call.arg(1, "y_pred") is value
+        cut = any(each.owner is value and score.time < each.time < other.time for each in flow.all(Edited))
+        if same and not cut and other.metric in metrics.OF_LABELS and other.can_meet(score):
             return prediction
     return None
 

@@ -8,13 +8,16 @@ from mlmistakes_lint.api import (
     Prediction,
     Problem,
     Rule,
-    Saved,
     Score,
     contents,
+    handed_in,
+    is_handed_back,
+    judged_elsewhere,
     looks_held_out,
     marks_in,
     scores_of,
     seem_apart,
+    showings,
     story,
     triggers,
 )
@@ -58,37 +61,34 @@ class ScoredOnTrain(Rule):
     triggers = triggers.MODELLING
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        if _a_script_saves_a_model(flow):
-            return
-        on_train: dict[Fit, Score] = {}
+        on_train: dict[Fit, list[Score]] = {}
+        maybe_judged = _models_handed_on(flow)
         # Errors that weigh the rows of another fit are no score.
         weights = marks_in(*filter(None, (call.kwargs.get("sample_weight") for call in flow.calls(".fit"))))
-        maybe_judged = _models_handed_on(flow)
         for prediction, scores in scores_of(flow).items():
             fit = prediction.fit
-            if fit is None or not _is_on_training_rows(prediction, fit) or prediction in weights:
+            if fit and _is_on_training_rows(prediction, fit) and prediction not in weights:
+                on_train.setdefault(fit, []).extend(each for each in scores if _is_a_verdict(flow, each, fit))
+            else:
                 maybe_judged.add(prediction.model.name)
-            elif score := next((each for each in scores if _is_a_verdict(each, fit)), None):
-                on_train.setdefault(fit, score)
-        reported = set()
-        for fit, score in on_train.items():
-            model = fit.model
-            if model.name in maybe_judged or model.root in reported:
-                continue
-            if _may_be_scored(flow, fit) or _is_told_apart(fit, score):
-                continue
-            if _is_a_predictor(fit):
-                reported.add(model.root)
+        for fit, scores in on_train.items():
+            model, rows = fit.model, fit.features.rows
+            if (
+                scores
+                and model.name not in maybe_judged
+                and _is_a_predictor(fit)
+                and not _may_be_scored(flow, fit)
+            ):
+                score = scores[0]
+                site = handed_in(score, rows, fit)
                 yield Problem(
-                    score.site,
-                    f"`{score.site.brief}` is the only score of this {model.label}, and it is on the "
-                    "training rows, so it shows memory rather than skill; score held-out rows, or "
-                    "cross-validate",
-                    story(
-                        fit.features.rows,
-                        (fit, "the model is trained here"),
-                        (score, "and scored on the same rows"),
-                    ),
+                    site,
+                    f"`{site.brief}` is the only score of this {model.label}, and it is on the training "
+                    "rows, so it shows memory rather than skill; score held-out rows, or cross-validate",
+                    story(rows, (fit, "the model is trained here"), (score, "and scored on the same rows")),
+                    cause=model.root,
+                    basis=judged_elsewhere(flow, score),
+                    moved_from=score.site,
                 )
 
 
@@ -102,12 +102,12 @@ def _is_on_training_rows(prediction: Prediction, fit: Fit) -> bool:
     return same and "row" not in (trained.grain, predicted.grain)
 
 
-def _is_a_verdict(score: Score, fit: Fit) -> bool:
-    """The code asks for it once for the fit. A score in a loop of its own only shows progress."""
-    if score.by != "code" or score.metric == "unknown":
-        return False
-    loops_allowed = 0 if score.metric == "by hand" else len(fit.at.loops)
-    return len(score.at.loops) <= loops_allowed
+def _is_a_verdict(flow: Flow, score: Score, fit: Fit) -> bool:
+    """The code asks for it and shows it, and it is not the progress of a training that goes on."""
+    epochs = [loop for loop in fit.at.loops if fit.is_step and loop.born > fit.model.born]
+    asked = score.by == "code" and score.metric != "unknown"
+    shown = score in showings(flow) or is_handed_back(flow, score)
+    return asked and shown and not any(loop in score.at.loops for loop in epochs)
 
 
 def _models_handed_on(flow: Flow) -> set[str]:
@@ -120,14 +120,6 @@ def _models_handed_on(flow: Flow) -> set[str]:
         for value in contents(part)
         if isinstance(value, Estimator)
     }
-
-
-def _a_script_saves_a_model(flow: Flow) -> bool:
-    """Another program may then judge it."""
-    return any(
-        isinstance(saved.value, Estimator) and not saved.site.block.source.is_notebook
-        for saved in flow.all(Saved)
-    )
 
 
 def _is_a_predictor(fit: Fit) -> bool:
@@ -145,12 +137,3 @@ def _may_be_scored(flow: Flow, fit: Fit) -> bool:
     rows = fit.features.rows
     untraced = (each.truth for each in flow.all(Score) if not each.predictions and each.time > fit.time)
     return any(truth and truth.rows.related(rows) and seem_apart(truth.rows, rows) for truth in untraced)
-
-
-def _is_told_apart(fit: Fit, score: Score) -> bool:
-    """The fit was given these rows to validate on, so the code parts them in a way that the walk missed."""
-    if not (fit.call and (validation := fit.call.kwargs.get("validation_data"))):
-        return False
-    given = [each.call.arg(0) for each in score.predictions if each.call]
-    trained = fit.call.arg(0)
-    return any(part is each and part is not trained for part in contents(validation) for each in given)

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
+    Basis,
     Call,
-    Const,
     Fix,
     Flow,
     Prediction,
@@ -13,16 +13,14 @@ from mlmistakes_lint.api import (
     Table,
     called_from,
     contents,
+    effects,
     marks_in,
-    naming,
+    purposes,
     story,
+    text_of,
+    uses,
 )
 
-from .._repairs.syntax import attribute_of, name_of, root_of
-from .._shared.placement import is_a_trial
-
-_PREDICTED = frozenset("pred preds predict predicted prediction predictions ypred yhat hat".split())
-_TRUE = frozenset("true truth ytrue ytest actual actuals test label labels target targets y gt".split())
 _EFFECTS = {
     "confusion_matrix": "the matrix is transposed",
     "classification_report": "precision and recall trade places",
@@ -70,12 +68,11 @@ class SwappedMetricArguments(Rule):
             first, second = (call.arg_site(at.position, *at.keywords) for at in (spec.truth, spec.prediction))
             if predicted.marks(Prediction) or not (first and second):
                 continue
-            if not _are_swapped(truth, predicted, first, second) or _is_transposed(call) or is_a_trial(call):
-                continue
-            if score.metric == "confusion_matrix" and _rows_are_labelled_predicted(flow, score):
+            basis = _why_swapped(score, truth, predicted, first, second)
+            if basis is None or (score.metric == "confusion_matrix" and _is_read_that_way(flow, score)):
                 continue
             # A helper whose own names are in order was given its arguments the wrong way round.
-            misled = call.at.callers and _says(second) == "predicted"
+            misled = call.at.callers and purposes.called_predictions(second)
             swap = Fix("Swap the arguments", (first.replace(second.text), second.replace(first.text)))
             yield Problem(
                 score.site,
@@ -88,6 +85,7 @@ class SwappedMetricArguments(Rule):
                     (score, "they are passed as the truth"),
                 ),
                 fix=None if misled else swap,
+                basis=basis,
             )
 
 
@@ -100,35 +98,30 @@ def _is_asymmetric(score: Score, call: Call) -> bool:
     return bool(score.spec and not score.spec.symmetric)
 
 
-def _says(site: Site) -> str | None:
-    """What the name that an argument starts with calls it."""
-    found = set(naming.words(name_of(root_of(site))))
-    return "predicted" if found & _PREDICTED else "true" if found & _TRUE else None
+def _why_swapped(score: Score, truth: Table, predicted: Table, first: Site, second: Site) -> Basis | None:
+    """What it rests on that predictions come first and labels second; None if nothing says so."""
+    named = purposes.called_labels(second)
+    if not truth.marks(Prediction):
+        both = truth.made_of("opaque") and named and purposes.called_predictions(first)
+        return both + named if both else None
+    learned = (each.fit.labels for each in score.predictions if each.fit and each.fit.labels)
+    loaded = predicted.made_of("file", "bundled") and predicted.rows.related(truth.rows)
+    known = (
+        loaded or any(predicted.rows.related(each.rows) for each in learned)
+    ) and not predicted.rows.doubts()
+    if purposes.called_labels(first):
+        return () if known and loaded and predicted.columns.blended().form is not None else None
+    return () if known else named or None
 
 
-def _are_swapped(truth: Table, predicted: Table, first: Site, second: Site) -> bool:
-    """Names count only for what the flow knows nothing about."""
-    if truth.marks(Prediction):
-        if (
-            predicted.made_of("file", "bundled")
-            and not predicted.rows.doubts()
-            and predicted.rows.related(truth.rows)
-        ):
-            return _says(first) != "true" or predicted.columns.blended().form is not None
-        return _says(first) != "true" and _says(second) == "true"
-    return truth.made_of("opaque") and _says(first) == "predicted" and _says(second) == "true"
-
-
-def _is_transposed(call: Call) -> bool:
-    """`confusion_matrix(predicted, y).T` is the right way round."""
-    return attribute_of(call.site.parent) in ("T", "transpose")
-
-
-def _rows_are_labelled_predicted(flow: Flow, score: Score) -> bool:
-    """The next table or plot says that the rows of the matrix are the predictions."""
-    for call in flow.calls("pandas.DataFrame", "matplotlib.ylabel", ".set_ylabel"):
+def _is_read_that_way(flow: Flow, score: Score) -> bool:
+    """The matrix is transposed, or the next table or plot says that its rows are the predictions."""
+    if uses.member_taken(score.site) in ("T", "transpose"):
+        return True
+    for call in flow.calls(*effects.ROW_LABELLING):
         if call.time > score.time and (call.name != "pandas.DataFrame" or score in marks_in(*call.args)):
-            labels = call.arg(1, "index") if call.name == "pandas.DataFrame" else call.arg(0)
-            texts = [part.value for part in contents(labels) if isinstance(part, Const)] if labels else []
-            return any(_PREDICTED.intersection(naming.words(text)) for text in texts)
+            labels = call.arg(*effects.ROW_LABELLING[call.name])
+            return bool(
+                labels and any(purposes.speaks_of_predictions(text_of(part)) for part in contents(labels))
+            )
     return False

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
@@ -16,23 +15,18 @@ from mlmistakes_lint.api import (
     Problem,
     Rule,
     Site,
-    operations,
+    effects,
     story,
     triggers,
+    uses,
 )
 
 from .._repairs.syntax import attribute_of, child, inwards, kind, method_of, receiver_of
-from .._shared.copies import VALUE_BY_VALUE, WITH_INPLACE, is_unused_copy, keeping, subject_of
-from .._shared.placement import enclosing, ends_its_cell, is_a_trial, is_previewed
+from .._shared.copies import is_unused_copy, keeping, subject_of
 
-_METHODS = operations.COPYING - {"drop"} | {"map", "apply", "append", "sample"}
-_ON_TEXT = (".lower", ".upper", ".strip", ".replace")
-_CLEANING = (WITH_INPLACE | VALUE_BY_VALUE | {"apply"}) - {"sort_values", "sort_index", "round"}
-"""The other methods are as often called to look at a table as to change it."""
-_FUNCTIONS = """
-    pandas.get_dummies pandas.concat pandas.merge pandas.to_datetime pandas.to_numeric numpy.append
-    numpy.delete numpy.reshape numpy.log1p numpy.log sklearn.shuffle sklearn.scale sklearn.normalize
-""".split()
+_METHODS = [f".{name}" for name in effects.COPYING_METHODS]
+_ON_TEXT = [f".{name}" for name in effects.COPYING_TEXT_METHODS]
+_ON_AN_ARGUMENT = [*effects.COPYING_FUNCTIONS, ".transform", ".fit_transform"]
 
 
 class DiscardedResult(Rule):
@@ -65,27 +59,27 @@ class DiscardedResult(Rule):
         df.to_csv("features.csv")
     """
     local = (
-        triggers.thrown_away([*_METHODS - {"append"}, *_ON_TEXT, *_FUNCTIONS, "transform", "fit_transform"]),
+        triggers.thrown_away([*effects.COPYING_METHODS - {"append"}, *_ON_TEXT, *_ON_AN_ARGUMENT]),
         r"^(?:np|numpy)\.append\(|\.append\(.*ignore_index",
         r"^([\w.]+) = .*(?:DataFrame|read_)(?s:.*)^\1\.append\(",
     )
     triggers = (*triggers.FRAMES, ".astype(", ".reshape(", "sklearn", "np.append(", "np.delete(")
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        for call in flow.calls(*[f".{name}" for name in _METHODS]):
+        for call in flow.calls(*_METHODS):
             if is_unused_copy(call) and _copies(call):
                 subject = subject_of(call)
-                looks = call.last_name not in _CLEANING
+                looks = call.last_name not in effects.CHANGING
                 if subject and not (looks and _is_a_look(call, subject)) and _is_lost(flow, call):
                     yield _problem(call, subject, fixable=not _redone(flow, call))
         for call in flow.calls(*_ON_TEXT):
             accessor = receiver_of(call.site) if call.use != "kept" and method_of(call.site) else None
             if accessor and attribute_of(accessor) == "str" and _is_lost(flow, call):
                 yield _problem(call, child(accessor, "value"), fixable=False)
-        for call in flow.calls(*_FUNCTIONS, ".transform", ".fit_transform"):
+        for call in flow.calls(*_ON_AN_ARGUMENT):
             if call.use != "kept" and _copies_its_argument(flow, call) and _is_lost(flow, call):
                 subject = call.arg_site(0, "X", "data")
-                if subject and not (call.receiver is None and ends_its_cell(call.site)):
+                if subject and not (call.receiver is None and uses.ends_its_cell(call)):
                     yield _problem(call, subject, fixable=False)
 
 
@@ -96,6 +90,7 @@ def _problem(call: Call, subject: Site, *, fixable: bool) -> Problem:
         f"`{call.site.brief}` returns a changed copy that is thrown away, so `{subject.brief}` stays as it "
         "was; assign the result",
         story(table.rows, (call, "the result is thrown away")) if table else (),
+        witnesses=[call],
         fix=keeping(call, subject) if fixable else None,
     )
 
@@ -129,13 +124,11 @@ def _copies_its_argument(flow: Flow, call: Call) -> bool:
     data = call.arg(0, "X")
     if not (method_of(call.site) and isinstance(data, Data)):
         return False
-    return call.last_name == "transform" or not _serves_as_a_fit(flow, call, data)
+    return call.last_name == "transform" or not _serves_as_a_fit(flow, call, step, data)
 
 
-def _serves_as_a_fit(flow: Flow, call: Call, data: Data) -> bool:
+def _serves_as_a_fit(flow: Flow, call: Call, step: Estimator, data: Data) -> bool:
     """What `fit_transform` learned is used, and no model is left with the rows as they were."""
-    step = receiver_of(call.site)
-    uses = re.findall(rf"(?<![\w.]){re.escape(step.text)}\b(?! *=|\.fit|\.transform)", step.block.source.code)
     marks = {each.mark for each in flow.all(Applied) if each.site == call.site}
     later = [each for each in flow.all(Applied) if each.mark in marks and each.site != call.site]
     starved = any(
@@ -145,25 +138,22 @@ def _serves_as_a_fit(flow: Flow, call: Call, data: Data) -> bool:
         for fit in flow.all(Fit)
     )
     redone = any(each.table.rows == data.table.rows for each in later) or any(
-        each.use == "kept"
-        and each.time > call.time
-        and each.receiver is call.receiver
-        and each.arg(0) is data
+        each.use == "kept" and each.time > call.time and each.receiver is step and each.arg(0) is data
         for each in flow.calls(call.name)
     )
-    return bool(uses) or redone or (bool(later) and not starved)
+    return redone or (bool(later) and not starved) or uses.is_consulted(flow, step)
 
 
 def _is_a_look(call: Call, subject: Site) -> bool:
     selection = kind(subject) == "Subscript" and call.last_name != "round"
-    return selection or ends_its_cell(call.site)
+    return selection or uses.ends_its_cell(call)
 
 
 def _is_lost(flow: Flow, call: Call) -> bool:
-    if is_previewed(call) and not _new_name_is_read(flow, call):
+    if uses.is_previewed(call) and not _new_name_is_read(flow, call):
         return False
-    tried = call.last_name not in WITH_INPLACE and enclosing(call.site, "Try")  # To learn whether it raises.
-    return not tried and not is_a_trial(call)
+    tried = call.last_name not in effects.WITH_INPLACE and uses.is_tried(call)
+    return not tried and not uses.is_timed(flow, call)
 
 
 def _new_name_is_read(flow: Flow, call: Call) -> bool:

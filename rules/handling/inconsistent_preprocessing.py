@@ -5,9 +5,8 @@ from mlmistakes_lint.api import (
     Applied,
     Column,
     Const,
-    Data,
     Dataset,
-    Escaped,
+    Doubted,
     Event,
     Fit,
     Flow,
@@ -55,7 +54,6 @@ class InconsistentPreprocessing(Rule):
     triggers = triggers.MODELLING
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        reported = set()
         for prediction in flow.all(Prediction):
             fit, given = prediction.fit, prediction.features
             if not fit or prediction.trains or not _comparable(fit, prediction):
@@ -64,9 +62,8 @@ class InconsistentPreprocessing(Rule):
             # Where a branch chooses between scaled and raw rows, it may choose to suit the model.
             chosen = all(column.form is None for column in given.columns.each())
             step = skipped or (None if chosen else _missing(flow, given, fit.features))
-            if step is None or (step.site, given.rows) in reported or _was_discarded(flow, step):
+            if step is None or _was_discarded(flow, step):
                 continue
-            reported.add((step.site, given.rows))
             what = f"`{step.site.brief}`"
             fault = (
                 f"skipped what {what} did to the training features"
@@ -83,6 +80,7 @@ class InconsistentPreprocessing(Rule):
                     (fit, "the model is trained here"),
                     (prediction, "and predicts here"),
                 ),
+                cause=(step.site, given.rows),
             )
 
 
@@ -90,7 +88,7 @@ def _comparable(fit: Fit, prediction: Prediction) -> bool:
     """The whole history of both tables is known."""
     tables = (fit.features, prediction.features)
     related = fit.features.rows.related(prediction.features.rows)
-    return fit.can_meet(prediction) and all(
+    return all(
         (related or table.made_of("file", "bundled") or (table is tables[1] and _is_typed_raw(prediction)))
         and not _has_borrowed_rows(table)
         and not any(mark.rows.doubts() != table.rows.doubts() for mark in fit.features.marks(Learned))
@@ -117,10 +115,10 @@ def _is_typed_raw(prediction: Prediction) -> bool:
 def _missing(flow: Flow, prepared: Table, other: Table) -> Event | None:
     """A step that shaped `prepared`, and that nothing done to `other` can stand for."""
     theirs = other.marks(Learned)
-    if any(mark.family in ("unknown", "declared") for mark in theirs):
+    handed_out = set(other.marks(Doubted)) - set(prepared.marks(Doubted))
+    if handed_out or any(mark.family in ("unknown", "declared") for mark in theirs):
         return None
-    step = _missing_fit(flow, prepared, other) or _missing_form(prepared, other)
-    return None if step is None or _escaped(flow, other) else step
+    return _missing_fit(flow, prepared, other) or _missing_form(prepared, other)
 
 
 def _missing_fit(flow: Flow, prepared: Table, other: Table) -> Event | None:
@@ -162,16 +160,6 @@ def _missing_form(prepared: Table, other: Table) -> Event | None:
             if rest == steps and (extra.name.startswith(("log", "pixels")) or again):
                 return extra.by
     return None
-
-
-def _escaped(flow: Flow, table: Table) -> bool:
-    """Code that was not followed got these very columns, and may have changed them in place."""
-    return any(
-        isinstance(value, Data) and value.table.columns is table.columns and value.kind == "frame"
-        for event in flow.all(Escaped)
-        if not event.name.startswith((".", "sklearn", "pandas", "numpy", "scipy", "statsmodels"))
-        for value in event.values
-    )
 
 
 def _was_discarded(flow: Flow, step: Event) -> bool:

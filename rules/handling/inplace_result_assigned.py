@@ -1,17 +1,26 @@
 import re
 from collections.abc import Iterator
 
-from mlmistakes_lint.api import Call, Data, Fix, Flow, Names, Problem, Rule, Seq, triggers
+from mlmistakes_lint.api import (
+    Call,
+    Data,
+    Fix,
+    Flow,
+    Names,
+    Problem,
+    Rule,
+    Seq,
+    effects,
+    load_of,
+    triggers,
+    uses,
+)
 
-from .._repairs.syntax import child, kind, method_of, receiver_of, target_of
-from .._shared.copies import WITH_INPLACE, is_on_a_table
-from .._shared.placement import is_a_trial
+from .._repairs.syntax import kind, method_of, receiver_of, target_of
+from .._shared.copies import is_on_a_table
 
-_ON_REQUEST = [f".{name}" for name in (*WITH_INPLACE, "query", "where", "mask", "rename_axis")]
-_SHUFFLES = ("numpy.shuffle", "random.shuffle")
-_OF_LISTS = (".remove", ".sort", ".append", ".extend", ".reverse")
+_METHODS = effects.NONE_ON_REQUEST | effects.NONE_ON_LISTS | effects.NONE_ON_FRAMES
 _FLAG = re.compile(r",\s*inplace *= *True\b|(?<=\()inplace *= *True\b,? *")
-_OF_FRAMES = (".insert", ".update")
 
 
 class InplaceResultAssigned(Rule):
@@ -52,10 +61,8 @@ class InplaceResultAssigned(Rule):
     )
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        for call in flow.calls(*_ON_REQUEST, *_SHUFFLES, *_OF_LISTS, *_OF_FRAMES):
-            if call.use != "kept" or not _returns_none(call):
-                continue
-            if (effect := _effect(call)) and not is_a_trial(call):
+        for call in flow.calls(*[f".{name}" for name in _METHODS], *effects.SHUFFLES):
+            if call.use == "kept" and _returns_none(call) and (effect := _effect(call)):
                 repair = (
                     "remove `inplace=True`" if "inplace" in call.kwargs else "call it on a line of its own"
                 )
@@ -63,37 +70,35 @@ class InplaceResultAssigned(Rule):
                     call.site,
                     f"`{call.site.brief}` works in place and returns None, {effect}; {repair}",
                     fix=_fix(call),
+                    witnesses=[call],
                 )
 
 
 def _returns_none(call: Call) -> bool:
-    data = call.receiver
-    if call.name == ".rename" and isinstance(call.constant(0), str):
+    data, name = call.receiver, call.last_name
+    if name == "rename" and isinstance(call.constant(0), str):
         return False  # A series that is given a name returns itself.
-    if call.name in _ON_REQUEST:
-        certain = call.last_name in WITH_INPLACE - {"clip", "rename", "interpolate"}
-        return call.constant(None, "inplace") is True and (certain or is_on_a_table(call))
-    if call.name in _OF_LISTS:
-        listed = isinstance(data, Names) and call.last_name != "append"  # An `Index` appends to a copy.
+    if name in effects.NONE_ON_REQUEST:
+        asked = call.constant(None, "inplace") is True
+        return asked and (name in effects.NONE_IN_ANY_LIBRARY or is_on_a_table(call))
+    if name in effects.NONE_ON_LISTS:
+        listed = isinstance(data, Names) and name != "append"  # An `Index` appends to a copy.
         return listed or (isinstance(data, Seq) and data.kind == "list")
-    if call.name in _OF_FRAMES:
-        loaded = call.table is not None and call.table.made_of("file")
-        is_frame = isinstance(data, Data) and data.kind == "frame"
-        return is_frame and loaded and "polars" not in call.site.block.source.code
+    if name in effects.NONE_ON_FRAMES:
+        loads = [load_of(dataset) for dataset in call.table.rows.datasets] if call.table else []
+        of_pandas = bool(loads) and all(load and load.name.startswith("pandas.") for load in loads)
+        return isinstance(data, Data) and data.kind == "frame" and of_pandas
     return len(call.args) == 1
 
 
 def _effect(call: Call) -> str | None:
     """What becomes of the None, unless it is plainly ignored."""
-    site = call.site
-    if kind(site.parent) == "Return":
-        if not call.at.callers or kind(call.at.callers[-1]) == "FunctionDef":  # Nothing calls it.
-            return "so the function returns None" if "inplace" in call.kwargs else None
-        site = call.at.callers[-1]
-    parent = site.parent
-    if target := child(parent, "target") if parent and kind(parent) == "AnnAssign" else target_of(site):
-        return None if target.text == "_" else f"so `{target.brief}` becomes None"
-    return "so what follows it raises" if kind(parent) in ("Attribute", "Subscript") else None
+    site = uses.received_at(call)
+    if site is None:
+        return "so the function returns None" if "inplace" in call.kwargs else None
+    if target := uses.assigned_to(site):
+        return f"so `{target.brief}` becomes None"
+    return "so what follows it raises" if uses.member_taken(site) else None
 
 
 def _fix(call: Call) -> Fix | None:

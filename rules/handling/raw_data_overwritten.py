@@ -1,10 +1,15 @@
 from collections.abc import Iterator
+from itertools import product
 
 from mlmistakes_lint.api import (
+    Adjusted,
+    Basis,
     Call,
     Const,
     Data,
     Flow,
+    Guess,
+    Learned,
     Loaded,
     Prediction,
     Problem,
@@ -13,15 +18,12 @@ from mlmistakes_lint.api import (
     Score,
     Table,
     Value,
+    effects,
     story,
+    text_of,
 )
 
 from .._repairs.record import call_behind
-from .._repairs.syntax import children
-from .._shared.placement import enclosing, is_a_trial
-
-_READERS = ("pandas.", "polars.", "numpy.")
-_EXISTENCE = ("os.exists", "os.isfile", ".exists", ".is_file")
 
 
 class RawDataOverwritten(Rule):
@@ -57,67 +59,64 @@ class RawDataOverwritten(Rule):
     )
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        for saved in flow.all(Saved):
-            write = call_behind(flow, saved)
-            if (
-                not (write and isinstance(saved.value, Data))
-                or write.constant(None, "mode", default="w") != "w"
-            ):
+        for saved, loaded in product(flow.all(Saved), flow.all(Loaded)):
+            write, read = call_behind(flow, saved), call_behind(flow, loaded)
+            if not (write and read and isinstance(saved.value, Data) and isinstance(loaded.value, Data)):
                 continue
-            for loaded in flow.all(Loaded):
-                read = call_behind(flow, loaded)
-                if not (
-                    read
-                    and read.name.startswith(_READERS)
-                    and loaded.time < saved.time
-                    and _replaces(saved.value.table, loaded)
-                ):
-                    continue
-                same = saved.path == loaded.path if saved.path else _file(read) is _file(write) is not None
-                if not same or _is_unchanged(flow, loaded, read, write):
-                    continue
-                if saved.can_meet(loaded) and not _is_optional(flow, read) and not is_a_trial(write):
-                    yield Problem(
-                        saved.site,
-                        f"`{saved.site.brief}` writes over the file that these rows were loaded from, so the "
-                        "original is lost and a second run starts from other data; write to another path",
-                        story(saved.value.table.rows, (saved, "and that file is overwritten here")),
-                    )
+            new, old = saved.value.table, loaded.value.table
+            same = saved.path == loaded.path if saved.path else _file(read) is _file(write) is not None
+            if not (same and read.time < write.time and write.constant(None, "mode", default="w") == "w"):
+                continue
+            between = [call for call in flow.all(Call) if read.time < call.time < write.time]
+            edited = any("inplace" in call.kwargs for call in between) or new.columns != old.columns
+            changed = edited or new.rows != old.rows or write.receiver is not read.result
+            if changed and _is_raw(flow, loaded, read) and _replaces(flow, saved, old):
+                yield Problem(
+                    saved.site,
+                    f"`{saved.site.brief}` writes over the file that these rows were loaded from, so the "
+                    "original is lost and a second run starts from other data; write to another path",
+                    story(new.rows, (saved, "and that file is overwritten here")),
+                    witnesses=[loaded],
+                    basis=() if _is_cleaned(old, new, between) else _not_a_register(saved),
+                )
 
 
 def _file(call: Call) -> Value | None:
     return call.arg(0, "filepath_or_buffer", "path_or_buf", "path")
 
 
-def _replaces(table: Table, loaded: Loaded) -> bool:
-    """A file that this project wrote, that gains rows, or that receives results is not raw data."""
-    original = loaded.value
-    results = any(isinstance(mark, Prediction | Score) for mark in table.columns.marks)
-    if loaded.saved or results or not isinstance(original, Data):
-        return False
-    return table.rows.datasets == original.table.rows.datasets
-
-
-def _is_optional(flow: Flow, read: Call) -> bool:
-    """The code can do without the file, so it is a cache or a log."""
+def _is_raw(flow: Flow, loaded: Loaded, read: Call) -> bool:
+    """A file that the project writes, or whose existence it checks, is a cache or a log."""
     file = _file(read)
-    for check in flow.calls(*_EXISTENCE):
+    for check in flow.calls(*effects.EXISTENCE_CHECKS):
         asked = check.receiver or check.arg(0)
-        equal = isinstance(asked, Const) and isinstance(file, Const) and str(asked.value) == str(file.value)
-        if asked is file or equal:
-            return True
-    attempt = enclosing(read.site, "Try")
-    return attempt is not None and "DataFrame(" in "".join(
-        each.text for each in children(attempt, "handlers")
+        if asked is file or (isinstance(asked, Const) and text_of(asked) == text_of(file)):
+            return False
+    return not loaded.saved and read.name.startswith(effects.TABLE_READERS)
+
+
+def _replaces(flow: Flow, saved: Saved, old: Table) -> bool:
+    """On no path does the file gain rows or results."""
+    written = (each.value for each in flow.all(Saved) if each.site == saved.site and each.path == saved.path)
+    return all(
+        isinstance(value, Data)
+        and value.table.rows.datasets == old.rows.datasets
+        and not any(isinstance(mark, Prediction | Score) for mark in value.table.columns.marks)
+        for value in written
     )
 
 
-def _is_unchanged(flow: Flow, loaded: Loaded, read: Call, write: Call) -> bool:
-    """The very frame that was read is written back, and nothing has had the chance to change it."""
-    frame, original = write.receiver, loaded.value
-    if frame is not read.result or not isinstance(original, Data) or write.table != original.table:
-        return False
-    between = (call for call in flow.all(Call) if read.time < call.time < write.time)
-    return not any(
-        call.receiver is frame or "inplace" in call.kwargs or frame in call.args for call in between
+def _is_cleaned(old: Table, new: Table, between: list[Call]) -> bool:
+    """All rows went through a step that loses something, as opposed to an edit of single records."""
+    cleaned = (call.table for call in between if call.last_name in effects.CLEANING)
+    return (
+        any(table and table.rows.related(old.rows) for table in cleaned)
+        or new.columns.dropped != old.columns.dropped
+        or bool(new.marks(Learned) or new.marks(Adjusted))
     )
+
+
+def _not_a_register(saved: Saved) -> Basis:
+    """A function that edits a file is mostly there to keep it up to date."""
+    what = "the file is raw data, and not a register that this code keeps"
+    return (Guess(saved.site, what, "low" if saved.at.callers else "medium"),)

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
@@ -18,8 +17,6 @@ from mlmistakes_lint.api import (
     story,
     triggers,
 )
-
-from .._repairs.syntax import kind
 
 _UNDOING = {log: f"`{inverse}`" for inverse, log in operations.INVERSES.items()} | {"log10": "`10 ** x`"}
 _SCALES = frozenset([*_UNDOING, *operations.INVERSES, "scaled"])
@@ -60,24 +57,22 @@ class TargetTransformNotInverted(Rule):
         for call in flow.calls(*[f"numpy.{name}" for name in operations.INVERSES], ".inverse_transform"):
             if problem := _wrong_inverse(flow, call):
                 yield problem
-        reported = set()
         for score in flow.all(Score):
             fit = score.predictions[0].fit if len(score.predictions) == 1 else None
             if fit and (found := _mismatch(score, fit)):
                 step, fault = found
-                if step.by.site not in reported:
-                    reported.add(step.by.site)
-                    yield Problem(
-                        score.site,
-                        f"`{score.site.brief}` compares {fault}, so the score means nothing; bring both to "
-                        "one scale first",
-                        story(
-                            fit.features.rows,
-                            (step.by, "only one side gets this transform"),
-                            (fit, "the model is trained here"),
-                            (score, "the two scales meet here"),
-                        ),
-                    )
+                yield Problem(
+                    score.site,
+                    f"`{score.site.brief}` compares {fault}, so the score means nothing; bring both to one "
+                    "scale first",
+                    story(
+                        fit.features.rows,
+                        (step.by, "only one side gets this transform"),
+                        (fit, "the model is trained here"),
+                        (score, "the two scales meet here"),
+                    ),
+                    cause=step.by.site,
+                )
 
 
 def _form(table: Table) -> tuple[Transform, ...] | None:
@@ -127,7 +122,7 @@ def _wrong_inverse(flow: Flow, call: Call) -> Problem | None:
         return None
     if inverse.name == "unscaled" and applied.name == "scaled" and _is_of_the_features(call, fit, fit.labels):
         right = "the target's own scaler"
-    elif inverse.name != "unscaled" and applied.name in _UNDOING and not _is_corrected(call):
+    elif inverse.name != "unscaled" and applied.name in _UNDOING:
         right = _UNDOING[applied.name]
         if {applied.name, operations.INVERSES[inverse.name]} == {"log", "log1p"} and not _skews(
             flow, inverse
@@ -160,11 +155,3 @@ def _skews(flow: Flow, inverse: Transform) -> bool:
     return any(
         ours and theirs and inverse in (_form(ours) or ()) and _form(theirs) == () for ours, theirs in sides
     )
-
-
-def _is_corrected(call: Call) -> bool:
-    """`exp(x) - 1` is `expm1(x)`, in one statement or in two."""
-    if kind(call.site.parent) == "BinaryOperation":
-        return True
-    name = re.match(r"(\w+) *=", call.site.statement.text)
-    return bool(name and re.search(rf"\b{name[1]} *[-+]=? *1\b", call.site.block.source.code))

@@ -17,10 +17,10 @@ from mlmistakes_lint.api import (
     story,
     targets,
     triggers,
+    uses,
 )
 
 from .._shared.copies import is_unused_copy, keeping, subject_of
-from .._shared.placement import is_a_trial, is_previewed
 
 
 class UnassignedDrop(Rule):
@@ -64,7 +64,7 @@ class UnassignedDrop(Rule):
             names = _names(call)
             proof, reason = _meant_to_go(flow, call, call.table, names)
             subject = subject_of(call)
-            if not subject or (is_previewed(call) and not proof) or is_a_trial(call):
+            if not subject or (uses.is_previewed(call) and not proof) or uses.is_timed(flow, call):
                 continue
             kept = f"`{names[0]}`" if len(names) == 1 else "what it was to lose"
             yield Problem(

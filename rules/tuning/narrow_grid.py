@@ -52,8 +52,6 @@ class NarrowGrid(Rule):
     options = {"factor": 3}  # noqa: RUF012
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        if flow.source.path.match("test_*.py"):
-            return  # A unit test keeps its grids tiny on purpose.
         for search in searches(flow):
             for grid in search.grids:
                 for axis in filter(_is_scale, grid):
@@ -61,7 +59,6 @@ class NarrowGrid(Rule):
                         self._is_narrow(axis, search, grid)
                         and not self._refines(flow, axis, search)
                         and not _is_an_exponent(axis)
-                        and not _may_be_a_quantile(flow, axis)
                     ):
                         yield _problem(axis, search)
 
@@ -161,9 +158,3 @@ def _problem(axis: Axis, search: Search) -> Problem:
         else (),
         fix=Fix(f"Search {grid}", (written.replace(grid),)) if written and in_place else None,
     )
-
-
-def _may_be_a_quantile(flow: Flow, axis: Axis) -> bool:
-    """A booster's `alpha` may be reached through an ensemble."""
-    upper = axis.parameter == "alpha" and all(0.5 <= end < 1 for end in axis.bounds or [0])
-    return upper and bool(flow.calls("sklearn.GradientBoostingRegressor"))

@@ -1,9 +1,18 @@
 """The rule API: all that a rule, built in or third party, imports. See docs/writing-rules.md."""
 
+from mlmistakes_lint.analyses import uses
+from mlmistakes_lint.analyses.choices import (
+    Selection,
+    is_called_test,
+    other_rows_are_scored,
+    report_of,
+    selections,
+)
 from mlmistakes_lint.analyses.dependence import Sign, parts_whole_series, signs_of_groups, signs_of_time
 from mlmistakes_lint.analyses.holdouts import Holdout, holdouts, scores_of, trained_models, was_saved
 from mlmistakes_lint.analyses.leaks import Exposure, exposures, step_of
 from mlmistakes_lint.analyses.reported import SUSPICIOUS_SCORE, reported
+from mlmistakes_lint.analyses.reports import is_handed_back, judged_elsewhere, showings
 from mlmistakes_lint.analyses.searches import searches
 from mlmistakes_lint.analyses.separation import (
     is_test_side,
@@ -23,15 +32,16 @@ from mlmistakes_lint.datafiles.questions import (
     repeated_entity_in_data,
     time_order_in_data,
 )
-from mlmistakes_lint.events.calls import Call, Escaped, load_of
+from mlmistakes_lint.events.calls import Call, Edited, Escaped, load_of
 from mlmistakes_lint.events.data import Applied, Loaded, Mention, Named, Saved, Split, split_of
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Choice, Estimator, Fit, Learned, Prediction, Score, Thing
 from mlmistakes_lint.events.networks import Backward, Forward, LossInput
 from mlmistakes_lint.events.search_spaces import Axis, Search
 from mlmistakes_lint.findings import Edit, Fix
-from mlmistakes_lint.heuristics import naming
+from mlmistakes_lint.heuristics import naming, purposes
 from mlmistakes_lint.libraries.tables import (
+    effects,
     hyperparameters,
     metrics,
     networks,
@@ -49,7 +59,7 @@ from mlmistakes_lint.sources.positions.surroundings import (
 )
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Origin, Transform
-from mlmistakes_lint.values.confidence import Guess
+from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.kinds import (
     Bundle,
     Const,
@@ -65,12 +75,14 @@ from mlmistakes_lint.values.kinds import (
 from mlmistakes_lint.values.marks import (
     Adjusted,
     Assigned,
+    Doubted,
     Folded,
     Gathered,
     Ordered,
     Reordered,
     Resampled,
     Statistic,
+    Supposed,
     Thinned,
     Windowed,
 )
@@ -86,6 +98,7 @@ __all__ = [
     "Assigned",
     "Axis",
     "Backward",
+    "Basis",
     "Bundle",
     "Call",
     "Choice",
@@ -95,7 +108,9 @@ __all__ = [
     "Cut",
     "Data",
     "Dataset",
+    "Doubted",
     "Edit",
+    "Edited",
     "Escaped",
     "Estimator",
     "Event",
@@ -130,11 +145,13 @@ __all__ = [
     "Saved",
     "Score",
     "Search",
+    "Selection",
     "Seq",
     "Sign",
     "Site",
     "Split",
     "Statistic",
+    "Supposed",
     "Table",
     "Test",
     "Thing",
@@ -146,6 +163,7 @@ __all__ = [
     "called_from",
     "contents",
     "crossed_splits",
+    "effects",
     "evidence",
     "exposures",
     "handed_in",
@@ -154,7 +172,10 @@ __all__ = [
     "hyperparameters",
     "identifiers_in_data",
     "is_by_target",
+    "is_called_test",
+    "is_handed_back",
     "is_test_side",
+    "judged_elsewhere",
     "largest_class_in_data",
     "lines_after",
     "load_of",
@@ -166,15 +187,20 @@ __all__ = [
     "networks",
     "of_type",
     "operations",
+    "other_rows_are_scored",
     "packages",
     "parts_whole_series",
+    "purposes",
     "query",
     "repeated_entity_in_data",
+    "report_of",
     "reported",
     "scores_of",
     "searches",
     "seem_apart",
+    "selections",
     "separation",
+    "showings",
     "signs_of_groups",
     "signs_of_time",
     "split_of",
@@ -187,6 +213,7 @@ __all__ = [
     "trained_models",
     "triggers",
     "untouched_rows_exist",
+    "uses",
     "was_saved",
     "why_held_out",
     "without_item",

@@ -26,6 +26,7 @@ def trace(
     flow = Flow(source)
     body = (parsed or parse(source)).blocks
     flow.answers[Calls] = walk_program(Walker(flow, project, Libraries()), body, entries or Entries())
+    flow.answers[Project] = project
     if read_data:
         flow.answers[DataFiles] = DataFiles(flow, project)
     return flow

@@ -35,7 +35,9 @@ class Call(Event):
     """The receiver's data before the call."""
     result: Value | None = None
     use: Use = "kept"
-    """`displayed`: the call is the last expression of a notebook cell."""
+    """`displayed`: the call is the last expression of a notebook cell, and no `;` hides it."""
+    draws: bool = False
+    """It is a call of a plotting library."""
 
     @property
     def last_name(self) -> str:
@@ -78,6 +80,28 @@ class Escaped(Event):
 
     name: str
     values: Sequence[Value]
+
+
+@dataclass(eq=False, slots=True)
+class Displayed(Event):
+    """An expression stands as a statement outside any function, as it does to be shown by a notebook."""
+
+    value: Value
+
+
+@dataclass(eq=False, slots=True)
+class Inspected(Event):
+    """The code read an attribute of a model or a step."""
+
+    owner: Value
+    name: str
+
+
+@dataclass(eq=False, slots=True)
+class Edited(Event):
+    """The code assigned to items of a table or an array."""
+
+    owner: Value
 
 
 def load_of(dataset: Dataset) -> Call | None:

@@ -105,6 +105,11 @@ class Fit(Event):
     watched: list[Prediction] = field(default_factory=list)
     """The validation sets that it was given."""
 
+    @property
+    def is_step(self) -> bool:
+        """It goes on from what the model has learned, where other fits start afresh."""
+        return "network" in self.model.traits or (self.call is not None and self.call.name == ".partial_fit")
+
 
 @dataclass(eq=False, slots=True)
 class Prediction(Event):
@@ -135,11 +140,18 @@ class Score(Event):
     call: Call | None = None
     spec: Metric | None = None
     """The entry that describes the metric."""
+    summed_up: bool = True
+    """False for errors row by row, which are not in the record until they are summed up."""
+
+    @property
+    def is_curve(self) -> bool:
+        """It holds a value for each threshold."""
+        return self.spec is not None and not self.spec.scalar and self.spec.needs == "scores"
 
 
 @dataclass(eq=False, slots=True)
 class Choice(Event):
-    """Scores decided something."""
+    """Scores were weighed against each other. The greatest or least of them carries this mark."""
 
     how: Literal["comparison", "best", "early stopping", "checkpoint", "search"]
     scores: Sequence[Score]

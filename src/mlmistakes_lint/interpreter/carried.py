@@ -31,6 +31,11 @@ def may_be_stale(walk: Walker, node: cst.BaseExpression, value: Value) -> bool:
     return bool(name) and any(name in _assigned(scope) for scope in scopes)
 
 
+def may_be_renewed(walk: Walker, node: cst.BaseExpression) -> bool:
+    """Whether an expression may give something else on a later pass of an open loop, whatever it gave now."""
+    return not _place(node) or may_be_stale(walk, node, Const(None))
+
+
 def _place(node: cst.BaseExpression) -> str:
     """The variable or attribute that an expression reads, or reads an item of."""
     return _place(node.value) if isinstance(node, cst.Subscript) else dotted_name(node)

@@ -2,6 +2,7 @@
 
 import libcst as cst
 
+from mlmistakes_lint.events.calls import Displayed
 from mlmistakes_lint.interpreter import branches  # noqa: F401  Importing it registers its visitors.
 from mlmistakes_lint.interpreter.containers import delete_item, extend_with
 from mlmistakes_lint.interpreter.expressions import evaluate_call, operate
@@ -12,7 +13,7 @@ from mlmistakes_lint.interpreter.targets import assign, subscript_keys
 from mlmistakes_lint.interpreter.walker import Exit, Walker, visits
 from mlmistakes_lint.sources.parsing.parse import Block
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Data, Number, Seq
+from mlmistakes_lint.values.kinds import NONE, Const, Data, Number, Seq
 
 _EXITS = ("exit", "quit", "sys.exit")
 _JUMPS: dict[type, Exit] = {cst.Raise: "raise", cst.Break: "break", cst.Continue: "continue"}
@@ -25,16 +26,21 @@ def _line(walk: Walker, node: cst.SimpleStatementLine) -> Exit:
 
 @visits(cst.Expr)
 def _expression(walk: Walker, node: cst.Expr) -> Exit:
-    if not isinstance(node.value, cst.Call):
-        walk.evaluate(node.value)
-        return None
-    evaluate_call(walk, node.value, "displayed" if _is_displayed(node, walk.frame.block) else "discarded")
-    return "raise" if dotted_name(node.value.func) in _EXITS else None
+    written = node.value
+    if isinstance(written, cst.Call):
+        value = evaluate_call(
+            walk, written, "displayed" if _is_displayed(node, walk.frame.block) else "discarded"
+        )
+    else:
+        value = walk.evaluate(written)
+    if walk.frame.function is None and not isinstance(value, Const):
+        walk.record(Displayed(walk.at(walk.site(written)), value))
+    return "raise" if isinstance(written, cst.Call) and dotted_name(written.func) in _EXITS else None
 
 
 def _is_displayed(node: cst.Expr, block: Block) -> bool:
     """A notebook shows the value of a cell's last statement."""
-    if not (block.ends_cell and block.cell.displays):
+    if not (block.ends_cell and block.cell.displays) or isinstance(node.semicolon, cst.Semicolon):
         return False
     last = block.body[-1]
     return isinstance(last, cst.SimpleStatementLine) and last.body[-1] is node

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import lru_cache
 
-from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.calls import Call, Edited
 from mlmistakes_lint.events.data import Named
 from mlmistakes_lint.events.models import Estimator, Thing
 from mlmistakes_lint.heuristics.naming import is_frame, role_of, said_by
@@ -260,6 +260,7 @@ class Libraries:
 
     def set_item(self, walk: Walker, owner: Value, keys: Sequence[Value], value: Value, site: Site) -> None:
         if isinstance(owner, Data | Indexer):
+            walk.record(Edited(walk.at(site), owner))
             indexing.write_item(walk, owner, keys, value, site)
 
     def delete_item(self, walk: Walker, owner: Value, key: Value, site: Site) -> None:

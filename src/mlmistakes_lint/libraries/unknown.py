@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from mlmistakes_lint.events.calls import Call, Escaped
-from mlmistakes_lint.events.models import Estimator, Learned, Prediction, Score
+from mlmistakes_lint.events.models import Choice, Estimator, Learned, Prediction, Score
 from mlmistakes_lint.interpreter.containers import loosen
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deriving import column_names, has_rows, only
 from mlmistakes_lint.libraries.estimators.predicting import measured
-from mlmistakes_lint.libraries.tables.packages import DESCRIBED, SHOWING
+from mlmistakes_lint.libraries.tables.packages import AXES_METHODS, DESCRIBED, PLOTTING, SHOWING
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns
 from mlmistakes_lint.values.confidence import Guess
@@ -37,6 +37,7 @@ def _worth_following(value: Value) -> bool:
 
 def unknown_call(walk: Walker, call: Call, name: str) -> Value:
     result = Data.new(call.site)
+    call.draws = call.name.partition(".")[0] in PLOTTING or call.name in AXES_METHODS
     if call.name.partition(".")[0] in SHOWING or call.name in _SHOWING_CALLS:
         result.members[_DISPLAY] = NONE
         return result
@@ -54,7 +55,9 @@ def unknown_call(walk: Walker, call: Call, name: str) -> Value:
         _may_change(walk, call)
     # A score stays a score, and what a selector said of the columns stays its word.
     summaries = [each for each in data if not has_rows(each.table)]
-    result.table = result.table.marked(only(marks_in(*parts), Score) | only(marks_in(*summaries), Learned))
+    result.table = result.table.marked(
+        only(marks_in(*parts), Score, Choice) | only(marks_in(*summaries), Learned)
+    )
     return result
 
 

@@ -26,7 +26,7 @@ Query = tuple[Any, ...]
 class Project:
     """One run's view of one project. Paths are absolute, without `..`; links are not resolved.
 
-    The answers of `source`, `find_module`, `writers_of` and `depend_on` are recorded as dependencies
+    The answers of `source`, `find_module`, `writers_of`, `matching` and `depend_on` are dependencies
     of the file being checked. So ask again for each file, even for a module whose tree you have kept.
     """
 
@@ -123,6 +123,16 @@ class Project:
         self._answers["writers", basename, saving.pattern, saving.flags] = [str(path) for path in writers]
         return writers
 
+    def matching(self, folder: Path, pattern: re.Pattern[str]) -> list[Path]:
+        """The files in or below a folder whose code holds a match."""
+        kind = f"matches {pattern.flags} {pattern.pattern}"
+        near = (path for path in self.files if path.is_relative_to(folder))
+        found = [
+            path for path in near if self.facts.get(kind, path, lambda each: bool(pattern.search(each.code)))
+        ]
+        self._answers["matching", str(folder), pattern.pattern, pattern.flags] = [str(path) for path in found]
+        return found
+
     def depend_on(self, path: Path) -> None:
         """Call this before opening a data file, or finding that it is missing."""
         self._answers.setdefault(("data", str(path)), settled_stamp(path))
@@ -162,6 +172,8 @@ class Project:
                 return found and str(found)
             case ("writers", basename, pattern, flags):
                 return [str(path) for path in self.writers_of(basename, re.compile(pattern, flags))]
+            case ("matching", folder, pattern, flags):
+                return [str(path) for path in self.matching(Path(folder), re.compile(pattern, flags))]
             case _:
                 return settled_stamp(query[1])
 

@@ -7,6 +7,7 @@ from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.events.models import Choice, Prediction, Score
 from mlmistakes_lint.heuristics.naming import is_period
 from mlmistakes_lint.interpreter import folding
+from mlmistakes_lint.interpreter.carried import may_be_renewed
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.column_names import name_operation
 from mlmistakes_lint.libraries.deriving import (
@@ -21,7 +22,19 @@ from mlmistakes_lint.libraries.deriving import (
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Marks, Transform, blend
-from mlmistakes_lint.values.kinds import HOLE, Const, Data, Names, Number, Pick, Seq, Text, key_of, text_of
+from mlmistakes_lint.values.kinds import (
+    HOLE,
+    Const,
+    Data,
+    Names,
+    Number,
+    Pick,
+    Seq,
+    Text,
+    key_of,
+    marks_in,
+    text_of,
+)
 from mlmistakes_lint.values.marks import Windowed
 from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.rows import Rows
@@ -73,7 +86,8 @@ def _binary(walk: Walker, symbol: str, left: Value, right: Value, site: Site) ->
     if symbol == "/" and key_of(right) == BRIGHTEST_PIXEL and first.table.columns.blended().form == ():
         table = with_form(table, (Transform("pixels", Event(walk.at(site))),))
     if symbol in COMPARISONS:
-        _note_comparison(walk, symbol, table, (first, second), site)
+        if symbol not in ("==", "!=") and _are_rivals(walk, (left, right), site):
+            note_choice(walk, "comparison", table, site)
         return _mask(walk, symbol, (left, right), Data(table, kind), site)
     if symbol in ("&", "|") and "mask" in (first.kind, second.kind):
         both = tuple(dict.fromkeys(first.picks + second.picks))
@@ -180,7 +194,7 @@ def _score_by_hand(walk: Walker, symbol: str, left: Table, right: Table, site: S
             score = Score(walk.at(site), "by hand", predictions, truth, predicted)
             if predicted.grain == "row" and (symbol != "-" or walk.repeating):
                 return walk.record(score)
-            walk.memory[score] = "not summed up"
+            score.summed_up = False
             return score
     return None
 
@@ -194,19 +208,32 @@ def _may_be_labels(table: Table, prediction: Prediction) -> bool:
     return not table.marks(Prediction) and not other_column
 
 
-def _note_comparison(walk: Walker, symbol: str, result: Table, operands: Sequence[Data], site: Site) -> None:
-    """A score is compared with a variable, as with the best so far; a fixed goal is no choice."""
+def _are_rivals(walk: Walker, operands: Sequence[Value], site: Site) -> bool:
+    """Each side is a score, or something that a loop renews, as it does the best so far. A goal is fixed."""
     comparisons = getattr(site.node, "comparisons", ())
-    literal = any(type(each.comparator).__name__ in ("Integer", "Float") for each in comparisons)
-    numbers = all(not has_rows(each.table) or each.kind is None for each in operands)
-    if symbol not in ("==", "!=") and not literal and numbers:
-        note_choice(walk, "comparison", result, site)
+    written = [site.node.left, comparisons[0].comparator] if len(comparisons) == 1 else [None, None]  # type: ignore[attr-defined]
+    for value, node in zip(operands, written, strict=True):
+        if isinstance(value, Const) or (isinstance(value, Data) and value.kind and has_rows(value.table)):
+            return False
+        if node and not of_type(marks_in(value), Score) and not may_be_renewed(walk, node):
+            return False
+    return True
 
 
-def note_choice(walk: Walker, how: Literal["best", "comparison"], table: Table, site: Site) -> None:
-    """Record a choice by the table's scores. One that is still in the memory has not been summed up."""
-    if scores := [score for score in of_type(table.columns.marks, Score) if score not in walk.memory]:
-        walk.record(Choice(walk.at(site), how, scores))
+def note_choice(walk: Walker, how: Literal["best", "comparison"], table: Table, site: Site) -> Marks:
+    """Record a choice by the table's scores, and give its mark. The cells of one matrix are no rivals."""
+    scores = [
+        score
+        for score in of_type(table.columns.marks, Score)
+        if score.summed_up
+        and not (how == "best" and score.metric.endswith("confusion_matrix") and not _outlives(walk, score))
+    ]
+    return frozenset([walk.record(Choice(walk.at(site), how, scores))] if scores else ())
+
+
+def _outlives(walk: Walker, score: Score) -> bool:
+    """A loop that took the score has ended, so there may be one for each pass."""
+    return any(loop not in walk.loops for loop in score.at.loops)
 
 
 def _mask(walk: Walker, symbol: str, operands: tuple[Value, Value], result: Data, site: Site) -> Data:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.calls import Call, Inspected
 from mlmistakes_lint.events.models import Estimator, Learned, Thing
 from mlmistakes_lint.interpreter.objects import Instance, Method
 from mlmistakes_lint.interpreter.walker import Walker
@@ -67,6 +67,7 @@ def attribute(walk: Walker, owner: Value, name: str, site: Site) -> Value:
     if isinstance(owner, Estimator):
         if name in ("transform", "fit_transform", "predict"):
             return Method(owner, name)
+        walk.record(Inspected(walk.at(site), owner, name))
         return estimator_attribute(walk, owner, name, site) or Data.new(site)
     if isinstance(owner, Thing | Instance):
         return owner.attributes.setdefault(name, Data.new(site))

@@ -31,7 +31,8 @@ _SPREADS = ("std", "quantile", "percentile", "mad", "iqr")
 def _sum_up(walk: Walker, table: Table) -> None:
     """Summing errors up is what makes them a score."""
     for score in of_type(table.columns.marks, Score):
-        if walk.memory.pop(score, None):
+        if not score.summed_up:
+            score.summed_up = True
             walk.record(score)
 
 
@@ -66,7 +67,7 @@ def _statistic(walk: Walker, call: Call, data: Data) -> Value:
     table, name = data.table, call.last_name.removeprefix("nan").removeprefix("reduce_")
     listed = table.made_of("made", "opaque") and not table.marks(Prediction)
     if name in ("max", "min") and (listed or not has_rows(table)):
-        note_choice(walk, "best", table, call.site)
+        table = table.marked(note_choice(walk, "best", table, call.site))
     axis_by_keyword = name in ("quantile", "percentile", "norm") or call.name.startswith("builtins.")
     across = along_columns(call, None if axis_by_keyword else 0)
     if table.rows and (across or table.grain == "row"):
@@ -144,5 +145,5 @@ def extreme(walk: Walker, call: Call) -> Value:
     table = data[0].table.marked(marks_in(*data))
     written = {type(arg.value).__name__ for arg in getattr(call.site.node, "args", ())}
     if written.isdisjoint(("Integer", "Float")):  # `max(count, 1)` only sets a floor.
-        note_choice(walk, "best", table, call.site)
+        table = table.marked(note_choice(walk, "best", table, call.site))
     return Data(table, data[0].kind)

@@ -127,7 +127,10 @@ def measure(walk: Walker, call: Call, spec: Metric) -> Value:
     """A call of a metric."""
     truth = as_data(walk, call.given(spec.truth), call.site).table
     predicted = as_data(walk, call.given(spec.prediction), call.site).table
-    return measured(walk, call, call.last_name, truth, predicted, spec)
+    result = measured(walk, call, call.last_name, truth, predicted, spec)
+    if call.last_name == "precision_recall_fscore_support":  # The last only counts the labels.
+        return Seq.of([*[Data(result.table, "array") for _ in range(3)], Data.summary()])
+    return result
 
 
 @function("sklearn.auc")

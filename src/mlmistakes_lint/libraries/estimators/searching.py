@@ -18,7 +18,7 @@ from mlmistakes_lint.libraries.tables.hyperparameters import DISTRIBUTIONS, DRAW
 from mlmistakes_lint.project.specs import Model
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Map, Seq, Span, marks_in
+from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Map, Seq, Span, marks_in, text_of
 from mlmistakes_lint.values.table import of_type
 
 _MODELS = built_in(Model)
@@ -76,12 +76,22 @@ def _owner(call: Call, estimator: Value | None, name: str, grid: Sequence[Axis])
     placed = next((axis.values for axis in grid if axis.name == path and axis.values), None)
     if placed:
         estimator = placed[0]
-    elif isinstance(estimator, Estimator) and estimator.role == "pipeline":
-        steps = {step.label.lower(): step for step in estimator.inner if isinstance(step, Estimator)}
-        estimator = named_steps(estimator).entries.get(path) or steps.get(path)
-    elif path and isinstance(estimator, Estimator):
-        estimator = estimator.param(path, 0)
+    elif path:
+        for step in path.split("__"):
+            estimator = _member(estimator, step) if isinstance(estimator, Estimator) else None
     return final_model(estimator, call) if isinstance(estimator, Estimator) else None
+
+
+def _member(estimator: Estimator, name: str) -> Value | None:
+    """A pipeline's step, an ensemble's member, or the model that another one wraps."""
+    if estimator.role == "pipeline":
+        steps = {step.label.lower(): step for step in estimator.inner if isinstance(step, Estimator)}
+        return named_steps(estimator).entries.get(name) or steps.get(name)
+    given = estimator.param(name) or estimator.param("estimators", 0)
+    if not isinstance(given, Seq):
+        return given
+    pairs = (list(pair.parts()) for pair in given.parts())
+    return next((pair[1] for pair in pairs if len(pair) > 1 and text_of(pair[0]) == name), None)
 
 
 def _read_space(walk: Walker, search: Search, space: Value | None) -> None:

@@ -99,15 +99,19 @@ def _saved(walk: Walker, path: str, call: Call) -> Saved | None:
 
 
 def _writer(walk: Walker, path: str) -> Path | None:
-    """The first script of the project that makes this file, and has not been walked yet."""
+    """The script of the project that makes this file, if it has not been walked yet. Of several, it is not
+    known which ran last."""
     may_follow = _ALONE not in walk.memory and len(walk.scripts) <= LONGEST_CHAIN
     if not may_follow or not Path(path).is_relative_to(walk.project.root):
         return None
-    for script in walk.project.writers_of(Path(path).name, files.SAVING)[:MOST_WRITERS]:
-        fresh = script not in walk.scripts and ("ran", script) not in walk.memory
-        if fresh and path in walk.project.once(("made by", script), partial(_made_by, walk, script)):
-            return script
-    return None
+    writers = [
+        script
+        for script in walk.project.writers_of(Path(path).name, files.SAVING)[:MOST_WRITERS]
+        if script not in walk.scripts
+        and ("ran", script) not in walk.memory
+        and path in walk.project.once(("made by", script), partial(_made_by, walk, script))
+    ]
+    return writers[0] if len(writers) == 1 else None
 
 
 def _made_by(walk: Walker, script: Path) -> set[str | None]:

@@ -65,7 +65,7 @@ ARITHMETIC = {
 
 FRAME_ONLY = _names(
     """columns iloc loc ix dtypes groupby dropna fillna select_dtypes iterrows itertuples drop_duplicates
-    set_index reset_index sort_values isnull isna notnull notna to_csv assign value_counts rolling
+    set_index reset_index sort_values isnull isna notnull notna to_csv value_counts rolling
     pct_change"""
 )
 """Whatever has one of these is a frame or a series."""

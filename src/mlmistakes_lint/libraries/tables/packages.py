@@ -45,5 +45,9 @@ ARRAYS = frozenset("numpy torch tensorflow keras scipy pandas math statistics bu
 """Their functions mean what the method of the same name means: `np.mean(x)` is `x.mean()`."""
 
 PLOTTING = frozenset("matplotlib seaborn plotly altair bokeh missingno scikitplot yellowbrick".split())
+AXES_METHODS = frozenset(
+    f".{name}"
+    for name in "set_xlim set_ylim set_xticks set_yticks axhline axvline imshow matshow set_clim".split()
+)
 SHOWING = PLOTTING | {"IPython", "logging", "warnings", "streamlit", "shap", "eli5", "mlflow", "wandb"}
 """They look at data and hand none of it back to a model."""

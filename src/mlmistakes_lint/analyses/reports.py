@@ -1,0 +1,78 @@
+"""Where scores are made known, in this program or perhaps in another."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from mlmistakes_lint.events.calls import Call, Displayed, Escaped
+from mlmistakes_lint.events.data import Loaded, Saved
+from mlmistakes_lint.events.log import Flow, query
+from mlmistakes_lint.project.project import Project
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.confidence import Basis, Guess
+from mlmistakes_lint.values.kinds import Data, Map, Seq, marks_in
+from mlmistakes_lint.values.moment import Event
+
+_SCORES = r"(?:_score|_error|_report|_matrix|\.score|evaluate\w*|\.test|accuracy|\.argmax|\.eq)\("
+_LOADS_A_MODEL = r"(?:load_(?:model|weights|state_dict|from_checkpoint)|(?:joblib|pickle|dill|torch)\.load)\("
+_LOADS_TEST_ROWS = r"(?:read_\w+|load\w*)\([^\n#]*(?i:test|holdout)"
+
+
+def _both(first: str, second: str) -> re.Pattern[str]:
+    return re.compile(rf"\A(?=[\s\S]*?^[^#\n]*{first})(?=[\s\S]*?^[^#\n]*{second})", re.MULTILINE)
+
+
+_JUDGES_A_MODEL, _JUDGES_TEST_ROWS = _both(_LOADS_A_MODEL, _SCORES), _both(_LOADS_TEST_ROWS, _SCORES)
+
+
+@query
+def showings(flow: Flow) -> dict[Event, list[Event]]:
+    """For each mark, such as a score, the events that print, plot, log, save or display what carries it."""
+    found: dict[Event, list[Event]] = {}
+    for event, values in _shown(flow):
+        for mark in marks_in(*values):
+            found.setdefault(mark, []).append(event)
+    return found
+
+
+def _shown(flow: Flow) -> Iterator[tuple[Event, Sequence[Value]]]:
+    for event in flow.events:
+        if isinstance(event, Displayed | Saved):
+            yield event, [event.value]
+        elif isinstance(event, Call) and (
+            event.last_name in ("format", "print") or _is_for_its_effect(event)
+        ):
+            yield event, event.arguments
+
+
+def _is_for_its_effect(call: Call) -> bool:
+    """Whether a call sends its arguments out of the program, as far as can be told."""
+    collects = isinstance(call.receiver, Seq | Map) or call.name == ".step"
+    return call.use != "kept" and not collects
+
+
+def is_only_drawn(flow: Flow, mark: Event) -> bool:
+    """Whether what carries the mark goes into a picture, as the end of a scale does, and into no text."""
+    drawn = [isinstance(each, Call) and each.draws for each in showings(flow).get(mark, ())]
+    return bool(drawn) and all(drawn)
+
+
+def is_handed_back(flow: Flow, mark: Event) -> bool:
+    """Whether a function that nothing calls returns what carries the mark."""
+    return any(each.name == "return" and mark in marks_in(*each.values) for each in flow.all(Escaped))
+
+
+def judged_elsewhere(flow: Flow, event: Event) -> Basis:
+    """The doubt that a program nearby casts on a finding at this event: it scores a model that it loads,
+    and this one saves something, or it scores a test file, and this one loads none."""
+    project: Project = flow.answers[Project]
+    folder = flow.source.path.parent
+    others = []
+    if any(not isinstance(each.value, Data) or each.value.kind is None for each in flow.all(Saved)):
+        others += project.matching(folder.parent, _JUDGES_A_MODEL)
+    loaded = (each.value.table.rows for each in flow.all(Loaded) if isinstance(each.value, Data))
+    roles = {dataset.role for rows in loaded for dataset in rows.datasets}
+    if "train" in roles and "test" not in roles:
+        others += project.matching(folder, _JUDGES_TEST_ROWS)
+    walked = {flow.source.path, *(each.saved.site.path for each in flow.all(Loaded) if each.saved)}
+    other = next((path for path in others if path not in walked), None)
+    return (Guess(event.site, f"`{other.name}` is not the final test of this model", "low"),) if other else ()

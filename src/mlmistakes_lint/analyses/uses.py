@@ -1,0 +1,114 @@
+"""What becomes of a call's result, and of a library's object."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from mlmistakes_lint.events.calls import Call, Escaped, Inspected
+from mlmistakes_lint.events.data import Saved
+from mlmistakes_lint.events.log import Flow
+from mlmistakes_lint.heuristics.purposes import has_timing_magic, is_benchmark, seems_shown
+from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import contents
+from mlmistakes_lint.values.moment import Event
+
+_CLOCKS = ("time.time", "time.perf_counter", "time.process_time", "time.monotonic", "timeit.default_timer")
+
+
+def _kind(site: Site | None) -> str:
+    return type(site.node).__name__ if site else ""
+
+
+def _around(site: Site, kind: str) -> Iterator[Site]:
+    while site := site.parent:  # type: ignore[assignment]
+        if _kind(site) == kind:
+            yield site
+
+
+def is_previewed(call: Call) -> bool:
+    """Whether a notebook shows the result."""
+    return call.use == "displayed" or (not any(_around(call.site, "FunctionDef")) and seems_shown(call.site))
+
+
+def ends_its_cell(call: Call) -> bool:
+    """Whether it comes last in the `if`, `with` or loop that ends a cell, as if to be shown."""
+    site, block = call.site, call.site.block
+    if not (block.cell.displays and block.ends_cell) or any(_around(site, "FunctionDef")):
+        return False
+    return site.at(block.body[-1]).location.region.end_line == site.location.region.end_line
+
+
+def is_tried(call: Call) -> bool:
+    """Whether it stands in a `try`, perhaps only to learn whether it raises."""
+    return any(_around(call.site, "Try"))
+
+
+def is_timed(flow: Flow, call: Call) -> bool:
+    """Whether it is made to see how long it takes: under a magic, in a benchmark, or between two clocks."""
+    functions = (each for site in (call.site, *call.at.callers) for each in _around(site, "FunctionDef"))
+    if has_timing_magic(call.site) or any(map(is_benchmark, functions)):
+        return True
+    if not flow.calls(*_CLOCKS):
+        return False
+    statement = call.site.statement
+    others = [
+        each
+        for each in flow.all(Call)
+        if each.at.callers == call.at.callers
+        and each.name != "builtins.range"
+        and each.site.statement != statement
+    ]
+    before = [each.name for each in others if each.time < call.time][-1:]
+    after = [each.name for each in others if each.time > call.time][:1]
+    return sum(name in _CLOCKS for name in before + after) == 2
+
+
+def has_unknown_caller(event: Event) -> bool:
+    """Whether it happens under a function that nothing in the project is seen to call."""
+    return any(_kind(site) == "FunctionDef" for site in event.at.callers[:1])
+
+
+def is_returned(call: Call) -> bool:
+    return _kind(call.site.parent) == "Return"
+
+
+def received_at(call: Call) -> Site | None:
+    """The expression that has the result: the call, or that of the function which returns it. None if
+    nothing calls that function."""
+    if not is_returned(call):
+        return call.site
+    callers = call.at.callers
+    return callers[-1] if callers and _kind(callers[-1]) != "FunctionDef" else None
+
+
+def assigned_to(expression: Site) -> Site | None:
+    """The one target that gets the whole value, unless it is `_`."""
+    statement: Any = expression.parent.node if expression.parent else None
+    kind = _kind(expression.parent)
+    holders = statement.targets if kind == "Assign" else [statement] if kind == "AnnAssign" else []
+    if len(holders) != 1 or getattr(holders[0].target, "value", None) == "_":
+        return None
+    return expression.at(holders[0].target)
+
+
+def member_taken(expression: Site) -> str | None:
+    """`b` if the value is used as in `value.b`, and `[]` if it is indexed."""
+    parent = expression.parent
+    node: Any = parent.node if parent else None
+    return {"Subscript": "[]"}.get(_kind(parent)) or (
+        node.attr.value if _kind(parent) == "Attribute" else None
+    )
+
+
+def is_consulted(flow: Flow, thing: Value) -> bool:
+    """Whether the code reads an object's attributes, saves it, or hands it on."""
+    handed = [
+        *(each.value for each in flow.all(Saved)),
+        *(value for each in flow.all(Escaped) for value in each.values),
+        *(value for each in flow.all(Call) for value in each.arguments),
+        *(each.owner for each in flow.all(Inspected)),
+    ]
+    asked = (each for each in flow.all(Call) if each.receiver is thing)
+    return any(each.last_name not in ("fit", "transform", "fit_transform") for each in asked) or any(
+        thing in (part, getattr(part, "original", None)) for value in handed for part in contents(value)
+    )
