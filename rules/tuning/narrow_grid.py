@@ -81,11 +81,12 @@ class NarrowGrid(Rule):
 
 
 def _is_scale(axis: Axis) -> bool:
-    """To trees, `alpha` may be a quantile and `gamma` is a threshold; to a trial they may be anything."""
+    """To trees, `alpha` may be a quantile and `gamma` is a threshold; to an unknown model, anything."""
     if axis.parameter in ("alpha", "gamma"):
         if axis.model:
             return "tree" not in axis.model.traits
-        return axis.drawn is None and (axis.parameter == "alpha" or axis.name != "gamma")
+        level = all(0.5 <= end < 1 for end in axis.bounds or [0])
+        return axis.drawn is None and not level and (axis.parameter == "alpha" or axis.name != "gamma")
     return axis.parameter in hyperparameters.SCALES
 
 
@@ -156,5 +157,6 @@ def _problem(axis: Axis, search: Search) -> Problem:
         [(entry, "the range is set here"), (search.site, "it is searched here")]
         if entry != search.site
         else (),
+        witnesses=[search],
         fix=Fix(f"Search {grid}", (written.replace(grid),)) if written and in_place else None,
     )

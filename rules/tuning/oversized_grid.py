@@ -58,4 +58,5 @@ class OversizedGrid(Rule):
                         for axis in longest
                         if axis.count
                     ],
+                    witnesses=[search],
                 )

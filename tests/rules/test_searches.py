@@ -150,8 +150,8 @@ def test_a_list_that_other_code_may_use_is_not_rewritten():
 
 
 def test_a_unit_test_may_keep_its_grid_tiny():
-    code = PRELUDE + "GridSearchCV(SVC(), {'C': [1, 2]})\n"
-    assert findings("narrow-grid", code, "tune.py")
+    code = PRELUDE + "def test_search():\n    assert GridSearchCV(SVC(), {'C': [1, 2]})\n"
+    assert findings("narrow-grid", code.replace("test_search", "search"), "tune.py")
     assert not findings("narrow-grid", code, "test_tune.py")
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Sequence
 from typing import Literal
 
+import libcst as cst
+
 from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.events.models import Choice, Prediction, Score
 from mlmistakes_lint.heuristics.naming import is_period
@@ -210,8 +212,9 @@ def _may_be_labels(table: Table, prediction: Prediction) -> bool:
 
 def _are_rivals(walk: Walker, operands: Sequence[Value], site: Site) -> bool:
     """Each side is a score, or something that a loop renews, as it does the best so far. A goal is fixed."""
-    comparisons = getattr(site.node, "comparisons", ())
-    written = [site.node.left, comparisons[0].comparator] if len(comparisons) == 1 else [None, None]  # type: ignore[attr-defined]
+    written: Sequence[cst.BaseExpression | None] = (None, None)
+    if isinstance(site.node, cst.Comparison) and len(site.node.comparisons) == 1:
+        written = (site.node.left, site.node.comparisons[0].comparator)
     for value, node in zip(operands, written, strict=True):
         if isinstance(value, Const) or (isinstance(value, Data) and value.kind and has_rows(value.table)):
             return False
