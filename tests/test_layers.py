@@ -68,3 +68,92 @@ def test_values_and_events_hold_no_cycle_of_imports_even_for_types():
         for path in files
     }
     assert set(TopologicalSorter(graph).static_order()) >= graph.keys()
+
+
+RULE_FILES = sorted(path for path in (ROOT / "rules").glob("*/*.py") if path.parent.name != "_repairs")
+RAW_TEXT = {"brief", "text", "code", "tokens", "lines"}
+
+
+def short(path):
+    return f"{path.parent.name}/{path.stem}"
+
+
+def names_in(node):
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+def is_repair(node):
+    if isinstance(node, ast.FunctionDef):
+        return node.returns is not None and not names_in(node.returns).isdisjoint({"Fix", "Edit"})
+    return isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Fix"
+
+
+def defined_by(node):
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return node.name
+    return getattr(node.targets[0], "id", "") if isinstance(node, ast.Assign) else ""
+
+
+def judging(code):
+    """The nodes that a module's public names reach, leaving out repairs and what selects files by text."""
+    named = {defined_by(node): node for node in ast.parse(code).body}
+    pending = [named.pop(name) for name in list(named) if name and not name.startswith("_")]
+    while pending:
+        node = pending.pop()
+        if not is_repair(node) and defined_by(node) not in ("triggers", "local"):
+            yield node
+            pending += ast.iter_child_nodes(node)
+            pending += [named.pop(node.id)] if isinstance(node, ast.Name) and node.id in named else []
+
+
+def reads_of_text(code):
+    nodes = list(judging(code))
+    quoted = [each for node in nodes if isinstance(node, ast.JoinedStr) for each in ast.walk(node)]
+    return [
+        ast.unparse(node)
+        for node in nodes
+        if isinstance(node, ast.Attribute)
+        and ((node.attr in RAW_TEXT and node not in quoted) or ast.unparse(node.value) == "re")
+    ]
+
+
+def word_lists(nodes):
+    return [
+        ast.unparse(node)[:40]
+        for node in nodes
+        if isinstance(node, ast.Attribute)
+        and (
+            (node.attr == "split" and isinstance(node.value, ast.Constant))
+            or ast.unparse(node) == "naming.words"
+        )
+    ]
+
+
+@pytest.mark.parametrize("path", RULE_FILES, ids=short)
+def test_a_check_reads_no_raw_text(path):
+    assert reads_of_text(path.read_text(encoding="utf-8")) == []
+
+
+@pytest.mark.parametrize("path", RULE_FILES, ids=short)
+def test_a_check_holds_no_word_list(path):
+    assert word_lists(judging(path.read_text(encoding="utf-8"))) == []
+
+
+@pytest.mark.parametrize("layer", ["values", "events", "analyses", "datafiles"])
+def test_a_layer_holds_no_word_list(layer):
+    trees = [ast.parse(path.read_text(encoding="utf-8")) for path in files_of(layer)]
+    assert word_lists(node for tree in trees for node in ast.walk(tree)) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "banned"),
+    [
+        ("def check(site): return 'arg' in site.brief", True),
+        ("def check(site): return _seen(site)\ndef _seen(site): return site.block.source.code", True),
+        ("_WARM = re.compile('warm')\ndef check(name): return _WARM.match(name)", True),
+        ("def check(site): return f'`{site.brief}` is wrong'", False),
+        ("def check(site): return _fix(site)\ndef _fix(site) -> Fix: return site.text", False),
+    ],
+)
+def test_raw_text_is_told_from_messages_and_repairs(code, banned):
+    assert bool(reads_of_text(code)) == banned

@@ -1,27 +1,16 @@
 """Where scores are made known, in this program or perhaps in another."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from mlmistakes_lint.events.calls import Call, Displayed, Escaped
 from mlmistakes_lint.events.data import Loaded, Saved
 from mlmistakes_lint.events.log import Flow, query
+from mlmistakes_lint.heuristics.programs import JUDGES_A_MODEL, JUDGES_TEST_ROWS
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.kinds import Data, Map, Seq, marks_in
 from mlmistakes_lint.values.moment import Event
-
-_SCORES = r"(?:_score|_error|_report|_matrix|\.score|evaluate\w*|\.test|accuracy|\.argmax|\.eq)\("
-_LOADS_A_MODEL = r"(?:load_(?:model|weights|state_dict|from_checkpoint)|(?:joblib|pickle|dill|torch)\.load)\("
-_LOADS_TEST_ROWS = r"(?:read_\w+|load\w*)\([^\n#]*(?i:test|holdout)"
-
-
-def _both(first: str, second: str) -> re.Pattern[str]:
-    return re.compile(rf"\A(?=[\s\S]*?^[^#\n]*{first})(?=[\s\S]*?^[^#\n]*{second})", re.MULTILINE)
-
-
-_JUDGES_A_MODEL, _JUDGES_TEST_ROWS = _both(_LOADS_A_MODEL, _SCORES), _both(_LOADS_TEST_ROWS, _SCORES)
 
 
 @query
@@ -68,11 +57,11 @@ def judged_elsewhere(flow: Flow, event: Event) -> Basis:
     folder = flow.source.path.parent
     others = []
     if any(not isinstance(each.value, Data) or each.value.kind is None for each in flow.all(Saved)):
-        others += project.matching(folder.parent, _JUDGES_A_MODEL)
+        others += project.matching(folder.parent, JUDGES_A_MODEL)
     loaded = (each.value.table.rows for each in flow.all(Loaded) if isinstance(each.value, Data))
     roles = {dataset.role for rows in loaded for dataset in rows.datasets}
     if "train" in roles and "test" not in roles:
-        others += project.matching(folder, _JUDGES_TEST_ROWS)
+        others += project.matching(folder, JUDGES_TEST_ROWS)
     walked = {flow.source.path, *(each.saved.site.path for each in flow.all(Loaded) if each.saved)}
     other = next((path for path in others if path not in walked), None)
     return (Guess(event.site, f"`{other.name}` is not the final test of this model", "low"),) if other else ()

@@ -1,0 +1,21 @@
+"""What another program of the project does, by the look of its text."""
+
+import re
+
+_SCORES = r"(?:_score|_error|_report|_matrix|\.score|evaluate\w*|\.test|accuracy|\.argmax|\.eq)\("
+_TRAINS = r"(?:\.fit|\.backward)\("
+_LOADS_A_MODEL = r"(?:load_(?:model|weights|state_dict|from_checkpoint)|(?:joblib|pickle|dill|torch)\.load)\("
+_LOADS_TEST_ROWS = r"(?:read_\w+|load\w*)\([^\n#]*(?i:test|holdout)"
+
+
+def _somewhere(code: str) -> str:
+    return rf"(?s:.*?)^[^#\n]*{code}"
+
+
+def _does(first: str, second: str, *, never: str = r"\Z\A") -> re.Pattern[str]:
+    return re.compile(rf"(?m)\A(?={_somewhere(first)})(?={_somewhere(second)})(?!{_somewhere(never)})")
+
+
+JUDGES_A_MODEL = _does(_LOADS_A_MODEL, _SCORES, never=_TRAINS)
+"""A program that trains a model as well most likely loads its own."""
+JUDGES_TEST_ROWS = _does(_LOADS_TEST_ROWS, _SCORES)
