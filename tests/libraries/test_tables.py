@@ -44,8 +44,8 @@ REMOVED = {
 }
 """Old code still uses them."""
 NOT_IN_THE_TABLE = {
-    "composed by handlers": "ColumnTransformer FeatureUnion Pipeline",
-    "what they learn depends on their arguments": "FrozenEstimator SparseCoder",
+    "composed by handlers": "ColumnTransformer FeatureUnion FrozenEstimator Pipeline",
+    "what they learn depends on their arguments": "SparseCoder",
     "they rightly train on unlabelled test rows": "LabelPropagation LabelSpreading SelfTrainingClassifier",
     "they give no features and no predictions": """EmpiricalCovariance GraphicalLasso GraphicalLassoCV
         LedoitWolf MinCovDet OAS ShrunkCovariance SpectralBiclustering SpectralCoclustering""",

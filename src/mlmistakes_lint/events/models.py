@@ -84,6 +84,7 @@ class Learned(Event):
     supervised: bool
     """It saw the labels."""
     estimator: Estimator | None = None
+    labels: Table | None = None
 
     @property
     def learns(self) -> bool:

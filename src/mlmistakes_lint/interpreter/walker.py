@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 Exit = Literal["return", "raise", "break", "continue"] | None
 """How statements were left; None if they ran to their end."""
 Arm = tuple[Guard, Callable[[], Exit]]
+S = TypeVar("S")
 E = TypeVar("E", bound=Event)
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -105,9 +106,18 @@ class Walker:
         """The files being run as programs, outermost first."""
         self.memory: dict[Hashable, Any] = {}
         """For the semantics to keep what it needs across the walk."""
+        self._states: dict[type, Any] = {}
         self.passes = 1
         """How many times the open loops, walked item by item, repeat the current statement."""
         self.budget = bounds.STATEMENTS + bounds.STATEMENTS_PER_LINE * flow.source.code.count("\n")
+
+    def state(self, kind: type[S]) -> S:
+        """The walk's one object of this class, in which a library's model keeps what no value holds. To be
+        undone with a branch, it is a `Mutable` born at 0 and changes through the journal."""
+        if kind not in self._states:
+            self._states[kind] = kind()
+        state: S = self._states[kind]
+        return state
 
     def site(self, node: cst.CSTNode) -> Site:
         return Site(self.frame.block, node)

@@ -231,6 +231,9 @@ class Libraries:
         attributes.set_attribute(walk, owner, name, value, site)
 
     def item(self, walk: Walker, owner: Value, keys: Sequence[Value], site: Site) -> Value:
+        if isinstance(owner, Data | Indexer):
+            frame = owner.data if isinstance(owner, Indexer) else owner
+            keys = [lazy_expressions.resolved(walk, each, frame) for each in keys]
         key = keys[0]
         if isinstance(owner, Seq):
             owner = as_data(walk, owner, site)

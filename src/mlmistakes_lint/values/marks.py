@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from mlmistakes_lint.values.columns import Origin
-from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.moment import Event, Moment
 from mlmistakes_lint.values.rows import Rows
 
 if TYPE_CHECKING:
@@ -76,6 +76,11 @@ class Reordered(Event):
 
     key: Hashable
     random: bool
+    direction: int = 0
+    """1 if it put the oldest row first, -1 if the newest; 0 if it is not by time."""
+
+    def reversed(self, at: Moment) -> Reordered:
+        return Reordered(at, ("reversed", self.key), self.random, -self.direction)
 
 
 @dataclass(eq=False, slots=True)

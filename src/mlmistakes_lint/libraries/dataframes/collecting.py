@@ -1,6 +1,7 @@
 """Lists that a loop builds, one item for each row of a table."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import takewhile
 
 from mlmistakes_lint.events.calls import Call
@@ -24,6 +25,14 @@ from mlmistakes_lint.values.rows import Rows
 from mlmistakes_lint.values.table import Table
 
 
+@dataclass
+class _Additions:
+    """How each item came into a list. That holds on every path that has the item, so nothing is undone."""
+
+    loops: dict[Value, list[Loop]] = field(default_factory=dict)
+    marks: dict[Value, Resampled] = field(default_factory=dict)
+
+
 def collected(walk: Walker, sequence: Seq, item: Value, site: Site) -> Value:
     loop = walk.repeating
     if loop is None:
@@ -32,7 +41,7 @@ def collected(walk: Walker, sequence: Seq, item: Value, site: Site) -> Value:
     if not isinstance(item, Data) or not item.table.rows:
         return item
     item = _dealt(walk, loop, _augmented(walk, sequence.items.values, item, site), site)
-    loops = walk.memory["adding loops", item] = [each for each in walk.loops if each.born > sequence.born]
+    loops = walk.state(_Additions).loops[item] = [each for each in walk.loops if each.born > sequence.born]
     walk.journal.set(item, "table", gathered(item.table, walk.at(site), loops[:-1]))
     return item
 
@@ -48,7 +57,7 @@ def gathered(table: Table, at: Moment, loops: Sequence[Loop]) -> Table:
 
 def stackable(walk: Walker, item: Value, table: Table, at: Moment) -> Table:
     """An item of a list that is about to be stacked, and so gives several rows."""
-    return gathered(table, at, walk.memory.get(("adding loops", item), ()))
+    return gathered(table, at, walk.state(_Additions).loops.get(item, ()))
 
 
 def _looped_over(loop: Loop) -> Table | None:
@@ -117,8 +126,9 @@ def _coin(subject: Hashable, loop: Loop, site: Site) -> Site | None:
 
 def _augmented(walk: Walker, items: Sequence[Value], item: Data, site: Site) -> Data:
     """A pass that adds a sample to a list, and then a changed copy of it, augments the data."""
-    here = walk.memory["added", item] = Resampled(walk.at(site), "augmented", item.table.rows)
-    earlier: Resampled | None = walk.memory.get(("added", items[-1])) if items else None
+    added = walk.state(_Additions).marks
+    here = added[item] = Resampled(walk.at(site), "augmented", item.table.rows)
+    earlier = added.get(items[-1]) if items else None
     if earlier is None or earlier is here or not earlier.can_meet(here):
         return item
     same_pass = here.at.loops[: len(earlier.at.loops)] == earlier.at.loops

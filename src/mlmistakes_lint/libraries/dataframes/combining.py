@@ -7,6 +7,7 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.interpreter.calls import new_call
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.collecting import gathered, stackable, with_changed_copies
+from mlmistakes_lint.libraries.dataframes.row_selection import complement, matched
 from mlmistakes_lint.libraries.deriving import (
     along_columns,
     as_data,
@@ -17,6 +18,7 @@ from mlmistakes_lint.libraries.deriving import (
     mention,
     side_by_side,
 )
+from mlmistakes_lint.libraries.dialects import library_of
 from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
@@ -176,19 +178,45 @@ def _merge(walk: Walker, call: Call, data: Data) -> Value | None:
     if other is None or may_be_text:
         return None
     tables = [data.table, *_tables(walk, call, other if isinstance(other, Seq) else Seq.of([other]))]
-    keys = column_names(call.arg(None, "on", "left_on")) or []
+    keys = column_names(call.arg({"join": 1, "merge": 2}.get(call.last_name), "on", "left_on")) or []
     mention(walk, data.table, keys, "merge", call.site)
     if call.last_name.endswith("asof"):
         tables[:2] = _matched_by_time(call, tables[0], tables[1])
-    how = call.constant(None, "how", default="left" if is_join else "inner")
-    if how == "right":
+    how = call.constant({"join": 2, "merge": 1}.get(call.last_name), "how") or _default_join(call, data.table)
+    if how in ("right", "right_anti"):
         tables.reverse()
+    if picked := _picked_by_join(walk, call, how, tables, keys):
+        return Data(picked, "frame")
     main = main_table(tables)
     others = [_joined_in(table, keys) for table in tables if table is not main]
     joined = side_by_side([main, *others])
     if how == "inner" and any(map(has_rows, others)):
         joined = joined.knowing(Thinned(call.at))
+    if call.arg(None, "indicator") and any(table.rows.related(main.rows) for table in others):
+        joined = joined.holding(joined.rows.derived(call.at, "which of them the indicator will pick"))
     return Data(joined, "frame")
+
+
+def _default_join(call: Call, table: Table) -> str:
+    """Only the `join` of pandas keeps every row."""
+    return "left" if call.last_name == "join" and library_of(table) not in ("polars", "pyspark") else "inner"
+
+
+def _picked_by_join(
+    walk: Walker, call: Call, how: object, tables: Sequence[Table], keys: Sequence[object]
+) -> Table | None:
+    """The result of a join that only picks rows: by its kind, or since the other table holds only keys."""
+    if len(tables) != 2 or not tables[0].rows or not tables[1].rows:
+        return None
+    table, other = tables
+    if how in ("anti", "left_anti", "leftanti", "right_anti"):
+        return complement(walk, table, other, call.site)
+    names = other.columns.named.keys()
+    only_keys = other.columns.rest is None and names and names <= set(keys)
+    picks = how == "inner" and only_keys
+    return (
+        matched(walk, table, other, call.site) if picks or how in ("semi", "left_semi", "leftsemi") else None
+    )
 
 
 def _matched_by_time(call: Call, left: Table, right: Table) -> tuple[Table, Table]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from mlmistakes_lint.events.calls import Call, load_of
+from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.interpreter.containers import pair
 from mlmistakes_lint.interpreter.walker import Walker
@@ -14,7 +14,8 @@ from mlmistakes_lint.libraries.dataframes.indexing import (
     write_columns,
 )
 from mlmistakes_lint.libraries.dataframes.pointwise import computed
-from mlmistakes_lint.libraries.dataframes.row_selection import complement
+from mlmistakes_lint.libraries.dataframes.row_selection import complement, select_rows
+from mlmistakes_lint.libraries.dataframes.series import fill_along_rows
 from mlmistakes_lint.libraries.deriving import (
     along_columns,
     any_row,
@@ -30,11 +31,12 @@ from mlmistakes_lint.libraries.deriving import (
     result_of,
     suppose,
 )
+from mlmistakes_lint.libraries.dialects import library_of
 from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Origin
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Kind, Map, Names, Ref, Seq, key_of, marks_in
-from mlmistakes_lint.values.marks import Supposed, Thinned
+from mlmistakes_lint.values.marks import Resampled, Supposed, Thinned
 from mlmistakes_lint.values.table import Table
 
 
@@ -94,7 +96,7 @@ def _drop(walk: Walker, call: Call, data: Data) -> Value | None:
     table, labels, columns = data.table, call.arg(0, "labels"), call.arg(None, "columns")
     if columns is None and labels is None and "index" not in call.kwargs:
         return None
-    always_columns = call.last_name != "drop" or _loaded_by_polars(table)
+    always_columns = call.last_name != "drop" or library_of(table) in ("polars", "pyspark")
     if always_columns and len(call.args) > 1:
         labels = Seq.of(call.args)
     across = always_columns or columns is not None or along_columns(call, 1)
@@ -108,11 +110,6 @@ def _drop(walk: Walker, call: Call, data: Data) -> Value | None:
     elif isinstance(index := call.arg(0, "labels", "index"), Data) and index.kind == "index":
         table = complement(walk, table, index.table, call.site)._replace(pieces=table.pieces)
     return result_of(walk, call, data, table)
-
-
-def _loaded_by_polars(table: Table) -> bool:
-    load = load_of(table.rows[0].dataset) if table.rows else None
-    return load is not None and load.name.startswith("polars.")
 
 
 @method("delete", Data)
@@ -200,17 +197,57 @@ def _means_numbers(dtype: Value) -> bool:
     return str(dtype.name if isinstance(dtype, Ref) else key_of(dtype)).endswith("number")
 
 
-@method("filter reindex add_prefix add_suffix set_axis align", Data)
+@method("filter add_prefix add_suffix set_axis", Data)
 def _some_columns(walk: Walker, call: Call, data: Data) -> Value | None:
     if data.kind is None:
         return None
-    key = call.arg(0 if call.last_name == "filter" else None, "items", "columns")
-    columns = select_columns(walk, data.table, key, call.site) if key else data.table.columns.some()
-    result = derived(data, columns)
-    if call.last_name == "align":
-        other = as_data(walk, call.arg(0, "other"), call.site)
-        return pair(result, derived(other, other.table.columns.some()))
-    return result
+    key = call.arg(0, "items") if call.last_name == "filter" else None
+    if key and call.constant(3, "axis") in (0, "index"):
+        return Data(select_rows(walk, data.table, key, call.site), data.kind)
+    return derived(
+        data, select_columns(walk, data.table, key, call.site) if key else data.table.columns.some()
+    )
+
+
+@method("reindex", Data)
+def _reindex(walk: Walker, call: Call, data: Data) -> Value | None:
+    """The labels of other rows pick rows, as they do in `loc`."""
+    if data.kind is None:
+        return None
+    table, labels, across = data.table, call.arg(0, "labels"), along_columns(call, None)
+    columns = call.arg(None, "columns") or (labels if across is not False else None)
+    index = call.arg(None, "index") or (labels if across is False else None)
+    if columns:
+        table = table.having(select_columns(walk, table, columns, call.site))
+    if isinstance(index, Data) and index.kind == "index":
+        table = select_rows(walk, table, index, call.site)
+    result = Data(table, data.kind)
+    return fill_along_rows(walk, call, result) if isinstance(call.constant(1, "method"), str) else result
+
+
+def _in_line_with(table: Table, leader: Table) -> Table:
+    rows = leader.rows if table.rows.covers(leader.rows) else table.rows
+    return table._replace(rows=rows, order=leader.order)
+
+
+@method("align reindex_like", Data)
+def _align(walk: Walker, call: Call, data: Data) -> Value | None:
+    """Both come back in one order, and with the same columns unless only the rows are aligned."""
+    if data.kind is None:
+        return None
+    other, axis = as_data(walk, call.arg(0, "other"), call.site), call.constant(2, "axis")
+    mine, theirs = data.table, other.table
+    if axis not in (1, "columns"):
+        if call.last_name == "reindex_like" or call.constant(1, "join") == "right":
+            mine = _in_line_with(mine, theirs)
+        else:
+            theirs = _in_line_with(theirs, mine)
+    results = [Data(mine, data.kind), Data(theirs, other.kind)]
+    if axis not in (0, "index"):
+        results = [
+            each if each.kind == "series" else derived(each, each.table.columns.some()) for each in results
+        ]
+    return pair(*results) if call.last_name == "align" else results[0]
 
 
 @method("dropna drop_nulls", Data)
@@ -226,6 +263,15 @@ def _drop_duplicates(walk: Walker, call: Call, data: Data) -> Value:
     mention(walk, data.table, names, call.last_name, call.site)
     if call.last_name == "duplicated":
         return Data(data.table, "mask")
+    pieces = data.table.pieces
+    if call.constant(1, "keep") in (False, "none") and len(pieces) > 1:
+        whole = next((each for each in pieces if all(each.rows.covers(other.rows) for other in pieces)), None)
+        if whole:  # Each row of the other pieces is there twice, so they are taken away.
+            facts = data.table.facts - only(data.table.facts - whole.facts, Resampled)
+            table = data.table.holding(whole.rows)._replace(facts=facts)
+            for piece in pieces:
+                table = table if piece is whole else complement(walk, table, piece, call.site)
+            return result_of(walk, call, data, table)
     return result_of(walk, call, data, data.table.knowing(Thinned(call.at, tuple(filter(None, names)))))
 
 

@@ -10,8 +10,10 @@ from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.indexing import select_columns
 from mlmistakes_lint.libraries.dataframes.ordering import by_time, is_time
 from mlmistakes_lint.libraries.dataframes.row_selection import filtered
+from mlmistakes_lint.libraries.dataframes.series import fill_along_rows
 from mlmistakes_lint.libraries.dataframes.summaries import inherited, statistic
 from mlmistakes_lint.libraries.deriving import as_data, first_name, has_rows, is_string, mention, own_name
+from mlmistakes_lint.libraries.dialects import replay
 from mlmistakes_lint.libraries.handlers import ANY, dispatch, method
 from mlmistakes_lint.libraries.tables import operations
 from mlmistakes_lint.sources.positions.site import Site
@@ -21,6 +23,12 @@ from mlmistakes_lint.values.kinds import Const, Data, Map, Ref, Seq, key_of
 from mlmistakes_lint.values.marks import Adjusted, Ordered, Statistic
 from mlmistakes_lint.values.rows import Dataset, Rows
 from mlmistakes_lint.values.table import Table
+
+_RUNNING = frozenset(
+    """shift diff pct_change ffill bfill backfill fillna interpolate cumsum cumprod cummax cummin cumcount
+    ngroup rank""".split()
+)
+"""Given by name to `transform`, these are the methods of that name and no statistics."""
 
 
 @dataclass(eq=False)
@@ -61,7 +69,9 @@ def _periods(walk: Walker, call: Call, data: Data) -> Value | None:
         return None
     table = data.table.knowing(Ordered(call.at, "resampled in time", data.table.rows, in_order=True))
     result = Data(table, data.kind)
-    return Grouped(result, ("date",)) if call.last_name == "resample" else result
+    if call.last_name == "resample":
+        return Grouped(result, ("date",))
+    return fill_along_rows(walk, call, result) if isinstance(call.constant(1, "method"), str) else result
 
 
 def summarised(walk: Walker, table: Table, name: str, by: tuple[Hashable, ...], site: Site) -> Columns:
@@ -127,6 +137,10 @@ def _pivot(walk: Walker, call: Call, data: Data) -> Value:
 def _transform(walk: Walker, call: Call, grouped: Grouped) -> Value:
     table, how = grouped.data.table, call.arg(0, "func")
     mention(walk, table, grouped.by, "group transform", call.site)
+    if _statistic_name(how) in _RUNNING:
+        options = {name: value for name, value in call.kwargs.items() if name != "func"}
+        data = Data(table, grouped.data.kind or "frame")
+        return replay(walk, call.site, data, _statistic_name(how), *call.args[1:], **options) or data
     if isinstance(how, Function):
         start = walk.at(call.site).time
         result = as_data(walk, invoke(walk, how, call.site, Data(table, grouped.data.kind)), call.site)

@@ -11,6 +11,7 @@ from mlmistakes_lint.interpreter.containers import copied
 from mlmistakes_lint.interpreter.folding import fold
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.row_selection import complement, select_rows
+from mlmistakes_lint.libraries.dataframes.seeds import draw, draw_by_method, seed_of
 from mlmistakes_lint.libraries.deriving import (
     along_columns,
     as_data,
@@ -25,7 +26,7 @@ from mlmistakes_lint.libraries.deriving import (
 from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Columns
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Number, Pick, Ref, Seq, Slice, key_of, marks_in
+from mlmistakes_lint.values.kinds import NONE, Const, Data, Number, Pick, Seq, Slice, key_of, marks_in
 from mlmistakes_lint.values.marks import Ordered, Reordered, Resampled
 from mlmistakes_lint.values.moment import Moment
 from mlmistakes_lint.values.rows import Rows
@@ -33,14 +34,6 @@ from mlmistakes_lint.values.table import Table
 
 _DEFAULT_COUNT = 5
 """Of the rows that `head` and `tail` give."""
-
-
-def seed_of(call: Call, *names: str) -> Hashable:
-    """Equal for calls that draw the same numbers; None without a seed."""
-    seed = call.arg(None, *names or ("random_state", "seed"))
-    if seed is None:
-        return None if call.complete else "unknown"
-    return key_of(seed)
 
 
 def is_time(table: Table, name: Hashable) -> bool:
@@ -69,13 +62,24 @@ def _sort(walk: Walker, call: Call, data: Data) -> Value | None:
     names = column_names(call.arg(0, "by")) or [own_name(table)]
     mention(walk, table, names, "sort", call.site)
     dates = [name for name in names if name is not None and is_time(table, name)]
-    order = None if call.last_name == "sort_index" else Reordered(call.at, ("sorted", *names), random=False)
+    ascending = _ascending(call, names.index(dates[0]) if dates else 0)
+    by_index = call.last_name == "sort_index"
+    in_time = dates or (by_index and table.marks(Ordered))
+    direction = 0 if ascending is None or not in_time else 1 if ascending else -1
+    order = None
+    if not by_index or direction < 0:
+        order = Reordered(call.at, ("sorted", *names, ascending), False, direction)
     table = table._replace(order=order, pieces=() if order else table.pieces)
     if dates:
-        ascending = call.constant(None, "ascending", default=True) is True
         at = by_time(call.at, table, dates[0])
-        table = table.knowing(Ordered(at, f"sorted by `{dates[0]}`", table.rows, ascending))
+        table = table.knowing(Ordered(at, f"sorted by `{dates[0]}`", table.rows, ascending is True))
     return result_of(walk, call, data, table)
+
+
+def _ascending(call: Call, position: int) -> bool | None:
+    """Whether the sort is upwards in one of its keys; None if that is not known."""
+    flags = column_names(call.arg(None, "ascending") or Const(True))
+    return bool(flags[min(position, len(flags) - 1)]) if flags else None
 
 
 @method("set_index", Data)
@@ -107,22 +111,8 @@ def shuffled(table: Table, order: Reordered) -> Table:
     return table._replace(order=order, pieces=()) if table.rows else table
 
 
-def _shuffle_of(call: Call, seed: Hashable = None) -> Reordered:
-    seed = seed_of(call) if seed is None else seed
+def _shuffle_of(call: Call, seed: Hashable) -> Reordered:
     return Reordered(call.at, ("shuffled", seed if seed is not None else object()), random=True)
-
-
-@function("numpy.seed numpy.set_state numpy.RandomState numpy.default_rng random.seed random.Random")
-def _seed(walk: Walker, call: Call) -> Value:
-    """The next shuffle follows from this seed. A generator's methods are its module's functions."""
-    walk.memory["seed"] = key_of(call.arg(0, "seed") or NONE)
-    return Ref("numpy.random" if call.name.startswith("numpy.") else "random")
-
-
-@function("numpy.get_state")
-def _state(walk: Walker, call: Call) -> Value:
-    state = walk.memory["seed"] = Data.new(call.site)
-    return state
 
 
 def _one_or_several(results: list[Data]) -> Value | None:
@@ -134,7 +124,7 @@ def _one_or_several(results: list[Data]) -> Value | None:
 
 @function("sklearn.shuffle")
 def _shuffle_together(walk: Walker, call: Call) -> Value | None:
-    order = _shuffle_of(call)
+    order = _shuffle_of(call, draw(walk, call))
     inputs = [as_data(walk, arg, call.site) for arg in call.args]
     results = [Data(shuffled(data.table, order), data.kind) for data in inputs]
     return _one_or_several(results)
@@ -142,7 +132,7 @@ def _shuffle_together(walk: Walker, call: Call) -> Value | None:
 
 @function("numpy.shuffle random.shuffle")
 def _shuffle_in_place(walk: Walker, call: Call) -> Value:
-    target, order = call.arg(0), _shuffle_of(call, walk.memory.pop("seed", None))
+    target, order = call.arg(0), _shuffle_of(call, draw_by_method(walk))
     if isinstance(target, Data):
         change(walk, target, shuffled(target.table, order))
         if target.kind == "mask":
@@ -164,7 +154,7 @@ def _population(walk: Walker, call: Call, population: Value | None) -> Data:
 @function("numpy.permutation torch.randperm")
 def _permutation(walk: Walker, call: Call) -> Value:
     data = _population(walk, call, call.arg(0))
-    return Data(shuffled(data.table, _shuffle_of(call, walk.memory.pop("seed", None))), data.kind)
+    return Data(shuffled(data.table, _shuffle_of(call, draw_by_method(walk))), data.kind)
 
 
 def _drawn(call: Call, table: Table, replace: object, key: Hashable) -> Table:
@@ -173,7 +163,7 @@ def _drawn(call: Call, table: Table, replace: object, key: Hashable) -> Table:
         return table
     if replace is True:
         repeats = Resampled(call.at, "drawn with replacement", table.rows)
-        return shuffled(table, _shuffle_of(call)).knowing(repeats)
+        return shuffled(table, _shuffle_of(call, seed_of(call))).knowing(repeats)
     split = Split(call.at, "sample", call.last_name, random=True, inputs=[table])
     share = call.constant(None, "frac", "fraction")
     split.share = share if isinstance(share, float) else None
@@ -221,9 +211,12 @@ def _sample(walk: Walker, call: Call, data: Data) -> Value | None:
     if (data.kind is None and "frac" not in call.kwargs) or along_columns(call, None):
         return None
     share, replace = call.constant(1, "frac", "fraction"), call.constant(2, "replace", "with_replacement")
+    seed = draw(walk, call)
     if share == 1 and replace is not True:
-        return Data(shuffled(data.table, _shuffle_of(call)), data.kind)
-    seed = seed_of(call)
+        in_order = (
+            "fraction" in call.kwargs and call.constant(None, "shuffle", default=False) is False
+        )  # Polars.
+        return Data(data.table if in_order else shuffled(data.table, _shuffle_of(call, seed)), data.kind)
     key = ("sample", seed if seed is not None else object(), key_of(call.arg(0, "n", "frac") or NONE))
     return Data(_drawn(call, data.table, replace, key), data.kind)
 
@@ -251,7 +244,22 @@ def _ends(walk: Walker, call: Call, data: Data) -> Value:
     return Data(select_rows(walk, data.table, key, call.site), data.kind)
 
 
-@method("setdiff1d difference", Data)
+@method("reverse", Data)
+def _reverse(walk: Walker, call: Call, data: Data) -> Value | None:
+    if data.kind not in ("frame", "series"):
+        return None
+    return Data(select_rows(walk, data.table, Slice(None, None, Const(-1)), call.site), data.kind)
+
+
+@method("truncate", Data)
+def _truncate(walk: Walker, call: Call, data: Data) -> Value | None:
+    if data.kind not in ("frame", "series") or call.args or along_columns(call, None):
+        return None
+    key = Slice(call.arg(None, "before"), call.arg(None, "after"))
+    return Data(select_rows(walk, data.table, key, call.site), data.kind)
+
+
+@method("setdiff1d difference symmetric_difference", Data)
 def _difference(walk: Walker, call: Call, data: Data) -> Value | None:
     other = call.arg(0)
     if not isinstance(other, Data):

@@ -20,6 +20,10 @@ SMALLEST_PIECE = 100
 """A number below this is not taken for the length of a stacked table's first piece."""
 
 
+class _TakenSides(dict[tuple[Rows, Bound], dict[str, Table]]):
+    """The head and the tail that were sliced off at each bound. Two branches may take one each."""
+
+
 def select_rows(walk: Walker, table: Table, key: Value, site: Site) -> Table:
     if not table.rows or (isinstance(key, Const) and key.value in (None, ...)):
         return table
@@ -88,6 +92,14 @@ def _slice(walk: Walker, table: Table, key: Slice, site: Site) -> Table:
     if len(moving) == 2:
         return _window(walk, table, moving[0], moving[1], site)
     interval = _interval(table.rows, key.start, key.stop)
+    if (
+        interval == (None, None)
+        and key.step
+        and key_of(key.step) == -1
+        and table.order
+        and table.order.direction
+    ):
+        return table._replace(order=table.order.reversed(walk.at(site)), pieces=())
     if interval == (None, None):
         return table if key.step is None else filtered(walk, table, ("step", key_of(key.step)), site)
     if table.grain == "row":
@@ -101,7 +113,7 @@ def sliced(walk: Walker, table: Table, interval: Interval, site: Site) -> Table:
     side = table.holding(table.rows.cut(("slice", order and order.key), interval, split))
     bound = interval.start or interval.stop
     if bound and bound.is_share and None in interval:
-        sides = walk.memory.setdefault(("slices", table.rows, bound), {})
+        sides = walk.state(_TakenSides).setdefault((table.rows, bound), {})
         which = "tail" if interval.stop is None else "head"
         if which not in sides:
             sides[which] = side
@@ -263,3 +275,12 @@ def complement(walk: Walker, table: Table, index: Table, site: Site) -> Table:
     else:
         side = other_side(cut.side)
     return table.holding(table.rows.extended([Cut(cut.key, side, cut.split)]))
+
+
+def matched(walk: Walker, table: Table, keys: Table, site: Site) -> Table:
+    """The rows whose keys are in another table. If that is one side of a split, so are they."""
+    taken = {cut.key for cut in table.rows.cuts}
+    cuts = [cut for cut in keys.rows.cuts if cut.deliberate and cut.key not in taken]
+    if cuts and len(keys.rows) == 1:
+        return table.holding(table.rows.extended(cuts))
+    return filtered(walk, table, keys.rows, site)

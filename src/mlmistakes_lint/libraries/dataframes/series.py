@@ -3,15 +3,19 @@
 from dataclasses import dataclass
 
 from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.interpreter.folding import is_number
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deriving import along_columns, as_data, only, result_of
-from mlmistakes_lint.libraries.handlers import ANY, function, method
+from mlmistakes_lint.libraries.handlers import ANY, function, method, things
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns
-from mlmistakes_lint.values.kinds import Bundle, Const, Data, Number
+from mlmistakes_lint.values.kinds import Bundle, Const, Data, Number, Seq
 from mlmistakes_lint.values.marks import Ordered, Windowed
 from mlmistakes_lint.values.table import Table
+
+_FORWARD_WINDOW = "pandas.FixedForwardWindowIndexer"
+things(_FORWARD_WINDOW)
 
 
 @dataclass(eq=False)
@@ -36,7 +40,20 @@ def _with_neighbours(table: Table, mark: Windowed) -> Table:
     return table.having(table.columns.map(change)._replace(views={}))
 
 
-def _looks_ahead(periods: Value | None) -> bool:
+def _newest_first(table: Table) -> bool:
+    """Then the rows above each one are its future."""
+    return table.order is not None and table.order.direction < 0
+
+
+def _window_mark(call: Call, table: Table, what: str, *, below: bool) -> Windowed:
+    """A window over the rows `below` each one, or else over those above it."""
+    flipped = _newest_first(table) and "freq" not in call.kwargs
+    return Windowed(call.at, f"{what} on rows that are newest first" if flipped else what, below != flipped)
+
+
+def _is_negative(periods: Value | None) -> bool:
+    if isinstance(periods, Seq):
+        return any(map(_is_negative, periods.parts()))
     if isinstance(periods, Number):
         return periods.scale < 0
     return isinstance(periods, Const) and is_number(periods) and periods.value < 0
@@ -47,10 +64,10 @@ def _shift(walk: Walker, call: Call, data: Data) -> Value:
     periods = call.arg(0, "periods", "n")
     if isinstance(periods, Const) and periods.value == 0:
         return Data(data.table, data.kind)
-    ahead = _looks_ahead(periods)
-    mark = Windowed(call.at, "a negative `shift`" if ahead else "a lag", ahead)
+    negative = _is_negative(periods)
+    mark = _window_mark(call, data.table, "a negative `shift`" if negative else "a lag", below=negative)
     columns = data.table.columns.renewed(mark)
-    if not ahead:  # A lag may take back what an earlier window looked ahead.
+    if not mark.ahead:  # A lag may take back what an earlier window looked ahead.
         columns = columns.map(_without_windows)
     table = data.table.having(columns.marked(frozenset([mark])))
     return Data(_as_series(call, table, "shifted in time"), data.kind)
@@ -64,10 +81,9 @@ def _without_windows(column: Column) -> Column:
 def _difference(walk: Walker, call: Call, data: Data) -> Value:
     if call.name not in (".diff", ".pct_change"):  # `np.diff` says nothing of time.
         return Data(data.table.having(data.table.columns.map(Column.anonymous)), data.kind)
-    ahead = _looks_ahead(call.arg(0, "periods"))
-    table = _with_neighbours(
-        data.table, Windowed(call.at, f"`{call.last_name}` with a negative period", ahead)
-    )
+    negative = _is_negative(call.arg(0, "periods", "n"))
+    what = f"`{call.last_name}`{' with a negative period' if negative else ''}"
+    table = _with_neighbours(data.table, _window_mark(call, data.table, what, below=negative))
     return Data(_as_series(call, table, "differenced in time"), data.kind)
 
 
@@ -75,7 +91,11 @@ def _difference(walk: Walker, call: Call, data: Data) -> Value:
 def _window(walk: Walker, call: Call, data: Data) -> Value:
     # A table of statistics by day of the year, say, is no series.
     in_time = not data.table.made_of("aggregate") or bool(data.table.marks(Ordered))
-    mark = Windowed(call.at, "a centred window", in_time and call.constant(2, "center") is True)
+    if call.last_name == "rolling" and call.constant(2, "center") is True:
+        mark = Windowed(call.at, "a centred window", in_time)
+    else:
+        forward = isinstance(window := call.arg(0, "window"), Thing) and window.name == _FORWARD_WINDOW
+        mark = _window_mark(call, data.table, "a forward window" if forward else "a window", below=forward)
     if call.constant(None, "closed") in ("left", "neither"):
         table = data.table.having(data.table.columns.renewed(mark))
     else:
@@ -90,7 +110,9 @@ def _window_statistic(walk: Walker, call: Call, rolling: Rolling) -> Value:
 
 @method("cumsum cumprod cummax cummin cum_sum", Data)
 def _running(walk: Walker, call: Call, data: Data) -> Value:
-    return Data(_with_neighbours(data.table, Windowed(call.at, "a running total", ahead=False)), data.kind)
+    reverse = call.constant(None, "reverse") is True
+    mark = _window_mark(call, data.table, f"a {'reversed ' if reverse else ''}running total", below=reverse)
+    return Data(_with_neighbours(data.table, mark), data.kind)
 
 
 @method("cumcount ngroup", Data)
@@ -100,20 +122,23 @@ def _numbering(walk: Walker, call: Call, data: Data) -> Value:
 
 @method("ffill", Data)
 def _fill_forwards(walk: Walker, call: Call, data: Data) -> Value:
-    mark = Windowed(call.at, "a forward fill", ahead=False)
+    mark = _window_mark(call, data.table, "a forward fill", below=False)
     return result_of(walk, call, data, data.table.marked(frozenset([mark])))
 
 
-@method("bfill backfill interpolate", Data)
+@method("bfill backfill interpolate interpolate_by nearest", Data)
 def fill_along_rows(walk: Walker, call: Call, data: Data) -> Value:
     """Filling what a lag or a forward fill left empty touches only the first rows."""
-    table, interpolates = data.table, call.last_name == "interpolate"
-    if call.constant(int(call.last_name == "fillna"), "method") in ("pad", "ffill"):
+    table, interpolates = data.table, call.last_name in ("interpolate", "interpolate_by", "nearest")
+    how = call.constant(int(call.last_name in ("fillna", "asfreq", "reindex")), "method")
+    if how in ("pad", "ffill", "zero", "previous"):
         return _fill_forwards(walk, call, data)
     resizes = call.name.startswith("torch.")
     if not (resizes or along_columns(call, None) or (table.marks(Windowed) and not interpolates)):
-        how = "interpolation" if interpolates else "a backward fill"
-        table = table.marked(frozenset([Windowed(call.at, how, ahead=True)]))
+        mark = _window_mark(call, table, "a backward fill", below=True)
+        if interpolates or how == "nearest":
+            mark = Windowed(call.at, "interpolation", ahead=True)
+        table = table.marked(frozenset([mark]))
     return result_of(walk, call, data, table)
 
 

@@ -28,6 +28,10 @@ from mlmistakes_lint.values.table import Table, of_type
 _SPREADS = ("std", "quantile", "percentile", "mad", "iqr")
 
 
+class DistinctValues(dict[Value | None, Table]):
+    """The table that each result of `unique` was taken from."""
+
+
 def _sum_up(walk: Walker, table: Table) -> None:
     """Summing errors up is what makes them a score."""
     for score in of_type(table.columns.marks, Score):
@@ -68,8 +72,8 @@ def _statistic(walk: Walker, call: Call, data: Data) -> Value:
     listed = table.made_of("made", "opaque") and not table.marks(Prediction)
     if name in ("max", "min") and (listed or not has_rows(table)):
         table = table.marked(note_choice(walk, "best", table, call.site))
-    axis_by_keyword = name in ("quantile", "percentile", "norm") or call.name.startswith("builtins.")
-    across = along_columns(call, None if axis_by_keyword else 0)
+    position = None if call.name.startswith("builtins.") else int(name in ("quantile", "percentile", "norm"))
+    across = along_columns(call, position)
     if table.rows and (across or table.grain == "row"):
         result = _within_rows(data)
         if name == "max" and across and table.marks(Prediction) and call.name != "numpy.max":
@@ -133,7 +137,7 @@ def _unique(walk: Walker, call: Call, data: Data) -> Value:
     values = Data.new(call.site, "aggregate", "array")
     if not has_rows(table):
         values.table = values.table.marked(marks_of(table, Learned))
-    walk.memory["distinct values of", values] = table
+    walk.state(DistinctValues)[values] = table
     return values
 
 

@@ -1,10 +1,9 @@
 """The native interfaces of XGBoost, LightGBM and CatBoost."""
 
 from mlmistakes_lint.events.calls import Call
-from mlmistakes_lint.events.models import Estimator
+from mlmistakes_lint.events.models import Estimator, Thing
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.row_selection import subset
-from mlmistakes_lint.libraries.estimators.methods import stopping
 from mlmistakes_lint.libraries.estimators.predicting import (
     examples,
     fit_model,
@@ -13,9 +12,12 @@ from mlmistakes_lint.libraries.estimators.predicting import (
     watch,
 )
 from mlmistakes_lint.libraries.estimators.protocol import cross_validate
+from mlmistakes_lint.libraries.estimators.stopping import stopping
 from mlmistakes_lint.libraries.handlers import function, method, things
+from mlmistakes_lint.libraries.makers import maker
+from mlmistakes_lint.project.specs import Splitter
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import Bundle, Data
+from mlmistakes_lint.values.kinds import NONE, Bundle, Data
 
 _DATA_KEYWORDS = ("dtrain", "train_set", "pool")
 
@@ -59,10 +61,29 @@ def _train(walk: Walker, call: Call) -> Value:
     return model
 
 
+def _has_groups(walk: Walker, dataset: Value | None) -> bool:
+    made = maker(walk, dataset)
+    later = (each for each in walk.flow.events if isinstance(each, Call) and each.receiver is dataset)
+    given = made is not None and made.arg(None, "group", "group_id", "qid") is not None
+    return given or any(each.last_name in ("set_group", "set_group_id") for each in later)
+
+
+def _splitter(walk: Walker, call: Call, dataset: Value | None) -> Value | None:
+    """The folds that it is given, or else its own, which keep a dataset's groups whole."""
+    folds = call.arg({"lightgbm.cv": 3, "xgboost.cv": 5}.get(call.name), "folds")
+    if folds is not None and folds is not NONE:
+        return folds
+    kind = call.constant(None, "type", default="Classical")
+    if kind == "TimeSeries":
+        return Thing(call.name, call, spec=Splitter(respects="time"))
+    if _has_groups(walk, dataset):
+        return Thing(call.name, call, spec=Splitter(respects="groups"))
+    return Thing(call.name, call, spec=Splitter()) if kind is ... else None
+
+
 @function("xgboost.cv lightgbm.cv catboost.cv")
 def _cross_validate(walk: Walker, call: Call) -> Value:
     given = call.arg(0 if call.name == "catboost.cv" else 1, *_DATA_KEYWORDS)
-    _, score = cross_validate(
-        walk, call, _booster(call), *examples(walk, call, given, None), call.arg(None, "folds")
-    )
+    features, labels = examples(walk, call, given, None)
+    _, score = cross_validate(walk, call, _booster(call), features, labels, _splitter(walk, call, given))
     return score

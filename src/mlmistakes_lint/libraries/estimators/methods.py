@@ -1,23 +1,21 @@
 """The calls that users make on estimators, and on whatever they use as one."""
 
-from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Literal
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
-from mlmistakes_lint.events.models import Estimator, Fit, Thing
+from mlmistakes_lint.events.models import Estimator, Fit
 from mlmistakes_lint.interpreter.containers import pair
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.deriving import as_data
+from mlmistakes_lint.libraries.dataframes.summaries import DistinctValues
+from mlmistakes_lint.libraries.deriving import as_data, change
 from mlmistakes_lint.libraries.estimators.predicting import (
     FEATURE_KEYWORDS,
     Examples,
-    Stopping,
     examples,
     given_examples,
     scored,
-    validation_sets,
     watch,
 )
 from mlmistakes_lint.libraries.estimators.protocol import (
@@ -33,16 +31,16 @@ from mlmistakes_lint.libraries.estimators.protocol import (
     part_examples,
     transform,
 )
-from mlmistakes_lint.libraries.estimators.transforming import inverted
+from mlmistakes_lint.libraries.estimators.stopping import stopping, watched_sets
+from mlmistakes_lint.libraries.estimators.transforming import inverted, with_own_labels
 from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.libraries.tables.estimators import FITTED_ATTRIBUTES, SELECTING_ATTRIBUTES
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Map, Seq, Text, contents
+from mlmistakes_lint.values.kinds import NONE, Const, Data, Seq, Text
 from mlmistakes_lint.values.table import Table
 
 USED_AS_ESTIMATORS = (Estimator, Data, Instance)
-_PATIENCE = ("early_stopping_rounds", "early_stopping_round", "od_wait")
 
 
 def _takes(call: Call, receiver: Value) -> bool:
@@ -50,34 +48,6 @@ def _takes(call: Call, receiver: Value) -> bool:
     if isinstance(receiver, Data) and receiver.kind is not None:
         return False
     return not isinstance(call.arg(0, *FEATURE_KEYWORDS) or NONE, Const | Text)
-
-
-def stopping(call: Call, model: Estimator) -> Stopping | None:
-    """Whether a fit lets its validation set decide when to stop, or which state to keep."""
-    settings = _settings(call, model)
-    if any(each.get(name, NONE) is not NONE for each in settings for name in _PATIENCE):
-        return "early stopping"
-    for callback in contents(call.arg(None, "callbacks") or NONE):
-        if isinstance(callback, Thing) and callback.made and (how := _stopping_by_callback(callback.made)):
-            return how
-    keeps_best = "keeps-best" in model.traits and not any("use_best_model" in each for each in settings)
-    return "early stopping" if keeps_best else None
-
-
-def _settings(call: Call, model: Estimator) -> list[Mapping[Any, Value]]:
-    """Every place where an option of a fit may have been given."""
-    dicts = [arg.entries for arg in (*call.args[:1], call.arg(None, "params")) if isinstance(arg, Map)]
-    return [call.kwargs, model.attributes, model.made.kwargs if model.made else {}, *dicts]
-
-
-def _stopping_by_callback(made: Call) -> Stopping | None:
-    monitor = made.constant(None, "monitor", default="val")
-    if not (isinstance(monitor, str) and monitor.startswith("val")):
-        return None
-    if made.last_name in ("EarlyStopping", "early_stopping"):
-        return "early stopping"
-    keeps_best = made.last_name == "ModelCheckpoint" and made.constant(None, "save_best_only") is True
-    return "checkpoint" if keeps_best else None
 
 
 def _hold_back(walk: Walker, call: Call, features: Table, labels: Table | None) -> tuple[Examples, Examples]:
@@ -88,19 +58,27 @@ def _hold_back(walk: Walker, call: Call, features: Table, labels: Table | None) 
     return part_examples(walk, split, features, labels, key)
 
 
+def _four_tables(walk: Walker, call: Call) -> tuple[Examples, list[Examples]] | None:
+    """Some libraries take both sides at once: `fit(X, X_test, y, y_test)` or `fit(X, y, X_test, y_test)`."""
+    rows = [arg.table.rows for arg in call.args if isinstance(arg, Data)]
+    if len(rows) != 4 or len(call.args) != 4:
+        return None
+    first, second, third, fourth = call.args
+    if rows[0].cuts == rows[1].cuts != rows[2].cuts or rows[0] == rows[1]:
+        return examples(walk, call, first, second), [examples(walk, call, third, fourth)]
+    return examples(walk, call, first, third), []
+
+
 @method("fit partial_fit fit_generator train_on_batch fit_on_texts adapt", *USED_AS_ESTIMATORS)
 def _fit(walk: Walker, call: Call, receiver: Value) -> Value | None:
     if not _takes(call, receiver):
         return None
-    # Some libraries take both sides at once: `fit(X_train, X_test, y_train, y_test)`.
-    both_sides = len(call.args) == 4 and all(isinstance(arg, Data) for arg in call.args)
-    training = examples(walk, call, call.args[0], call.args[2]) if both_sides else given_examples(walk, call)
-    watched = validation_sets(walk, call, call.arg(None, "eval_set", "validation_data"))
+    training, watched = _four_tables(walk, call) or (given_examples(walk, call), watched_sets(walk, call))
     if not watched and call.constant(None, "validation_split") and "validation_split" in call.kwargs:
         training, held = _hold_back(walk, call, *training)
         watched = [held]
     estimator = as_estimator(receiver, call)
-    if estimator.family == "encoder" and (whole := walk.memory.get(("distinct values of", call.arg(0)))):
+    if estimator.family == "encoder" and (whole := walk.state(DistinctValues).get(call.arg(0))):
         training = whole, None  # It learns from a column's distinct values what it would from the column.
     if "epochs" in call.kwargs and estimator.made is None:
         estimator.traits |= {"network"}
@@ -115,7 +93,18 @@ def _transform(walk: Walker, call: Call, receiver: Value) -> Value | None:
     if not _takes(call, receiver):
         return None
     data = as_data(walk, call.arg(0, *FEATURE_KEYWORDS, "y"), call.site)
-    return Data(transform(walk, call, as_estimator(receiver, call), data.table), _kind_after(receiver, data))
+    step = as_estimator(receiver, call)
+    return _result(
+        walk, call, step, data, with_own_labels(walk, call, step, transform(walk, call, step, data.table))
+    )
+
+
+def _result(walk: Walker, call: Call, step: Value, data: Data, table: Table) -> Data:
+    """With `copy=False` an array changes in place."""
+    copy = call.arg(None, "copy") or (step.param("copy") if isinstance(step, Estimator) else None)
+    if isinstance(copy, Const) and copy.value is False and data.kind == "array":
+        change(walk, data, table)
+    return Data(table, _kind_after(step, data))
 
 
 def _kind_after(step: Value, data: Data) -> Literal["frame", "array"]:
@@ -128,7 +117,7 @@ def _fit_transform(walk: Walker, call: Call, receiver: Value) -> Value | None:
     if not _takes(call, receiver):
         return None
     table, _ = fit_transform(walk, call, receiver, *given_examples(walk, call))
-    return Data(table, _kind_after(receiver, as_data(walk, call.arg(0, *FEATURE_KEYWORDS), call.site)))
+    return _result(walk, call, receiver, as_data(walk, call.arg(0, *FEATURE_KEYWORDS), call.site), table)
 
 
 @method("fit_resample fit_sample", Estimator, Data)

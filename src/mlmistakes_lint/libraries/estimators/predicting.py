@@ -67,8 +67,13 @@ def watch(walk: Walker, call: Call, fit: Fit, sets: Sequence[Examples], how: Sto
         fit.watched.append(walk.record(prediction))
         score = Score(prediction.at, "score", [prediction], labels, None, "training", call)
         scores.append(walk.record(score))
-    if how and scores:
-        walk.record(Choice(walk.at(call.site), how, scores[-1:]))
+    if fit.model.name.startswith("lightgbm."):  # It stops on any set but the training one.
+        deciding = [each for each in scores if each.predictions[0].features.rows != fit.features.rows]
+    else:
+        deciding = scores[-1:]
+    if how:
+        for score in deciding:
+            walk.record(Choice(walk.at(call.site), how, [score]))
 
 
 def predict(walk: Walker, call: Call, model: Estimator, features: Table, output: Output) -> Data:
@@ -123,8 +128,25 @@ def measured(
     return Data.summary(frozenset([score]))
 
 
+def _is_symmetric(call: Call, spec: Metric) -> bool:
+    """For some metrics that depends on their settings; one that is not known counts for symmetry."""
+    name, average = call.last_name, call.constant(None, "average")
+    if name in ("f1_score", "jaccard_score") or (
+        name == "fbeta_score" and call.constant(None, "beta") in (1, ...)
+    ):
+        return bool(average != "weighted")
+    if name in ("precision_score", "recall_score", "fbeta_score", "precision_recall_fscore_support"):
+        return average in ("micro", ...) or (name, average) == ("recall_score", "weighted")
+    if name == "mean_pinball_loss":
+        return call.constant(None, "alpha", default=0.5) in (0.5, ...)
+    if name == "mean_tweedie_deviance":
+        return call.constant(None, "power", default=0) in (0, ...)
+    return spec.symmetric
+
+
 def measure(walk: Walker, call: Call, spec: Metric) -> Value:
     """A call of a metric."""
+    spec = spec._replace(symmetric=_is_symmetric(call, spec))
     truth = as_data(walk, call.given(spec.truth), call.site).table
     predicted = as_data(walk, call.given(spec.prediction), call.site).table
     result = measured(walk, call, call.last_name, truth, predicted, spec)

@@ -15,6 +15,7 @@ from mlmistakes_lint.libraries.estimators.predicting import Examples, fit_model,
 from mlmistakes_lint.libraries.estimators.splitting import folds, part
 from mlmistakes_lint.libraries.estimators.transforming import learn, resampled, transformed
 from mlmistakes_lint.libraries.handlers import function
+from mlmistakes_lint.libraries.specs import built_in
 from mlmistakes_lint.project.specs import Model, Sampler, Transformer
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Columns
@@ -86,6 +87,35 @@ def _column_transformer(walk: Walker, call: Call) -> Value:
     return Estimator(call.name, call, role="columns", inner=inner) if usable else Estimator(call.name, call)
 
 
+def _fresh_branch(branch: Value, call: Call) -> Value:
+    return clone(branch, call, 1) if isinstance(next(iter(branch.parts())), Estimator) else branch
+
+
+@function("sklearn.FrozenEstimator")
+def _freeze(walk: Walker, call: Call) -> Estimator | None:
+    """It is used as what it holds, and fitting it does nothing."""
+    inner = call.arg(0, "estimator")
+    return (
+        Estimator(call.name, call, role="pipeline", traits=frozenset(["frozen"]), inner=(inner,))
+        if inner
+        else None
+    )
+
+
+def is_frozen(value: Value | None) -> bool:
+    return isinstance(value, Estimator) and "frozen" in value.traits
+
+
+@function("sklearn.FixedThresholdClassifier")
+def _fixed_threshold(walk: Walker, call: Call) -> Value | None:
+    """It learns nothing beyond what its estimator does."""
+    return (
+        _freeze(walk, call)
+        if is_frozen(call.arg(0, "estimator"))
+        else construct(call, built_in(Model)[call.name])
+    )
+
+
 def as_estimator(value: Value | None, call: Call) -> Estimator:
     """The fitted state of anything that is used as an estimator."""
     if isinstance(value, Estimator):
@@ -121,7 +151,7 @@ def clone(value: Value, call: Call, depth: int = 0) -> Value:
         return Seq.of([clone(branch[0], call, depth), *branch[1:]]) if branch else value
     if isinstance(value, Either):
         return Either(tuple(clone(each, call, depth + 1) for each in value.options), value.guards)
-    if isinstance(value, Const) or depth > DEEPEST:
+    if isinstance(value, Const) or is_frozen(value) or depth > DEEPEST:
         return value
     old = as_estimator(value, call)
     inner = tuple(clone(step, call, depth + 1) for step in old.inner) if old.role != "model" else old.inner
@@ -159,7 +189,7 @@ def _run_own(walk: Walker, call: Call, value: Value, name: str, table: Table) ->
 
 def fit(walk: Walker, call: Call, value: Value, features: Table, labels: Table | None) -> Fit | None:
     """Fit anything; the result is the fit of its final model, if it has one."""
-    if isinstance(value, Const):
+    if isinstance(value, Const) or is_frozen(value):
         return None
     if isinstance(value, Either):
         walk.do_for_each(value, lambda one: fit(walk, call, one, features, labels), call.site)
@@ -176,6 +206,10 @@ def fit(walk: Walker, call: Call, value: Value, features: Table, labels: Table |
     if estimator.role == "search" and estimator.inner:
         return _search(walk, call, estimator, features, labels)
     if estimator.role == "columns":
+        if (
+            "union" not in estimator.label.lower()
+        ):  # A `ColumnTransformer` leaves the steps that it was given alone.
+            walk.journal.set(estimator, "inner", tuple(_fresh_branch(each, call) for each in estimator.inner))
         for step, chosen in _branches(walk, call, estimator, features):
             fit(walk, call, step, chosen, labels)
         return None
@@ -190,6 +224,8 @@ def fit(walk: Walker, call: Call, value: Value, features: Table, labels: Table |
 def fit_transform(
     walk: Walker, call: Call, value: Value, features: Table, labels: Table | None
 ) -> tuple[Table, Table | None]:
+    if is_frozen(value):
+        return transform(walk, call, value, features), labels
     if isinstance(value, Estimator) and value.role == "sampler":
         return resampled(call, value, features), labels and resampled(call, value, labels)
     if isinstance(value, Estimator) and value.role == "pipeline":

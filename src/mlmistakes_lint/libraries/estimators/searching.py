@@ -14,7 +14,7 @@ from mlmistakes_lint.libraries.estimators.splitting import folds
 from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.libraries.makers import maker
 from mlmistakes_lint.libraries.specs import built_in
-from mlmistakes_lint.libraries.tables.hyperparameters import DISTRIBUTIONS, DRAWS, GRIDS, PATHS
+from mlmistakes_lint.libraries.tables.hyperparameters import DISTRIBUTIONS, DRAWS, GRIDS, PATHS, SHARES
 from mlmistakes_lint.project.specs import Model
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
@@ -23,6 +23,10 @@ from mlmistakes_lint.values.table import of_type
 
 _MODELS = built_in(Model)
 _LISTING = ("builtins.list", "builtins.tuple", "skopt.Categorical", "optuna.CategoricalDistribution")
+
+
+class _Trials(dict[Data, Search]):
+    """The search that each trial draws for."""
 
 
 def _numbers(values: Sequence[Value | None]) -> list[float] | None:
@@ -112,6 +116,8 @@ def _read_space(walk: Walker, search: Search, space: Value | None) -> None:
                     )
         for axis in grid:
             axis.model = _owner(search.call, search.estimator, axis.name, grid)
+            if (owner := maker(walk, search.estimator)) and (owner.name, axis.name) in SHARES:
+                axis.parameter = "share"
         search.grids.append(grid)
         search.complete &= space.exact
     elif isinstance(space, Seq):
@@ -182,7 +188,7 @@ def _optimize(walk: Walker, call: Call, study: Value) -> Value | None:
     ):
         return None
     trial = Data.new(call.site)
-    walk.memory[Search, trial] = walk.record(Search(call.at, call, [[]]))
+    walk.state(_Trials)[trial] = walk.record(Search(call.at, call, [[]]))
     scores = of_type(marks_in(invoke(walk, objective, call.site, trial)), Score)
     if scores:
         walk.record(Choice(walk.at(call.site), "search", scores))
@@ -201,8 +207,9 @@ def _draw(walk: Walker, call: Call, trial: Data) -> Value | None:
     given = [call.arg(position, name) for position, name in enumerate(DRAWS[call.last_name], 1)]
     if trial.kind or not all(given):
         return None
-    if (Search, trial) not in walk.memory:
-        walk.memory[Search, trial] = walk.record(Search(call.at, call, [[]]))
+    searches = walk.state(_Trials)
+    if trial not in searches:
+        searches[trial] = walk.record(Search(call.at, call, [[]]))
     written = call.constant(0, "name")
     name = written if isinstance(written, str) else ""
     if len(given) == 1:
@@ -211,5 +218,5 @@ def _draw(walk: Walker, call: Call, trial: Data) -> Value | None:
         axis = _between(Axis(name, call.site, parameter=name), given)
         axis.whole = call.last_name in ("suggest_int", "Int")
     axis.drawn = walk.number() if len(given) > 1 or axis.bounds else Data.new(call.site)
-    walk.memory[Search, trial].grids[0].append(axis)
+    searches[trial].grids[0].append(axis)
     return axis.drawn

@@ -8,7 +8,7 @@ from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.interpreter.containers import pair
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.dataframes.ordering import seed_of
+from mlmistakes_lint.libraries.dataframes.seeds import draw, seed_of
 from mlmistakes_lint.libraries.deriving import as_bundle, as_data, mention, own_name
 from mlmistakes_lint.libraries.handlers import method
 from mlmistakes_lint.project.specs import Splitter
@@ -57,7 +57,7 @@ def _shuffles(spec: Splitter, call: Call, position: int | None = None) -> bool |
     if spec.shuffles in ("always", "never"):
         return spec.shuffles == "always"
     asked = call.constant(position, "shuffle", default=spec.shuffles == "by-default")
-    return None if asked is ... else asked is True
+    return None if asked is ... else bool(asked)
 
 
 def split_tables(walk: Walker, call: Call, spec: Splitter) -> Value | None:
@@ -66,7 +66,7 @@ def split_tables(walk: Walker, call: Call, spec: Splitter) -> Value | None:
     args = list(takewhile(lambda each: not isinstance(each, Const | Number | Text), given))
     if not args:
         return None
-    shuffle, seed = _shuffles(spec, call), seed_of(call)
+    shuffle, seed = _shuffles(spec, call), draw(walk, call)
     stratified = spec.stratified or not isinstance(call.arg(None, "stratify") or NONE, Const)
     split = Split(
         call.at, "holdout", call.last_name, shuffle is True, stratified=stratified, seed=seed, call=call
@@ -74,10 +74,10 @@ def split_tables(walk: Walker, call: Call, spec: Splitter) -> Value | None:
     split.share = _share(call) if spec.respects == "nothing" or "test_size" in call.kwargs else None
     split.respects = "unknown" if shuffle is None else None if spec.respects == "nothing" else spec.respects
     size = split.share or key_of(call.arg(None, "test_size", "train_size") or Seq.of(given[len(args) :]))
-    draw = "in order" if shuffle is False else seed if seed is not None else object()
+    drawn = "in order" if shuffle is False else seed if seed is not None else object()
     bundles = [as_bundle(walk, arg, call.site) for arg in args]
     inputs = [with_rows(walk, bundle or arg, call) for bundle, arg in zip(bundles, args, strict=True)]
-    key = ("holdout", draw, size, stratified)
+    key = ("holdout", drawn, size, stratified)
     outputs = part(walk, split, [data.table for data in inputs], key)
     results: list[Value] = []
     for bundle, data, sides in zip(bundles, inputs, outputs, strict=True):

@@ -6,36 +6,64 @@ from mlmistakes_lint.events.models import Estimator, Family, Learned
 from mlmistakes_lint.interpreter.containers import pair
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.pointwise import in_form, reshaped
-from mlmistakes_lint.libraries.deriving import along_columns, as_data
+from mlmistakes_lint.libraries.dataframes.seeds import seed_of
+from mlmistakes_lint.libraries.deriving import along_columns, as_data, assigned
 from mlmistakes_lint.libraries.estimators.predicting import FEATURE_KEYWORDS, are_labels
 from mlmistakes_lint.libraries.handlers import function
 from mlmistakes_lint.libraries.tables.estimators import COLUMN_SCORES
 from mlmistakes_lint.project.specs import Sampler, Transformer
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Transform
-from mlmistakes_lint.values.kinds import Data, Seq
+from mlmistakes_lint.values.kinds import Data, Seq, key_of
 from mlmistakes_lint.values.marks import Reordered, Resampled, Thinned
 from mlmistakes_lint.values.paths import Versions
 from mlmistakes_lint.values.rows import NO_ROWS
 from mlmistakes_lint.values.table import Table
 
+_GIVEN = ("mapping", "mean", "categories", "classes", "knots")
+"""Arguments that hand a step what it would learn, unless they are a word such as `auto`."""
+_SWITCHED_OFF = (
+    {"strategy": "constant"},
+    {"prefit": True},
+    {"k": "all"},
+    {"percentile": 100},
+    {"with_mean": False, "with_std": False},
+    {"with_centering": False, "with_scaling": False},
+)
+_DRAWN = frozenset(
+    """GaussianRandomProjection SparseRandomProjection RBFSampler SkewedChi2Sampler
+    PolynomialCountSketch""".split()
+)
+"""They learn nothing, but without a seed each fit draws other features."""
+
 
 def _family(step: Estimator) -> Family:
     if step.loaded and step.family == "unknown":
         return "declared"  # Only what has learned something is worth saving.
-    return "stateless" if step.made and _has_nothing_to_learn(step.made, step.family) else step.family
+    if step.made is None or step.role != "step":
+        return step.family
+    if step.label in _DRAWN and seed_of(step.made) is None and "random_state" not in step.attributes:
+        return "encoder"
+    return "stateless" if _has_nothing_to_learn(step.made) else step.family
 
 
-def _has_nothing_to_learn(made: Call, family: Family) -> bool:
-    """It was given its fill value, its vocabulary or its categories."""
-    if made.constant(None, "strategy") == "constant" or made.arg(None, "vocabulary"):
+def _has_nothing_to_learn(made: Call) -> bool:
+    if any(all(made.constant(None, key) == value for key, value in each.items()) for each in _SWITCHED_OFF):
         return True
-    return family == "encoder" and not isinstance(made.constant(None, "categories", "classes"), str | None)
+    if made.last_name.startswith("Tfidf") and made.constant(None, "use_idf", default=True) is True:
+        return False
+    given = [made.kwargs[name] for name in (*_GIVEN, "vocabulary") if name in made.kwargs]
+    hidden = not made.complete and isinstance(made.result, Estimator) and made.result.family == "encoder"
+    return (
+        made.last_name == "TfidfTransformer"
+        or hidden
+        or any(not isinstance(key_of(each), str | None) for each in given)
+    )
 
 
 def learn(walk: Walker, call: Call, step: Estimator, features: Table, labels: Table | None) -> Learned:
     supervised = "supervised" in step.traits or (step.role == "model" and labels is not None)
-    mark = Learned(walk.at(call.site), step.label, _family(step), features.rows, supervised, step)
+    mark = Learned(walk.at(call.site), step.label, _family(step), features.rows, supervised, step, labels)
     if features.grain == "row" and step.family != "encoder":
         mark.family = "stateless"  # Fitted within one sample, such as an image or a window.
     walk.journal.set(step, "learnings", Versions.of(walk.record(mark)))
@@ -63,6 +91,19 @@ def transformed(walk: Walker, call: Call, step: Estimator, table: Table) -> Tabl
     if step.family == "encoder" and are_labels(table.columns.blended().form):
         return result
     return result if step.family in ("imputer", "selector") else reshaped(Data(result)).table
+
+
+def with_own_labels(walk: Walker, call: Call, step: Estimator, table: Table) -> Table:
+    """The result of a bare `transform`. Only in `fit_transform` does scikit-learn's `TargetEncoder` keep a
+    row's own label out of its code."""
+    mark = step.learned
+    if step.name != "sklearn.TargetEncoder" or not (mark and mark.labels) or mark.rows != table.rows:
+        return table
+    whole = table.columns.blended()
+    code = Column(reads=whole.inputs | mark.labels.columns.blended().inputs, marks=whole.marks, form=None)
+    return table.having(
+        table.columns.put(call, assigned(walk, call, table.having(Columns.one(code)), call.site))
+    )
 
 
 def inverted(call: Call, step: Estimator, table: Table) -> Table:
@@ -109,7 +150,10 @@ def learning_function(walk: Walker, call: Call, spec: Transformer) -> Value:
     """It fits and transforms in one call. A scaler may be told to work within each row."""
     given = call.arg(0, *FEATURE_KEYWORDS, "a") or next(iter(call.kwargs.values()), None)
     data = as_data(walk, given, call.site)
-    if spec.family == "scaler" and along_columns(call, 1) is not False:
+    if (
+        spec.family == "scaler"
+        and along_columns(call, 1 if call.name == "scipy.zscore" else None) is not False
+    ):
         return reshaped(data)
     return fitted_at_once(walk, call, data, spec)
 
@@ -121,6 +165,14 @@ def _power_transform(walk: Walker, call: Call) -> Value:
     if call.arg(1, "lmbda") is not None:
         return reshaped(data)
     return pair(reshaped(fitted_at_once(walk, call, data, Transformer("scaler"))), Data.summary())
+
+
+@function("sklearn.normalize")
+def _normalize(walk: Walker, call: Call) -> Value:
+    """Each row is divided by its own norm, unless the axis says each column."""
+    data = as_data(walk, call.arg(0, "X"), call.site)
+    by_column = call.constant(2, "axis") == 0 and data.table.grain == "rows"
+    return fitted_at_once(walk, call, data, Transformer("scaler")) if by_column else reshaped(data)
 
 
 @function(f"sklearn.{name}" for name in COLUMN_SCORES)

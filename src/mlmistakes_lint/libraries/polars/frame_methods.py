@@ -1,12 +1,14 @@
 """The methods of Polars' frames and series that pandas lacks, or that mean something else there."""
 
 from collections.abc import Hashable, Iterator
+from functools import reduce
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.interpreter.folding import fold
 from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dataframes.arithmetic import negated, operate
 from mlmistakes_lint.libraries.dataframes.grouping import Grouped
-from mlmistakes_lint.libraries.dataframes.indexing import drop_columns, write_columns, write_item
+from mlmistakes_lint.libraries.dataframes.indexing import drop_columns, read_column, write_columns, write_item
 from mlmistakes_lint.libraries.dataframes.row_selection import select_rows
 from mlmistakes_lint.libraries.deriving import (
     as_data,
@@ -25,6 +27,7 @@ from mlmistakes_lint.libraries.polars.lazy_expressions import (
     Output,
     flattened,
     group_names,
+    resolved,
 )
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
@@ -45,6 +48,7 @@ _IN_PANDAS = {
 }
 _WINDOWS = [
     *(f"rolling_{name}" for name in "mean median sum min max std var quantile skew".split()),
+    *(f"rolling_{name}_by" for name in "mean median sum min max std var quantile".split()),
     *(f"ewm_{name}" for name in "mean std var".split()),
 ]
 
@@ -136,15 +140,36 @@ def _aggregate(walk: Walker, call: Call, grouped: Grouped) -> Value | None:
     return result if result and not has_rows(result.table) else Data.new(call.site, "aggregate", "frame")
 
 
-@method("filter", Data, first=True)
-def _filter(walk: Walker, call: Call, data: Data) -> Value | None:
-    masks = [each for each in call.args if isinstance(each, Data) and each.kind == "mask"]
-    if not masks and not _has_expression(call):
+@method("filter remove", Data, first=True)
+def filter_rows(walk: Walker, call: Call, data: Data) -> Value | None:
+    """Each keyword, unless it is one of pandas' `filter`, asks for a column's value."""
+    frame, site = Data(data.table, "frame"), call.site
+    given = [each for each in flattened(call.args) if isinstance(each, Expression) or _is_mask(each)]
+    masks = [resolved(walk, each, frame) for each in given]
+    if data.kind == "frame" and call.kwargs.keys().isdisjoint(("items", "like", "regex", "axis")):
+        for name, value in call.kwargs.items():
+            masks.append(operate(walk, "==", (read_column(walk, frame, name, site), value), site))
+    if not masks:
         return None
-    table, context = data.table, Context(walk, Data(data.table, "frame"))
-    for condition in flattened(call.args):
-        table = select_rows(walk, table, context.output(condition).value, call.site)
-    return Data(table, data.kind or "frame")
+    mask = reduce(lambda both, one: operate(walk, "&", (both, one), site), masks)
+    if call.last_name == "remove":
+        mask = negated(as_data(walk, mask, site))
+    return Data(select_rows(walk, data.table, mask, site), data.kind or "frame")
+
+
+def _is_mask(value: Value) -> bool:
+    return isinstance(value, Data) and value.kind == "mask"
+
+
+@method("assign", Data, first=True)
+def _assign(walk: Walker, call: Call, data: Data) -> Value | None:
+    """With `pandas.col`. Each new column may read those before it."""
+    if not _has_expression(call):
+        return None
+    for name, value in call.kwargs.items():
+        result = replay(walk, call.site, data, "assign", **{name: resolved(walk, value, data)})
+        data = as_data(walk, result, call.site)
+    return data
 
 
 @method("drop", Data, first=True)
@@ -170,7 +195,8 @@ def _sort(walk: Walker, call: Call, data: Data) -> Value | None:
         return None
     keys = [*call.args, *filter(None, [call.arg(None, "by")])]
     by = Seq.of(map(Const, group_names(Context(walk, data), keys, call.site)))
-    ascending = Const(call.constant(None, "descending", default=False) is False)
+    flags = column_names(call.arg(None, "descending") or Const(False))
+    ascending = Seq.of(Const(not flag) for flag in flags) if flags else walk.number()
     return replay(walk, call.site, data, "sort_values", by, ascending=ascending)
 
 
@@ -178,7 +204,14 @@ def _sort(walk: Walker, call: Call, data: Data) -> Value | None:
 def _unique(walk: Walker, call: Call, data: Data) -> Value | None:
     if data.kind != "frame" or call.name != ".unique":
         return None
-    return replay(walk, call.site, data, "drop_duplicates", *filter(None, [call.arg(0, "subset")]))
+    return replay(
+        walk,
+        call.site,
+        data,
+        "drop_duplicates",
+        call.arg(0, "subset") or Seq.of([]),
+        call.arg(None, "keep") or NONE,
+    )
 
 
 @method("slice", Data)
@@ -220,7 +253,14 @@ def _fill_along(walk: Walker, call: Call, data: Data) -> Value | None:
 def _window(walk: Walker, call: Call, data: Data) -> Value | None:
     if not call.name.startswith("."):
         return None
-    window = replay(walk, call.site, data, "rolling", center=call.arg(None, "center") or NONE)
+    window = replay(
+        walk,
+        call.site,
+        data,
+        "rolling",
+        center=call.arg(None, "center") or NONE,
+        closed=call.arg(None, "closed") or NONE,
+    )
     return window and replay(walk, call.site, window, "mean")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from mlmistakes_lint.events.calls import Call
@@ -76,6 +77,8 @@ class Expression(Value):
     compute: Callable[[Context], Output]
     branches: tuple[Value, ...] = ()
     """The conditions and values of an unfinished `when`, in turn."""
+    selects: bool = False
+    """It is a selector, on which operators work as on a set of columns."""
 
     @property
     def attributes(self) -> dict[Hashable, Value]:
@@ -106,6 +109,14 @@ def operation(symbol: str, operands: Sequence[Value], site: Site) -> Expression 
     if not any(isinstance(each, Expression) for each in operands):
         return None
 
+    selectors = [each for each in operands if isinstance(each, Expression) and each.selects]
+    if (
+        symbol in ("~", "-", "|", "&", "^")
+        and len(selectors) == len(operands)
+        and (symbol, len(operands)) != ("-", 1)
+    ):
+        return Expression(site, partial(_set_operation, symbol, selectors, site), selects=True)
+
     def compute(context: Context) -> Output:
         outputs = [context.output(each) for each in operands]
         names = next((each.names for each in outputs if each.names), None)
@@ -114,9 +125,29 @@ def operation(symbol: str, operands: Sequence[Value], site: Site) -> Expression 
     return Expression(site, compute)
 
 
-@function("polars.col polars.by_name")
-def _column(walk: Walker, call: Call) -> Value:
-    return Expression(call.site, lambda context: context.columns(_key(call), call.site))
+def _set_operation(symbol: str, selectors: Sequence[Expression], site: Site, context: Context) -> Output:
+    walk, outputs = context.walk, [context.output(each) for each in selectors]
+    first = context.frame if symbol == "~" else as_data(walk, outputs[0].value, site)
+    names = outputs[-1].names
+    if symbol in ("~", "-"):
+        kept = drop_columns(walk, first.table, Seq.of(map(Const, names)) if names else None, site)
+        return Output(Data(kept, "frame"), None)
+    if symbol == "|":
+        return Output(
+            Data(side_by_side([as_data(walk, each.value, site).table for each in outputs]), "frame"), None
+        )
+    return Output(derived(first, first.table.columns.some()), None)
+
+
+def resolved(walk: Walker, value: Value, frame: Data) -> Value:
+    """What an argument is on this frame, if it is an expression."""
+    return Context(walk, frame).output(value).value
+
+
+@function("polars.col polars.by_name pandas.col")
+def column(walk: Walker, call: Call) -> Expression:
+    selects = call.last_name == "by_name"
+    return Expression(call.site, lambda context: context.columns(_key(call), call.site), selects=selects)
 
 
 @function("polars.lit")
@@ -126,7 +157,9 @@ def _literal(walk: Walker, call: Call) -> Value:
 
 @function("polars.all polars.exclude")
 def _all_but(walk: Walker, call: Call) -> Value:
-    return _exclude(walk, call, Expression(call.site, lambda context: Output(context.frame, None)))
+    result = _exclude(walk, call, Expression(call.site, lambda context: Output(context.frame, None)))
+    result.selects = True
+    return result
 
 
 @method("exclude", Expression)
@@ -144,14 +177,13 @@ def _selector(walk: Walker, call: Call) -> Value:
         columns = context.frame.table.columns.some(numeric=call.last_name == "numeric")
         return Output(derived(context.frame, columns), None)
 
-    return Expression(call.site, compute)
+    return Expression(call.site, compute, selects=True)
 
 
 @function(f"polars.{name}" for name in "mean median std var min max sum count n_unique first last".split())
 def _shorthand(walk: Walker, call: Call) -> Value:
     """`pl.mean("a")` is `pl.col("a").mean()`."""
-    column = Expression(call.site, lambda context: context.columns(_key(call), call.site))
-    return _step(walk, Call(call.at, f".{call.last_name}", (), {}), column)
+    return _step(walk, Call(call.at, f".{call.last_name}", (), {}), column(walk, call))
 
 
 @function("polars.len")

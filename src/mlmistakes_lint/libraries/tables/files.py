@@ -14,16 +14,9 @@ PATH_KEYWORDS = (
     "f",
     "filepath",
 )
-PARTIAL_READ_KEYWORDS = (
-    "nrows",
-    "skiprows",
-    "skipfooter",
-    "sheet_name",
-    "key",
-    "filters",
-    "max_rows",
-    "n_rows",
-)
+PARTIAL_READ_KEYWORDS = """nrows skiprows skipfooter sheet_name key filters max_rows skip_header skip_footer
+where start stop n_rows skip_rows skip_lines
+skip_rows_after_header sheet_id table_name read_options""".split()
 """With different values of these, one file gives different rows."""
 
 WRITING_METHODS = "to_csv to_parquet to_pickle to_feather to_excel to_json to_hdf write_csv write_parquet"

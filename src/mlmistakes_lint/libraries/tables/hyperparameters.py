@@ -51,6 +51,9 @@ PENALTIES = frozenset(
 SCALES = LEARNING_RATES | TREE_COUNTS | PENALTIES | {"gamma", "var_smoothing"}
 """Settings whose effect goes by their order of magnitude."""
 
+SHARES = frozenset([("sklearn.LabelSpreading", "alpha")])
+"""Settings that have the name of a scale, and lie between 0 and 1."""
+
 TRIGGERS = (
     *("SearchCV", "ParameterGrid", "ParameterSampler", "suggest_", ".Int(", ".Float(", ".Choice("),
     *(name.partition(".")[2] for name in PATHS),

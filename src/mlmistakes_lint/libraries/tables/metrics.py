@@ -1,9 +1,13 @@
-"""The built-in metrics by their last names. `Score.spec` also covers those that a project declares."""
+"""The metrics of scikit-learn and imbalanced-learn, by last name. `Score.spec` covers others too."""
 
 from mlmistakes_lint.libraries.specs import built_in
 from mlmistakes_lint.project.specs import Metric, Model
 
-_SPECS = {name.partition(".")[2]: spec for name, spec in built_in(Metric).items()}
+_SPECS = {
+    name.partition(".")[2]: spec
+    for name, spec in built_in(Metric).items()
+    if name.startswith(("sklearn.", "imblearn."))
+}
 
 METRICS = frozenset(_SPECS)
 
@@ -18,6 +22,9 @@ OF_LABELS = frozenset(name for name, spec in _SPECS.items() if spec.needs == "la
 
 TABLES = frozenset(name for name, spec in _SPECS.items() if not spec.scalar)
 """They give more than one number."""
+
+TRIGGERS = tuple(sorted({name.partition(".")[0] for name in built_in(Metric)}))
+"""For `Rule.triggers`: the packages that have metrics."""
 
 PREDICTION_KEYWORDS = Metric().prediction.keywords
 

@@ -20,6 +20,7 @@ _DATABRICKS_CELLS = frozenset({"fs", "md", "r", "scala", "sh", "sql"})
 _AUTOMAGICS = (
     "autoreload|cat|cd|conda|cp|env|history|load|load_ext|ls|mamba|matplotlib|mkdir|mv|pip|pip3|pylab"
     "|reload_ext|reset|rm|rmdir|run|time|timeit|uv|who|whos"
+    "|alias|config|debug|echo|less|ll|man|more|pdb|pinfo|precision|prun|psearch|pushd|pycat|set_env|store|xmode"
 )
 
 _NEXT_LINE = re.compile(r"(?>(?:[ \t\f\ufeff]*+(?:#.*+|\\)?\n)*)(?>(?:[ \t]*+[\f\ufeff])*)([ \t]*+)(?=[^#])")
@@ -27,8 +28,8 @@ _MAGIC = re.compile(
     rf"""(?P<escape>[%!?])
     |(?P<call>get_ipython\(\)\.(?:run_cell_magic|run_line_magic|magic)\()
     |(?P<bare>(?=(?:{_AUTOMAGICS})[ \t]+(?!(?:and|for|if|in|is|not|or)\b)
-        (?:[\w"'~$]|--?\w|/(?![ /=])|\.[./\s])))
-    |(?P<target>(?>(?:[\w.,: \t]++|\([\w., \t]*\)|\[["']?\w+["']?\])+)=[ \t]*+)(?=!|%\w)
+        (?:[\w"'~${{]|\*(?:\.[a-zA-Z]|[ \t]*(?:\n|\Z))|--?\w|/(?![ /=])|\.[./\s])))
+    |(?P<target>(?>(?:[\w.,: \t]++|\([\w., \t]*\)|\[[^\]\n]*\])+)=[ \t]*+)(?=!|%\w)
     """,
     re.VERBOSE,
 )
@@ -37,6 +38,8 @@ _OPTIONS = re.compile(r"(?:(?:-[lsTD] \S+|-[qr]|--[\w-]+)[ \t]+)*")
 _RUN_PATH = re.compile(r"""(?:-[^m\s]\S*\s+)*(?:"([^"]+)"|'([^']+)'|([^-\s]\S*))""")
 _DATABRICKS_RUN = re.compile(r"^# MAGIC %run\s+(?:# MAGIC\s+)*(.+)", re.MULTILINE)
 _ESCAPE = re.compile(r"""\\(?:x\w{2}|u\w{4}|U\w{8}|N\{.*?\}|[0-7]{1,3}|[\n\\'"abfnrtv])|(?s:.)""")
+_PROMPTED = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+(?:>>>(?: |$)|In \[\d+\]: )")
+_PROMPT = re.compile(r"^(?:(?:>>>|\.\.\.)(?: |$)|In \[\d+\]: | *\.{3,}: ?)", re.MULTILINE)
 _MAX_MAGIC_NESTING = 8
 
 
@@ -84,9 +87,36 @@ class Program:
 
 def read_program(text: str, magics: bool) -> Program:
     """Split `text` into logical lines; with `magics`, read it as IPython does."""
-    reader = _Reader(text, nesting=0)
+    prompted = magics and _PROMPTED.match(text)
+    prompts = [match.span() for match in _PROMPT.finditer(text)] if prompted else []
+    reader = _Reader(_PROMPT.sub("", text) if prompts else text, nesting=0)
     reader.read(magics)
-    return reader.program
+    return _among_prompts(reader.program, prompts, len(text)) if prompts else reader.program
+
+
+def _among_prompts(program: Program, prompts: Sequence[tuple[int, int]], size: int) -> Program:
+    """Move a program that was read without the prompts that IPython strips back to its place in the text."""
+    hidden = {at for start, end in prompts for at in range(start, end)}
+    places = [at for at in range(size + 1) if at not in hidden]
+    for line in program.lines:
+        line.offsets = [places[at] for at in line.offsets]
+    masks = [(places[start], places[end], code) for start, end, code in program.masks]
+    outside = [each for each in prompts if not any(start <= each[0] < end for start, end, _ in masks)]
+    program.masks = sorted([*masks, *[(start, end, "") for start, end in outside]])
+    program.quoted = []
+    return program
+
+
+def _is_foreign(text: str) -> bool:
+    """Whether what follows a magic's line is neither Python nor holds other magics."""
+    if re.search(r"(?:^|=)[ \t]*[%!]\w", text, re.MULTILINE):
+        return False
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return True
+    return False
 
 
 def indentation(text: str) -> str:
@@ -133,7 +163,9 @@ class _Reader:
         command = _COMMAND.match(self.text, start + len(target))
         assert command  # Every part of the pattern is optional.
         sign, name, end = command["sign"], command["name"], command.end()
-        takes_cell = name in _DATABRICKS_CELLS and (name == "md" or not command["rest"])
+        takes_cell = name in _DATABRICKS_CELLS and (
+            name == "md" or not command["rest"] or _is_foreign(self.text[end:])
+        )
         if not self.program.lines and not target and (sign == "%%" or (sign == "%" and takes_cell)):
             end = end if name in _PYTHON_CELLS else len(self.text)
             self.program.masks.append((start, end, ""))
