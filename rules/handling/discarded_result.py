@@ -71,19 +71,19 @@ class DiscardedResult(Rule):
                 subject = subject_of(call)
                 looks = call.last_name not in effects.CHANGING
                 if subject and not (looks and _is_a_look(call, subject)) and _is_lost(flow, call):
-                    yield _problem(call, subject, fixable=not _redone(flow, call))
+                    yield _problem(flow, call, subject, fixable=not _redone(flow, call))
         for call in flow.calls(*_ON_TEXT):
             accessor = receiver_of(call.site) if call.use != "kept" and method_of(call.site) else None
             if accessor and attribute_of(accessor) == "str" and _is_lost(flow, call):
-                yield _problem(call, child(accessor, "value"), fixable=False)
+                yield _problem(flow, call, child(accessor, "value"), fixable=False)
         for call in flow.calls(*_ON_AN_ARGUMENT):
             if call.use != "kept" and _copies_its_argument(flow, call) and _is_lost(flow, call):
                 subject = call.arg_site(0, "X", "data")
                 if subject and not (call.receiver is None and uses.ends_its_cell(call)):
-                    yield _problem(call, subject, fixable=False)
+                    yield _problem(flow, call, subject, fixable=False)
 
 
-def _problem(call: Call, subject: Site, *, fixable: bool) -> Problem:
+def _problem(flow: Flow, call: Call, subject: Site, *, fixable: bool) -> Problem:
     table = call.table if call.table else getattr(call.arg(0), "table", None)
     return Problem(
         call.site,
@@ -91,6 +91,7 @@ def _problem(call: Call, subject: Site, *, fixable: bool) -> Problem:
         "was; assign the result",
         story(table.rows, (call, "the result is thrown away")) if table else (),
         witnesses=[call],
+        basis=uses.own_method_doubt(flow, call),
         fix=keeping(call, subject) if fixable else None,
     )
 

@@ -72,6 +72,7 @@ class UnassignedDrop(Rule):
                 f"`{call.site.brief}` returns a new frame that is thrown away, so `{subject.brief}` still "
                 f"holds {kept}; assign the result",
                 story(call.table.rows, (call, "the result is thrown away"), (proof, reason)),
+                basis=uses.own_method_doubt(flow, call),
                 fix=None if _still_needed(flow, call, call.table, names) else keeping(call, subject),
             )
 

@@ -116,6 +116,12 @@ def test_a_previewed_drop_of_a_column_that_the_model_never_saw():
     def run(session, row, cursor): //     session.merge(row) //     cursor.query("select 1")
     def run(net, weight): //     net.blobs["data"].reshape(1, 3) //     weight.assign(3)
     def run(store, box): //     store.reset_index() //     box.set_index(3)
+    def run(store, job): //     store.assign(job, 1) //     store.rename("a", "b") //     store.replace("a", "b")
+    class Log: //     def dropna(self): //         self.rows = [] // def tidy(log): //     log.dropna()
+    def time_features(df): //     df.dropna()  # expect
+    def benchmark_gaps(df): //     df.dropna()
+    import time // start = time.time() // for _ in range(9): //     df.dropna() // print(time.time() - start)
+    import time // start = time.time() // df.dropna()  # expect // df.to_csv("a") // print(time.time() - start)
     def run(text): //     text.replace("1.0", "end", "x")
     try: //     df["age"].astype(float) // except ValueError: //     pass
     try: //     df.assign(b=df["a"]) // except KeyError: //     pass

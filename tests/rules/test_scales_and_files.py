@@ -23,6 +23,10 @@ s, t, m = StandardScaler(), StandardScaler(), Ridge()
     import os // p = os.path.join("data", "a.csv") // pd.read_csv(p).dropna().to_csv("data/a.csv")  # expect
     def clean(path): //     pd.read_csv(path).dropna().to_csv(path)  # expect
     def clean(args): //     pd.read_csv(args.file).dropna().to_csv(args.file)  # expect
+    def close(name): //     t = pd.read_csv("a.csv") //     t[t.name != name].to_csv("a.csv")
+    def close(name): //     t = pd.read_csv("a.csv") //     t.loc[name, "state"] = 0 //     t.to_csv("a.csv")
+    def slim(): //     pd.read_csv("a.csv").drop(columns="note").to_csv("a.csv")  # expect
+    t = pd.read_csv("a.csv") // t[t.age > 0].to_csv("a.csv")  # expect
     def clean(old, new): //     pd.read_csv(old).dropna().to_csv(new)
     pd.read_csv("raw/a.csv").dropna().to_csv("clean/a.csv")
     pd.read_csv("a.csv").head().to_csv("a.csv", mode="a")
@@ -81,6 +85,17 @@ def test_a_saved_model_is_served_without_its_scaler(tmp_path):
     train = SPLIT + 'import joblib\njoblib.dump(m.fit(s.fit_transform(a), ya), "model.pkl")\n'
     serve = 'import joblib\njoblib.load("model.pkl").predict(pd.read_csv("new.csv"))  # expect\n'
     expect_in_project("inconsistent-preprocessing", tmp_path, {"train.py": train, "serve.py": serve})
+
+
+def test_it_is_unknown_which_of_two_scripts_saved_a_model(tmp_path):
+    saving = SPLIT + 'import joblib\njoblib.dump(m.fit({}, ya), "model.pkl")\n'
+    serve = 'import joblib\njoblib.load("model.pkl").predict(pd.read_csv("new.csv"))\n'
+    files = {
+        "early.py": saving.format("s.fit_transform(a)"),
+        "late.py": saving.format("a"),
+        "serve.py": serve,
+    }
+    expect_in_project("inconsistent-preprocessing", tmp_path, files)
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,12 @@ from typing import Any
 from mlmistakes_lint.events.calls import Call, Escaped, Inspected
 from mlmistakes_lint.events.data import Saved
 from mlmistakes_lint.events.log import Flow
+from mlmistakes_lint.heuristics.programs import defines_method
 from mlmistakes_lint.heuristics.purposes import has_timing_magic, is_benchmark, seems_shown
+from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.kinds import contents
 from mlmistakes_lint.values.moment import Event
 
@@ -61,6 +64,14 @@ def is_timed(flow: Flow, call: Call) -> bool:
     before = [each.name for each in others if each.time < call.time][-1:]
     after = [each.name for each in others if each.time > call.time][:1]
     return sum(name in _CLOCKS for name in before + after) == 2
+
+
+def own_method_doubt(flow: Flow, call: Call) -> Basis:
+    """The doubt about a method of an unknown object, if a class of the project has one of that name."""
+    project: Project = flow.answers[Project]
+    if call.at.basis and project.matching(project.root, defines_method(call.last_name)):
+        return (Guess(call.site, f"this is not the project's own `{call.last_name}`", "low"),)
+    return ()
 
 
 def has_unknown_caller(event: Event) -> bool:

@@ -145,6 +145,10 @@ class Score(Event):
     """False for errors row by row, which are not in the record until they are summed up."""
 
     @property
+    def is_matrix(self) -> bool:
+        return self.metric.endswith("confusion_matrix")
+
+    @property
     def is_curve(self) -> bool:
         """It holds a value for each threshold."""
         return self.spec is not None and not self.spec.scalar and self.spec.needs == "scores"

@@ -19,3 +19,7 @@ def _does(first: str, second: str, *, never: str = r"\Z\A") -> re.Pattern[str]:
 JUDGES_A_MODEL = _does(_LOADS_A_MODEL, _SCORES, never=_TRAINS)
 """A program that trains a model as well most likely loads its own."""
 JUDGES_TEST_ROWS = _does(_LOADS_TEST_ROWS, _SCORES)
+
+
+def defines_method(name: str) -> re.Pattern[str]:
+    return re.compile(rf"(?m)^[ \t]+def {name}\(\s*self\b")

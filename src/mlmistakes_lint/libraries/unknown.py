@@ -38,7 +38,7 @@ def _worth_following(value: Value) -> bool:
 def unknown_call(walk: Walker, call: Call, name: str) -> Value:
     result = Data.new(call.site)
     call.draws = call.name.partition(".")[0] in PLOTTING or call.name in AXES_METHODS
-    if call.name.partition(".")[0] in SHOWING or call.name in _SHOWING_CALLS:
+    if call.draws or call.name.partition(".")[0] in SHOWING or call.name in _SHOWING_CALLS:
         result.members[_DISPLAY] = NONE
         return result
     if isinstance(call.receiver, Data) and _DISPLAY in call.receiver.members:

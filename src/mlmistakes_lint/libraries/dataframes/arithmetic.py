@@ -220,7 +220,8 @@ def _are_rivals(walk: Walker, operands: Sequence[Value], site: Site) -> bool:
             return False
         if node and not of_type(marks_in(value), Score) and not may_be_renewed(walk, node):
             return False
-    return True
+    shared = of_type(marks_in(operands[0]) & marks_in(operands[1]), Score)
+    return not any(score.is_matrix for score in shared)
 
 
 def note_choice(walk: Walker, how: Literal["best", "comparison"], table: Table, site: Site) -> Marks:
@@ -228,8 +229,7 @@ def note_choice(walk: Walker, how: Literal["best", "comparison"], table: Table, 
     scores = [
         score
         for score in of_type(table.columns.marks, Score)
-        if score.summed_up
-        and not (how == "best" and score.metric.endswith("confusion_matrix") and not _outlives(walk, score))
+        if score.summed_up and not (how == "best" and score.is_matrix and not _outlives(walk, score))
     ]
     return frozenset([walk.record(Choice(walk.at(site), how, scores))] if scores else ())
 

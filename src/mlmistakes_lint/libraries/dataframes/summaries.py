@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from mlmistakes_lint.events.calls import Call
-from mlmistakes_lint.events.models import Learned, Prediction, Score
+from mlmistakes_lint.events.models import Choice, Learned, Prediction, Score
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.arithmetic import hardened, note_choice
 from mlmistakes_lint.libraries.deriving import (
@@ -45,7 +45,7 @@ def inherited(walk: Walker, table: Table) -> Marks:
     _sum_up(walk, table)
     marks = table.columns.marks
     if has_rows(table) and not table.made_of("made") and not table.columns.single:
-        return only(marks, Score)
+        return only(marks, Score, Choice)
     return marks - only(marks, Prediction, Assigned)
 
 
@@ -74,6 +74,8 @@ def _statistic(walk: Walker, call: Call, data: Data) -> Value:
         table = table.marked(note_choice(walk, "best", table, call.site))
     position = None if call.name.startswith("builtins.") else int(name in ("quantile", "percentile", "norm"))
     across = along_columns(call, position)
+    if name == "sum" and across and (scores := table.marks(Score)) and all(each.is_matrix for each in scores):
+        return Data.summary()  # The rows of a confusion matrix add up to the sizes of the classes.
     if table.rows and (across or table.grain == "row"):
         result = _within_rows(data)
         if name == "max" and across and table.marks(Prediction) and call.name != "numpy.max":
