@@ -12,7 +12,7 @@ from mlmistakes_lint.heuristics import naming
 from mlmistakes_lint.values.confidence import Basis
 from mlmistakes_lint.values.kinds import Seq, Span
 from mlmistakes_lint.values.marks import Folded, Gathered, Ordered, Thinned
-from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.moment import Event, Loop
 from mlmistakes_lint.values.table import Table
 
 
@@ -64,6 +64,8 @@ def signs_of_groups(flow: Flow, split: Split, tables: Sequence[Table]) -> list[S
 
 def _grouped_columns(flow: Flow, split: Split, table: Table) -> Iterator[Sign]:
     unique = {name for fact in table.marks(Thinned) for name in fact.unique}
+    if _is_picked_for_each_pass(split, table):
+        return
     single = {name for cut in table.rows.cuts for name in cut.singles_out(split.at)}
     for mention in _repeated_columns(flow):
         name = mention.name
@@ -99,13 +101,24 @@ def _gathering_loops(split: Split, table: Table) -> Iterator[Sign]:
 
 
 def _takes_one_at_a_time(split: Split, table: Table, fact: Gathered) -> bool:
-    """A loop around the split picks some of the gathered rows for each pass, or has them gathered anew
-    for each of some things that are not mere settings."""
-    for loop in takewhile(lambda loop: loop.site != fact.site, split.at.loops):
-        settings = isinstance(loop.over, Span) or (isinstance(loop.over, Seq) and loop.over.items.exact)
-        if loop in fact.at.loops and (not settings or naming.looped_entity(loop.site)):
-            return True
-        picks = (cut.split for cut in table.rows.cuts if cut.split.method in ("filter", "mask"))
-        if any(loop in pick.at.loops for pick in picks):
-            return True
-    return False
+    """A loop around the split picks its rows, or has them gathered anew for each pass."""
+    around = takewhile(lambda loop: loop.site != fact.site, split.at.loops)
+    anew = any(loop in fact.at.loops and not _is_of_settings(loop) for loop in around)
+    return anew or _is_picked_for_each_pass(split, table)
+
+
+def _is_picked_for_each_pass(split: Split, table: Table) -> bool:
+    picks = [
+        cut.split
+        for cut in table.rows.cuts
+        if cut.split.method in ("filter", "mask") and not cut.split.random
+    ]
+    return any(
+        loop in pick.at.loops and not _is_of_settings(loop) for loop in split.at.loops for pick in picks
+    )
+
+
+def _is_of_settings(loop: Loop) -> bool:
+    """It counts, or goes through a list that is written out, and its names speak of no one."""
+    written = isinstance(loop.over, Span) or (isinstance(loop.over, Seq) and loop.over.items.exact)
+    return written and not naming.looped_entity(loop.site)

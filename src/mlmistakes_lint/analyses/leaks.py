@@ -4,13 +4,13 @@ from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from mlmistakes_lint.analyses.harmless import carries_nothing_over
 from mlmistakes_lint.analyses.holdouts import Holdout, holdouts
 from mlmistakes_lint.analyses.separation import is_test_side, looks_held_out, seem_apart
 from mlmistakes_lint.events.data import Applied, Named, Saved
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Estimator, Learned, Score
 from mlmistakes_lint.findings import CONFIDENCES
-from mlmistakes_lint.heuristics.naming import is_own_group, is_period
 from mlmistakes_lint.values.columns import NO_MARKS, Marks
 from mlmistakes_lint.values.confidence import confidence_of
 from mlmistakes_lint.values.kinds import Data, marks_in
@@ -20,7 +20,6 @@ from mlmistakes_lint.values.rows import NO_ROWS, Cut, Part, Rows
 from mlmistakes_lint.values.table import Table, of_type
 
 Saw = Literal["held-out rows alone", "both sides", "all folds"]
-_FOR_PICTURES = ("TSNE", "UMAP", "MDS")
 _PRECEDENCE: tuple[Saw, ...] = ("held-out rows alone", "both sides", "all folds")
 
 
@@ -40,7 +39,7 @@ def exposures(flow: Flow) -> list[Exposure]:
     """Each mark that reached a model and had seen held-out rows, once, under its most specific case."""
     found: dict[Event, Exposure] = {}
     for holdout in holdouts(flow):
-        if holdout.only_watched and _has_test_set(flow, holdout):
+        if (holdout.only_watched and _has_test_set(flow, holdout)) or _is_a_class_of_training_rows(holdout):
             continue
         for exposure in _exposures(flow, holdout):
             old = found.get(exposure.mark)
@@ -50,8 +49,12 @@ def exposures(flow: Flow) -> list[Exposure]:
 
 
 def _without_stray_passes(found: Collection[Exposure]) -> Iterator[Exposure]:
-    """A loop over many tables may pair one's fit with another's holdout, so its passes have to agree."""
-    too_early = {(each.mark.site, each.mark.at.callers) for each in found if each.saw == "both sides"}
+    """A loop over many tables may pair one's step with another's holdout, so its passes must agree."""
+    too_early = {
+        (each.mark.site, each.mark.at.callers)
+        for each in found
+        if each.saw == "both sides" and isinstance(each.mark, Learned)
+    }
     for each in found:
         at = each.mark.at
         if each.saw != "held-out rows alone" or not at.loops or (at.site, at.callers) not in too_early:
@@ -72,6 +75,13 @@ def _has_test_set(flow: Flow, watched: Holdout) -> bool:
     )
 
 
+def _is_a_class_of_training_rows(holdout: Holdout) -> bool:
+    """Rows that a filter picks from the training side of a split, and that nothing scores, test nothing."""
+    cut = holdout.cut
+    in_training = any(each.split.method == "holdout" and each.side == 0 for each in holdout.held.rows.cuts)
+    return in_training and cut is not None and cut.incidental and not holdout.scores
+
+
 def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
     held, trained = _with_labels(holdout)
     on_held, on_trained = _marks_on_held(flow, holdout), _marks_on_trained(flow, holdout)
@@ -79,7 +89,7 @@ def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
         if not isinstance(mark, Learned | Adjusted | Statistic) or not mark.can_meet(holdout.event):
             continue
         rows = _seen_by(mark)
-        if not rows.reaches(held) or _carries_nothing_over(mark, holdout):
+        if not rows.reaches(held) or carries_nothing_over(flow, mark, holdout):
             continue
         saw_no_training_rows = seem_apart(rows, trained) if trained else held.covers(rows)
         if saw_no_training_rows:
@@ -88,27 +98,6 @@ def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
                 yield Exposure(mark, "held-out rows alone", holdout)
         elif (rows.reaches(trained) and mark in on_trained) or (not trained and _is_tested(holdout)):
             yield Exposure(mark, "all folds" if holdout.is_fold else "both sides", holdout)
-
-
-def _carries_nothing_over(mark: Learned | Adjusted | Statistic, holdout: Holdout) -> bool:
-    """It only draws a picture, only moves the origin, or is of groups that lie on one side each."""
-    if isinstance(mark, Learned):
-        return mark.step in _FOR_PICTURES and not holdout.fit
-    statistic = mark.statistic if isinstance(mark, Adjusted) else mark
-    if (cut := holdout.cut) and any(map(cut.is_by, statistic.by)):
-        return True
-    if not isinstance(mark, Adjusted):
-        return False
-    by_groups = cut is not None and cut.split.respects == "groups" and bool(statistic.by)
-    return mark.how == "shifts" or by_groups or _is_of_own_group(statistic, holdout)
-
-
-def _is_of_own_group(statistic: Statistic, holdout: Holdout) -> bool:
-    """Each row gets the statistic of its own date or patient, as the training rows do."""
-    trained = holdout.trained
-    alike = not trained or any(each.statistic.by == statistic.by for each in trained.marks(Adjusted))
-    apart = holdout.cut is None or holdout.cut.split.respects == "time"
-    return alike and any(is_own_group(key) or (apart and is_period(key)) for key in statistic.by)
 
 
 def _prepares_a_test_set(flow: Flow, mark: Learned | Adjusted | Statistic, holdout: Holdout) -> bool:

@@ -28,6 +28,7 @@ _IDENTIFYING = frozenset("id no nr nbr num number name code key".split())
 _ROW_IDENTIFIERS = frozenset("id uuid guid rowid rownumber passengerid".split())
 _GOODS = frozenset("store shop item product ticker symbol".split())
 _KINDS = _GOODS | frozenset("category class type kind region city country state zone brand".split())
+_OCCASIONS = frozenset("day era stay visit admission encounter episode run sensor well".split())
 _RECOMMENDED = frozenset("rating ratings movie item song book isbn anime".split())
 _CONSUMERS = ("user", "customer")
 _OFTEN_UNIQUE = (*_CONSUMERS, "client", "account", "member", "student", "person", "player")
@@ -78,7 +79,8 @@ def is_price(name: Hashable) -> bool:
 def is_own_group(name: Hashable) -> bool:
     """A column whose groups come whole with new data, so that training rows have no value to offer for
     them: a date, a patient. Those of a category, such as a class of ticket, recur."""
-    return is_date(name) or is_entity(name) or (is_identifier(name) and _KINDS.isdisjoint(words(name)))
+    identifies = is_identifier(name) and _KINDS.isdisjoint(words(name))
+    return is_date(name) or is_entity(name) or identifies or not _OCCASIONS.isdisjoint(words(name)[-1:])
 
 
 def has_a_history(name: Hashable) -> bool:
@@ -125,6 +127,11 @@ def is_identifier(name: Hashable) -> bool:
 def is_frame(name: Hashable) -> bool:
     """A variable that holds a frame: `df`, `train_frame`."""
     return not _FRAMES.isdisjoint(words(name)[-1:])
+
+
+def is_class(name: str) -> bool:
+    """A class, as Python's conventions spell one: `PredefinedSplit`."""
+    return name[:1].isupper() and name.isalnum() and not name.isupper()
 
 
 def said_by(name: str, role: Role) -> str:

@@ -6,14 +6,12 @@ from functools import partial, reduce
 import libcst as cst
 
 from mlmistakes_lint.interpreter.conditions import both, comparison, decide, either, is_instance, supposing
-from mlmistakes_lint.interpreter.modules import dotted_name
 from mlmistakes_lint.interpreter.walker import Arm, Exit, Verdict, Walker, visits
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.paths import Assumption, Guard, cases, negation
 
 _REFUTED_KEPT = 8
 """An arm of a long chain remembers this many of the assumptions that failed before it."""
-_MISSING_MODULE = ("ImportError", "ModuleNotFoundError")
 
 Clause = tuple[Callable[[], Verdict], cst.BaseSuite]
 
@@ -84,19 +82,21 @@ def _try(walk: Walker, node: cst.Try | cst.TryStar) -> Exit:
     def body() -> Exit:
         return walk.run(node.body.body) or (walk.run(node.orelse.body.body) if node.orelse else None)
 
-    # Whatever the body imports is taken to be installed.
-    handlers = [each for each in node.handlers if dotted_name(each.type) not in _MISSING_MODULE]
-    only_imports = all(_imports(statement) for statement in node.body.body)
-    if only_imports or not handlers:
+    # Where the body only looks for a module, that is taken to be installed.
+    if not node.handlers or all(_imports_or_flags(statement) for statement in node.body.body):
         left = body()
     else:
-        left = _guarded(walk, body, [_suite(walk, each.body) for each in handlers], node)
+        left = _guarded(walk, body, [_suite(walk, each.body) for each in node.handlers], node)
     return (walk.run(node.finalbody.body.body) if node.finalbody else None) or left
 
 
-def _imports(statement: cst.CSTNode) -> bool:
+def _imports_or_flags(statement: cst.CSTNode) -> bool:
     small = statement.body if isinstance(statement, cst.SimpleStatementLine) else [statement]
-    return all(isinstance(each, cst.Import | cst.ImportFrom) for each in small)
+    return all(
+        isinstance(each, cst.Import | cst.ImportFrom)
+        or (isinstance(each, cst.Assign) and isinstance(each.value, cst.Name))
+        for each in small
+    )
 
 
 def _guarded(

@@ -10,7 +10,7 @@ from mlmistakes_lint.interpreter.calls import builtin, invoke
 from mlmistakes_lint.interpreter.conditions import as_value, is_instance, truth
 from mlmistakes_lint.interpreter.containers import any_item, element, listed, pair, reordered
 from mlmistakes_lint.interpreter.names import own_attribute
-from mlmistakes_lint.interpreter.objects import Instance, Super
+from mlmistakes_lint.interpreter.objects import Bound, Class, Function, Instance, Super
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import (
@@ -22,9 +22,11 @@ from mlmistakes_lint.values.kinds import (
     Length,
     Map,
     Number,
+    Ref,
     Seq,
     Span,
     Text,
+    key_of,
     text_of,
 )
 from mlmistakes_lint.values.moment import Loop
@@ -35,6 +37,8 @@ _NUMERIC: dict[str, Callable[[float], float]] = {"int": int, "float": float, "ro
 @builtin("len")
 def _len(walk: Walker, call: Call) -> Value | None:
     value = call.arg(0)
+    if isinstance(value, Ref):
+        return Number(key_of(value))
     items = listed(walk, value) if isinstance(value, Seq | Map) else None
     return None if items is None else Length(len(items))
 
@@ -88,7 +92,7 @@ def _enumerate(walk: Walker, call: Call) -> Value | None:
     if not call.args:
         return None
     source, start = call.args[0], call.constant(1, "start", default=0)
-    numeric = isinstance(source, Seq) and all(map(folding.is_number, source.items.values))
+    numeric = isinstance(source, Seq) and set(map(folding.is_number, source.items.values)) == {True}
     # Beside an unknown, the items are not listed, and one pass stands for all.
     sources = [source, walk.number()] if numeric or type(start) is not int else [source]
     rows, loop = _in_step(walk, call, sources)
@@ -136,9 +140,45 @@ def _bool(walk: Walker, call: Call) -> Value | None:
     return as_value(walk, truth(walk, call.args[0])) if call.args else None
 
 
-@builtin("issubclass callable")
+@builtin("issubclass")
 def _undecided(walk: Walker, call: Call) -> Value:
     return walk.number()
+
+
+@builtin("callable")
+def _callable(walk: Walker, call: Call) -> Value:
+    value = call.arg(0)
+    if isinstance(value, Const | Text | Seq | Map | Function | Bound | Class):
+        return Const(isinstance(value, Function | Bound | Class))
+    return walk.number()
+
+
+@builtin("hasattr")
+def _hasattr(walk: Walker, call: Call) -> Value | None:
+    owner, name = call.arg(0), call.constant(1)
+    if owner is None or not isinstance(name, str):
+        return None
+    if isinstance(owner, Const) and type(owner.value).__module__ == "builtins":
+        return Const(hasattr(owner.value, name))
+    if isinstance(owner, Instance) and owner.cls.find(name):
+        return Const(True)
+    return None
+
+
+@builtin("type")
+def _type(walk: Walker, call: Call) -> Value | None:
+    value = call.arg(0)
+    kind = type(value.value) if isinstance(value, Const) else None
+    return Ref(f"builtins.{kind.__name__}") if kind in (int, float, str) and kind else None
+
+
+@builtin("any all")
+def _quantified(walk: Walker, call: Call) -> Value | None:
+    items = call.arg(0)
+    constants = items.constants() if isinstance(items, Seq) else None
+    if constants is None or (isinstance(items, Seq) and walk.may_grow(items)):
+        return None
+    return Const(any(constants) if call.last_name == "any" else all(constants))
 
 
 @builtin("super")

@@ -1,7 +1,6 @@
 """Decides a test, or says what a branch on it must assume."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple
 
 import libcst as cst
 
@@ -12,7 +11,7 @@ from mlmistakes_lint.interpreter.objects import Bound, Class, Function, Instance
 from mlmistakes_lint.interpreter.walker import Verdict, Walker
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import HOLE, NONE, Const, Data, Either, Map, Number, Ref, Seq, Text, key_of
-from mlmistakes_lint.values.paths import Assumption, any_of, negation
+from mlmistakes_lint.values.paths import Assumption, Compared, any_of, negation
 
 COMPARISONS: dict[type, str] = {
     cst.LessThan: "<",
@@ -27,15 +26,8 @@ COMPARISONS: dict[type, str] = {
     cst.IsNot: "is not",
 }
 FALSY: frozenset[Hashable] = frozenset([None, 0, "", ()])
+_PLAIN_TYPES = frozenset(f"builtins.{name}" for name in "int float str bytes list tuple set dict".split())
 _NEGATIONS = {"!=": "==", "is not": "is", "not in": "in", ">=": "<", "<=": ">"}
-
-
-class Compared(NamedTuple):
-    """The subject of an assumption about two values, of which neither lists what the other may be."""
-
-    symbol: str
-    left: Hashable
-    right: Hashable
 
 
 def decide(walk: Walker, test: cst.BaseExpression) -> Verdict:
@@ -150,6 +142,13 @@ def comparison(walk: Walker, symbol: str, left: Value, right: Value) -> Verdict:
         return _by_option(walk, right, lambda option: comparison(walk, symbol, left, option))
     if symbol == "in":
         return _membership(walk, left, right)
+    if symbol in ("is", "==") and _is_an_object(left) and isinstance(right, Const):
+        return Verdict(False)
+    if symbol in ("is", "==") and isinstance(right, Ref):
+        if _is_plain_type(left) and _is_plain_type(right):
+            return Verdict(key_of(left) == key_of(right))
+        if not isinstance(left, Const | Ref):  # Two constants of a library are taken to differ.
+            return _among(walk, left, [key_of(right)])
     if symbol == "is" or (symbol == "==" and right is NONE):
         if (same := _identical(left, right)) is not None:
             return Verdict(same)
@@ -161,6 +160,11 @@ def comparison(walk: Walker, symbol: str, left: Value, right: Value) -> Verdict:
     if symbol != "<" and isinstance(other, Const) and not isinstance(subject, Const):
         return _among(walk, subject, [other.value])
     return supposing(walk, Assumption(Compared(symbol, key_of(left), key_of(right))))
+
+
+def _is_an_object(value: Value) -> bool:
+    """It equals no constant."""
+    return isinstance(value, Thing | Function | Class) or (isinstance(value, Data) and value.constructed)
 
 
 def _among(walk: Walker, subject: Value, values: Sequence[Hashable]) -> Verdict:
@@ -178,10 +182,11 @@ def _membership(walk: Walker, item: Value, container: Value) -> Verdict:
     if isinstance(container, Map) and container.exact:
         known = list(container.entries)
     if known is not None:
-        return _among(walk, item, known) if known else Verdict(False)
+        return _among(walk, item, known) if known and not _is_an_object(item) else Verdict(False)
     # What a table or a list holds may change, and with it the answer.
     state = container.table.columns.dropped if isinstance(container, Data) else len(list(container.parts()))
-    return supposing(walk, Assumption(Compared("in", key_of(item), (container, state))))
+    place = key_of(container) if isinstance(container, Ref) else container
+    return supposing(walk, Assumption(Compared("in", key_of(item), (place, state))))
 
 
 def _identical(left: Value, right: Value) -> bool | None:
@@ -202,7 +207,14 @@ def is_instance(walk: Walker, value: Value, classes: Value) -> Verdict:
     if True in answers or None not in answers:
         return Verdict(True in answers)
     names = frozenset(each.name if isinstance(each, Ref) else each for each in wanted)
+    if all(map(_is_plain_type, wanted)):
+        return supposing(walk, Assumption(Compared("isinstance", key_of(value), None), names))
     return supposing(walk, Assumption(Compared("isinstance", key_of(value), names)))
+
+
+def _is_plain_type(value: Value) -> bool:
+    """One of Python's own types, of which nothing is two at once."""
+    return isinstance(value, Ref) and value.name in _PLAIN_TYPES
 
 
 def _is_of(walk: Walker, value: Value, cls: Value) -> bool | None:
@@ -224,6 +236,8 @@ def _is_of(walk: Walker, value: Value, cls: Value) -> bool | None:
         return name in kinds if type(value.value).__module__ == "builtins" else False
     if isinstance(value, Map):
         return name == "dict"
+    if isinstance(value, Data) and value.constructed and name in ("int", "float", "bool", "str"):
+        return False
     if isinstance(value, Instance):
         return any(base.name == cls.name for base in value.cls.foreign_bases())
     if isinstance(value, Seq):

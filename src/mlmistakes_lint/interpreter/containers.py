@@ -20,6 +20,7 @@ from mlmistakes_lint.values.kinds import (
     Items,
     Map,
     Number,
+    Ref,
     Seq,
     Slice,
     Span,
@@ -103,6 +104,8 @@ def get_item(walk: Walker, owner: Value, keys: Sequence[Value], site: Site) -> V
     key = keys[0] if len(keys) == 1 else Seq.of(keys)
     if isinstance(owner, Instance) and owner.cls.find("__getitem__"):
         return invoke_method(walk, owner, "__getitem__", site, key)
+    if isinstance(owner, Ref) and isinstance(key, Const):
+        return walk.settings.setdefault((owner.name, key.value), walk.semantics.item(walk, owner, keys, site))
     if isinstance(owner, Map) and isinstance(key, Either):
         return walk.for_each(key, lambda one: get_item(walk, owner, [one], site), site)
     if isinstance(owner, Map):

@@ -245,7 +245,10 @@ def _comparison(walk: Walker, node: cst.Comparison) -> Value:
         right = operand(target.comparator)
         results.append(compare(walk, COMPARISONS[type(target.operator)], left, right, node))
         left = right
-    return results[0] if len(results) == 1 else walk.number()
+    if len(results) == 1:
+        return results[0]
+    decided = [each.value for each in results if isinstance(each, Const)]
+    return Const(all(decided)) if len(decided) == len(results) or not all(decided) else walk.number()
 
 
 @visits(cst.BooleanOperation)

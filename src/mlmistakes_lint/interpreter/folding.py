@@ -8,7 +8,7 @@ from typing import Any
 
 from mlmistakes_lint.interpreter import bounds
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import HOLE, Const, Items, Map, Number, Seq, Text, key_of, text_of
+from mlmistakes_lint.values.kinds import HOLE, Const, Items, Map, Number, Ref, Seq, Text, key_of, text_of
 from mlmistakes_lint.values.rows import Rows
 
 _BINARY: dict[str, Callable[[Any, Any], Any]] = {
@@ -79,6 +79,8 @@ def fold(symbol: str, left: Value, right: Value) -> Value | None:
         return _membership(symbol, left, right)
     if isinstance(left, Seq) or isinstance(right, Seq):
         return _sequences(symbol, left, right)
+    if symbol == "|" and isinstance(left, Ref) and isinstance(right, Ref):  # As in `str | list`.
+        return Seq.of([left, right])
     if symbol == "|" and isinstance(left, Map) and isinstance(right, Map):
         return Map(left.entries | right.entries, left.sites | right.sites)
     if symbol == "+" and isinstance(left, Const | Text) and isinstance(right, Const | Text):

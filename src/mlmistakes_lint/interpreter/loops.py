@@ -58,11 +58,16 @@ def _for(walk: Walker, node: cst.For) -> Exit:
         return walk.run(node.body.body)
 
     left = _repeat(walk, loop, items or [element(walk, iterable, loop)], body)
-    if node.orelse and not left:
-        otherwise = node.orelse.body.body
-        ended, broken = cases(2)
-        walk.branch([(ended, lambda: walk.run(otherwise)), (broken, lambda: None)], loop.site)
-    return left
+    return left or _unless_broken(walk, node)
+
+
+def _unless_broken(walk: Walker, node: cst.For | cst.While) -> Exit:
+    """Run a loop's `else`, on one of two paths."""
+    if node.orelse is None:
+        return None
+    otherwise = node.orelse.body.body
+    ended, broken = cases(2)
+    return walk.branch([(ended, lambda: walk.run(otherwise)), (broken, lambda: None)], walk.site(node))
 
 
 @visits(cst.While)
@@ -71,12 +76,14 @@ def _while(walk: Walker, node: cst.While) -> Exit:
         decide(walk, node.test)
         return walk.run(node.body.body)
 
+    if isinstance(node.test, cst.Name | cst.Integer) and decide(walk, node.test).known is False:
+        return walk.run(node.orelse.body.body) if node.orelse else None
     loop = Loop(walk.site(node), None, True, tick(), walk.when)
     counter = node.test.left if isinstance(node.test, cst.Comparison) else None
     counter = counter.left if isinstance(counter, cst.BinaryOperation) else counter
     if isinstance(counter, cst.Name) and is_number(walk.evaluate(counter)):
         walk.bind(counter.value, Number(loop, loop=loop, consecutive=True))
-    return _repeat(walk, loop, [Const(None)], body)
+    return _repeat(walk, loop, [Const(None)], body) or _unless_broken(walk, node)
 
 
 class _Collector:

@@ -4,6 +4,7 @@ import libcst as cst
 
 from mlmistakes_lint.events.calls import Displayed
 from mlmistakes_lint.interpreter import branches  # noqa: F401  Importing it registers its visitors.
+from mlmistakes_lint.interpreter.conditions import decide
 from mlmistakes_lint.interpreter.containers import delete_item, extend_with
 from mlmistakes_lint.interpreter.expressions import evaluate_call, operate
 from mlmistakes_lint.interpreter.folding import is_number
@@ -14,8 +15,9 @@ from mlmistakes_lint.interpreter.walker import Exit, Walker, visits
 from mlmistakes_lint.sources.parsing.parse import Block
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Number, Seq
+from mlmistakes_lint.values.paths import Assumption
 
-_EXITS = ("exit", "quit", "sys.exit")
+_EXITS = ("exit", "quit", "sys.exit", "os._exit")
 _JUMPS: dict[type, Exit] = {cst.Raise: "raise", cst.Break: "break", cst.Continue: "continue"}
 
 
@@ -97,7 +99,8 @@ def _delete(walk: Walker, node: cst.Del) -> None:
 def _return(walk: Walker, node: cst.Return) -> Exit:
     value = walk.evaluate(node.value) if node.value else NONE
     if isinstance(value, Data) and walk.journal.changed(value):
-        value = Data(value.table, value.kind, value.picks)  # The branch's changes are about to be undone.
+        # The branch's changes are about to be undone.
+        value = Data(value.table, value.kind, value.picks, constructed=value.constructed)
     walk.frame.returned.append((walk.when, value))
     return "return"
 
@@ -109,7 +112,12 @@ def _jump(walk: Walker, node: cst.CSTNode) -> Exit:
 
 @visits(cst.Assert)
 def _assert(walk: Walker, node: cst.Assert) -> None:
-    walk.evaluate(node.test)
+    """Only what lists a subject's values is kept, since a path remembers few assumptions."""
+    walk.assume(tuple(each for each in decide(walk, node.test).if_true if each.holds and _is_named(each)))
+
+
+def _is_named(assumption: Assumption) -> bool:
+    return all(isinstance(value, str) for value in assumption.values)
 
 
 @visits(cst.Global, cst.Nonlocal)

@@ -107,6 +107,8 @@ class Walker:
         self.memory: dict[Hashable, Any] = {}
         """For the semantics to keep what it needs across the walk."""
         self._states: dict[type, Any] = {}
+        self.settings: dict[Hashable, Value] = {}
+        """What was read from outside the program, such as its command line, and is the same each time."""
         self.passes = 1
         """How many times the open loops, walked item by item, repeat the current statement."""
         self.budget = bounds.STATEMENTS + bounds.STATEMENTS_PER_LINE * flow.source.code.count("\n")

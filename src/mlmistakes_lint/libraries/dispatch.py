@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import lru_cache
 
-from mlmistakes_lint.events.calls import Call, Edited
+from mlmistakes_lint.events.calls import Call, Edited, load_of
 from mlmistakes_lint.events.data import Named
-from mlmistakes_lint.events.models import Estimator, Thing
+from mlmistakes_lint.events.models import Estimator, Learned, Thing
 from mlmistakes_lint.heuristics.naming import is_frame, role_of, said_by
 from mlmistakes_lint.interpreter.containers import any_item, pair
 from mlmistakes_lint.interpreter.objects import Class, Function, Instance
@@ -176,6 +176,18 @@ class Libraries:
         name = _canonical(dotted)
         if isinstance(value, Thing) and (value.name == name or all(map(_is_estimator, (value.name, name)))):
             return value.name.removesuffix("CV") == name.removesuffix("CV")
+        if (
+            isinstance(value, Data)
+            and value.kind == "frame"
+            and name in ("pandas.DataFrame", "numpy.ndarray")
+        ):
+            loads = [load_of(dataset) for dataset in value.table.rows.datasets]
+            if (
+                all(load and load.name.startswith("pandas.") for load in loads)
+                and loads
+                and not value.table.marks(Learned)
+            ):
+                return name == "pandas.DataFrame"
         return False if isinstance(value, Const) and self.knows(dotted) else None
 
     def declared(self, walk: Walker, definition: Function | Class) -> Value | None:
@@ -286,7 +298,8 @@ class Libraries:
         if isinstance(value, Names):
             return Names(value.selection, one=True)
         if isinstance(value, Grouped):
-            return pair(Data.new(loop.site), value.one(walk, loop.site))
+            at = walk.at(loop.site)._replace(loops=(*walk.loops, loop))
+            return pair(Data.new(loop.site), value.one(at))
         if isinstance(value, Bundle):
             batch = [Data(field.table, field.kind) for field in value.fields]
             return Seq.of(batch) if len(batch) > 1 else batch[0]
@@ -299,7 +312,8 @@ class Libraries:
             return [value.length, *[walk.number() for _ in range(count - 1)]][:count]
         if isinstance(value, Data) and (outputs := value.members.get(DERIVED)):
             tables = list(outputs.parts())
-            return tables if len(tables) == count else [Data.new(site) for _ in range(count)]
+            if len(tables) == count or value.unknown:
+                return tables if len(tables) == count else [Data.new(site) for _ in range(count)]
         if isinstance(value, Data):
             whole = value.table.grain == "rows"
             if value.kind is None and not (whole and value.unknown):

@@ -11,7 +11,7 @@ from mlmistakes_lint.interpreter.objects import Bound
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import HOLE, Const, Items, Map, Number, Seq, Text, text_of
+from mlmistakes_lint.values.kinds import HOLE, Const, Data, Items, Map, Number, Seq, Text, key_of, text_of
 
 
 @function("os.join pathlib.Path pathlib.PurePath os.abspath os.realpath os.normpath os.expanduser")
@@ -82,3 +82,21 @@ def _product(walk: Walker, call: Call) -> Value | None:
 def _whole_number(walk: Walker, call: Call) -> Value | None:
     value = call.arg(0)
     return value if isinstance(value, Number) else None
+
+
+@function("os.getenv os.get")
+def _environment_variable(walk: Walker, call: Call) -> Value:
+    return walk.settings.setdefault(("environment", *map(key_of, call.args)), Data.new(call.site))
+
+
+@method("lower upper casefold strip startswith endswith", Data)
+def _of_unknown_text(walk: Walker, call: Call, text: Data) -> Value | None:
+    """Asking the same of the same string gives the same answer."""
+    plain = all(isinstance(each, Const) for each in call.arguments)
+    question = (call.name, *map(key_of, call.args))
+    return text.members.setdefault(question, Data.new(call.site)) if text.unknown and plain else None
+
+
+@function("enum.auto")
+def _enumerated(walk: Walker, call: Call) -> Value:
+    return Const(call.time)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mlmistakes_lint.events.calls import Call, Escaped
 from mlmistakes_lint.events.models import Choice, Estimator, Learned, Prediction, Score
+from mlmistakes_lint.heuristics.naming import is_class
 from mlmistakes_lint.interpreter.containers import loosen
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
@@ -51,6 +52,7 @@ def unknown_call(walk: Walker, call: Call, name: str) -> Value:
         return score
     if lost and not any(isinstance(each, Estimator) for each in lost):
         result = _derived(call, lost) or result
+    result.constructed = call.receiver is None and is_class(call.last_name)
     if call.name.partition(".")[0] not in _LEAVE_ARGUMENTS_ALONE:
         _may_change(walk, call)
     # A score stays a score, and what a selector said of the columns stays its word.
@@ -108,7 +110,8 @@ def _may_change(walk: Walker, call: Call) -> None:
     """A call whose result is not kept, or that is told a column, may be there to change its arguments."""
     names = any(isinstance(name, str) for each in call.arguments for name in column_names(each) or ())
     doubt = Doubted(call.at._replace(basis=(Guess(call.site, "this call leaves its arguments as they are"),)))
-    for given in call.arguments:
+    inside = [part for each in call.arguments if isinstance(each, Seq | Map) for part in each.parts()]
+    for given in (*call.arguments, *(part for part in inside if isinstance(part, Data))):
         if isinstance(given, Seq | Map) and not any(given.parts()):
             loosen(walk, given, call.site)
         elif isinstance(given, Data) and given.kind == "frame" and _holds_examples(given):

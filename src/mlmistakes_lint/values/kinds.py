@@ -168,6 +168,8 @@ class Data(Mutable):
     members: dict[Hashable, Value] = field(default_factory=dict)
     tensor: Tensor = PLAIN
     born: int = field(default_factory=tick)
+    constructed: bool = False
+    """A class that nothing describes made it, so it is not None, a number or a string."""
 
     @staticmethod
     def new(site: Site, source: DatasetKind = "opaque", kind: Kind | None = None) -> Data:
@@ -257,6 +259,8 @@ def key_of(value: Value) -> Hashable:
         return constant
     if isinstance(value, Number):
         return (value.base, value.scale, value.offset)
+    if isinstance(value, Ref):
+        return (Ref, value.name)
     if isinstance(value, Seq) and value.items.exact:
         return tuple(key_of(item) if not isinstance(item, Seq) else item for item in value.items.values)
     return value

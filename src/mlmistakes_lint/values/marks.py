@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 Adjustment = Literal["fills", "scales", "encodes", "shifts"]
-"""`shifts`: the least value was taken off, which only moves the origin."""
+"""`shifts`: the least or the greatest value was taken off, which only moves the origin."""
 
 
 @dataclass(eq=False, slots=True)
@@ -92,8 +92,9 @@ class Resampled(Event):
 
     @property
     def of_examples(self) -> bool:
-        """Random integers are mere values until they are used to pick rows."""
-        return any(dataset.kind != "positions" for dataset in self.rows.datasets)
+        """Integers are mere values until they pick rows, and repeating constants is a way to write data."""
+        values = ("positions", "made") if self.how == "duplicated" else ("positions",)
+        return any(dataset.kind not in values for dataset in self.rows.datasets)
 
 
 @dataclass(eq=False, slots=True)

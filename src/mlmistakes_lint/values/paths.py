@@ -25,6 +25,43 @@ Guard = tuple[Assumption, ...]
 """Assumptions that all hold."""
 
 
+class Compared(NamedTuple):
+    """The subject of an assumption about two values, of which neither lists what the other may be."""
+
+    symbol: str
+    left: Hashable
+    right: Hashable
+
+
+class _Limit(NamedTuple):
+    """An unknown number lies below a place, or else above it. No number lies on a place: that of `(3, 0)`
+    is just below 3, and that of `(3, 1)` just above."""
+
+    number: Hashable
+    place: tuple[float, int]
+    below: bool
+
+    @staticmethod
+    def of(assumption: Assumption) -> _Limit | None:
+        subject, _, holds = assumption
+        if type(subject) is not Compared or subject.symbol != "<":
+            return None
+        if isinstance(subject.right, int | float):
+            return _Limit(subject.left, (subject.right, 0), holds)
+        return (
+            _Limit(subject.right, (subject.left, 1), not holds)
+            if isinstance(subject.left, int | float)
+            else None
+        )
+
+    def admits(self, value: Hashable) -> bool:
+        return isinstance(value, int | float) and ((value, 0.5) < self.place) == self.below
+
+    def excludes(self, other: _Limit) -> bool:
+        upper, lower = (self, other) if self.below else (other, self)
+        return self.below != other.below and upper.place <= lower.place
+
+
 class AllOf(frozenset[Assumption]):
     """The subject of an assumption about several others: whether they all hold."""
 
@@ -92,10 +129,15 @@ class Knowledge:
     def __init__(self, assumptions: Iterable[Assumption]) -> None:
         self._about: dict[Hashable, tuple[frozenset[Hashable], bool]] = {}
         self._denied: list[AllOf] = []
+        self._limits: dict[Hashable, list[_Limit]] = {}
         self.consistent = all(map(self._learn, assumptions)) and self._settle()
 
     def _learn(self, assumption: Assumption) -> bool:
         subject, values, holds = assumption
+        if self._is_out_of_range(assumption):
+            return False
+        if limit := _Limit.of(assumption):
+            self._limits.setdefault(limit.number, []).append(limit)
         if old := self._about.get(subject):
             if holds:
                 values = values & old[0] if old[1] else values - old[0]
@@ -108,6 +150,16 @@ class Knowledge:
             self._denied.append(subject)
         return bool(values) or not holds
 
+    def _is_out_of_range(self, assumption: Assumption) -> bool:
+        """Whether it contradicts how large a number is known to be."""
+        subject, values, holds = assumption
+        if limit := _Limit.of(assumption):
+            listed, among = self._about.get(limit.number, (values, False))
+            others = self._limits.get(limit.number, ())
+            return (among and not any(map(limit.admits, listed))) or any(map(limit.excludes, others))
+        limits = self._limits.get(subject, ()) if holds and self._limits else ()
+        return any(not any(map(each.admits, values)) for each in limits)
+
     def _settle(self) -> bool:
         """Where all but one of some assumptions hold, and not all do, that one fails."""
         for denied in self._denied:
@@ -119,6 +171,8 @@ class Knowledge:
     def says(self, assumption: Assumption) -> bool | None:
         """Whether the assumption is known to hold; None if it may go either way."""
         subject, values, holds = assumption
+        if self._is_out_of_range(assumption):
+            return False
         inside: bool | None = None
         if known := self._about.get(subject):
             if known[1]:

@@ -244,6 +244,13 @@ class Rows(tuple[Part, ...]):
         parts = (Part(dataset, tuple(c for c in old if c not in removed)) for dataset, old in self)
         return Rows(dict.fromkeys(parts))
 
+    def one_group(self, at: Moment) -> tuple[Hashable, ...]:
+        """The columns by which these are any one of several groups, as in the body of a loop over them."""
+        varying = (
+            cut for cut in self.cuts if cut.split.by or any(each.symbolic for each in cut.split.at.loops[-1:])
+        )
+        return tuple(name for cut in varying for name in cut.singles_out(at))
+
     def doubts(self, since: int = 0) -> Basis:
         return tuple(guess for part in self for guess in part.doubts(since))
 

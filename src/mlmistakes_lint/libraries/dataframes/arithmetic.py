@@ -45,6 +45,7 @@ from mlmistakes_lint.values.table import Table, of_type
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+_ENDS = ("min", "amin", "max", "amax")
 NULL = ("null",)
 """Stands for a missing value, in a test or in a constant column."""
 BRIGHTEST_PIXEL = 255
@@ -166,7 +167,7 @@ def _marks_gained(walk: Walker, symbol: str, main: Table, marks: Marks, site: Si
     # One group statistic over another is a new statistic, and scales nothing yet.
     of_statistics = main.columns.single and any(each.by for each in pending(main.columns.marks - marks))
     if symbol in ("-", "/") and not of_statistics:
-        origins = [each for each in pending(marks) if each.name == "min" and symbol == "-" and has_rows(main)]
+        origins = [each for each in pending(marks) if each.name in _ENDS and symbol == "-" and has_rows(main)]
         marks = marks.difference(origins, pending(main.columns.marks) if has_rows(main) else ())
         shifts = adjusting(walk, main, frozenset(origins), "shifts", site)
         return shifts | adjusting(walk, main, marks, "scales", site)

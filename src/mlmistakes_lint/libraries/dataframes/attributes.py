@@ -80,7 +80,7 @@ def _data_attribute(walk: Walker, data: Data, name: str, site: Site) -> Value:
     if name in data.members and data.kind is None:
         return data.members[name]
     if name in ("loc", "iloc", "ix", "at", "iat"):
-        return Indexer(data)
+        return Indexer(data, by_label=name in ("loc", "at"))
     if name in ("shape", "size"):
         length = Number(table.rows or data) if table.grain != "row" else walk.number()
         return Shape(length) if name == "shape" else length

@@ -8,7 +8,6 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.events.models import Prediction
 from mlmistakes_lint.heuristics.naming import looped_entity, words
-from mlmistakes_lint.interpreter.conditions import Compared
 from mlmistakes_lint.interpreter.folding import is_number
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.arithmetic import hardened, negated
@@ -21,6 +20,7 @@ from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.kinds import Data, Either, Number, Seq, Span, contents
 from mlmistakes_lint.values.marks import Gathered, Resampled
 from mlmistakes_lint.values.moment import Loop, Moment
+from mlmistakes_lint.values.paths import Compared
 from mlmistakes_lint.values.rows import Rows
 from mlmistakes_lint.values.table import Table
 
@@ -49,7 +49,8 @@ def collected(walk: Walker, sequence: Seq, item: Value, site: Site) -> Value:
 def gathered(table: Table, at: Moment, loops: Sequence[Loop]) -> Table:
     """Several rows come of each pass of these loops. Note it if one of them goes over people or trials."""
     for loop in loops:
-        if entity := looped_entity(loop.site):
+        single = isinstance(loop.over, Seq) and loop.over.items.exact and len(loop.over.items.values) == 1
+        if not single and (entity := looped_entity(loop.site)):
             guess = Guess(loop.site, f"each pass is of one {entity}, as the loop's names say")
             return table.knowing(Gathered(at._replace(site=loop.site).assuming(guess), entity))
     return table

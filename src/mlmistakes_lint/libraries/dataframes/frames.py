@@ -1,5 +1,6 @@
 """Building frames, and adding, removing and renaming their columns."""
 
+import re
 from collections.abc import Hashable
 
 from mlmistakes_lint.events.calls import Call
@@ -35,7 +36,19 @@ from mlmistakes_lint.libraries.dialects import library_of
 from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Origin
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Kind, Map, Names, Ref, Seq, key_of, marks_in
+from mlmistakes_lint.values.kinds import (
+    NONE,
+    Const,
+    Data,
+    Kind,
+    Map,
+    Names,
+    Ref,
+    Seq,
+    key_of,
+    marks_in,
+    text_of,
+)
 from mlmistakes_lint.values.marks import Resampled, Supposed, Thinned
 from mlmistakes_lint.values.table import Table
 
@@ -277,13 +290,14 @@ def _drop_duplicates(walk: Walker, call: Call, data: Data) -> Value:
 
 @method("query", Data)
 def _query(walk: Walker, call: Call, data: Data) -> Value | None:
-    """The text is not parsed: two different queries of one frame are taken to be two sides of a split."""
+    """Only a leading `column ==` is read; two different queries are taken for the sides of a split."""
     if data.kind is None:
         return None
     table, text = data.table, key_of(call.arg(0, "expr") or NONE)
     if table.rows:
         at = walk.guessing(call.site, "this picks other rows than any other query does")
-        table = table.holding(table.rows.cut("query", text, Split(at, "filter")))
+        equal = re.findall(r"^\s*(\w+)\s*==[^|]*$", text_of(call.arg(0, "expr")))
+        table = table.holding(table.rows.cut("query", text, Split(at, "filter", by=tuple(equal))))
     return result_of(walk, call, data, table)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.interpreter.calls import invoke
 from mlmistakes_lint.interpreter.objects import Function
 from mlmistakes_lint.interpreter.walker import Walker
@@ -20,7 +21,8 @@ from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Origin
 from mlmistakes_lint.values.kinds import Const, Data, Map, Ref, Seq, key_of
-from mlmistakes_lint.values.marks import Adjusted, Ordered, Statistic
+from mlmistakes_lint.values.marks import Ordered
+from mlmistakes_lint.values.moment import Moment
 from mlmistakes_lint.values.rows import Dataset, Rows
 from mlmistakes_lint.values.table import Table
 
@@ -44,9 +46,11 @@ class Grouped(Value):
         chosen = table.having(select_columns(walk, table, key, site))
         return Grouped(Data(chosen, "series" if isinstance(key, Const) else "frame"), self.by)
 
-    def one(self, walk: Walker, site: Site) -> Data:
+    def one(self, at: Moment) -> Data:
         """Any one group."""
-        return Data(filtered(walk, self.data.table, self, site, self.by), self.data.kind)
+        table = self.data.table
+        rows = table.rows.cut(self, 1, Split(at, "filter", by=self.by))
+        return Data(table._replace(rows=rows), self.data.kind)
 
 
 def grouping_names(walk: Walker, keys: Value | None, site: Site) -> tuple[Hashable, ...]:
@@ -60,6 +64,7 @@ def grouping_names(walk: Walker, keys: Value | None, site: Site) -> tuple[Hashab
 def _group(walk: Walker, call: Call, data: Data) -> Value:
     by = grouping_names(walk, call.arg(0, "by"), call.site)
     mention(walk, data.table, by, "groupby", call.site)
+    mention(walk, data.table, [name for name in by if is_time(data.table, name)], "groupby dates", call.site)
     return Grouped(data, by)
 
 
@@ -142,11 +147,11 @@ def _transform(walk: Walker, call: Call, grouped: Grouped) -> Value:
         data = Data(table, grouped.data.kind or "frame")
         return replay(walk, call.site, data, _statistic_name(how), *call.args[1:], **options) or data
     if isinstance(how, Function):
-        start = walk.at(call.site).time
-        result = as_data(walk, invoke(walk, how, call.site, Data(table, grouped.data.kind)), call.site)
-        _regroup(result.table, grouped.by, start)
+        group = grouped.one(call.at)
+        picked = [cut for cut in group.table.rows.cuts if cut not in table.rows.cuts]
+        result = as_data(walk, invoke(walk, how, call.site, group), call.site)
         if result.table.rows.related(table.rows):
-            return Data(result.table, result.kind)
+            return Data(result.table._replace(rows=result.table.rows.without(picked)), result.kind)
         if result.table.rows:
             return Data.new(call.site, kind=grouped.data.kind)
     columns = summarised(walk, table, _statistic_name(how), grouped.by, call.site)
@@ -157,14 +162,6 @@ def _transform(walk: Walker, call: Call, grouped: Grouped) -> Value:
     return _aggregate(call, table, columns, grouped.by)
 
 
-def _regroup(table: Table, by: tuple[Hashable, ...], since: int) -> None:
-    """The statistics that a function took of one group are statistics by group."""
-    for mark in table.columns.marks:
-        taken = mark.statistic if isinstance(mark, Adjusted) else mark
-        if isinstance(taken, Statistic) and taken.time > since:
-            taken.by = by
-
-
 @method("get_group head tail sample filter", Grouped)
 def _some_rows(walk: Walker, call: Call, grouped: Grouped) -> Value | None:
     if call.last_name == "sample" and call.constant(None, "replace") is True:
@@ -173,7 +170,7 @@ def _some_rows(walk: Walker, call: Call, grouped: Grouped) -> Value | None:
         one_per_group = Data.new(call.site, "aggregate").table
         return Data(one_per_group.having(grouped.data.table.columns), grouped.data.kind)
     if call.last_name == "get_group":
-        return grouped.one(walk, call.site)
+        return grouped.one(call.at)
     return Data(filtered(walk, grouped.data.table, grouped, call.site), grouped.data.kind)
 
 

@@ -60,6 +60,7 @@ class Indexer(Value):
     """`loc`, `iloc` and their kin: the first key picks rows, and the second columns."""
 
     data: Data
+    by_label: bool = False
 
 
 def read_column(walk: Walker, data: Data, name: Hashable, site: Site) -> Value:
@@ -125,6 +126,18 @@ def select_columns(walk: Walker, table: Table, key: Value, site: Site) -> Column
     return columns.select(names)
 
 
+def _labelled_columns(walk: Walker, table: Table, key: Value, site: Site) -> Columns:
+    """Numbers are labels too. They are positions only in a frame whose columns were never given labels."""
+    columns, names = table.columns, column_names(key)
+    if columns.single or all(isinstance(name, Position) for name in columns.named):
+        return select_columns(walk, table, key, site)
+    if isinstance(key, Slice) and any(map(is_number, (key.start, key.stop))):
+        return columns.some()
+    if names and not all_strings(names):
+        return columns.select(names) if all(name in columns.named for name in names) else columns.some()
+    return select_columns(walk, table, key, site)
+
+
 def _unknown_selection(columns: Columns, key: Value) -> Columns:
     """Some of the columns: perhaps those that the key names, and marked by what chose them."""
     chosen = columns if columns.single else columns.some()
@@ -167,7 +180,9 @@ def read_item(walk: Walker, owner: Data | Indexer, keys: Sequence[Value], site: 
     data = owner.data if isinstance(owner, Indexer) else owner
     table, key = data.table, keys[0]
     if len(keys) > 1 or isinstance(owner, Indexer):
-        return _rows_and_columns(walk, data, keys, site)
+        return _rows_and_columns(
+            walk, data, keys, site, by_label=isinstance(owner, Indexer) and owner.by_label
+        )
     if is_string(key):
         return read_column(walk, data, key.value, site)
     if _is_column_key(key):
@@ -178,7 +193,8 @@ def read_item(walk: Walker, owner: Data | Indexer, keys: Sequence[Value], site: 
     if _is_row_key(key) or not may_name_columns:
         return _read_rows(walk, data, key, site)
     # Columns or rows: the walk cannot tell.
-    chosen = table.having(select_columns(walk, table, key, site))
+    select = _labelled_columns if data.kind == "frame" else select_columns
+    chosen = table.having(select(walk, table, key, site))
     unsure = isinstance(key, Data) and key.kind is None and not key.table.columns.marks
     return Data(filtered(walk, chosen, key, site) if unsure else chosen, data.kind, owner=(data, None))
 
@@ -205,7 +221,7 @@ def _is_moving_slice(key: Value) -> bool:
     return isinstance(key, Slice) and isinstance(key.start, Number) and bool(key.start.loop)
 
 
-def _rows_and_columns(walk: Walker, data: Data, keys: Sequence[Value], site: Site) -> Data:
+def _rows_and_columns(walk: Walker, data: Data, keys: Sequence[Value], site: Site, *, by_label: bool) -> Data:
     is_patch = sum(map(_is_moving_slice, keys)) > 1  # Of an image, which has no rows to pick.
     table = data.table if is_patch else select_rows(walk, data.table, keys[0], site)
     if len(keys) == 1 or not table.rows:
@@ -213,7 +229,7 @@ def _rows_and_columns(walk: Walker, data: Data, keys: Sequence[Value], site: Sit
     key = keys[-1] if isinstance(keys[1], Slice) and keys[1].whole else keys[1]
     if isinstance(key, Ref) or (isinstance(key, Const) and key.value in (None, ...)):
         return Data(table, data.kind)
-    table = table.having(select_columns(walk, table, key, site))
+    table = table.having((_labelled_columns if by_label else select_columns)(walk, table, key, site))
     return Data(table, "series" if data.kind == "frame" and isinstance(key, Const) else data.kind)
 
 

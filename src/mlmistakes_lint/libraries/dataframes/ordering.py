@@ -180,7 +180,8 @@ def _choice(walk: Walker, call: Call) -> Value | None:
     else:
         replace = call.name == "random.choices"
     data = _population(walk, call, population)
-    if data.table.made_of("made", "aggregate"):  # Values are made up from a list; no rows are drawn.
+    if data.table.made_of("made", "aggregate") or (data.kind == "series" and replace is True):
+        # Values are made up from those of a list or a column; no rows are drawn.
         return Data.new(call.site, "made", "array")
     return Data(_drawn(call, data.table, replace, object()), data.kind)
 

@@ -268,7 +268,9 @@ def _looked_up(walk: Walker, call: Call, data: Data, mapping: Value) -> Data:
 def _pipe(walk: Walker, call: Call, data: Data) -> Value | None:
     if not call.args:
         return None
-    return call_value(walk, call.args[0], new_call(walk, call.site, [data, *call.args[1:]], call.kwargs))
+    piped = new_call(walk, call.site, [data, *call.args[1:]], call.kwargs)
+    piped.use = call.use
+    return call_value(walk, call.args[0], piped)
 
 
 def computed(walk: Walker, call: Call, value: Value, data: Data) -> Value:

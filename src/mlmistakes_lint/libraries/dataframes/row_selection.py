@@ -63,11 +63,9 @@ def _cut(walk: Walker, table: Table, criterion: Hashable, side: Hashable, site: 
     return table.holding(table.rows.cut(criterion, side, Split(at, "mask", respects="unknown")))
 
 
-def filtered(
-    walk: Walker, table: Table, criterion: Hashable, site: Site, by: tuple[Hashable, ...] = ()
-) -> Table:
+def filtered(walk: Walker, table: Table, criterion: Hashable, site: Site) -> Table:
     """Some of the rows, by a test whose other side nothing will ask for."""
-    rows = table.rows.cut(criterion, 1, Split(walk.at(site), "filter", by=by))
+    rows = table.rows.cut(criterion, 1, Split(walk.at(site), "filter"))
     return table._replace(rows=rows)
 
 

@@ -22,7 +22,7 @@ from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Marks
 from mlmistakes_lint.values.kinds import Data, Number, Seq, marks_in
 from mlmistakes_lint.values.marks import Assigned, Statistic
-from mlmistakes_lint.values.rows import Cut, Dataset, Rows
+from mlmistakes_lint.values.rows import Dataset, Rows
 from mlmistakes_lint.values.table import Table, of_type
 
 _SPREADS = ("std", "quantile", "percentile", "mad", "iqr")
@@ -52,12 +52,7 @@ def inherited(walk: Walker, table: Table) -> Marks:
 def statistic(walk: Walker, table: Table, name: str, site: Site, by: tuple[Hashable, ...] = ()) -> Statistic:
     """That of the one group that a loop has picked is a statistic by group too."""
     at = walk.at(site)
-    looped = (key for cut in table.rows.cuts if _varies(cut) for key in cut.singles_out(at))
-    return Statistic(at, name, table.rows, (*by, *looped))
-
-
-def _varies(cut: Cut) -> bool:
-    return any(loop.symbolic for loop in cut.split.at.loops[-1:])
+    return Statistic(at, name, table.rows, (*by, *table.rows.one_group(at)))
 
 
 def _within_rows(data: Data) -> Data:

@@ -14,6 +14,7 @@ from mlmistakes_lint.libraries.tables.estimators import COLUMN_SCORES
 from mlmistakes_lint.project.specs import Sampler, Transformer
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Transform
+from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.kinds import Data, Seq, key_of
 from mlmistakes_lint.values.marks import Reordered, Resampled, Thinned
 from mlmistakes_lint.values.paths import Versions
@@ -64,6 +65,10 @@ def _has_nothing_to_learn(made: Call) -> bool:
 def learn(walk: Walker, call: Call, step: Estimator, features: Table, labels: Table | None) -> Learned:
     supervised = "supervised" in step.traits or (step.role == "model" and labels is not None)
     mark = Learned(walk.at(call.site), step.label, _family(step), features.rows, supervised, step, labels)
+    if step.loaded and step.family == "unknown":
+        mark.at = mark.at.assuming(
+            Guess(step.loaded, "what is loaded here learns from the rows it is fitted on")
+        )
     if features.grain == "row" and step.family != "encoder":
         mark.family = "stateless"  # Fitted within one sample, such as an image or a window.
     walk.journal.set(step, "learnings", Versions.of(walk.record(mark)))
