@@ -20,7 +20,7 @@ def carries_nothing_over(flow: Flow, mark: Learned | Adjusted | Statistic, holdo
     by, cut = _grouping(mark), holdout.cut
     if cut and any(map(cut.is_by, by)):
         return True  # A statistic by year carries nothing across a split by year.
-    if isinstance(mark, Statistic):
+    if isinstance(mark, Statistic) or mark.statistic.name == "counts":  # Those are of all the groups.
         return False
     whole_groups = cut is not None and cut.split.respects == "groups"
     own_size = mark.how == "scales" and mark.statistic.name in _SIZES

@@ -28,7 +28,7 @@ _IDENTIFYING = frozenset("id no nr nbr num number name code key".split())
 _ROW_IDENTIFIERS = frozenset("id uuid guid rowid rownumber passengerid".split())
 _GOODS = frozenset("store shop item product ticker symbol".split())
 _KINDS = _GOODS | frozenset("category class type kind region city country state zone brand".split())
-_OCCASIONS = frozenset("day era stay visit admission encounter episode run sensor well".split())
+_OCCASIONS = frozenset("index day era stay visit admission encounter episode run sensor well".split())
 _RECOMMENDED = frozenset("rating ratings movie item song book isbn anime".split())
 _CONSUMERS = ("user", "customer")
 _OFTEN_UNIQUE = (*_CONSUMERS, "client", "account", "member", "student", "person", "player")
@@ -106,11 +106,9 @@ def is_often_unique(name: Hashable) -> bool:
 def looped_entity(loop: Site) -> str | None:
     """Whom a loop goes over, if it is someone who is measured many times: `for path in subject_files`."""
     item, _, collection = loop.brief.partition("for ")[2].partition(" in ")
-    several = words(re.split(" if | for ", collection)[0])
-    named = [
-        *words(item),
-        *(word.removesuffix("s") for word in several if several != (word,) or word.endswith("s")),
-    ]
+    names = map(words, re.findall(r"\w+", re.split(" if | for ", collection)[0]))
+    several = (word for name in names for word in name if len(name) > 1 or word.endswith("s"))
+    named = [*words(item), *(word.removesuffix("s") for word in several)]
     return next((word for word in named if word in _MEASURED), None)
 
 

@@ -118,7 +118,7 @@ def compare(walk: Walker, symbol: str, left: Value, right: Value, node: cst.CSTN
     verdict = comparison(walk, symbol, left, right)
     by_identity = symbol in ("is", "is not", "in", "not in") or right is NONE
     plain = not any(isinstance(each, Data) for value in (left, right) for each in (value, *_options(value)))
-    if verdict.known is not None and (by_identity or plain):
+    if verdict.known is not None and (by_identity or plain or _is_an_object(left)):
         return Const(verdict.known)
     if symbol in ("is", "is not") or right is NONE:
         return as_value(walk, verdict)
@@ -164,7 +164,9 @@ def comparison(walk: Walker, symbol: str, left: Value, right: Value) -> Verdict:
 
 def _is_an_object(value: Value) -> bool:
     """It equals no constant."""
-    return isinstance(value, Thing | Function | Class) or (isinstance(value, Data) and value.constructed)
+    return isinstance(value, Thing | Function | Class) or (
+        isinstance(value, Data) and value.constructed and value.unknown
+    )
 
 
 def _among(walk: Walker, subject: Value, values: Sequence[Hashable]) -> Verdict:

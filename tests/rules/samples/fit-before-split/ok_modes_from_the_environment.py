@@ -1,0 +1,14 @@
+import os
+import pandas as pd
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+df = pd.read_csv("d.csv")
+X, y = df[["a", "b"]], df["y"]
+
+if os.getenv("M") == "p":
+    X = StandardScaler().fit_transform(X)
+if os.getenv("M") == "e":
+    Xa, Xb, ya, yb = train_test_split(X, y)
+    print(SVC().fit(Xa, ya).score(Xb, yb))

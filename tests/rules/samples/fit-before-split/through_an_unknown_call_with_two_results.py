@@ -1,0 +1,12 @@
+import mylib
+import pandas as pd
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+df = pd.read_csv("d.csv")
+X, y = df[["a", "b"]], df["y"]
+X = StandardScaler().fit_transform(X)  # expect
+X, notes = mylib.tidy(X)
+Xa, Xb, ya, yb = train_test_split(X, y)
+print(SVC().fit(Xa, ya).score(Xb, yb))

@@ -1,0 +1,10 @@
+import mylib
+import pandas as pd
+from sklearn.model_selection import cross_val_score
+from sklearn.svm import SVC
+
+df = pd.read_csv("d.csv")
+print(df.groupby("patient_id").size())
+for p in mylib.ids():
+    part = df[df.patient_id.isin([p])]
+    print(cross_val_score(SVC(), part[["a"]], part["y"]))

@@ -1,0 +1,15 @@
+import mylib
+import numpy as np
+from sklearn.model_selection import train_test_split
+from sklearn.svm import SVC
+
+def gather(who):
+    X, y = [], []
+    for subject in who:
+        for run in mylib.runs(subject):
+            X.append(np.load(run.a))
+            y.append(np.load(run.b))
+    return np.concatenate(X), np.concatenate(y)
+X, y = gather([3])
+Xa, Xb, ya, yb = train_test_split(X, y)
+print(SVC().fit(Xa, ya).score(Xb, yb))

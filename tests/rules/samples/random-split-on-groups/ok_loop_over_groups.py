@@ -1,0 +1,8 @@
+import pandas as pd
+from sklearn.model_selection import cross_val_score
+from sklearn.svm import SVC
+
+df = pd.read_csv("d.csv")
+print(df.groupby("patient_id").size())
+for p, part in df.groupby("patient_id"):
+    print(cross_val_score(SVC(), part[["a"]], part["y"]))

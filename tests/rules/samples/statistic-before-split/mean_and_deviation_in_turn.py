@@ -1,0 +1,12 @@
+import pandas as pd
+from sklearn.model_selection import train_test_split
+from sklearn.svm import SVC
+
+df = pd.read_csv("d.csv")
+X, y = df[["a", "b"]], df["y"]
+m = X.mean()  # expect
+s = X.std()
+X -= m
+X /= s
+Xa, Xb, ya, yb = train_test_split(X, y)
+print(SVC().fit(Xa, ya).score(Xb, yb))
