@@ -8,6 +8,7 @@ from mlmistakes_lint.analyses.choices import (
     report_of,
     selections,
 )
+from mlmistakes_lint.analyses.coverage import trainings
 from mlmistakes_lint.analyses.dependence import Sign, parts_whole_series, signs_of_groups, signs_of_time
 from mlmistakes_lint.analyses.holdouts import Holdout, holdouts, scores_of, trained_models, was_saved
 from mlmistakes_lint.analyses.leaks import Exposure, exposures, step_of
@@ -211,6 +212,7 @@ __all__ = [
     "text_of",
     "time_order_in_data",
     "trained_models",
+    "trainings",
     "triggers",
     "untouched_rows_exist",
     "uses",

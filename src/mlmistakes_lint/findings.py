@@ -124,10 +124,20 @@ class Notice:
 
 
 @dataclass(frozen=True, slots=True)
+class Models:
+    """The places where the checked code trains a model."""
+
+    found: int = 0
+    traced: int = 0
+    """Those of which it is sure how the rows that judge the model relate to the rows that trained it."""
+
+
+@dataclass(frozen=True, slots=True)
 class Report:
     files: int
     findings: tuple[Finding, ...]
     notices: tuple[Notice, ...] = ()
+    models: Models = Models()
 
     def __str__(self) -> str:
         return str(_display().report_text(self))

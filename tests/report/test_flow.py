@@ -16,7 +16,7 @@ def flow(tmp_path):
 
 
 def test_each_use_stands_under_the_side_that_it_touched(flow):
-    assert flow(SCRIPT).splitlines() == [
+    assert flow(SCRIPT).splitlines()[:8] == [
         'source pd.read_csv("houses.csv")  [line 5]',
         '+- split train_test_split(df.drop(columns="price"), ...) (random)  [line 6]',
         "   +- rows X_train, y_train",
@@ -48,8 +48,47 @@ def test_code_is_never_mermaid_syntax(flow):
     chart = flow(SCRIPT.replace('"houses.csv"', "'\"] --> <b>`x`;#1; %%.csv'"), "--format", "mermaid")
     header, *lines = chart.splitlines()
     assert header == "flowchart LR"
-    assert len(lines) == 8
+    assert len(lines) == 15
     for line in lines:
         label = line.split('"')[1]
         assert line.count('"') == 2
         assert not set(re.sub(r"#\d+;|<br>", "", label)) & set("<>[]`#;%")
+
+
+def test_a_folder_shows_a_model_once_from_its_data_to_its_score(tmp_path):
+    (tmp_path / "prepare.py").write_text(SPLIT)
+    imports = "import joblib\nfrom prepare import *\n"
+    (tmp_path / "train.py").write_text(imports + 'joblib.dump(Ridge().fit(X_train, y_train), "m.pkl")\n')
+    (tmp_path / "score.py").write_text(imports + 'print(joblib.load("m.pkl").score(X_test, y_test))\n')
+    result = run_linter(tmp_path, "flow", ".")
+    sources, model = result.stdout.split("model ")
+    assert (result.returncode, sources.count("source "), sources.count("- fit ")) == (0, 1, 1)
+    assert model.startswith("Ridge().fit(X_train, y_train) (traced)")
+    assert re.findall(r"\+- (\w+) .*\[(\w+)\.py", model) == [
+        ("source", "prepare"),
+        ("split", "prepare"),
+        ("learn", "prepare"),
+        ("fit", "train"),
+        ("score", "score"),
+    ]
+    assert run_linter(tmp_path, "flow").stdout == result.stdout
+    assert "[score.py, line 3]" in run_linter(tmp_path, "flow", "train.py").stdout
+
+
+def test_a_model_that_is_not_traced_says_why(flow):
+    output = flow(
+        SPLIT + "import vendor\nRidge().fit(X_train, y_train).score(vendor.enrich(X_test), y_test)\n"
+    )
+    assert "(not traced)" in output
+    assert "+- lost its judging rows pass through `vendor.enrich(X_test)`" in output
+
+
+def test_a_function_that_was_followed_is_not_lost_and_unknown_text_is_a_star(flow):
+    output = flow(SPLIT + "def keep(folder):\n    y_test.to_csv(f'{folder}/test.csv')\n    return X_test\n")
+    assert "*/test.csv" in output
+    assert "lost" not in output
+
+
+def test_a_path_that_is_missing_is_an_error(tmp_path):
+    result = run_linter(tmp_path, "flow", "missing.py")
+    assert (result.returncode, result.stdout, result.stderr.count("error: missing.py")) == (2, "", 1)

@@ -45,7 +45,14 @@ def test_json_counts_within_the_cell():
     }
     assert found == {**identity, **place, "column": 8, "end_column": 34}
     notices = [{"path": "b.py", "message": "why", "fatal": True}]
-    assert document == {"files": 2, "notices": notices, "fixed": 0, "baselined": 0, "stale": 4}
+    assert document == {
+        "files": 2,
+        "models": {"found": 0, "traced": 0},
+        "notices": notices,
+        "fixed": 0,
+        "baselined": 0,
+        "stale": 4,
+    }
 
 
 def test_sarif_carries_the_trace_the_fix_and_the_rule():

@@ -7,8 +7,8 @@ import os
 import signal
 import time
 from pathlib import Path
-from types import SimpleNamespace
 
+from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.findings import Fix
 from mlmistakes_lint.libraries.tables.files import SAVING
 from mlmistakes_lint.project.index.entries import Calls
@@ -17,7 +17,8 @@ from mlmistakes_lint.runner import entry
 
 
 def trace(source, parsed, project, read_data, entries):
-    flow = SimpleNamespace(entry=source.path, calls=[], notices=[], data=[], answers={Calls: Calls()})
+    flow = Flow(source)
+    flow.called, flow.data, flow.answers[Calls] = [], [], Calls()
     _walk(source, project, flow, set())
     with open(os.environ["WALK_LOG"], "a") as log:
         print(source.path.name, file=log)
@@ -41,7 +42,7 @@ def _walk(source, project, flow, seen):
             elif isinstance(statement, cst.Expr) and isinstance(statement.value, cst.Call):
                 call = statement.value
                 name = getattr(call.func, "value", None)
-                flow.calls.append((name, Site(block, call)))
+                flow.called.append((name, Site(block, call)))
                 if name == "load":
                     others = project.writers_of(call.args[0].value.evaluated_value, SAVING)
                 elif name == "data":
@@ -66,8 +67,8 @@ class Bad(Base):
     name, code, level, triggers = "bad-call", "TST101", "error", ("bad(",)
 
     def check(self, flow):
-        for name, site in flow.calls:
-            if name == "bad" and site.path == flow.entry:
+        for name, site in flow.called:
+            if name == "bad" and site.path == flow.source.path:
                 fix = Fix("Call good", (site.replace("good()"),))
                 yield Problem(site, "A bad call.", [(site, "here")], fix=fix)
                 yield Problem(site, "The same again.")
@@ -79,11 +80,11 @@ class Armed(Base):
     name, code, level, triggers = "armed-call", "TST102", "warning", ("arm(",)
 
     def check(self, flow):
-        if any(name == "arm" for name, _ in flow.calls):
-            for name, site in flow.calls:
+        if any(name == "arm" for name, _ in flow.called):
+            for name, site in flow.called:
                 if name == "risky":
                     fix = Fix("Call safe", (site.replace("safe()"),))
-                    yield Problem(site, f"Armed by {flow.entry.name}.", fix=fix)
+                    yield Problem(site, f"Armed by {flow.source.path.name}.", fix=fix)
 
 
 class Swap(Base):
@@ -92,7 +93,7 @@ class Swap(Base):
     name, code, level, triggers = "swap-call", "TST201", "warning", ("swap(",)
 
     def check(self, flow):
-        for name, site in flow.calls:
+        for name, site in flow.called:
             if name == "swap":
                 text = site.node.args[0].value.evaluated_value
                 yield Problem(site, "A swap.", fix=Fix("Swap", (site.replace(text),)))
@@ -103,7 +104,7 @@ class Many(Base):
     options = {"most": 2}  # noqa: RUF012
 
     def check(self, flow):
-        sites = [site for name, site in flow.calls if name == "many"]
+        sites = [site for name, site in flow.called if name == "many"]
         return [Problem(sites[0], "Too many.")] if len(sites) > self.option["most"] else []
 
 
@@ -118,7 +119,7 @@ class Trouble(Base):
     name, code, level, triggers = "trouble", "TST301", "error", ("crash(", "die(", "hang(", "leave(")
 
     def check(self, flow):
-        names = {name for name, _ in flow.calls}
+        names = {name for name, _ in flow.called}
         if "crash" in names:
             raise KeyError("oops")
         if "leave" in names:

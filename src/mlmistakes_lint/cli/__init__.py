@@ -84,14 +84,14 @@ def rule(name: str | None) -> None:
 
 
 @main.command()
-@click.argument("file", type=_FILE)
+@click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(readable=False, path_type=Path))
 @click.option("--format", type=click.Choice(("tree", "mermaid")), default="tree", show_default=True)
 @_READ_DATA
-def flow(file: Path, format: str, read_data: bool) -> None:
-    """Show what the walk understood of one file."""
+def flow(paths: tuple[Path, ...], format: str, read_data: bool) -> None:
+    """Show how the data flows, and each model from its data to its score; by default in this folder."""
     from mlmistakes_lint.cli.showing import show_flow
 
-    sys.exit(show_flow(file, format, read_data))
+    sys.exit(show_flow(paths, format, read_data))
 
 
 @main.command()

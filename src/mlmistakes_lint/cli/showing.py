@@ -1,5 +1,7 @@
 """The `flow` command."""
 
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from mlmistakes_lint.cli.output import CLEAN, TROUBLE, report_stream, write_notices
@@ -8,35 +10,45 @@ from mlmistakes_lint.project.discovery import absolute
 from mlmistakes_lint.project.index.entries import Entries
 from mlmistakes_lint.project.workspace import Workspace
 from mlmistakes_lint.report.flow import write_flow
+from mlmistakes_lint.report.lineage import Overview
 from mlmistakes_lint.runner.entry import notice_of, trace
 from mlmistakes_lint.runner.options import Options
-from mlmistakes_lint.runner.run import finished
+from mlmistakes_lint.runner.registry import UNTRACED_MODEL
+from mlmistakes_lint.runner.run import Run, finished
 from mlmistakes_lint.runner.selection import Selection
 from mlmistakes_lint.runner.workers import on_big_stack
 from mlmistakes_lint.sources.parsing.parse import parse
 
 
-def show_flow(file: Path, format: str, read_data: bool) -> int:
-    path = absolute(file)
-    project = Workspace([path]).project_of(path)
-    selection = Selection(project.settings, Options(read_data=read_data))
-    notices: list[Notice] = []
+def show_flow(given: Sequence[Path], format: str, read_data: bool) -> int:
+    paths = [absolute(path) for path in given or [Path()]]
+    options = Options(select=(UNTRACED_MODEL,), read_data=read_data)
+    run, workspace = Run(paths, options), Workspace(paths)
+    notices = set(run.report().notices)
+    overview = Overview(paths[0] if len(paths) == 1 else None)
+    # A file that is named is shown whole, whatever its text suggests.
+    walks = [(path, Entries()) for path in paths if path in run.files]
+    walks += sorted((job.path, job.entries) for job in run.walks if job.path not in paths)
 
-    def show() -> None:
+    def add(path: Path, entries: Entries) -> None:
+        project = workspace.project_of(path)
+        reads_data = Selection(project.settings, options).read_data
         try:
-            source = project.read(path)
-            parsed = parse(source)
-            for location, message in parsed.errors:
-                cell = "" if location.cell is None else f"cell {location.cell}, "
-                notices.append(Notice(str(path), f"{cell}line {location.region.line}: {message}", fatal=True))
-            flow = trace(source, parsed, project, selection.read_data, Entries())
+            with project.recording():
+                source = project.read(path)
+                parsed = parse(source, to_run=entries.program)
+                flow = trace(source, parsed, project, reads_data, entries)
+                overview.add(flow)
         except Exception as error:
-            notices.append(notice_of(path, error))
+            notices.add(notice_of(path, error))
             return
-        notices.extend(Notice(str(path), message) for message in flow.notices)
-        with report_stream(None) as stream:
-            write_flow(flow, format, stream)
+        notices.update(Notice(str(path), f"{at.in_words}: {text}", fatal=True) for at, text in parsed.errors)
+        notices.update(Notice(str(path), message) for message in flow.notices)
 
-    on_big_stack(show)
-    write_notices(finished(Report(1, (), tuple(notices))).notices)
+    for walk in walks:
+        on_big_stack(partial(add, *walk))
+    if overview.nodes or not any(notice.fatal for notice in notices):
+        with report_stream(None) as stream:
+            write_flow(overview.nodes, format, stream)
+    write_notices(finished(Report(len(run.files), (), tuple(notices))).notices)
     return TROUBLE if any(notice.fatal for notice in notices) else CLEAN

@@ -23,6 +23,10 @@ _ENTITIES = frozenset(
     athlete institution""".split()
 )
 _MEASURED = frozenset("patient subject subj participant speaker recording video session".split())
+_NOT_TRAINING = frozenset(
+    """split test val valid transform transforms resample sample data dataset dataloader loader
+    scaler encoder tokenizer texts iterator bounds line curve""".split()
+)
 _FRAMES = frozenset(["df", "dataframe", "frame"])
 _IDENTIFYING = frozenset("id no nr nbr num number name code key".split())
 _ROW_IDENTIFIERS = frozenset("id uuid guid rowid rownumber passengerid".split())
@@ -141,3 +145,15 @@ def said_by(name: str, role: Role) -> str:
 def taken(site: Site, name: Hashable, what: str) -> Guess:
     """The guess that a column does something, because of what it is called."""
     return Guess(site, f"`{name}` {what}, as its name says")
+
+
+def says_training(dotted: str) -> bool:
+    """A function or method that trains a model: `train_model`, `fit_one_cycle`, `fine_tune`."""
+    found = words(dotted.rpartition(".")[2])
+    trains = found[:1] in (("fit",), ("train",), ("finetune",), ("retrain",)) or found[:2] == ("fine", "tune")
+    return trains and _NOT_TRAINING.isdisjoint(found[1:])
+
+
+def is_trainer(name: str) -> bool:
+    """A class whose objects run a training loop."""
+    return words(name)[-1:] == ("trainer",)

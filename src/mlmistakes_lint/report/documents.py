@@ -45,7 +45,8 @@ def write_json(report: Report, stream: TextIO, summary: Summary) -> None:
         for finding in report.findings
     ]
     notices = [asdict(notice) for notice in report.notices]
-    dump({"files": report.files, "findings": findings, "notices": notices, **asdict(summary)}, stream)
+    counts = {"files": report.files, "models": asdict(report.models)}
+    dump({**counts, "findings": findings, "notices": notices, **asdict(summary)}, stream)
 
 
 def _located(location: Location) -> Json:

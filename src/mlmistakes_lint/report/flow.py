@@ -1,23 +1,27 @@
 """The `flow` command's output: what the walk understood, as a tree or as a Mermaid chart."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import TextIO
 
-from mlmistakes_lint.events.log import Flow
-from mlmistakes_lint.report.lineage import Node, lineage
+from mlmistakes_lint.report.lineage import Node
 from mlmistakes_lint.report.screen import Line, Screen, cells
 from mlmistakes_lint.report.text import printable
 
-_STYLES = {"source": "bold blue", "split": "bold magenta", "rows": "magenta", "lost": "bold yellow"}
+_STYLES = {
+    "source": "bold blue",
+    "split": "bold magenta",
+    "rows": "magenta",
+    "model": "bold",
+    "lost": "bold yellow",
+}
 _SHAPES = {"source": '[("{}")]', "split": '{{{{"{}"}}}}', "rows": '(["{}"])', "lost": '>"{}"]'}
 _MERMAID_SYNTAX = re.compile(r"[^\w .,:=()/-]|_(?!\w)|(?<!\w)_")
 
 
-def write_flow(flow: Flow, format: str, stream: TextIO) -> None:
+def write_flow(sources: Sequence[Node], format: str, stream: TextIO) -> None:
     """`format` is `tree` or `mermaid`."""
-    sources = lineage(flow)
     if format == "mermaid":
         stream.write("flowchart LR\n")
         stream.writelines(f"    {line}\n" for line in _chart(sources, None, count()))

@@ -10,6 +10,7 @@ from mlmistakes_lint.report import Summary
 from mlmistakes_lint.report.frames import frames
 from mlmistakes_lint.report.screen import LEVEL_COLOURS, Line, Screen, Span, with_code
 from mlmistakes_lint.report.text import code_at, counted, doubt, place, printable
+from mlmistakes_lint.runner.registry import UNTRACED_MODEL
 
 _PARTICULARS = re.compile(r"`[^`]*`(?:(?:,| and| or) `[^`]*`)*|\d+")
 
@@ -73,7 +74,15 @@ def summary_lines(report: Report, summary: Summary, scope: str = "") -> Iterator
     if not found:
         found = [(f"No {'new ' if summary.baselined else ''}findings", "" if unchecked else "bold green")]
     yield [*found, (f" in {scope or counted(report.files, 'file')}.", "")]
-
+    if (models := report.models).found:
+        hint = " `--extend-select untraced-model` tells where the other trails end."
+        is_told = models.traced == models.found or any(
+            each.rule == UNTRACED_MODEL for each in report.findings
+        )
+        yield [
+            (f"Traced {models.traced:,} of {counted(models.found, 'model')}.", ""),
+            ("" if is_told else hint, "dim"),
+        ]
     if unchecked:
         yield [(f"{counted(unchecked, 'file')} could not be checked.", "bold red")]
     if summary.fixed:

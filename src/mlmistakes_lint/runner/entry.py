@@ -14,6 +14,7 @@ from mlmistakes_lint.runner.gate import findings_of
 from mlmistakes_lint.runner.outcome import Job, Outcome
 from mlmistakes_lint.runner.registry import SYNTAX_ERROR
 from mlmistakes_lint.runner.selection import Selection, find_rule
+from mlmistakes_lint.runner.tally import Sighting, sightings
 from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError
 from mlmistakes_lint.sources.suppressions import find_ignores
 
@@ -28,6 +29,7 @@ def check_file(job: Job, project: Project, selection: Selection, after_parse: Ca
     calls = Calls()
     findings: list[Finding] = []
     notices: list[Notice] = []
+    models: list[Sighting] = []
     with project.recording() as dependencies:
         try:
             for result in _results(job, project, selection, after_parse):
@@ -35,6 +37,8 @@ def check_file(job: Job, project: Project, selection: Selection, after_parse: Ca
                     findings.append(result)
                 elif isinstance(result, Calls):
                     calls = result
+                elif isinstance(result, Sighting):
+                    models.append(result)
                 else:
                     notices.append(result)
         except Exception as error:
@@ -42,7 +46,7 @@ def check_file(job: Job, project: Project, selection: Selection, after_parse: Ca
         places = sorted({path, *(Path(at.location.path) for each in findings for at in each.places)})
         sources = filter(None, map(project.source, places))
         ignores = tuple(ignore for source in sources for ignore in find_ignores(source))
-    return Outcome(tuple(findings), ignores, tuple(notices), dependencies, calls)
+    return Outcome(tuple(findings), ignores, tuple(notices), dependencies, calls, tuple(models))
 
 
 def notice_of(path: Path, error: BaseException, culprit: str = "internal error") -> Notice:
@@ -66,7 +70,7 @@ def plain_finding(rule: type[Rule], message: str, location: Location) -> Finding
 
 def _results(
     job: Job, project: Project, selection: Selection, after_parse: Callable[[], None]
-) -> Iterator[Finding | Notice | Calls]:
+) -> Iterator[Finding | Notice | Calls | Sighting]:
     from mlmistakes_lint.sources.parsing.parse import parse
 
     source, entries = project.read(job.path), job.entries
@@ -88,6 +92,8 @@ def _results(
             yield from findings_of(judge, judge.check(flow))
         except (Exception, SystemExit) as error:
             yield notice_of(source.path, error, f"the rule {rule.name} failed")
+    if job.round is not None:
+        yield from sightings(flow)
     yield from (Notice(str(source.path), message) for message in flow.notices)
 
 

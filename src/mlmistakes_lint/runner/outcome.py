@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from mlmistakes_lint.findings import Edit, Finding, Fix, Location, Notice, Place, Region, TraceStep
 from mlmistakes_lint.project.index.entries import Calls, Entries
 from mlmistakes_lint.project.project import Project, Query
+from mlmistakes_lint.runner.tally import Sighting
 from mlmistakes_lint.sources.suppressions import Ignore
 
 
@@ -29,6 +30,7 @@ class Outcome:
     notices: tuple[Notice, ...] = ()
     dependencies: dict[Query, Any] = field(default_factory=dict)
     calls: Calls = field(default_factory=Calls)
+    models: tuple[Sighting, ...] = ()
 
     @property
     def failed(self) -> bool:
@@ -50,12 +52,13 @@ def merged(outcomes: Sequence[Outcome]) -> Outcome:
         tuple(ignore for each in outcomes for ignore in each.ignores),
         tuple(notice for each in outcomes for notice in each.notices),
         {query: answer for each in outcomes for query, answer in each.dependencies.items()},
+        models=tuple(model for each in outcomes for model in each.models),
     )
 
 
 def to_plain(outcome: Outcome) -> list[Any]:
     parts = (outcome.findings, outcome.ignores, outcome.notices)
-    return [*map(_plain, parts), list(outcome.dependencies.items()), outcome.calls]
+    return [*map(_plain, parts), list(outcome.dependencies.items()), outcome.calls, outcome.models]
 
 
 def _plain(value: Any) -> Any:
@@ -66,7 +69,7 @@ def _plain(value: Any) -> Any:
 
 
 def from_plain(plain: list[Any]) -> Outcome:
-    findings, ignores, notices, dependencies, calls = plain
+    findings, ignores, notices, dependencies, calls, models = plain
     return Outcome(
         tuple(_finding(*finding) for finding in findings),
         tuple(
@@ -76,6 +79,7 @@ def from_plain(plain: list[Any]) -> Outcome:
         tuple(Notice(*notice) for notice in notices),
         {tuple(query): answer for query, answer in dependencies},
         Calls(*(tuple(map(tuple, each)) for each in calls)),
+        tuple(Sighting(tuple(spot), *states) for spot, *states in models),
     )
 
 

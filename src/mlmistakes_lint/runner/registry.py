@@ -21,6 +21,7 @@ from mlmistakes_lint.rule import Rule, kind_of_option
 
 SYNTAX_ERROR = "syntax-error"
 UNUSED_SUPPRESSION = "unused-suppression"
+UNTRACED_MODEL = "untraced-model"
 _PROSE = ("summary", "why", "repair", "ignore_when", "wrong", "right")
 
 

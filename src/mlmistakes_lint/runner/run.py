@@ -9,14 +9,14 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 
-from mlmistakes_lint.findings import Edit, Finding, Fix, Location, Notice, Place, Report, TraceStep
+from mlmistakes_lint.findings import Edit, Finding, Fix, Location, Models, Notice, Place, Report, TraceStep
 from mlmistakes_lint.libraries.tables.files import SAVING
 from mlmistakes_lint.libraries.tables.triggers import LIBRARIES
 from mlmistakes_lint.project.index.dependents import dependents
 from mlmistakes_lint.project.index.triage import Triage
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.rule import Rule
-from mlmistakes_lint.runner import union
+from mlmistakes_lint.runner import tally, union
 from mlmistakes_lint.runner.checker import Checker, Request
 from mlmistakes_lint.runner.entry import notice_of
 from mlmistakes_lint.runner.options import Options
@@ -90,6 +90,18 @@ class Run:
         """The rules that were selected for any file."""
         return sorted({rule for each in self._selections for rule in each.rules}, key=lambda rule: rule.code)
 
+    @property
+    def walks(self) -> list[Job]:
+        """The walks that followed data from a named file, or from another to a model in a named one."""
+        names = {str(path) for path in self.files}
+        return [
+            job
+            for job, outcome in self._done.items()
+            if job.round is not None
+            and (job.entries.program or job.entries.functions)
+            and (job.path in self.files or any(model.spot[0] in names for model in outcome.models))
+        ]
+
     def read(self, path: Path) -> Source:
         """A file as the run sees it now."""
         project = self._checker.project(path)
@@ -121,12 +133,26 @@ class Run:
         comments = union.Comments(self.outcomes)
         findings: list[Finding] = []
         for path in found.keys() | (comments.by_file.keys() & self.files):
-            if path in self.files or not self._checker.workspace.is_left_out(path):
+            if self._is_reported(path):
                 failed = self.outcomes.get(path, Outcome()).failed
                 complete = path in self.files and not failed
                 selection = self._selection(path)
                 findings += union.reported(path, found.get(path, ()), comments, selection, complete)
-        return Report(len(self.files), tuple(sorted(findings, key=_position)), tuple(self._all_notices()))
+        traced = {
+            spot: is_traced
+            for spot, is_traced in tally.traced_spots(self.outcomes, self.files).items()
+            if self._is_reported(Path(spot[0]))
+        }
+        findings = [each for each in findings if not tally.is_refuted(each, traced)]
+        return Report(
+            len(self.files),
+            tuple(sorted(findings, key=_position)),
+            tuple(self._all_notices()),
+            Models(len(traced), sum(traced.values())),
+        )
+
+    def _is_reported(self, path: Path) -> bool:
+        return path in self.files or not self._checker.workspace.is_left_out(path)
 
     def _all_notices(self) -> set[Notice]:
         notices = set(self._notices)
@@ -212,4 +238,5 @@ def finished(report: Report) -> Report:
         return replace(finding, location=moved(finding.location), trace=trace, fix=fix, stands_for=others)
 
     notices = sorted((relative(notice.path), notice.message, notice.fatal) for notice in report.notices)
-    return Report(report.files, tuple(map(finish, report.findings)), tuple(Notice(*each) for each in notices))
+    findings = tuple(map(finish, report.findings))
+    return replace(report, findings=findings, notices=tuple(Notice(*each) for each in notices))

@@ -92,8 +92,7 @@ class Block:
             return None
         location = self.source.locate(self.cell, *tree.span(self._lines))
         if tree.refused:
-            cell = "" if location.cell is None else f"cell {location.cell}, "
-            raise SourceError(f"{cell}line {location.region.line} cannot be checked: {tree.message}")
+            raise SourceError(f"{location.in_words} cannot be checked: {tree.message}")
         return location, tree.message
 
     @cached_property

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mlmistakes_lint.findings import Edit, Location
+from mlmistakes_lint.findings import Edit, Location, Region
 from mlmistakes_lint.sources.notebooks.magics import indentation
 from mlmistakes_lint.sources.positions.spelling import canonical, shortened
 
@@ -45,6 +45,11 @@ class Site:
     def location(self) -> Location:
         """Where the node is, with its own parentheses."""
         return self._locate(*self._span().offsets)
+
+    @property
+    def region(self) -> Region:
+        """That of its `location`, without the search of a notebook's stored text."""
+        return self.block.cell.table.region(*self._span().offsets)
 
     @property
     def text(self) -> str:

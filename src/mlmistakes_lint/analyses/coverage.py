@@ -1,0 +1,126 @@
+"""The places that train a model, and whether it is known how the rows that judge each relate to its own."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from mlmistakes_lint.analyses.holdouts import scores_of
+from mlmistakes_lint.analyses.trail_ends import End, end_between, end_of_model, unknown_training
+from mlmistakes_lint.events.calls import Call, Escaped
+from mlmistakes_lint.events.data import Applied
+from mlmistakes_lint.events.log import Flow, query
+from mlmistakes_lint.events.models import Estimator, Fit, Learned, Prediction
+from mlmistakes_lint.events.networks import Backward
+from mlmistakes_lint.heuristics.naming import is_trainer, says_training
+from mlmistakes_lint.heuristics.testing import is_test_code
+from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.values.kinds import Data
+from mlmistakes_lint.values.moment import Event
+
+
+@dataclass(frozen=True, slots=True)
+class Training:
+    """A place that trains a model, however often the walk came by."""
+
+    site: Site
+    end: End | None
+    """Where its trail ends; None if it is traced."""
+    is_judged: bool = True
+    """False if this walk saw nothing judge it, which that of another file yet may."""
+    fit: Fit | None = None
+    judges: Sequence[Prediction] = ()
+
+    @property
+    def rank(self) -> tuple[bool, bool]:
+        """Of several at one place, the lowest speaks for it."""
+        return not self.is_judged, self.end is None
+
+
+@query
+def trainings(flow: Flow) -> list[Training]:
+    """Outside test code. A place is traced if every model from it that is judged is."""
+    by_site: dict[Site, list[Training]] = {}
+    for event, training in (*_fits(flow), *_unknown_trainings(flow)):
+        if not any(map(is_test_code, (event.site, *event.at.callers))):
+            by_site.setdefault(training.site, []).append(training)
+    return [min(each, key=lambda one: one.rank) for each in by_site.values()]
+
+
+def _fits(flow: Flow) -> Iterator[tuple[Event, Training]]:
+    for fit in flow.all(Fit):
+        if _trains_a_model(flow, fit):
+            judged = _judged_by(flow, fit)
+            if any(guess.site == fit.site for guess in fit.at.basis) and fit.model.made is None:
+                yield fit, Training(fit.site, unknown_training(fit.site), fit=fit, judges=judged)
+            elif judged:
+                ends = (
+                    end_between(flow, one.fit.features.rows, one.features.rows) for one in judged if one.fit
+                )
+                yield fit, Training(fit.site, next(filter(None, ends), None), fit=fit, judges=judged)
+            else:
+                yield fit, Training(fit.site, end_of_model(flow, fit), is_judged=False, fit=fit)
+
+
+def _trains_a_model(flow: Flow, fit: Fit) -> bool:
+    """Unlike a step that transforms, or a clustering that nothing scores."""
+    if fit.model.task == "unsupervised":
+        return bool(_scored(flow, _predictions(flow).get(fit, ())))
+    return fit in _predictions(flow) or fit.model.root not in _steps(flow)
+
+
+def _judged_by(flow: Flow, fit: Fit) -> Sequence[Prediction]:
+    """Its scored predictions. A last fit on all rows is judged by the earlier scores of its model."""
+    own = _predictions(flow).get(fit, [])
+    if scored := _scored(flow, own):
+        return scored
+    earlier = (
+        other
+        for other in _fits_by_model(flow)[fit.model.root]
+        if other.time < fit.time and fit.features.rows.covers(other.features.rows)
+    )
+    return _scored(flow, (each for other in earlier for each in _predictions(flow).get(other, ()))) or own
+
+
+def _scored(flow: Flow, predictions: Iterable[Prediction]) -> list[Prediction]:
+    return [each for each in predictions if each in scores_of(flow)]
+
+
+@query
+def _predictions(flow: Flow) -> dict[Fit, list[Prediction]]:
+    found: dict[Fit, list[Prediction]] = {}
+    for prediction in flow.all(Prediction):
+        if prediction.fit and not prediction.trains and prediction.fit.can_meet(prediction):
+            found.setdefault(prediction.fit, []).append(prediction)
+    return found
+
+
+@query
+def _fits_by_model(flow: Flow) -> dict[Estimator, list[Fit]]:
+    found: dict[Estimator, list[Fit]] = {}
+    for fit in flow.all(Fit):
+        found.setdefault(fit.model.root, []).append(fit)
+    return found
+
+
+@query
+def _steps(flow: Flow) -> set[Estimator]:
+    marks = (each.mark for each in flow.all(Applied))
+    return {mark.estimator.root for mark in marks if isinstance(mark, Learned) and mark.estimator}
+
+
+def _unknown_trainings(flow: Flow) -> Iterator[tuple[Event, Training]]:
+    """Calls that only their names show to train, and gradients of a network that the walk did not see run."""
+    events: list[Event] = [each for each in flow.all(Backward) if not each.predictions]
+    # The name of a function of the project has no dot: its own fits count, wherever it is walked.
+    events += (each for each in flow.all(Escaped) if "." in each.name and says_training(each.name))
+    events += (call for call in flow.calls(".train", ".fit") if _runs_a_trainer(flow, call))
+    fitted = {site for fit in flow.all(Fit) for site in (fit.site, *fit.at.callers)}
+    return (
+        (each, Training(each.site, unknown_training(each.site))) for each in events if each.site not in fitted
+    )
+
+
+def _runs_a_trainer(flow: Flow, call: Call) -> bool:
+    """`trainer.train()`, where an unknown trainer was given its data as it was made."""
+    if not isinstance(call.receiver, Data):
+        return False
+    return any(made.result is call.receiver and is_trainer(made.last_name) for made in flow.all(Call))

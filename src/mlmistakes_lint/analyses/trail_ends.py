@@ -1,0 +1,150 @@
+"""Where and why the walk loses sight of a model or of its rows, and what would mend that."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlmistakes_lint.analyses.separation import separation
+from mlmistakes_lint.events.calls import Escaped
+from mlmistakes_lint.events.data import Saved
+from mlmistakes_lint.events.log import Flow, query
+from mlmistakes_lint.events.models import Estimator, Fit
+from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import HOLE, contents
+from mlmistakes_lint.values.rows import MAX_CUTS, MAX_PARTS, Cut, Dataset, Rows
+
+_TO_SIMPLIFY = "no setting lifts this bound, so review the split by eye"
+
+
+class End(NamedTuple):
+    site: Site
+    reason: str
+    """With `{}` for the code at the site, which is spelled only if the reason is shown."""
+    remedy: str
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.reason.format(self.site.brief)}; {self.remedy}"
+
+
+def unknown_training(site: Site) -> End:
+    return End(
+        site,
+        "it trains something that the linter does not know",
+        "describe its class as a `model` in the setting `library`",
+    )
+
+
+def end_between(flow: Flow, trained: Rows, judged: Rows) -> End | None:
+    """Why it is not sure how these rows relate; None if it is."""
+    return next(_ends_between(flow, trained, judged), None)
+
+
+def _ends_between(flow: Flow, trained: Rows, judged: Rows) -> Iterator[End]:
+    sides = (("training", trained), ("judging", judged))
+    for side, rows in sides:
+        for dataset in rows.datasets:
+            if dataset.lost:
+                yield End(dataset.site, f"its {side} rows are lost at `{{}}`: {dataset.lost}", _TO_SIMPLIFY)
+        if len(rows) >= MAX_PARTS:
+            reason = f"its {side} rows come from `{{}}` and more, past the bound of {MAX_PARTS} sources"
+            yield End(rows[-1].dataset.site, reason, _TO_SIMPLIFY)
+    for (side, rows), other in zip(sides, (judged, trained), strict=True):
+        for cut in _own_cuts(rows, other):
+            if cut.split.method == "derived":
+                yield _unfollowed(
+                    flow, cut.split.site, f"its {side} rows pass through", "`library` or `transformers`"
+                )
+    if judged.disjoint(trained):
+        return
+    for side, rows in sides:
+        for part in rows:
+            if len(part.cuts) >= MAX_CUTS:
+                reason = f"its {side} rows reach the bound of {MAX_CUTS} filters at `{{}}`"
+                yield End(part.cuts[-1].split.site, reason, _TO_SIMPLIFY)
+    own = _own_cuts(trained, judged), _own_cuts(judged, trained)
+    if judged.reaches(trained) and not all(own):
+        return
+    for (side, rows), other in zip(sides, (judged, trained), strict=True):
+        strange = (dataset for dataset in rows.datasets if dataset not in other.datasets)
+        yield from filter(None, (_end_of_dataset(flow, dataset, side) for dataset in strange))
+    for guess in separation(judged, trained) or ():
+        what = guess.what.replace("{", "{{").replace("}", "}}")
+        yield End(
+            guess.site, f"it is only assumed that {what}", "declare what parts the rows under `splitters`"
+        )
+    for cut in (*own[1], *own[0]):
+        reason = "it is not known whether `{}` keeps the training rows and the judging rows apart"
+        yield End(cut.split.site, reason, "split in a function, and declare that under `splitters`")
+    for dataset in (*judged.datasets, *trained.datasets):
+        reason = "it is not known whether `{}` holds the same rows as the other table"
+        yield End(dataset.site, reason, "declare what loads them under `loaders`")
+
+
+def _own_cuts(rows: Rows, other: Rows) -> list[Cut]:
+    """What was done to all the rows before they were parted says nothing of how they relate."""
+    shared = set(other.cuts)
+    return [cut for cut in rows.cuts if cut not in shared]
+
+
+def _end_of_dataset(flow: Flow, dataset: Dataset, side: str) -> End | None:
+    site = dataset.site
+    if dataset.loaded:
+        if dataset.source and HOLE not in dataset.source:
+            return None
+        reason = f"its {side} rows are read by `{{}}`, from a source that is not known in full"
+        return End(site, reason, "give the path in the code, or in a configuration file of the project")
+    if dataset.kind != "opaque":
+        return None
+    unpacked = type(site.node).__name__ in ("Tuple", "List") and getattr(site.statement.node, "value", None)
+    call = site.at(unpacked) if unpacked else site
+    if type(call.node).__name__ == "Call":
+        return _unfollowed(flow, call, f"its {side} rows come from", "`loaders` or `splitters`")
+    return End(
+        site,
+        f"its {side} rows come from `{{}}`, whose value is not known",
+        "call this code from a script of the project, or declare what makes the rows under `loaders`",
+    )
+
+
+def _unfollowed(flow: Flow, site: Site, what: str, settings: str) -> End:
+    name = _escapes(flow).get(site, "")
+    callee = f"`{name}`" if "." in name[1:] else "it"
+    return End(site, f"{what} `{{}}`, which is not followed", f"declare {callee} under {settings}")
+
+
+@query
+def _escapes(flow: Flow) -> dict[Site, str]:
+    return {each.site: each.name for each in flow.all(Escaped)}
+
+
+def end_of_model(flow: Flow, fit: Fit) -> End:
+    """What became of a model that the walk saw nothing judge."""
+    for event in _partings(flow).get(fit.model.root, ()):
+        if event.time < fit.time:
+            continue
+        if isinstance(event, Saved):
+            reason = "`{}` saves it, and no script is seen to load that file and score it"
+            return End(event.site, reason, "let both scripts name the file alike, and check them together")
+        if event.name == "return":
+            reason = "`{}` returns it unscored, and nothing in the project is seen to call that"
+            return End(event.site, reason, "call it from a script of the project")
+        return _unfollowed(flow, event.site, "it is handed to", "`library`")
+    return End(
+        fit.site,
+        "nothing is seen to score it or to predict with it",
+        "score it on held-out rows, or describe what does so in the setting `library`",
+    )
+
+
+@query
+def _partings(flow: Flow) -> dict[Estimator, list[Saved | Escaped]]:
+    """Where each model left the walk's sight."""
+    found: dict[Estimator, list[Saved | Escaped]] = {}
+    left: list[tuple[Saved | Escaped, Value]] = [(each, each.value) for each in flow.all(Saved)]
+    left += ((each, value) for each in flow.all(Escaped) for value in each.values)
+    for event, value in left:
+        for part in contents(value):
+            if isinstance(part, Estimator):
+                found.setdefault(part.root, []).append(event)
+    return found
