@@ -116,6 +116,7 @@ def test_a_saved_model_may_be_judged_by_another_script(tmp_path):
     ("saving", "other", "wrong"),
     [
         ("joblib.dump(m, options.model)\n", JUDGE, False),
+        ("registry.publish(model=m)\n", JUDGE, False),
         ("", JUDGE, True),
         ("", 'rows = pd.read_csv("test.csv")\nprint(final.score(rows, rows["churn"]))\n', False),
         ("", 'rows = pd.read_csv("test.csv")\nprint(final.predict(rows))\n', True),
@@ -124,3 +125,9 @@ def test_a_saved_model_may_be_judged_by_another_script(tmp_path):
 def test_the_final_test_may_be_in_another_script(tmp_path, saving, other, wrong):
     files = {"tune.py": TUNE.format(mark="  # expect" * wrong) + saving, "final.py": other}
     expect_in_project("tuned-on-test", tmp_path, files)
+
+
+@pytest.mark.parametrize(("function", "mark"), [("kappa_score", "  # expect"), ("check_shapes", "")])
+def test_unknown_code_measures_only_if_it_is_called_so(function, mark):
+    loop = f"for c in (1, 2):\n    found.append(lib.{function}(yb, SVC(C=c).fit(a, ya).predict(b))){mark}\n"
+    expect("tuned-on-test", f"{SPLIT}import lib\nfound = []\n{loop}print(max(found))\n")

@@ -9,6 +9,7 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Named
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Choice, Fit, Score
+from mlmistakes_lint.heuristics.purposes import is_called_a_measure
 from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.kinds import Const, Number, Seq
 from mlmistakes_lint.values.moment import Event
@@ -44,18 +45,20 @@ def selections(flow: Flow) -> list[Selection]:
 
 def _chosen(choice: Choice, score: Score, holdout: Holdout) -> Chosen:
     loops, fit = score.at.loops, holdout.fit
+    if choice.how == "search":
+        return "setting"
     if score.is_curve or (loops and loops[-1] not in holdout.event.at.loops and holdout.held.grain != "row"):
         return "threshold"
     if score.by == "training" or (
         fit and any(fit.model.born < each.born for each in loops[:1]) and fit.is_step
     ):
         return "epoch"
-    return "setting" if choice.how == "search" or (fit and _swept(fit, score)) else "model"
+    return "setting" if fit and _swept(fit, score) else "model"
 
 
 def _has_rivals(flow: Flow, choice: Choice, score: Score, holdout: Holdout) -> bool:
     """There are several tries on the same rows. Folds give each try other rows, unless it is within one."""
-    if (score.metric == "unknown" and holdout.fit is None) or _is_of_a_subgroup(score, holdout):
+    if (score.metric == "unknown" and not _may_measure(score, holdout)) or _is_of_a_subgroup(score, holdout):
         return False
     if choice.how in ("early stopping", "checkpoint", "search"):
         return not holdout.is_fold
@@ -69,6 +72,11 @@ def _has_rivals(flow: Flow, choice: Choice, score: Score, holdout: Holdout) -> b
     row_by_row = score.predicted is not None and score.predicted.grain == "row"
     repeated = len(score.at.loops) > _loops_that_change_rows(holdout) + row_by_row
     return repeated and (choice.how == "best" or bool(choice.at.loops))
+
+
+def _may_measure(score: Score, holdout: Holdout) -> bool:
+    """Unknown code that gets predictions and labels may as well check or reshape them."""
+    return holdout.fit is not None and is_called_a_measure(score.site)
 
 
 def _loops_that_change_rows(holdout: Holdout) -> int:

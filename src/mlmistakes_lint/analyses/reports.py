@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from mlmistakes_lint.events.calls import Call, Displayed, Escaped
 from mlmistakes_lint.events.data import Loaded, Saved
 from mlmistakes_lint.events.log import Flow, query
+from mlmistakes_lint.events.models import Estimator
 from mlmistakes_lint.heuristics.programs import JUDGES_A_MODEL, JUDGES_TEST_ROWS
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.values.base import Value
@@ -50,13 +51,22 @@ def is_handed_back(flow: Flow, mark: Event) -> bool:
     return any(each.name == "return" and mark in marks_in(*each.values) for each in flow.all(Escaped))
 
 
+def _may_save_a_model(flow: Flow) -> bool:
+    """It saves something that is no table, or hands a model to a registry or the like."""
+    saved = (each.value for each in flow.all(Saved))
+    sent = (each for each in flow.all(Call) if each.last_name not in ("print", "append") and not each.draws)
+    return any(not isinstance(value, Data) or value.kind is None for value in saved) or any(
+        isinstance(value, Estimator) and value.fits for call in sent for value in call.arguments
+    )
+
+
 def judged_elsewhere(flow: Flow, event: Event) -> Basis:
     """The doubt that a program nearby casts on a finding at this event: it scores a model that it loads,
     and this one saves something, or it scores a test file, and this one loads none."""
     project: Project = flow.answers[Project]
     folder = flow.source.path.parent
     others = []
-    if any(not isinstance(each.value, Data) or each.value.kind is None for each in flow.all(Saved)):
+    if _may_save_a_model(flow):
         others += project.matching(folder.parent, JUDGES_A_MODEL)
     loaded = (each.value.table.rows for each in flow.all(Loaded) if isinstance(each.value, Data))
     roles = {dataset.role for rows in loaded for dataset in rows.datasets}

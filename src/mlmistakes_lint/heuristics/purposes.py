@@ -13,6 +13,9 @@ _BENCHMARK = re.compile(r"_?(bench(mark)?|warm_?up)(_|$)")
 _OF_A_SUITE = ("time_", "peakmem_", "mem_")
 _PREDICTED = frozenset("pred preds predict predicted prediction predictions ypred yhat hat".split())
 _TRUE = frozenset("true truth ytrue ytest actual actuals test label labels target targets y gt".split())
+_MEASURES = re.compile(
+    r"scor|metric|eval|acc|loss|err|crit|auc|f1|r2|mse|ma[ep]|dice|iou|precision|recall|corr"
+)
 
 
 def seems_shown(statement: Site) -> bool:
@@ -49,6 +52,10 @@ def _names_in(expression: Site) -> list[str]:
 
 def is_called_a_frame(expression: Site) -> bool:
     return any(map(is_frame, _names_in(expression)))
+
+
+def is_called_a_measure(call: Site) -> bool:
+    return any(_MEASURES.search(name.lower()) for name in _names_in(call))
 
 
 def speaks_of_predictions(text: object) -> bool:
