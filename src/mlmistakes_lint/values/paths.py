@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 
+_LARGEST = 24
+"""A condition of more parts than this is not looked into, and is known again only as a whole."""
 _TRUE: frozenset[Hashable] = frozenset([True])
 
 
@@ -65,7 +68,10 @@ class _Limit(NamedTuple):
 class AllOf(frozenset[Assumption]):
     """The subject of an assumption about several others: whether they all hold."""
 
-    __slots__ = ()
+    @cached_property
+    def size(self) -> int:
+        """How many plain assumptions it is made of."""
+        return sum(each.subject.size if type(each.subject) is AllOf else 1 for each in self)
 
 
 class Versions(tuple[tuple[Guard, T], ...]):
@@ -147,7 +153,8 @@ class Knowledge:
         if type(subject) is AllOf and not old:
             if holds:
                 return all(map(self._learn, subject))
-            self._denied.append(subject)
+            if subject.size <= _LARGEST:
+                self._denied.append(subject)
         return bool(values) or not holds
 
     def _is_out_of_range(self, assumption: Assumption) -> bool:
@@ -179,9 +186,12 @@ class Knowledge:
                 inside = True if known[0] <= values else False if known[0].isdisjoint(values) else None
             elif values <= known[0]:
                 inside = False
-        elif type(subject) is AllOf:
-            parts = {self.says(part) for part in subject}
-            inside = False if False in parts else None if None in parts else True
+        elif type(subject) is AllOf and subject.size <= _LARGEST:
+            inside = True
+            for part in subject:
+                if (said := self.says(part)) is False:
+                    return not holds
+                inside = said and inside
         return None if inside is None else inside == holds
 
     def allows(self, guard: Guard) -> bool:
