@@ -17,10 +17,13 @@ import sysconfig
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
 
 import workloads
-from timing import Cost, Server, best, run
+from timing import Cost, Server, added_by_extension, best, run
+
+from mlmistakes_lint.sources.source import read_source
 
 Row = Sequence[str]
 
@@ -149,6 +152,26 @@ class Benchmark:
         wait = statistics.median(waits[1:])
         yield "the command, cold", f"{cold.wall:.3f}", "1.00"
         yield "from an edit to its diagnostics, median of 30", f"{wait:.3f}", f"{wait / cold.wall:.2f}"
+
+    def kernel(self) -> Iterator[Row]:
+        yield "A session of 200 cells", "Lines", "Median of the last 20, ms", "Slowest of all, ms"
+        longest = sorted(code_in(self._given.notebooks), key=lambda path: (-line_count(path), path))
+        texts = (cell.text for path in longest for cell in read_source(path).cells if cell.displays)
+        lines = [line for line in "".join(workloads.experiments(20, leaky=True)).splitlines() if line]
+        sessions = {
+            "the cells of the longest notebooks": list(islice(texts, 200)),
+            "generated: a line a cell, and 18 leaks": lines[:200],
+            "generated: a whole experiment in each cell": workloads.experiments(199),
+        }
+        for name, cells in sessions.items():
+            waits = added_by_extension(cells, self._scratch)
+            size = sum(cell.strip().count("\n") + 1 for cell in cells)
+            yield (
+                name,
+                f"{size:,}",
+                f"{1000 * statistics.median(waits[-20:]):.0f}",
+                f"{1000 * max(waits):.0f}",
+            )
 
     def options(self) -> Iterator[Row]:
         yield "The same files, from the cache unless cold", *COSTS

@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from contextlib import chdir
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -86,3 +87,22 @@ class Server:
             if header.startswith(b"Content-Length:"):
                 length = int(header.partition(b":")[2])
         return json.loads(self._process.stdout.read(length))
+
+
+def added_by_extension(cells: Sequence[str], folder: Path) -> list[float]:
+    """The CPU seconds that the IPython extension takes after each cell. The cells themselves are not run."""
+    from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult, InteractiveShell
+    from IPython.utils.capture import capture_output
+    from traitlets.config import Config
+
+    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    shell.run_line_magic("reload_ext", "mlmistakes_lint")
+    costs = []
+    with chdir(folder), capture_output():
+        for number, text in enumerate(cells, 1):
+            result = ExecutionResult(ExecutionInfo(text, True, False, True, f"cell {number}"))
+            result.execution_count = number
+            start = time.process_time()
+            shell.events.trigger("post_run_cell", result)
+            costs.append(time.process_time() - start)
+    return costs

@@ -14,7 +14,7 @@ ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "src" / "mlmistakes_lint"
 LAYERS = (
     "findings sources cache project values heuristics events analyses interpreter libraries datafiles engine "
-    "rule api runner report baseline server cli"
+    "rule api runner report baseline server ipython cli"
 ).split()
 
 

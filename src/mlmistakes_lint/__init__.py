@@ -14,6 +14,8 @@ _HOMES = {
     "Notice": "findings",
     "Report": "findings",
     "SettingsError": "project.errors",
+    "load_ipython_extension": "ipython",
+    "unload_ipython_extension": "ipython",
     "check": "runner.python_api",
     "check_source": "runner.python_api",
 }

@@ -27,6 +27,10 @@ _NOT_TRAINING = frozenset(
     """split test val valid transform transforms resample sample data dataset dataloader loader
     scaler encoder tokenizer texts iterator bounds line curve""".split()
 )
+_CHANGING = frozenset(
+    """fit train eval adapt compile step optimize run build prepare setup load set add append extend insert
+    pop remove update sort reverse clear setdefault""".split()
+)
 _FRAMES = frozenset(["df", "dataframe", "frame"])
 _IDENTIFYING = frozenset("id no nr nbr num number name code key".split())
 _ROW_IDENTIFIERS = frozenset("id uuid guid rowid rownumber passengerid".split())
@@ -157,3 +161,8 @@ def says_training(dotted: str) -> bool:
 def is_trainer(name: str) -> bool:
     """A class whose objects run a training loop."""
     return words(name)[-1:] == ("trainer",)
+
+
+def says_change(method: str) -> bool:
+    """A method that changes its object: `fit_transform`, `append`, `set_params`."""
+    return not _CHANGING.isdisjoint(words(method)[:2]) and method not in ("sort_values", "sort_index")

@@ -23,8 +23,13 @@ _FAINT = "opacity:.7"
 _LONGEST_CODE = 100
 
 
-def finding_text(finding: Finding, *, traced: bool = True) -> str:
-    return _plain(finding_lines(finding, Screen(io.StringIO()), traced=traced))
+def finding_text(finding: Finding) -> str:
+    return _plain(finding_lines(finding, Screen(io.StringIO())))
+
+
+def brief_text(findings: Iterable[Finding]) -> str:
+    """Without the traces."""
+    return _plain(mistake_lines(findings, Screen(io.StringIO()), traced=False)).rstrip()
 
 
 def report_text(report: Report, scope: str = "") -> str:
@@ -47,7 +52,7 @@ def findings_html(findings: Iterable[Finding], *, folded: bool = False) -> str:
 
 
 def report_html(report: Report, scope: str = "") -> str:
-    ending = (_tag("div", _text(_plain([line]))) for line in _ending(report, scope))
+    ending = (_tag("div", _prose(_plain([line]))) for line in _ending(report, scope))
     return findings_html(report.findings) + _whole(ending)
 
 

@@ -32,9 +32,9 @@ def mistakes(findings: Iterable[Finding]) -> list[list[Finding]]:
     return list(groups.values())
 
 
-def mistake_lines(findings: Iterable[Finding], screen: Screen) -> Iterator[Line]:
+def mistake_lines(findings: Iterable[Finding], screen: Screen, *, traced: bool = True) -> Iterator[Line]:
     for first, *others in mistakes(findings):
-        yield from finding_lines(first, screen)
+        yield from finding_lines(first, screen, traced=traced)
         yield from _other_places(others, screen)
         yield []
 

@@ -38,8 +38,10 @@ class Run:
         overlays: Mapping[Path, Source | bytes] | None = None,
         *,
         on_disk: bool = True,
+        with_users: bool = True,
         progress: Progress = lambda total: nullcontext(lambda: None),
     ) -> None:
+        """`with_users` also walks the files that use the named ones."""
         sources, refused = _decode(overlays or {})
         self._checker = Checker(Request(paths, sources, options, on_disk))
         workspace = self._checker.workspace
@@ -57,7 +59,8 @@ class Run:
                 entries += filter(self._needs_parse, [path])
         self.files = frozenset(readable)
         """The files that were named or found, and could be read."""
-        entries += filter(self._needs_parse, dependents(workspace, readable, SAVING))
+        if with_users:
+            entries += filter(self._needs_parse, dependents(workspace, readable, SAVING))
         self._plan = Plan(self._checker, entries, self.files)
         workspace.flush()
         with progress(len(self._plan)) as advance:
@@ -102,6 +105,13 @@ class Run:
             and (job.path in self.files or any(model.spot[0] in names for model in outcome.models))
         ]
 
+    @property
+    def models(self) -> dict[tally.Spot, bool]:
+        """Whether each is traced."""
+        spots = tally.traced_spots(self.outcomes, self.files)
+        reported = {path for path in {spot[0] for spot in spots} if self._is_reported(Path(path))}
+        return {spot: is_traced for spot, is_traced in spots.items() if spot[0] in reported}
+
     def read(self, path: Path) -> Source:
         """A file as the run sees it now."""
         project = self._checker.project(path)
@@ -138,11 +148,7 @@ class Run:
                 complete = path in self.files and not failed
                 selection = self._selection(path)
                 findings += union.reported(path, found.get(path, ()), comments, selection, complete)
-        traced = {
-            spot: is_traced
-            for spot, is_traced in tally.traced_spots(self.outcomes, self.files).items()
-            if self._is_reported(Path(spot[0]))
-        }
+        traced = self.models
         findings = [each for each in findings if not tally.is_refuted(each, traced)]
         return Report(
             len(self.files),
@@ -230,13 +236,14 @@ def finished(report: Report) -> Report:
             relative(location.path), location.cell, location.region, location.on_disk, location.lines
         )
 
-    def finish(finding: Finding) -> Finding:
-        fix = finding.fix
-        fix = fix and Fix(fix.title, tuple(Edit(moved(edit.location), edit.text) for edit in fix.edits))
-        trace = tuple(TraceStep(moved(step.location), step.message) for step in finding.trace)
-        others = tuple(Place(moved(place.location), place.statement) for place in finding.stands_for)
-        return replace(finding, location=moved(finding.location), trace=trace, fix=fix, stands_for=others)
-
     notices = sorted((relative(notice.path), notice.message, notice.fatal) for notice in report.notices)
-    findings = tuple(map(finish, report.findings))
+    findings = tuple(relocated(finding, moved) for finding in report.findings)
     return replace(report, findings=findings, notices=tuple(Notice(*each) for each in notices))
+
+
+def relocated(finding: Finding, moved: Callable[[Location], Location]) -> Finding:
+    fix = finding.fix
+    fix = fix and Fix(fix.title, tuple(Edit(moved(edit.location), edit.text) for edit in fix.edits))
+    trace = tuple(TraceStep(moved(step.location), step.message) for step in finding.trace)
+    others = tuple(Place(moved(place.location), place.statement) for place in finding.stands_for)
+    return replace(finding, location=moved(finding.location), trace=trace, fix=fix, stands_for=others)

@@ -1,0 +1,32 @@
+"""How far a cell that raised has run."""
+
+import traceback
+from itertools import islice
+
+from mlmistakes_lint.ipython.names import tree_of
+from mlmistakes_lint.sources.cell import Cell
+
+_TRIES = 50
+
+
+def failed_line(text: str, error: BaseException) -> int:
+    """The line of the cell's own code that raised; the first, if the traceback does not say."""
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = (line for frame, line in frames if frame.f_code.co_name.startswith(("<module>", "<cell line")))
+    code = text.lstrip()
+    blank = text.count("\n", 0, len(text) - len(code))  # IPython drops these lines.
+    # A cell magic such as `%%time` runs the lines below it as a program of their own.
+    is_magic = code.startswith("%%")
+    line = next(islice(lines, is_magic, None), None)
+    return blank + is_magic + line if line else 1
+
+
+def before_line(text: str, line: int) -> str:
+    """The cell up to the statement at this line, as code that is whole."""
+    cell = Cell(None, text, displays=True)
+    starts = [each.offsets[len(each.indent)] for each in cell.program.lines]
+    earlier = [start for start in starts if cell.table.position(start)[0] <= line]
+    for start in reversed(earlier[-_TRIES:]):
+        if tree_of(Cell(None, cut := text[:start] + "pass", displays=True)):
+            return cut
+    return ""

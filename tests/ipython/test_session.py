@@ -1,0 +1,134 @@
+"""What stands after cells have run in some order. A cell is (its name in the front end, its text)."""
+
+import pytest
+from leaky import LEAK, SCORE, SPLIT
+
+from mlmistakes_lint.findings import Models
+from mlmistakes_lint.ipython.failures import before_line
+from mlmistakes_lint.ipython.history import near_the_last
+from mlmistakes_lint.ipython.session import Session
+from mlmistakes_lint.runner.options import Options
+
+MENDED = LEAK.replace("fit_transform", "transform")
+IMPORTS, _, _ = SPLIT.partition("X_train, X_test")
+PART = 'A, B, a, b = train_test_split(X, df["price"], random_state=0)\n'
+FIT = "print(Ridge().fit(A, a).score(B, b))\n"
+LOAD = IMPORTS + 'X = df.drop(columns="price")\n'
+SCALE = "X = StandardScaler().fit_transform(X)\n"
+
+
+class Notebook(Session):
+    count = 0
+
+    def run(self, name, text, failed_at=None):
+        """The findings that show under the cell."""
+        self.count += 1
+        self.history.add(self.count, text, name, failed_at)
+        return told(self.news())
+
+    def run_all(self, *texts):
+        return [self.run(str(index), text) for index, text in enumerate(texts)]
+
+    @property
+    def stands(self):
+        return told(self.check(Options()))
+
+
+def told(report):
+    assert not report.notices
+    return [f"{each.rule} {each.location.cell_name}" for each in report.findings]
+
+
+@pytest.fixture
+def notebook(tmp_path, monkeypatch):
+    (tmp_path / "pyproject.toml").touch()
+    monkeypatch.chdir(tmp_path)
+    return Notebook()
+
+
+def test_a_finding_shows_once_and_again_when_its_cell_is_run_again(notebook):
+    assert notebook.run_all(SPLIT, LEAK, SCORE, "1") == [[], ["fit-on-test In [2]"], [], []]
+    assert notebook.run("1", LEAK) == ["fit-on-test In [5]"]
+    assert notebook.stands == ["fit-on-test In [5]"]
+
+
+@pytest.mark.parametrize("name", ["1", None])
+def test_a_repaired_mistake_goes_whether_or_not_cells_have_names(notebook, name):
+    for cell, text in (("0", SPLIT), ("1", LEAK), ("2", SCORE)):
+        notebook.run(name and cell, text)
+    assert notebook.run(name, MENDED) == notebook.stands == []
+
+
+def test_the_order_of_running_decides(notebook):
+    for name, text in (("load", LOAD), ("part", PART), ("scale", SCALE), ("fit", FIT)):
+        notebook.run(name, text)
+    assert notebook.stands == []
+    notebook.run("part", PART)
+    notebook.run("fit", FIT)
+    assert notebook.stands == ["fit-before-split In [3]"]
+
+
+@pytest.mark.parametrize("again", range(4))
+def test_running_a_cell_again_unchanged_mends_nothing(notebook, again):
+    cells = LOAD, SCALE, PART, FIT
+    notebook.run_all(*cells)
+    notebook.run(str(again), cells[again])
+    assert notebook.stands == [f"fit-before-split In [{5 if again == 1 else 2}]"]
+    assert notebook.check(Options()).models == Models(1, 1)
+
+
+def test_running_everything_again_forgets_the_earlier_runs(notebook):
+    for _ in range(3):
+        notebook.run_all(LOAD, SCALE, PART, FIT)
+    assert [run.cell.number for run in notebook.history.standing()] == [9, 10, 11, 12]
+
+
+def test_a_deleted_cell_takes_its_finding_along(notebook):
+    notebook.run_all(SPLIT, LEAK, SCORE)
+    notebook.history.delete("1")
+    assert notebook.stands == []
+
+
+def test_a_cell_counts_up_to_its_error(notebook):
+    notebook.run("0", SPLIT)
+    assert notebook.run("1", "1 / 0\n" + LEAK, failed_at=1) == []
+    assert notebook.run("1", LEAK + "1 / 0\n", failed_at=2) == ["fit-on-test In [3]"]
+
+
+def test_what_a_failed_run_has_not_replaced_is_still_there(notebook):
+    notebook.run("0", SPLIT)
+    notebook.run("0", "1 / 0\n" + SPLIT, failed_at=1)
+    notebook.run("1", "print(Ridge().fit(X_train, y_train).score(X_test, y_test))")
+    assert notebook.check(Options()).models == Models(1, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "ran"),
+    [
+        ("a()\nb(\n  c(),\n)\nd()", 3, "a()\npass"),
+        ("for x in y:\n    a()\n    b()\nc()", 3, "for x in y:\n    a()\n    pass"),
+        ("a()\ntry:\n    b()\nfinally:\n    c()", 3, "a()\npass"),
+        ("%%time\na()\nb()", 3, "%%time\na()\npass"),
+    ],
+)
+def test_a_failed_cell_is_cut_where_it_stays_whole(text, line, ran):
+    assert before_line(text, line) == ran
+
+
+def test_modules_settings_and_ignore_comments_count(notebook, tmp_path):
+    (tmp_path / "prepare.py").write_text(SPLIT)
+    assert notebook.run_all("from prepare import *", LEAK, SCORE)[1] == ["fit-on-test In [2]"]
+    (tmp_path / "pyproject.toml").write_text('[tool.mlmistakes-lint]\nignore = ["fit-on-test"]\n')
+    assert notebook.stands == []
+    (tmp_path / "pyproject.toml").write_text("")
+    assert notebook.run("1", LEAK.strip() + "  # mlmistakes: ignore[fit-on-test]") == []
+
+
+def test_a_long_session_is_judged_near_its_last_cell_with_all_that_made_its_data(notebook):
+    looks = ["df.describe()\n" * 30] * 10
+    for number, text in enumerate([LOAD, SCALE, *looks], 1):
+        notebook.history.add(number, text, str(number))
+    notebook.count = 12
+    assert notebook.run("fit", PART + FIT) == ["fit-before-split In [2]"]
+    assert [run.cell.number for run in near_the_last(notebook.history.standing())] == [1, 2, 12, 13]
+    assert notebook.run("more", FIT) == []
