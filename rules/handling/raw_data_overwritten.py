@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from itertools import product
 
 from mlmistakes_lint.api import (
@@ -91,6 +92,10 @@ def _is_raw(flow: Flow, loaded: Loaded, read: Call) -> bool:
     for check in flow.calls(*effects.EXISTENCE_CHECKS):
         asked = check.receiver or check.arg(0)
         if asked is file or (isinstance(asked, Const) and text_of(asked) == text_of(file)):
+            return False
+    for write in (call_behind(flow, each) for each in flow.all(Saved) if each.time < read.time):
+        spelled = text_of(_file(write)) if write else ""
+        if spelled.strip("\0") and fnmatchcase(text_of(file), spelled.replace("\0", "*")):
             return False
     return not loaded.saved and read.name.startswith(effects.TABLE_READERS)
 

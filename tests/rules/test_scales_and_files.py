@@ -23,6 +23,8 @@ s, t, m = StandardScaler(), StandardScaler(), Ridge()
     import os // p = os.path.join("data", "a.csv") // pd.read_csv(p).dropna().to_csv("data/a.csv")  # expect
     def clean(path): //     pd.read_csv(path).dropna().to_csv(path)  # expect
     def clean(args): //     pd.read_csv(args.file).dropna().to_csv(args.file)  # expect
+    made.to_csv("days/*.csv") // pd.read_csv("days/1.csv").dropna().to_csv("days/1.csv")
+    made.to_csv(f"days/{n}.csv") // pd.read_csv("days/1.csv").dropna().to_csv("days/1.csv")
     def close(name): //     t = pd.read_csv("a.csv") //     t[t.name != name].to_csv("a.csv")
     def close(name): //     t = pd.read_csv("a.csv") //     t.loc[name, "state"] = 0 //     t.to_csv("a.csv")
     def slim(): //     pd.read_csv("a.csv").drop(columns="note").to_csv("a.csv")  # expect
