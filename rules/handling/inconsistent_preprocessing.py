@@ -89,12 +89,17 @@ def _comparable(fit: Fit, prediction: Prediction) -> bool:
     tables = (fit.features, prediction.features)
     related = fit.features.rows.related(prediction.features.rows)
     return all(
-        (related or table.made_of("file", "bundled") or (table is tables[1] and _is_typed_raw(prediction)))
+        (related or _is_as_loaded(table) or (table is tables[1] and _is_typed_raw(prediction)))
         and not _has_borrowed_rows(table)
         and not any(mark.rows.doubts() != table.rows.doubts() for mark in fit.features.marks(Learned))
         and not table.marks(Prediction)
         for table in tables
     )
+
+
+def _is_as_loaded(table: Table) -> bool:
+    """Its rows begin in a file, a library or a request."""
+    return bool(table.rows) and all(each.loaded or each.received for each in table.rows.datasets)
 
 
 def _has_borrowed_rows(table: Table) -> bool:

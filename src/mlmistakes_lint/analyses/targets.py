@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from mlmistakes_lint.events.data import Applied
 from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.events.models import Fit
-from mlmistakes_lint.values.columns import Column, Origin
+from mlmistakes_lint.values.columns import Column, Columns, Origin
 from mlmistakes_lint.values.marks import Adjusted
 from mlmistakes_lint.values.rows import Dataset
 from mlmistakes_lint.values.sides import Test
@@ -15,8 +15,10 @@ from mlmistakes_lint.values.table import Table
 def targets(fit: Fit) -> list[tuple[Hashable, Column]]:
     """The label columns whose identity is known, by name, if they are of the same rows as the features."""
     features, labels = fit.features, fit.labels
-    if labels is None or labels.columns.rest or not features.rows.same(labels.rows):
+    if labels is None or not features.rows.same(labels.rows):
         return []
+    if labels.columns.rest:
+        return _picked_by_a_setting(fit, labels.columns)
     if _is_a_record(fit, labels) or _rebuilds_its_input(fit, labels):
         return []
     # `bundle["table"]["cost"]` is taken for a part of the column `table`, but that is the features' own key.
@@ -30,6 +32,15 @@ def targets(fit: Fit) -> list[tuple[Hashable, Column]]:
         # The labels of synthetic data are meant to be a function of its features.
         return [(name, column) for name, column in named if _is_stored_with(features, name, column)]
     return named
+
+
+def _picked_by_a_setting(fit: Fit, labels: Columns) -> list[tuple[Hashable, Column]]:
+    """Whichever column the setting names, features that have lost none still hold it."""
+    picked, features = labels.picked, fit.features.columns
+    if picked is None or picked.origin is None or "network" in fit.model.traits:
+        return []
+    whole = not features.dropped and labels.named.keys() <= features.named.keys()
+    return [(picked.origin.name, picked)] if whole and fit.features.made_of("file", "bundled") else []
 
 
 def _is_a_record(fit: Fit, labels: Table) -> bool:

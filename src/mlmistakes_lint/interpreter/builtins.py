@@ -8,11 +8,12 @@ from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.interpreter import bounds, folding
 from mlmistakes_lint.interpreter.calls import builtin, invoke
 from mlmistakes_lint.interpreter.conditions import as_value, is_instance, truth
-from mlmistakes_lint.interpreter.containers import any_item, element, listed, pair, reordered
+from mlmistakes_lint.interpreter.containers import any_item, element, listed, pair, reordered, set_item
 from mlmistakes_lint.interpreter.names import own_attribute
 from mlmistakes_lint.interpreter.objects import Bound, Class, Function, Instance, Super
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.configured import Default, name_of, spelling_of
 from mlmistakes_lint.values.kinds import (
     HOLE,
     NONE,
@@ -46,6 +47,8 @@ def _len(walk: Walker, call: Call) -> Value | None:
 @builtin("range")
 def make_range(walk: Walker, call: Call) -> Value:
     ends = [arg.value for arg in call.args if isinstance(arg, Const) and type(arg.value) is int]
+    if Default in map(type, call.args) and len(ends) == 1 and ends[0] < 2:
+        ends = []  # A loop that its default leaves out is not hidden.
     if 0 < len(ends) == len(call.args) <= 3 and ends[2:] != [0]:
         numbers = range(*ends)[: bounds.ITEMS + 1]
         if len(numbers) <= bounds.ITEMS:
@@ -127,7 +130,8 @@ def _numeric(walk: Walker, call: Call) -> Value | None:
 
 @builtin("str")
 def _str(walk: Walker, call: Call) -> Value | None:
-    return None if isinstance(call.arg(0), Data) else folding.text(text_of(call.arg(0)))
+    value = call.arg(0)
+    return None if isinstance(value, Data) and not name_of(value) else folding.text(spelling_of(value))
 
 
 @builtin("isinstance")
@@ -168,6 +172,8 @@ def _hasattr(walk: Walker, call: Call) -> Value | None:
 @builtin("type")
 def _type(walk: Walker, call: Call) -> Value | None:
     value = call.arg(0)
+    if isinstance(value, Instance):
+        return value.cls
     kind = type(value.value) if isinstance(value, Const) else None
     return Ref(f"builtins.{kind.__name__}") if kind in (int, float, str) and kind else None
 
@@ -205,6 +211,8 @@ def _setattr(walk: Walker, call: Call) -> Value:
     owner, name = call.arg(0), call.constant(1)
     if isinstance(owner, Instance) and isinstance(name, str) and len(call.args) == 3:
         walk.journal.write(owner, owner.attributes, name, call.args[2])
+    elif isinstance(owner, Map) and len(call.args) == 3:
+        set_item(walk, owner, call.args[1:2], call.args[2], call.site)
     return NONE
 
 
@@ -221,7 +229,11 @@ def _join(walk: Walker, call: Call) -> Value | None:
     return None
 
 
-@builtin("lower upper strip lstrip rstrip title replace startswith endswith split removesuffix", Const)
+@builtin(
+    """lower upper strip lstrip rstrip title replace startswith endswith split rsplit partition rpartition
+    find rfind removesuffix""",
+    Const,
+)
 def _string_method(walk: Walker, call: Call) -> Value:
     string = call.receiver.value if isinstance(call.receiver, Const) else None
     args = [arg.value for arg in call.args if isinstance(arg, Const)]
@@ -230,10 +242,10 @@ def _string_method(walk: Walker, call: Call) -> Value:
             result = getattr(string, call.last_name)(*args)
         except (TypeError, ValueError, OverflowError):
             return Text(HOLE)
-        if isinstance(result, list):
+        if isinstance(result, list | tuple):
             return Seq.of(map(Const, result))
         return folding.text(result) if isinstance(result, str) else Const(result)
-    return walk.number() if call.last_name.endswith("with") else Text(HOLE)
+    return walk.number() if call.last_name.endswith(("with", "find")) else Text(HOLE)
 
 
 @builtin("joinpath resolve absolute expanduser as_posix", Const, Text)

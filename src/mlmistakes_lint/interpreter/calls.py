@@ -12,6 +12,7 @@ from mlmistakes_lint.interpreter.objects import Bound, Class, Function, Instance
 from mlmistakes_lint.interpreter.walker import Frame, Walker, first_undecided
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.configured import computed
 from mlmistakes_lint.values.joins import join
 from mlmistakes_lint.values.kinds import (
     HOLE,
@@ -88,12 +89,14 @@ def call_value(walk: Walker, callee: Value, call: Call) -> Value:
     callee = walk.force(callee, call.site)
     if isinstance(callee, Function):
         declared = walk.semantics.declared(walk, callee)
-        return call_value(walk, declared, call) if declared else follow(walk, callee, call)
+        return call_value(walk, declared, call) if declared else enter(walk, callee, call)
     if isinstance(callee, Bound):
         return call_value(walk, callee.function, _again(walk, call, callee))
     if isinstance(callee, Class):
         declared = walk.semantics.declared(walk, callee)
-        return call_value(walk, declared, call) if declared else instantiate(walk, callee, call)
+        if declared:
+            return call_value(walk, declared, call)
+        return walk.semantics.hosted(walk, callee, call) or instantiate(walk, callee, call)
     if isinstance(callee, Method):
         return call_method(walk, callee.receiver, callee.name, call)
     if isinstance(callee, Instance):
@@ -107,8 +110,7 @@ def call_value(walk: Walker, callee: Value, call: Call) -> Value:
     else:
         call.name, call.receiver = ".__call__", callee
     walk.record(call)
-    handler = _BUILTIN.get((None, call.name))
-    call.result = (handler and handler(walk, call)) or walk.semantics.call(walk, callee, call)
+    call.result = _built_in(walk, call, None) or walk.semantics.call(walk, callee, call)
     return call.result
 
 
@@ -130,9 +132,17 @@ def call_method(walk: Walker, receiver: Value, name: str, call: Call) -> Value:
     call.receiver = receiver.instance if isinstance(receiver, Super) else receiver
     call.table = receiver.table if isinstance(receiver, Data) else None
     walk.record(call)
-    handler = _BUILTIN.get((type(receiver), call.name))
-    call.result = (handler and handler(walk, call)) or walk.semantics.call_method(walk, call.receiver, call)
+    kind = Const if isinstance(receiver, Const) else type(receiver)
+    call.result = _built_in(walk, call, kind) or walk.semantics.call_method(walk, call.receiver, call)
     return call.result
+
+
+def _built_in(walk: Walker, call: Call, receiver: type | None) -> Value | None:
+    handler = _BUILTIN.get((receiver, call.name))
+    result = handler(walk, call) if handler else None
+    if result is None or receiver in (Seq, Map):
+        return result
+    return computed(result, call.name, (call.receiver, *call.args))
 
 
 def instantiate(walk: Walker, cls: Class, call: Call) -> Instance:
@@ -152,10 +162,17 @@ def _fill_fields(walk: Walker, instance: Instance, call: Call) -> None:
         default = call.kwargs.get(name) or cls.find(name)
         if isinstance(default, Bound):
             default = invoke(walk, default, call.site)
+        if not call.complete and name not in call.kwargs and isinstance(default, Const):
+            default = walk.setting(f"{cls.name}.{name}", default, call.site)
         instance.attributes[name] = default or Data.new(call.site)
     instance.attributes.update(zip(fields, call.args, strict=False))
     if cls.find("__post_init__"):
         invoke_method(walk, instance, "__post_init__", call.site)
+
+
+def enter(walk: Walker, function: Function, call: Call) -> Value:
+    """Follow a call, as the framework that decorates the function makes it."""
+    return walk.semantics.hosted(walk, function, call) or follow(walk, function, call)
 
 
 def follow(walk: Walker, function: Function, call: Call) -> Value:
@@ -209,10 +226,11 @@ def _bind_parameters(walk: Walker, parameters: cst.Parameters, call: Call) -> No
 
 
 def _default(walk: Walker, parameter: cst.Param, call: Call) -> Value:
-    """Where callers are unknown, they may pass anything; but a default float is a good guess."""
+    """Where callers are unknown, they may pass anything; but a default float or function is a good guess."""
     if parameter.default is not None:
         value = walk.evaluate(parameter.default)
-        if call.complete or (isinstance(value, Const) and type(value.value) is float):
+        is_float = isinstance(value, Const) and type(value.value) is float
+        if call.complete or is_float or isinstance(value, Ref | Function | Class):
             return value
     annotation = parameter.annotation.annotation if parameter.annotation else None
     declared = walk.evaluate(annotation) if isinstance(annotation, cst.Attribute) else None

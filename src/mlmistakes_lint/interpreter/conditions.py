@@ -10,6 +10,7 @@ from mlmistakes_lint.interpreter.folding import fold
 from mlmistakes_lint.interpreter.objects import Bound, Class, Function, Instance, Module
 from mlmistakes_lint.interpreter.walker import Verdict, Walker
 from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.configured import Default, undecided
 from mlmistakes_lint.values.kinds import HOLE, NONE, Const, Data, Either, Map, Number, Ref, Seq, Text, key_of
 from mlmistakes_lint.values.paths import Assumption, Compared, any_of, negation
 
@@ -60,6 +61,7 @@ def either(walk: Walker, first: Callable[[], Verdict], second: Callable[[], Verd
 
 def truth(walk: Walker, value: Value) -> Verdict:
     """Whether a value is true."""
+    value = undecided(value)
     if isinstance(value, Const):
         return Verdict(bool(value.value))
     if verdict := walk.verdicts.get(value):
@@ -120,7 +122,8 @@ def compare(walk: Walker, symbol: str, left: Value, right: Value, node: cst.CSTN
     plain = not any(isinstance(each, Data) for value in (left, right) for each in (value, *_options(value)))
     if verdict.known is not None and (by_identity or plain or _is_an_object(left)):
         return Const(verdict.known)
-    if symbol in ("is", "is not") or right is NONE:
+    of_settings = all(isinstance(each, Const | Seq | Map) for each in (left, right))
+    if symbol in ("is", "is not") or right is NONE or (of_settings and Default in (type(left), type(right))):
         return as_value(walk, verdict)
     result = walk.operate(symbol, (left, right), walk.site(node))
     if verdict.known is None and not isinstance(result, Const):
@@ -134,6 +137,7 @@ def _options(value: Value) -> Sequence[Value]:
 
 def comparison(walk: Walker, symbol: str, left: Value, right: Value) -> Verdict:
     """Whether a comparison holds, taking both operands for single values."""
+    left, right = undecided(left), undecided(right)
     if symbol in _NEGATIONS:
         return comparison(walk, _NEGATIONS[symbol], left, right).negated()
     if isinstance(left, Either):

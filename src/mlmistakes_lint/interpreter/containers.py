@@ -11,6 +11,7 @@ from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.configured import Default, computed, undecided
 from mlmistakes_lint.values.joins import join, join_any
 from mlmistakes_lint.values.kinds import (
     NONE,
@@ -109,18 +110,39 @@ def get_item(walk: Walker, owner: Value, keys: Sequence[Value], site: Site) -> V
     if isinstance(owner, Map) and isinstance(key, Either):
         return walk.for_each(key, lambda one: get_item(walk, owner, [one], site), site)
     if isinstance(owner, Map):
-        return _look_up(walk, owner, key, site) or Data.new(site)
+        return _look_up(walk, owner, key, site) or _unlisted(walk, owner, key, None, site)
+    if isinstance(owner, Const) and isinstance(key, Slice) and (part := _substring(owner, key)):
+        return part
     if isinstance(owner, Seq) and len(keys) == 1 and (found := _sequence_item(walk, owner, key, site)):
         return found
     return walk.in_each_case(keys, lambda each: walk.semantics.item(walk, owner, each, site), site)
 
 
+def _substring(string: Const, key: Slice) -> Value | None:
+    ends = [key.start, key.stop]
+    if not isinstance(string.value, str) or key.step or any(end and _index(end) is None for end in ends):
+        return None
+    return computed(Const(string.value[slice(*map(_index, ends))]), "[]", (string, *ends))
+
+
+def _unlisted(walk: Walker, mapping: Map, key: Value, default: Value | None, site: Site) -> Value:
+    """What a dict gives for a key that it is not known to hold. Any setting may be given from outside."""
+    if mapping.name and isinstance(key, Const):
+        return walk.setting(f"{mapping.name}.{key.value}", default, site)
+    return default or Data.new(site)
+
+
 def _look_up(walk: Walker, mapping: Map, key: Value, site: Site) -> Value | None:
-    if found := mapping.entries.get(entry_key(key)):
-        return found
+    found = mapping.entries.get(entry_key(key))
+    if mapping.name and isinstance(key, Const):
+        return None if isinstance(found, Const) and not mapping.exact else found
+    if type(key) is Default and not isinstance(found, Const) and len(mapping.entries) <= bounds.OPTIONS:
+        key = undecided(key)  # It picks from a registry, whose other entries are not hidden.
+    elif found:
+        return computed(found, "[]", (key,))
     known = isinstance(key, Const)
     candidates = [value for name, value in mapping.entries.items() if not known or isinstance(name, Value)]
-    if mapping.exact and not known and len(candidates) > 1:
+    if mapping.exact and not known and len(candidates) > walk.may_grow(mapping):
         guarded = ((Assumption(key_of(key), frozenset([name])),) for name in mapping.entries)
         return join(zip(guarded, candidates, strict=True), walk.at(site))
     return one_of(walk, candidates, site) if candidates else None
@@ -262,7 +284,7 @@ def copied(value: Value) -> Value:
     if isinstance(value, Seq):
         return Seq(value.items, value.kind, value.site)
     if isinstance(value, Map):
-        return Map(dict(value.entries), dict(value.sites))
+        return Map(dict(value.entries), dict(value.sites), name=value.name)
     return Instance(value.cls, dict(value.attributes)) if isinstance(value, Instance) else value
 
 
@@ -313,7 +335,8 @@ def _get(walk: Walker, call: Call) -> Value | None:
         delete_item(walk, mapping, key, call.site)
     elif call.name == ".setdefault" and not found:
         set_item(walk, mapping, [key], default, call.site)
-    return found or default
+    known = mapping.exact or not mapping.name
+    return found or _unlisted(walk, mapping, key, default if known else None, call.site)
 
 
 @builtin("update", Map)

@@ -20,6 +20,7 @@ from mlmistakes_lint.interpreter.targets import assign, subscript_keys
 from mlmistakes_lint.interpreter.walker import Walker, visits
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.configured import Default, computed, departs_from_defaults, spelling_of, undecided
 from mlmistakes_lint.values.joins import join
 from mlmistakes_lint.values.kinds import (
     HOLE,
@@ -96,10 +97,10 @@ def _formatted_string(walk: Walker, node: cst.FormattedString) -> Value:
             pieces.append(part.value)
         elif isinstance(part, cst.FormattedStringExpression):
             value = walk.evaluate(part.expression)
-            pieces.append(HOLE if part.format_spec or part.conversion else text_of(value))
+            pieces.append(HOLE if part.format_spec or part.conversion else spelling_of(value))
             values.append(value)
     _note_formatting(walk, values, node)
-    return folding.text("".join(pieces))
+    return computed(folding.text("".join(pieces)), "format", values)
 
 
 def _note_formatting(walk: Walker, values: Sequence[Value], node: cst.CSTNode) -> None:
@@ -162,9 +163,11 @@ def attribute(walk: Walker, owner: Value, name: str, site: Site) -> Value:
         return walk.for_each(owner, lambda one: attribute(walk, one, name, site), site)
     if isinstance(owner, Const) and (value := path_attribute(owner, name)):
         return value
-    return (
-        Method(owner, name) if isinstance(owner, Map) else walk.semantics.attribute(walk, owner, name, site)
-    )
+    if not isinstance(owner, Map):
+        return walk.semantics.attribute(walk, owner, name, site)
+    if owner.name and (name in owner.entries or not hasattr(dict, name)):
+        return owner if name == "__dict__" else get_item(walk, owner, [Const(name)], site)
+    return Method(owner, name)
 
 
 @visits(cst.Subscript)
@@ -186,12 +189,18 @@ def evaluate_call(walk: Walker, node: cst.Call, use: Use = "kept") -> Value:
     return call_value(walk, target, call)
 
 
+def _as_passed(walk: Walker, value: Value) -> Value:
+    """Whoever overrides a choice, such as that of the optimiser, also sets the rates that go with it."""
+    is_a_rate = type(value) is Default and type(value.value) is float
+    return undecided(value) if is_a_rate and departs_from_defaults(walk.when) else value
+
+
 def _arguments(walk: Walker, node: cst.Call) -> Call:
     args: list[Value] = []
     kwargs: dict[str, Value] = {}
     complete = counted = True
     for arg in node.args:
-        value = walk.evaluate(arg.value)
+        value = _as_passed(walk, walk.evaluate(arg.value))
         if arg.keyword:
             kwargs[arg.keyword.value] = value
         elif arg.star == "**":
@@ -213,7 +222,9 @@ def operate(walk: Walker, operator: cst.CSTNode, left: Value, right: Value, node
     symbol = _OPERATORS.get(type(operator).__name__.removesuffix("Assign"), "^")
     if symbol == "%" and folding.is_text(left):
         _note_formatting(walk, [right, *right.parts()], node)
-    return folding.fold(symbol, left, right) or walk.operate(symbol, (left, right), walk.site(node))
+    if folded := folding.fold(symbol, left, right):
+        return computed(folded, symbol, (left, right))
+    return walk.operate(symbol, (left, right), walk.site(node))
 
 
 @visits(cst.BinaryOperation)

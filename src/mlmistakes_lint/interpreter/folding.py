@@ -8,6 +8,7 @@ from typing import Any
 
 from mlmistakes_lint.interpreter import bounds
 from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.configured import spelling_of, with_holes
 from mlmistakes_lint.values.kinds import HOLE, Const, Items, Map, Number, Ref, Seq, Text, key_of, text_of
 from mlmistakes_lint.values.rows import Rows
 
@@ -46,11 +47,11 @@ def is_text(value: Value | None) -> bool:
 def text(pattern: str) -> Value:
     if len(pattern) > bounds.TEXT:
         return Text(HOLE)
-    return Text(pattern) if HOLE in pattern else Const(pattern)
+    return with_holes(pattern) if HOLE in pattern else Const(pattern)
 
 
 def path(*parts: Value) -> Value:
-    joined = PurePosixPath(*[text_of(part).replace("\\", "/") for part in parts])
+    joined = PurePosixPath(*[spelling_of(part).replace("\\", "/") for part in parts])
     return text(str(joined)) if HOLE in str(joined) or len(str(joined)) > bounds.TEXT else Const(joined)
 
 
@@ -61,7 +62,7 @@ def formatted(template: str, args: Sequence[Value], kwargs: dict[str, Value]) ->
     def fill(field: re.Match[str]) -> str:
         name = field[1] or str(next(positions))
         numbered = name.isdecimal() and len(name) < 4 and int(name) < len(args)
-        return HOLE if field[2] else text_of(args[int(name)] if numbered else kwargs.get(name))
+        return HOLE if field[2] else spelling_of(args[int(name)] if numbered else kwargs.get(name))
 
     return text(_BRACE_FIELD.sub(fill, template))
 
@@ -84,7 +85,7 @@ def fold(symbol: str, left: Value, right: Value) -> Value | None:
     if symbol == "|" and isinstance(left, Map) and isinstance(right, Map):
         return Map(left.entries | right.entries, left.sites | right.sites)
     if symbol == "+" and isinstance(left, Const | Text) and isinstance(right, Const | Text):
-        return text(text_of(left) + text_of(right))
+        return text(spelling_of(left) + spelling_of(right))
     if (isinstance(left, Number) or is_number(left)) and (isinstance(right, Number) or is_number(right)):
         return numbers(symbol, left, right)
     return None
@@ -95,7 +96,7 @@ def _is_path(value: Value) -> bool:
 
 
 def _percent(field: str, value: Value | None) -> str:
-    return text_of(value) if field in ("%s", "%d", "%i") else HOLE
+    return spelling_of(value) if field in ("%s", "%d", "%i") else HOLE
 
 
 def _constants(symbol: str, left: Any, right: Any) -> Value:

@@ -126,7 +126,7 @@ def _find(walk: Walker, dotted: str, level: int, importer: Path) -> Module | Non
     return walk.modules.setdefault(path, Module(path))
 
 
-def _import(walk: Walker, dotted: str, level: int, importer: Path) -> Value:
+def import_module(walk: Walker, dotted: str, level: int, importer: Path) -> Value:
     """A folder that merely has a library's name does not hide the library."""
     module = _find(walk, dotted, level, importer)
     if module and (level or module.path.suffix == ".py" or not walk.semantics.knows(dotted)):
@@ -145,7 +145,7 @@ def _import_statement(walk: Walker, node: cst.Import) -> None:
     importer = walk.frame.block.source.path
 
     def lazily(dotted: str) -> Lazy:
-        return Lazy(lambda: _import(walk, dotted, 0, importer))
+        return Lazy(lambda: import_module(walk, dotted, 0, importer))
 
     for alias in node.names:
         dotted = dotted_name(alias.name)
@@ -161,7 +161,7 @@ def _from_statement(walk: Walker, node: cst.ImportFrom) -> None:
     dotted, level = dotted_name(node.module), len(node.relative)
 
     def take(name: str) -> Value:
-        module = _import(walk, dotted, level, importer)
+        module = import_module(walk, dotted, level, importer)
         if isinstance(module, Module):
             return member(walk, module, name, site) or walk.semantics.unbound(name, ()) or Data.new(site)
         return Ref(f"{'.' * level}{dotted}.{name}")
@@ -170,7 +170,7 @@ def _from_statement(walk: Walker, node: cst.ImportFrom) -> None:
         return Lazy(lambda: take(name))
 
     if isinstance(node.names, cst.ImportStar):
-        walk.frame.scope.module.stars.append(_import(walk, dotted, level, importer))
+        walk.frame.scope.module.stars.append(import_module(walk, dotted, level, importer))
         return
     for alias in node.names:
         bound_as = alias.asname.name if alias.asname else alias.name

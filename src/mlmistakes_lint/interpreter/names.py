@@ -35,6 +35,8 @@ def own_attribute(walk: Walker, owner: Value, name: str, site: Site) -> Value | 
         return Ref(f"{owner.name}.{name}"[-200:])
     if isinstance(owner, Module):
         return member(walk, owner, name, site)
+    if isinstance(owner, Instance) and name == "__class__":
+        return owner.cls
     if isinstance(owner, Instance):
         return owner.attributes.get(name) or _bound(owner.cls.find(name), owner, owner.cls)
     if isinstance(owner, Super):

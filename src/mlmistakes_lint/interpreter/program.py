@@ -11,7 +11,7 @@ from mlmistakes_lint.interpreter import (
     loops,  # noqa: F401
     statements,  # noqa: F401
 )
-from mlmistakes_lint.interpreter.calls import follow, instantiate, new_call
+from mlmistakes_lint.interpreter.calls import enter, instantiate, new_call
 from mlmistakes_lint.interpreter.following import SHALLOW, note_callbacks, was_missed
 from mlmistakes_lint.interpreter.modules import is_local, new_scope, run_blocks
 from mlmistakes_lint.interpreter.objects import Class, Function, Module
@@ -35,6 +35,8 @@ def walk_program(walk: Walker, body: Sequence[Block], entries: Entries) -> Calls
     walk.memory[SHALLOW] = entries.shallow
     put_off = run_blocks(walk, body, scope, lazily=not entries.program)
     if not is_test_file(walk.flow.source):
+        if entries.program:
+            walk.semantics.finished(walk)
         wanted = entries.functions
         outermost = {name.partition(".")[0] for name in wanted or ()}
         for block, definition in put_off:
@@ -115,7 +117,8 @@ def _walk_alone(walk: Walker, function: Function) -> None:
                 return
             forget_attributes(walk, instance, function)
             receiver.append(instance)
-        result = follow(walk, function, unknown_call(*receiver))
+        result = enter(walk, function, unknown_call(*receiver))
+        walk.semantics.returned(walk, result, site)
         walk.record(Escaped(walk.at(site), "return", [result, *receiver]))
 
     walk.budget = max(walk.budget, 200)  # Its own statements are walked whatever the others have spent.

@@ -31,6 +31,15 @@ class Semantics(Protocol):
     def declared(self, walk: Walker, definition: Function | Class) -> Value | None:
         """What the settings say that one of the user's functions or classes is."""
 
+    def hosted(self, walk: Walker, definition: Function | Class, call: Call) -> Value | None:
+        """The result of a call that a framework makes in its own way. It may only change the arguments."""
+
+    def returned(self, walk: Walker, result: Value, site: Site) -> None:
+        """See what a function that nothing calls gives to its caller, which may be a framework."""
+
+    def finished(self, walk: Walker) -> None:
+        """See the program that is being checked come to its end."""
+
     def parameter(self, walk: Walker, site: Site, name: str, annotation: Value | None) -> Value:
         """An argument of a function that nothing calls."""
 

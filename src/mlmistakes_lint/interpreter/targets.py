@@ -8,7 +8,7 @@ from mlmistakes_lint.interpreter.containers import listed, one_of, set_item
 from mlmistakes_lint.interpreter.objects import Class, Instance, Module
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import Either, Seq, Slice
+from mlmistakes_lint.values.kinds import Const, Either, Map, Seq, Slice
 
 
 def subscript_keys(walk: Walker, node: cst.Subscript) -> list[Value]:
@@ -43,6 +43,8 @@ def _set_attribute(walk: Walker, owner: Value, target: cst.Attribute, value: Val
     elif isinstance(owner, Instance):
         walk.journal.write(owner, owner.attributes, name, value)
         walk.semantics.named(walk, name, value, site)
+    elif isinstance(owner, Map):
+        set_item(walk, owner, [Const(name)], value, site)
     elif isinstance(owner, Class | Module):
         if owner.scope:
             walk.journal.write(owner.scope, owner.scope.names, name, value)

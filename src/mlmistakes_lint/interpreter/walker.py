@@ -16,6 +16,7 @@ from mlmistakes_lint.interpreter.objects import Function, Lazy, Module, Scope
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Mutable, Value
 from mlmistakes_lint.values.confidence import Basis, Guess
+from mlmistakes_lint.values.configured import Default, as_default, on_path, unknown_setting
 from mlmistakes_lint.values.joins import join, join_states
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Number, Seq, Text
 from mlmistakes_lint.values.moment import Event, Loop, Moment, tick
@@ -138,6 +139,12 @@ class Walker:
     def unknown(self, node: cst.CSTNode) -> Data:
         return Data.new(self.site(node))
 
+    def setting(self, name: str, default: Value | None, site: Site) -> Value:
+        """What is up to whoever runs the program. A default of None only says that there is none."""
+        if default is None or (isinstance(default, Const) and default.value in (None, ...)):
+            return self.settings.get(name) or self.settings.setdefault(name, unknown_setting(name, site))
+        return as_default(name, default)
+
     def number(self) -> Number:
         return Number(object())
 
@@ -153,7 +160,8 @@ class Walker:
 
     def evaluate(self, node: cst.BaseExpression) -> Value:
         visitor = _VISITORS.get(type(node))
-        return visitor(self, node) if visitor else self.unknown(node)
+        value = visitor(self, node) if visitor else self.unknown(node)
+        return on_path(value, self.known) if type(value) is Default and self.when else value
 
     def run(self, statements: Iterable[cst.CSTNode]) -> Exit:
         for statement in statements:

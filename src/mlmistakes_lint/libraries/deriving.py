@@ -8,6 +8,7 @@ from mlmistakes_lint.events.data import Applied, Mention
 from mlmistakes_lint.interpreter.containers import any_item
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.tables.packages import REQUEST
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Column, Columns, Marks, Origin, Transform, blend
@@ -50,6 +51,8 @@ def as_data(walk: Walker, value: Value | None, site: Site) -> Data:
         return _gathered(value, site)
     if isinstance(value, Map):
         return frame_of(walk, value, site)
+    if isinstance(value, Ref) and value.name.startswith(REQUEST):
+        return received(site)
     if isinstance(value, Const | Number | Text | Names | Ref):
         return Data.summary(marks_in(value))
     bundle = as_bundle(walk, value, site)
@@ -86,6 +89,20 @@ def as_bundle(walk: Walker, value: Value | None, site: Site) -> Bundle | None:
     )
 
 
+def received(site: Site) -> Data:
+    """Whatever a client or a form has sent."""
+    return Data(Table.of(Dataset(site, "opaque", received=True)))
+
+
+def is_received(value: Value | None) -> bool:
+    return isinstance(value, Data) and _is_as_received(value.table)
+
+
+def _is_as_received(table: Table) -> bool:
+    sent = bool(table.rows) and all(part.dataset.received for part in table.rows)
+    return sent and not table.rows.doubts() and all(column.form == () for column in table.columns.each())
+
+
 def has_rows(table: Table) -> bool:
     """It holds the user's rows, rather than a summary of them or nothing yet."""
     return bool(table.rows) and not table.made_of("blank", "aggregate")
@@ -117,6 +134,8 @@ def _gathered(sequence: Seq, site: Site) -> Data:
     singles = [table for table in tables if table.grain == "row"]
     marks = marks_in(sequence)
     facts = NO_MARKS.union(*[table.facts for table in tables])
+    if tables and all(map(_is_as_received, tables)):
+        return Data(received(site).table.marked(marks), "array")
     if singles:
         first = singles[0]
         columns = first.columns if len(tables) == 1 else Columns({}, Column(marks=marks, form=None))
@@ -164,6 +183,8 @@ def frame_of(walk: Walker, mapping: Map, site: Site, depth: int = 4) -> Data:
     }
     facts = NO_MARKS.union(*[table.facts for table in given.values()])
     base = main or Table.of(Dataset(site, "made"))
+    if _is_as_received(base):
+        base = received(site).table  # Its fields make up one row.
     return Data(base._replace(columns=Columns(named), facts=facts), "frame")
 
 

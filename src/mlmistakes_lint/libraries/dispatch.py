@@ -12,9 +12,16 @@ from mlmistakes_lint.heuristics.naming import is_frame, role_of, said_by
 from mlmistakes_lint.interpreter.containers import any_item, pair
 from mlmistakes_lint.interpreter.objects import Class, Function, Instance
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries import (
+from mlmistakes_lint.libraries import (  # noqa: F401
     declared,
-    stdlib,  # noqa: F401
+    hosting,
+    importing,
+    stdlib,
+)
+from mlmistakes_lint.libraries.configuration import (
+    command_line,  # noqa: F401
+    hydra,  # noqa: F401
+    reading,  # noqa: F401
 )
 
 # Importing these registers their handlers.
@@ -52,11 +59,19 @@ from mlmistakes_lint.libraries.estimators import (
     splitting,
 )
 from mlmistakes_lint.libraries.estimators.protocol import adopt, step_named
+from mlmistakes_lint.libraries.frameworks import (
+    kedro,
+    metaflow,  # noqa: F401
+    mlflow,  # noqa: F401
+    serving,
+    tasks,  # noqa: F401
+)
 from mlmistakes_lint.libraries.handlers import FUNCTIONS, METHODS, dispatch
 from mlmistakes_lint.libraries.io import (
     bundled,  # noqa: F401
     saving,  # noqa: F401
 )
+from mlmistakes_lint.libraries.io.stages import run_later_stages
 from mlmistakes_lint.libraries.polars import (
     frame_methods,  # noqa: F401
     lazy_expressions,
@@ -193,6 +208,15 @@ class Libraries:
     def declared(self, walk: Walker, definition: Function | Class) -> Value | None:
         return declared.stand_in(walk, definition)
 
+    def hosted(self, walk: Walker, definition: Function | Class, call: Call) -> Value | None:
+        return hosting.hosted(walk, definition, call)
+
+    def returned(self, walk: Walker, result: Value, site: Site) -> None:
+        kedro.run_pipelines(walk, result, site)
+
+    def finished(self, walk: Walker) -> None:
+        run_later_stages(walk)
+
     def parameter(self, walk: Walker, site: Site, name: str, annotation: Value | None) -> Value:
         annotated = isinstance(annotation, Ref) and annotation.name.endswith(".DataFrame")
         value = Data.new(site, kind="frame" if annotated else None)
@@ -203,6 +227,8 @@ class Libraries:
 
     def call(self, walk: Walker, callee: Value, call: Call) -> Value:
         if isinstance(callee, Ref):
+            if sent := serving.from_request(callee.name, call.site):
+                return sent
             result = _call_by_name(walk, call, callee.name) or layers.construct(call, callee.name)
             return result or _as_method(walk, call) or unknown_call(walk, call, callee.name)
         name = callee.name if isinstance(callee, Thing | Function) else ""
@@ -265,6 +291,10 @@ class Libraries:
             return Number(object(), loop=Loop(site, owner, True, walk.at(site).time), consecutive=True)
         if isinstance(owner, Ref) and owner.name in ("numpy.c_", "numpy.r_"):
             return combining.bracketed(walk, owner, keys, site)
+        if isinstance(owner, Ref) and (sent := serving.from_request(owner.name, site)):
+            return sent
+        if isinstance(owner, Ref) and owner.name in ("os.environ", "sys.argv") and isinstance(key, Const):
+            return walk.setting(f"{owner.name}.{key.value}", None, site)
         if isinstance(owner, Estimator):
             return (None if isinstance(key, Slice) else step_named(owner, key)) or Data.new(site)
         if isinstance(owner, Thing) and isinstance(key, Const):
@@ -285,7 +315,7 @@ class Libraries:
             walk.journal.set(owner, "selection", column_names.some(owner).selection)
 
     def operate(self, walk: Walker, operator: str, operands: Sequence[Value], site: Site) -> Value:
-        deferred = lazy_expressions.operation(operator, operands, site)
+        deferred = lazy_expressions.operation(operator, operands, site) or kedro.added(operator, operands)
         return deferred or arithmetic.operate(walk, operator, operands, site)
 
     def listed(self, value: Value) -> Sequence[Value] | None:

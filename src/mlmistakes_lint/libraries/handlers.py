@@ -9,6 +9,7 @@ from mlmistakes_lint.interpreter.calls import Handler
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.project.specs import Model, Transformer
 from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import Const
 
 MethodHandler = Callable[[Walker, Call, Any], Value | None]
 """Also gets the receiver. None leaves the call to the next handler, or to the default."""
@@ -65,7 +66,8 @@ def dispatch(walk: Walker, call: Call, receiver: Value, name: str) -> Value | No
         name = {spec.fit: "fit", spec.predict: "predict", spec.predict_scores: "predict_proba"}.get(
             name, name
         )
-    for key in ((thing, name), (interface, name), (type(receiver), name), (type(receiver), ANY)):
+    kind = Const if isinstance(receiver, Const) else type(receiver)
+    for key in ((thing, name), (interface, name), (kind, name), (kind, ANY)):
         for handler in METHODS.get(key, ()):
             if result := handler(walk, call, receiver):
                 return result

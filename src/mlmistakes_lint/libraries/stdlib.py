@@ -6,18 +6,19 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.interpreter import folding
 from mlmistakes_lint.interpreter.builtins import make_range
-from mlmistakes_lint.interpreter.containers import any_item
+from mlmistakes_lint.interpreter.containers import any_item, make_dict
 from mlmistakes_lint.interpreter.objects import Bound
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.configured import spelling_of
 from mlmistakes_lint.values.kinds import HOLE, Const, Data, Items, Map, Number, Seq, Text, key_of, text_of
 
 
 @function("os.join pathlib.Path pathlib.PurePath os.abspath os.realpath os.normpath os.expanduser")
 def _path(walk: Walker, call: Call) -> Value:
     joined = folding.path(*call.args)
-    return joined if call.name.startswith("pathlib.") else folding.text(text_of(joined))
+    return joined if call.name.startswith("pathlib.") else folding.text(spelling_of(joined))
 
 
 @function("os.dirname")
@@ -67,7 +68,9 @@ def _mapping(walk: Walker, call: Call) -> Value:
 
 @function("types.SimpleNamespace argparse.Namespace")
 def _namespace(walk: Walker, call: Call) -> Value:
-    return Thing(call.name, call, dict(call.kwargs.items()))
+    options = make_dict(walk, call)
+    options.name = f"#{call.time}"
+    return options
 
 
 @function("itertools.product")
@@ -82,11 +85,6 @@ def _product(walk: Walker, call: Call) -> Value | None:
 def _whole_number(walk: Walker, call: Call) -> Value | None:
     value = call.arg(0)
     return value if isinstance(value, Number) else None
-
-
-@function("os.getenv os.get")
-def _environment_variable(walk: Walker, call: Call) -> Value:
-    return walk.settings.setdefault(("environment", *map(key_of, call.args)), Data.new(call.site))
 
 
 @method("lower upper casefold strip startswith endswith", Data)

@@ -46,7 +46,7 @@ class Project:
         self.overlays = overlays or {}
         self.store = store
         self.facts = Facts(root, self.overlays, store)
-        self._on_disk = on_disk
+        self.on_disk = on_disk
         self._list_files = list_files or (lambda: Discovery().walk(root))
         self._modules = Modules(root, self.overlays, self._outermost, on_disk=on_disk)
         self._importers: dict[Path, Importer] = {}
@@ -70,7 +70,7 @@ class Project:
         """Like `source`, but raises `SourceError` or `SkippedSource` to say why there is none."""
         source = self.overlays.get(path) or self._sources.get(path)
         if source is None:
-            if not self._on_disk:
+            if not self.on_disk:
                 raise SourceError("not in the project")
             source = self._sources[path] = self.facts.source(path)
         self._answers.setdefault(("source", str(path)), source.digest)
@@ -112,7 +112,7 @@ class Project:
         return self.facts.get("start", path, _start) or (False, [])
 
     def _outermost(self) -> Path:
-        return (self.root, *(Discovery().roots(self.root) if self._on_disk else ()))[-1]
+        return (self.root, *(Discovery().roots(self.root) if self.on_disk else ()))[-1]
 
     def writers_of(self, basename: str, saving: re.Pattern[str]) -> Sequence[Path]:
         """The files with a statement that `saving` matches and that may name a file called `basename`.
@@ -180,7 +180,7 @@ class Project:
     @cached_property
     def files(self) -> list[Path]:
         unsaved = (path for path in self.overlays if path.is_relative_to(self.root))
-        return sorted({*(self._list_files() if self._on_disk else ()), *unsaved}, key=str)
+        return sorted({*(self._list_files() if self.on_disk else ()), *unsaved}, key=str)
 
     def code_size(self, path: Path) -> int | None:
         """In characters; None if the file cannot be read."""

@@ -85,6 +85,8 @@ class Columns(NamedTuple):
     """The earlier tables whose columns (all, or the numeric ones) are here unless dropped."""
     span: tuple[object, int, int | None] | None = None
     """The view that these were sliced from by number, with the slice's start and stop."""
+    picked: Column | None = None
+    """What these are in the table that they were picked from, by a key whose value is not known."""
 
     @staticmethod
     def all_of(view: object, version: object = None, marks: Marks = NO_MARKS) -> Columns:

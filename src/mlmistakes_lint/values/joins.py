@@ -7,6 +7,7 @@ from typing import Any
 
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Column, Columns
+from mlmistakes_lint.values.configured import Default
 from mlmistakes_lint.values.kinds import Const, Data, Either, Items, Number, Selection, Seq, Text
 from mlmistakes_lint.values.marks import Reordered
 from mlmistakes_lint.values.moment import Moment
@@ -105,6 +106,7 @@ def _distinct(options: Iterable[tuple[Guard, Any]]) -> list[tuple[Guard, Any]]:
     groups: dict[Hashable, tuple[list[Guard], Any]] = {}
     for guard, value in options:
         key: Any = (type(value.value), value.value) if isinstance(value, Const) else value
+        key = value.setting if type(value) is Default else key
         groups.setdefault(key, ([], value))[0].append(guard)
     return [(any_of(guards), value) for guards, value in groups.values()]
 

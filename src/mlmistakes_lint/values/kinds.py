@@ -48,6 +48,8 @@ class Text(Value):
     """A string or path with holes."""
 
     pattern: str
+    spelling: str = ""
+    """The pattern with the names of the settings that fill its holes."""
 
 
 @dataclass(eq=False)
@@ -118,6 +120,8 @@ class Map(Mutable):
     sites: dict[Hashable, Site] = field(default_factory=dict)
     """Where each entry's value is written."""
     born: int = field(default_factory=tick)
+    name: str = ""
+    """Set if it holds settings. Then its keys are attributes too, and it may hold more than is listed."""
 
     @property
     def exact(self) -> bool:

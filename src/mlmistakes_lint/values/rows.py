@@ -48,6 +48,8 @@ class Dataset:
     """What the rows are read from, spelled like `path`: a file, a query, or a library's dataset."""
     lost: str = ""
     """Why nothing is known of the rows, where the walk gave up on them."""
+    received: bool = False
+    """They came with a request or from a form, so they are new, and as their sender wrote them."""
 
     @property
     def loaded(self) -> bool:
@@ -57,6 +59,8 @@ class Dataset:
         """Whether the two are known to hold different rows."""
         if self is other:
             return False
+        if self.received != other.received and (other if self.received else self).loaded:
+            return True
         if "made" in (self.kind, other.kind):
             return all(each.loaded or each.kind == "made" for each in (self, other))
         if not (self.loaded and other.loaded and self.source and other.source):

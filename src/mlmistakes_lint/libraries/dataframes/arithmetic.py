@@ -24,6 +24,7 @@ from mlmistakes_lint.libraries.deriving import (
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Marks, Transform, blend
+from mlmistakes_lint.values.configured import spelling_of
 from mlmistakes_lint.values.kinds import (
     HOLE,
     Const,
@@ -35,7 +36,6 @@ from mlmistakes_lint.values.kinds import (
     Text,
     key_of,
     marks_in,
-    text_of,
 )
 from mlmistakes_lint.values.marks import Windowed
 from mlmistakes_lint.values.moment import Event
@@ -67,7 +67,7 @@ def operate(walk: Walker, symbol: str, operands: Sequence[Value], site: Site) ->
 def _without_tables(walk: Walker, symbol: str, left: Value, right: Value) -> Value | None:
     """Strings, lists and numbers, of which one may be unknown."""
     if symbol == "+" and (folding.is_text(left) or folding.is_text(right)):
-        return folding.text(text_of(left) + text_of(right))
+        return folding.text(spelling_of(left) + spelling_of(right))
     if symbol == "+" and isinstance(left, Seq) != isinstance(right, Seq):
         sequence = left if isinstance(left, Seq) else right
         return Seq.of([*sequence.parts(), Text(HOLE)], exact=False)

@@ -33,6 +33,7 @@ from mlmistakes_lint.libraries.deriving import (
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Column, Columns, Marks, Origin, Position
+from mlmistakes_lint.values.configured import Default
 from mlmistakes_lint.values.kinds import (
     HOLE,
     NONE,
@@ -141,6 +142,9 @@ def _labelled_columns(walk: Walker, table: Table, key: Value, site: Site) -> Col
 def _unknown_selection(columns: Columns, key: Value) -> Columns:
     """Some of the columns: perhaps those that the key names, and marked by what chose them."""
     chosen = columns if columns.single else columns.some()
+    is_a_setting = isinstance(key, Text) or (isinstance(key, Data) and key.unknown)
+    if is_a_setting and columns.rest and not columns.dropped:
+        chosen = chosen._replace(picked=columns.get(key))
     if isinstance(key, Seq):
         for item in filter(is_string, key.parts()):
             chosen = chosen.put(item.value, columns.get(item.value)._replace(sure=False))
@@ -184,6 +188,8 @@ def read_item(walk: Walker, owner: Data | Indexer, keys: Sequence[Value], site: 
             walk, data, keys, site, by_label=isinstance(owner, Indexer) and owner.by_label
         )
     if is_string(key):
+        if type(key) is Default:
+            walk.assume((key.setting.left_alone,))  # A later test of it must agree with the column read here.
         return read_column(walk, data, key.value, site)
     if _is_column_key(key):
         return _read_columns(walk, data, key, site)

@@ -1,20 +1,18 @@
 """Loading and saving. What one script saves keeps its history when another loads it."""
 
-import os
-from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Loaded, Named, Saved
-from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.events.models import Estimator, Thing
 from mlmistakes_lint.heuristics.naming import is_date, role_of, said_by
 from mlmistakes_lint.interpreter.containers import copied
-from mlmistakes_lint.interpreter.modules import run_program
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.ordering import by_time
-from mlmistakes_lint.libraries.deriving import all_strings, column_names, has_rows
+from mlmistakes_lint.libraries.deriving import all_strings, column_names, has_rows, is_received
 from mlmistakes_lint.libraries.handlers import function, method, things
+from mlmistakes_lint.libraries.io.places import Files, Place, place_of, spelled
+from mlmistakes_lint.libraries.io.stages import last_saved
 from mlmistakes_lint.libraries.tables import files
 from mlmistakes_lint.project.specs import Loader, Saver
 from mlmistakes_lint.values.base import Value
@@ -24,33 +22,6 @@ from mlmistakes_lint.values.kinds import HOLE, NONE, Data, Items, Kind, Map, Seq
 from mlmistakes_lint.values.marks import Ordered
 from mlmistakes_lint.values.rows import Dataset, Role
 from mlmistakes_lint.values.table import Table
-
-MOST_WRITERS = 16
-"""Of the scripts that seem to write a file of one base name, this many are tried."""
-LONGEST_CHAIN = 6
-"""Of scripts that each load what the one before has saved."""
-LONGEST_PATH = 255
-_ALONE = "follows no saved files"
-"""In the memory of a walk that only finds out what one script writes."""
-
-
-def spelled(value: Value | None) -> str:
-    """The path in a string, or behind an open file."""
-    if isinstance(value, Thing) and value.name.endswith(".open") and value.made:
-        return spelled(value.made.receiver or value.made.arg(0, "file"))
-    return text_of(value).replace("\\", "/")
-
-
-def resolved(walk: Walker, path: str) -> str | None:
-    """A relative path starts at the running script's folder, or above it if that only holds code."""
-    if HOLE in path or "://" in path or len(path) > LONGEST_PATH:
-        return None
-    folder, parts = walk.scripts[-1].parent, PurePosixPath(path).parts
-    if len(parts) > 1 and parts[0] != "..":
-        root = walk.project.root
-        while folder.name in files.CODE_FOLDERS and folder != root and not (folder / parts[0]).is_dir():
-            folder = folder.parent
-    return os.path.normpath(folder / path)
 
 
 def _role(path: str) -> Role | None:
@@ -73,68 +44,26 @@ def snapshot(value: Value, made: dict[Value, Value] | None = None) -> Value:
         if isinstance(value, Seq):
             made[value] = Seq(Items(parts, value.items.exact), value.kind)
         else:
-            made[value] = Map(dict(zip(value.entries, parts, strict=True)))
+            made[value] = Map(dict(zip(value.entries, parts, strict=True)), name=value.name)
     return made[value]
 
 
 def save(walk: Walker, call: Call, value: Value | None, file: Value | None, suffix: str = "") -> Value:
-    path = spelled(file)
-    place = resolved(walk, path if path.endswith(suffix) else path + suffix)
-    saved = Saved(call.at, place, snapshot(value or NONE))
-    # A path with an unknown part, such as a timestamp, is known again only as the very same value.
-    walk.memory["saved", place or file] = walk.record(saved)
+    path, place = spelled(file), place_of(walk, file, suffix)
+    walk.state(Files).saved[place] = walk.record(Saved(call.at, place.path, snapshot(value or NONE)))
     if isinstance(value, Data) and has_rows(value.table) and (role := _role(path)):
         walk.record(Named(walk.guessing(call.site, said_by(path, role)), path, role, value.table))
     return NONE
 
 
-def _saved(walk: Walker, path: str, call: Call) -> Saved | None:
-    """What was last written to a file. If need be, the script that writes it is walked first."""
-    if ("saved", path) not in walk.memory and (script := _writer(walk, path)):
-        walk.memory["ran", script] = True
-        with walk.entering(walk.frame, afresh=True):
-            run_program(walk, script)
-    saved: Saved | None = walk.memory.get(("saved", path))
-    return saved if saved and (saved.can_meet(call) or saved.site.path != call.site.path) else None
-
-
-def _writer(walk: Walker, path: str) -> Path | None:
-    """The script of the project that makes this file, if it has not been walked yet. Of several, it is not
-    known which ran last."""
-    may_follow = _ALONE not in walk.memory and len(walk.scripts) <= LONGEST_CHAIN
-    if not may_follow or not Path(path).is_relative_to(walk.project.root):
-        return None
-    writers = [
-        script
-        for script in walk.project.writers_of(Path(path).name, files.SAVING)[:MOST_WRITERS]
-        if script not in walk.scripts
-        and ("ran", script) not in walk.memory
-        and path in walk.project.once(("made by", script), partial(_made_by, walk, script))
-    ]
-    return writers[0] if len(writers) == 1 else None
-
-
-def _made_by(walk: Walker, script: Path) -> set[str | None]:
-    """The files that a script writes without having read them first."""
-    source = walk.project.source(script)
-    if source is None:
-        return set()
-    alone = Walker(Flow(source), walk.project, walk.semantics)
-    alone.memory[_ALONE], alone.frame = True, walk.frame
-    run_program(alone, script)
-    read = {each.path for each in alone.flow.all(Loaded) if each.saved is None}
-    return {each.path for each in alone.flow.all(Saved)} - read
+def is_made_by_the_project(walk: Walker, call: Call, file: Value | None) -> bool:
+    return last_saved(walk, place_of(walk, file), call) is not None
 
 
 def load(walk: Walker, call: Call, kind: Kind | None) -> Value:
     file = call.arg(0, *files.PATH_KEYWORDS)
-    path = spelled(file)
-    place = resolved(walk, path)
-    saved: Saved | None = None
-    if place:
-        saved = _saved(walk, place, call)
-    elif file:
-        saved = walk.memory.get(("saved", file))
+    path, place = spelled(file), place_of(walk, file)
+    saved = last_saved(walk, place, call)
     value = snapshot(saved.value) if saved else None
     if isinstance(value, Data) and kind:
         value.kind = kind
@@ -144,18 +73,19 @@ def load(walk: Walker, call: Call, kind: Kind | None) -> Value:
             walk.record(Named(walk.guessing(call.site, said_by(path, role)), path, role, value.table))
     if isinstance(value, Data) and kind == "frame":
         value.table = _as_asked(call, value.table)
-    walk.record(Loaded(call.at, place, snapshot(value), saved))
+    walk.record(Loaded(call.at, place.path, snapshot(value), saved))
     return value
 
 
-def _dataset(walk: Walker, call: Call, path: str, place: str | None) -> Dataset:
-    """Reading a file again gives the same rows."""
+def _dataset(walk: Walker, call: Call, path: str, place: Place) -> Dataset:
+    """Reading a file again gives the same rows. Another script may be run with other settings."""
     dataset = Dataset(call.site, "file", path, _role(path), call, source=path)
     dataset.role_basis = (Guess(call.site, said_by(path, dataset.role)),) if dataset.role else ()
     part = tuple(key_of(call.kwargs[name]) for name in files.PARTIAL_READ_KEYWORDS if name in call.kwargs)
-    again = place is not None and len(call.args) < 2 and call.name != "pickle.load"
-    known: Dataset = walk.memory.setdefault(("dataset", place, part), dataset) if again else dataset
-    return known
+    again = isinstance(place.key, str) and len(call.args) < 2 and call.name != "pickle.load"
+    dataset.received = is_received(call.arg(0, *files.PATH_KEYWORDS))
+    key = place, part, None if place.path else walk.scripts[-1]
+    return walk.state(Files).datasets.setdefault(key, dataset) if again else dataset
 
 
 def _as_asked(call: Call, table: Table) -> Table:

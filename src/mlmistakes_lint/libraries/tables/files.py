@@ -23,11 +23,14 @@ WRITING_METHODS = "to_csv to_parquet to_pickle to_feather to_excel to_json to_hd
 
 SAVING = re.compile(
     rf"\.(?:{WRITING_METHODS.replace(' ', '|')}|savez(?:_compressed)?|savetxt|save_npz|save)\("
-    r"|(?:save|write|export|store)_\w+\(|dump\(|[\"']wb[\"']"
+    r"|(?:save|write|export|store)_\w+\(|(?:log|register)_model\(|dump\(|[\"']wb[\"']"
 )
 """Finds, by text alone, the statements that may save data."""
 
+LOADING = re.compile(r"load\w*\(|[\"']rb[\"']")
+"""The same for those that may load a model."""
+
 CODE_FOLDERS = frozenset(
-    "src scripts notebooks notebook nbs code bin pipeline pipelines steps stages".split()
+    "src scripts notebooks notebook nbs code bin pipeline pipelines steps stages app api serving".split()
 )
 """Code in these is as often run from the folder above."""

@@ -41,6 +41,9 @@ CONVENTIONAL = {
     **{name: name for name in ("os", "torch", "keras", "sklearn", "joblib", "pickle")},
 }
 
+REQUEST = "flask.request."
+"""What is reached through this is sent by a client."""
+
 ARRAYS = frozenset("numpy torch tensorflow keras scipy pandas math statistics builtins polars".split())
 """Their functions mean what the method of the same name means: `np.mean(x)` is `x.mean()`."""
 

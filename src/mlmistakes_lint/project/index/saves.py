@@ -44,10 +44,12 @@ def path_constants(code: str) -> dict[str, list[str]]:
 
 
 def saved_names(used: Iterable[str], own: Constants, imported: Iterable[Constants]) -> set[str]:
-    """The base names that these words stand for, given the constants of a file and of its imports."""
+    """The words that these stand for, given the constants of a file and of its imports.
+
+    Variables stay among them, since one may be the key under which configuration holds a path.
+    """
     local = _expanded(used, own)
-    words = local.union(*(_expanded(local & table.keys(), table) for table in imported))
-    return {word for word in words if not word.startswith("$")}
+    return local.union(*(_expanded(local & table.keys(), table) for table in imported))
 
 
 def _expanded(words: Iterable[str], constants: Constants) -> set[str]:

@@ -8,6 +8,7 @@ from collections import Counter, OrderedDict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 import libcst as cst
 
@@ -61,6 +62,11 @@ class Block:
     def declares(self) -> Collection[str]:
         """The name that it defines, and those of the classes inside."""
         return {self.defines or "", *re.findall(r"class[ \t]+(\w+)", self._key[-1])}
+
+    @property
+    def decorators(self) -> list[str]:
+        """The text of those on what it defines."""
+        return [line.code for line in takewhile(lambda line: line.code.startswith("@"), self._lines)]
 
     def text_of(self, cls: str, method: str) -> str:
         """The code of a method's body."""

@@ -1,0 +1,1 @@
+"""Settings: from files, from the command line and from the environment."""

@@ -1,0 +1,1 @@
+"""Frameworks that call the user's functions: orchestrators, web servers and registries of models."""
