@@ -1,6 +1,8 @@
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
+    Call,
+    Data,
     Escaped,
     Estimator,
     Fit,
@@ -15,6 +17,7 @@ from mlmistakes_lint.api import (
     judged_elsewhere,
     looks_held_out,
     marks_in,
+    purposes,
     scores_of,
     seem_apart,
     showings,
@@ -133,7 +136,10 @@ def _is_a_predictor(fit: Fit) -> bool:
 
 
 def _may_be_scored(flow: Flow, fit: Fit) -> bool:
-    """Held-out labels are scored against values of unknown origin, which may come from its coefficients."""
-    rows = fit.features.rows
-    untraced = (each.truth for each in flow.all(Score) if not each.predictions and each.time > fit.time)
-    return any(truth and truth.rows.related(rows) and seem_apart(truth.rows, rows) for truth in untraced)
+    """Held-out rows are measured with no prediction in sight: by a model's weights, or by its address."""
+    rows, traced = fit.features.rows, {each.site for each in flow.all(Score) if each.predictions}
+    untraced = [each.truth for each in flow.all(Score) if not each.predictions and each.time > fit.time]
+    for call in flow.all(Call):
+        if call.time > fit.time and call.site not in traced and purposes.is_called_a_measure(call.site):
+            untraced += [each.table for each in call.arguments if isinstance(each, Data)]
+    return any(table and table.rows.related(rows) and seem_apart(table.rows, rows) for table in untraced)

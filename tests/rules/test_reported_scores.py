@@ -26,6 +26,7 @@ a, b, ya, yb = train_test_split(df.drop(columns="churn"), df["churn"])
     m = SGDClassifier() // for _ in range(9): //     m.partial_fit(a, ya) //     print(m.score(a, ya))
     m = SVC().fit(a, ya) // print(confusion_matrix(ya, m.predict(a)).sum(axis=1))
     m = SVC().fit(a, ya) // print(len(confusion_matrix(ya, m.predict(a))))
+    m = SVC().fit(a, ya) // print(m.score(a, ya)) // tracker.evaluate("models:/last", b, yb)
     m = SVC().fit(a, ya) // assert m.score(a, ya) > 0.5
     m = SVC().fit(a, ya) // print(m.score(a, ya)) // x, y = elsewhere() // print(m.score(x, y))
     """),
@@ -131,3 +132,16 @@ def test_the_final_test_may_be_in_another_script(tmp_path, saving, other, wrong)
 def test_unknown_code_measures_only_if_it_is_called_so(function, mark):
     loop = f"for c in (1, 2):\n    found.append(lib.{function}(yb, SVC(C=c).fit(a, ya).predict(b))){mark}\n"
     expect("tuned-on-test", f"{SPLIT}import lib\nfound = []\n{loop}print(max(found))\n")
+
+
+def test_a_search_is_over_before_the_loop_around_it():
+    code = """
+import optuna
+def objective(trial):
+    return SVC(C=trial.suggest_float("C", 0.01, 100)).fit(a, ya).score(b, yb)  # expect
+for seed in range(5):
+    study = optuna.create_study()
+    study.optimize(objective, n_trials=9)
+    print(SVC(**study.best_params).fit(a, ya).score(b, yb))
+"""
+    expect("tuned-on-test", SPLIT + code)

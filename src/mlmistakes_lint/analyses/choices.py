@@ -156,9 +156,10 @@ def report_of(flow: Flow, selection: Selection) -> Event | None:
     _, choice, score, holdout = selection
     rows = holdout.held.rows
     tries = [loop for loop in score.at.loops if loop in choice.at.loops][-1:] or score.at.loops[-1:]
+    by_a_library = score.by == "training" or choice.how == "search"
 
     def afterwards(event: Event) -> bool:
-        over = score.by == "training" or not any(loop in event.at.loops for loop in tries)
+        over = by_a_library or not any(loop in event.at.loops for loop in tries)
         return over and event.time >= choice.time and event.can_meet(choice)
 
     searched = [each for other in flow.all(Choice) if other.how == "search" for each in other.scores]
