@@ -86,6 +86,8 @@ def join_states(states: Sequence[tuple[Guard, Any]], at: Moment) -> Any:
     if isinstance(first, Selection):
         without = frozenset().union(*[state.without for _, state in states])
         return first._replace(without=without, marks=NO_MARKS.union(*[state.marks for _, state in states]))
+    if all(type(state) is tuple and len(state) == 1 and isinstance(state[0], Value) for _, state in states):
+        return (join([(guard, state[0]) for guard, state in states], at),)  # The model that a search chose.
     # What is left is a kind that some path found out, or layers that some path added.
     return max((state for _, state in states), key=lambda state: len(state or ()))
 
