@@ -57,7 +57,7 @@ def story(path="train.py", **notebook):
         TraceStep(primary, "fitted here"),
         TraceStep(at("model.score(test)", None, 2, "evaluate.py"), "scored here"),
     )
-    fix = Fix("Use `transform`", (Edit(at(fit, "fit_transform", 10, **place), "transform"),))
+    fix = Fix("Use `transform`", (Edit(at(fit, "fit_transform", 10, **place), "transform", "transform"),))
     return finding(primary, trace=trace, fix=fix)
 
 

@@ -58,7 +58,10 @@ def test_the_walk_names_no_library():
 def test_the_built_in_rules_import_only_what_a_plug_in_may():
     used = {name for path in (ROOT / "rules").rglob("*.py") for name in imports(path)}
     foreign = {name for name in used if name.partition(".")[0] not in {*sys.stdlib_module_names, "libcst"}}
-    assert {name.rpartition(".")[0] for name in foreign} == {"mlmistakes_lint.api"}
+    assert {name.rpartition(".")[0] for name in foreign} == {
+        "mlmistakes_lint.api",
+        "mlmistakes_lint.sources.syntax",
+    }
 
 
 def test_values_and_events_hold_no_cycle_of_imports_even_for_types():

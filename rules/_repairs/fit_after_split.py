@@ -1,10 +1,22 @@
 """`fit-before-split`: in straight-line code, fit on the training side and apply the step to both."""
 
-from mlmistakes_lint.api import Edit, Estimator, Fix, Flow, Holdout, Learned, Site, lines_after
-
-from .fitted_step import step_name
-from .record import WITHOUT_TRANSFORM, call_behind, fix_of
-from .syntax import (
+from mlmistakes_lint.api import (
+    Edit,
+    Estimator,
+    Fit,
+    Fix,
+    Flow,
+    Holdout,
+    Learned,
+    Site,
+    Uses,
+    call_behind,
+    contents,
+    lines_after,
+    uses_of,
+)
+from mlmistakes_lint.sources.syntax import (
+    arguments,
     call_on,
     children,
     kind,
@@ -16,31 +28,45 @@ from .syntax import (
     target_of,
     tokens,
     unpacked,
+    variables_in,
 )
-from .variables import Program, line_of, program_of, rebound, uses, variables_in
+
+from .changes.reading import require_intact
+from .fitted_step import WITHOUT_TRANSFORM, step_name
+from .offering import fix_of, is_rebound, only, present, removal, repair, require
 
 
-def fit_after_split(flow: Flow, mark: Learned, holdout: Holdout) -> Fix | None:
-    split, call, program = holdout.split, call_behind(flow, mark), program_of(flow)
-    if not (split and split.name == "train_test_split" and call and isinstance(call.receiver, Estimator)):
-        return None
-    fit = mark.site
-    if method_of(fit) not in ("fit", "fit_transform") or mark.step in WITHOUT_TRANSFORM or mark.at.loops:
-        return None
-    fits_what_is_split = holdout.cut and holdout.cut.side == 1 and mark.rows.same(split.inputs[0].rows)
-    if not fits_what_is_split or not _are_plainly_written(program, fit, split.site):
-        return None
+@repair
+def fit_after_split(flow: Flow, mark: Learned, holdout: Holdout) -> Fix:
+    uses, fit = uses_of(flow), mark.site
+    split, step = present(holdout.split), present(call_behind(flow, mark)).receiver
+    require(split.name == "train_test_split", isinstance(step, Estimator), not mark.at.loops)
+    require(method_of(fit) in ("fit", "fit_transform"), mark.step not in WITHOUT_TRANSFORM)
+    require(present(holdout.cut).side == 1, split.inputs and mark.rows.same(split.inputs[0].rows))
+    require(_are_plainly_written(fit, split.site), _serves_fewer_rows(flow, mark))
+    made = getattr(step, "made", None)
+    require(uses.every_call_is_seen((each for each in flow.all(Learned) if each.site == fit), since=made))
     if split.time < mark.time:
-        return fix_of("Fit on the training rows", _narrow(program, fit, split.site))
-    applied = _application(program, fit)
-    edits = _move(program, mark, split.site, *applied) if applied else _postpone(program, fit, split.site)
+        return fix_of("Fit on the training rows", _narrow(uses, fit, split.site))
+    require(uses.precedes(fit, split.site), starts_line(split.site.statement))
+    applied = _application(uses, fit, split.site)
+    edits = _move(uses, mark, split.site, *applied) if applied else _postpone(uses, fit, split.site)
     return fix_of("Split first, and fit on the training rows", edits)
 
 
-def _are_plainly_written(program: Program, fit: Site, split: Site) -> bool:
+def _serves_fewer_rows(flow: Flow, mark: Learned) -> bool:
+    """On fewer rows an encoder misses categories, and a vocabulary no longer has a network's width."""
+    steps = contents(mark.estimator) if mark.estimator else ()
+    families = {mark.family, *(each.family for each in steps if isinstance(each, Estimator))}
+    has_network = any("network" in each.model.traits for each in flow.all(Fit))
+    return "encoder" not in families and not (has_network and families & {"vectorizer", "selector"})
+
+
+def _are_plainly_written(fit: Site, split: Site) -> bool:
     """Both stand in one suite, the fit has only positional arguments, and each side gets a variable."""
+    lines = [present(each.statement.parent) for each in (fit, split)]
     return (
-        line_of(split) in program.suite(fit)
+        lines[0].parent == lines[1].parent
         and 0 < len(positional(fit)) == len(children(fit, "args"))
         and 0 < len(unpacked(split)) == 2 * len(positional(split))
     )
@@ -49,101 +75,90 @@ def _are_plainly_written(program: Program, fit: Site, split: Site) -> bool:
 def _sides(split: Site, whole: Site) -> list[Site]:
     """The two variables that the split makes of this expression."""
     inputs = [tokens(each) for each in positional(split)]
-    if inputs.count(tokens(whole)) != 1:
-        return []
+    require(inputs.count(tokens(whole)) == 1)
     index = 2 * inputs.index(tokens(whole))
     return unpacked(split)[index : index + 2]
 
 
-def _narrow(program: Program, fit: Site, split: Site) -> list[Edit | None]:
+def _narrow(uses: Uses, fit: Site, split: Site) -> list[Edit]:
     """The split is made already, and the fit still gets the whole."""
-    passed, edits = program.between(split, fit), []
+    require(method_of(fit) == "fit", uses.precedes(split, fit))
+    edits = []
     for whole in positional(fit):
-        sides = _sides(split, whole)
-        if method_of(fit) != "fit" or not sides or passed is None:
-            return [None]
-        if rebound(variables_in(whole), [line_of(split), *passed]) or rebound(sides[:1], passed):
-            return [None]
-        edits.append(whole.replace(sides[0].text))
-    return [*edits]
+        side, _ = _sides(split, whole)
+        for name in (side, *variables_in(whole)):
+            require(name is side or name.text not in [each.text for each in unpacked(split)])
+            require_intact(uses, name, split, fit)
+        edits.append(whole.replace(side.text))
+    return edits
 
 
-def _application(program: Program, fit: Site) -> tuple[Site, Site] | None:
+def _application(uses: Uses, fit: Site, split: Site) -> tuple[Site, Site] | None:
     """The call that transforms what was fitted on, and the step that it is a method of."""
     if method_of(fit) == "fit_transform":
         return fit, receiver_of(fit)
     applied, step = call_on(fit), receiver_of(fit)
     if applied is None:
-        step = step if kind(fit.parent) == "Expr" else target_of(fit) or fit
-        suite = program.suite(fit)
-        following = suite[suite.index(line_of(fit)) + 1 :][:1]
-        applied = next(map(call_on, uses(step.text, following)), None) if name_of(step) else None
+        step = step if kind(fit.parent) == "Expr" else present(target_of(fit))
+        passed = uses.variable(step).between(fit, split)
+        applied = call_on(passed[0]) if passed else None
+        for name in variables_in(positional(fit)[0]) if applied else ():
+            require_intact(uses, name, fit, present(applied))
     if applied is None or method_of(applied) != "transform":
         return None
-    same = [tokens(each) for each in positional(applied)] == [tokens(positional(fit)[0])]
+    same = [tokens(each) for each in arguments(applied)] == [tokens(positional(fit)[0])]
     return (applied, step) if same else None
 
 
-def _postpone(program: Program, fit: Site, split: Site) -> list[Edit | None]:
+def _postpone(uses: Uses, fit: Site, split: Site) -> list[Edit]:
     """The whole is fitted on before the split, and only its sides are transformed."""
-    target, passed = target_of(fit), program.between(fit, split)
-    step = receiver_of(fit) if kind(fit.parent) == "Expr" else target
-    if step is None or not name_of(step) or passed is None or not starts_line(split.statement):
-        return [None]
-    sides = [_sides(split, each) for each in positional(fit)]
-    if not all(sides) or any(uses(step.text, [*passed, line_of(split)])):
-        return [None]
-    if any(any(uses(name.text, passed)) for each in positional(fit) for name in variables_in(each)):
-        return [None]
-    line = f"{step.text}.fit({', '.join(each[0].text for each in sides)})"
-    unfitted = (
-        fit.replace(receiver_of(fit).text) if receiver_of(fit).text != step.text else program.removal(fit)
-    )
+    step = receiver_of(fit) if kind(fit.parent) == "Expr" else present(target_of(fit))
+    _require_idle(uses, step, fit, split)
+    for name in (name for each in positional(fit) for name in variables_in(each)):
+        require_intact(uses, name, fit, split)
+    line = f"{step.text}.fit({', '.join(_sides(split, each)[0].text for each in positional(fit))})"
+    unfitted = fit.replace(receiver_of(fit).text) if receiver_of(fit).text != step.text else removal(fit)
     return [unfitted, lines_after(split.statement, [line])]
 
 
-def _move(program: Program, mark: Learned, split: Site, applied: Site, step: Site) -> list[Edit | None]:
-    fit = mark.site
-    dense = call_on(applied)
-    value, suffix = (dense, ".toarray()") if dense and method_of(dense) == "toarray" else (applied, "")
-    result, passed = target_of(value), program.between(applied, split)
-    if result is None or not name_of(result) or passed is None or not starts_line(split.statement):
-        return [None]
-    data, *labels = positional(fit)
-    sides, readers = _sides(split, result), program.later_uses(result.text, applied)
-    label_sides = [_sides(split, each) for each in labels]
-    if not sides or len(readers) != 1 or readers[0] not in positional(split) or not all(label_sides):
-        return [None]
-    steady = [name for each in (*labels, step) for name in variables_in(each)]
-    steady += [data] if name_of(data) else []
-    if name_of(step) and any(uses(step.text, [*passed, line_of(split)])):
-        return [None]
-    if rebound(steady, passed) or any(_may_be_changed(each, passed) for each in (data, *labels)):
-        return [None]
+def _require_idle(uses: Uses, step: Site, last: Site, split: Site) -> None:
+    """Nothing needs the step to be fitted until the split is made."""
+    require(name_of(step), step.text not in tokens(split.statement))
+    require(not uses.variable(step).between(last, split))
+    require(not any(uses.may_run_between(each.site, last, split) for each in uses.holders(step)))
 
-    edits: list[Edit | None] = []
-    lines = []
-    name = step.text
+
+def _move(uses: Uses, mark: Learned, split: Site, applied: Site, step: Site) -> list[Edit]:
+    fit, dense = mark.site, call_on(applied)
+    value, suffix = (dense, ".toarray()") if dense and method_of(dense) == "toarray" else (applied, "")
+    result = present(target_of(value))
+    require(name_of(result), uses.precedes(applied, split))
+    data, *labels = positional(fit)
+    reader = only(uses.variable(result).reads_after(result))
+    require(reader in positional(split), uses.variable(reader).bindings_seen_by(reader) == [result])
     if kind(step) == "Call":
-        name = step_name(program, mark)
-        lines.append(f"{name} = {step.text}")
-    if line_of(fit) != line_of(applied):
-        bare = kind(fit.parent) == "Expr" or receiver_of(fit).text == name
-        edits.append(program.removal(fit) if bare else fit.replace(receiver_of(fit).text))
+        require(not any(is_rebound(uses, each, fit, split) for each in variables_in(step)))
+    else:
+        _require_idle(uses, step, applied, split)
+    for name in [*(name for each in labels for name in variables_in(each)), *filter(name_of, [data])]:
+        require_intact(uses, name, applied, split)
+
+    edits, lines, held = [], [], step.text
+    if kind(step) == "Call":
+        held = step_name(uses, mark)
+        lines.append(f"{held} = {step.text}")
+    if fit.statement != applied.statement:
+        bare = kind(fit.parent) == "Expr" or receiver_of(fit).text == held
+        edits.append(removal(fit) if bare else fit.replace(receiver_of(fit).text))
     if name_of(data):
-        edits.append(program.removal(applied))
-        edits += [readers[0].replace(data.text)] if data.text != result.text else []
+        edits.append(removal(applied))
+        edits += [reader.replace(data.text)] if data.text != result.text else []
     else:
         edits.append(value.replace(data.text))
-    train, test = (side.text for side in sides)
-    given = ", ".join([train, *(each[0].text for each in label_sides)])
+    train, test = (side.text for side in _sides(split, result))
+    given = ", ".join([train, *(_sides(split, each)[0].text for each in labels)])
     lines += [
-        f"{train} = {name}.fit_transform({given}){suffix}",
-        f"{test} = {name}.transform({test}){suffix}",
+        f"{train} = {held}.fit_transform({given}){suffix}",
+        f"{test} = {held}.transform({test}){suffix}",
     ]
     return [*edits, lines_after(split.statement, lines)]
-
-
-def _may_be_changed(data: Site, passed: list[Site]) -> bool:
-    """An input that is now read later than it was must not be touched on the way."""
-    return bool(name_of(data)) and any(uses(data.text, passed))

@@ -12,17 +12,21 @@ from mlmistakes_lint.api import (
     Holdout,
     Learned,
     Site,
+    Uses,
+    call_behind,
+    contents,
     exposures,
     query,
+    uses_of,
     without_item,
 )
-
-from .record import WITHOUT_TRANSFORM, call_behind, fix_of, same_columns
-from .syntax import (
+from mlmistakes_lint.sources.syntax import (
     call_on,
     child,
     children,
     inwards,
+    is_target,
+    keyword_of,
     kind,
     line_before,
     method_of,
@@ -30,9 +34,14 @@ from .syntax import (
     name_of,
     receiver_of,
     target_of,
+    tokens,
+    variables_in,
 )
-from .variables import Program, line_of, program_of, rebound, variables_in
 
+from .offering import fix_of, only, parting_of, present, removal, repair, require, same_columns
+
+WITHOUT_TRANSFORM = frozenset("TSNE MDS SpectralEmbedding".split())
+"""These place only the rows that they are fitted on."""
 _FITS = ("fit", "fit_transform", "fit_on_texts", "adapt")
 _APPLICATIONS = ("transform", "inverse_transform")
 
@@ -45,14 +54,10 @@ class _Fitting(NamedTuple):
     argument: Site
 
 
-def reuse_fitted_step(flow: Flow, mark: Learned, holdout: Holdout) -> Fix | None:
-    """Every pass through the line must call for the same repair."""
+def reuse_fitted_step(flow: Flow, mark: Learned) -> Fix | None:
     known = _repairs(flow)
     if mark.site not in known:
-        own = {each.mark: each.holdout for each in exposures(flow) if each.saw == "held-out rows alone"}
-        passes = [each for each in flow.all(Learned) if each.site == mark.site]
-        fixes = {_repair(flow, each, own.get(each, holdout)) for each in passes}
-        known[mark.site] = fixes.pop() if len(fixes) == 1 else None
+        known[mark.site] = _repair_of_all_passes(flow, mark.site)
     return known[mark.site]
 
 
@@ -61,39 +66,76 @@ def _repairs(flow: Flow) -> dict[Site, Fix | None]:
     return {}
 
 
-def step_name(program: Program, mark: Learned) -> str:
+@repair
+def _repair_of_all_passes(flow: Flow, site: Site) -> Fix:
+    """Every pass through the line must be a mistake, and call for the same repair."""
+    wrong = {each.mark: each.holdout for each in exposures(flow) if each.saw == "held-out rows alone"}
+    passes = [each for each in flow.all(Learned) if each.site == site]
+    holdout = present(next((wrong[each] for each in passes if each in wrong), None))
+    require(uses_of(flow).every_call_is_seen(passes, since=parting_of(holdout)))
+    require(
+        all(
+            any(mark.time >= call.time and mark.at.callers == call.at.callers for mark in passes)
+            for call in uses_of(flow).calls_at(site)
+        )
+    )
+    return only(_repair(flow, each, wrong.get(each, holdout)) for each in passes)
+
+
+def step_name(uses: Uses, mark: Learned) -> str:
     """A new variable for a step that has none."""
     wish = {"decomposition": mark.step.lower(), "declared": "step"}.get(mark.family, mark.family)
-    return program.new_name(wish.replace("-", "_"), mark.site)
+    return uses.new_name(wish.replace("-", "_"), mark.site)
 
 
 def _fitting(flow: Flow, mark: Learned) -> _Fitting | None:
     call = call_behind(flow, mark)
     if call is None or method_of(call.site) not in _FITS or not isinstance(call.receiver, Estimator):
         return None
-    data, argument = call.arg(0, "X", "y"), call.arg_site(0, "X", "y")
-    return (
-        _Fitting(mark, call, call.receiver, data, argument) if isinstance(data, Data) and argument else None
-    )
+    data, given = call.arg(0, "X", "y"), call.arg_site(0, "X", "y")
+    return _Fitting(mark, call, call.receiver, data, given) if isinstance(data, Data) and given else None
 
 
-def _repair(flow: Flow, mark: Learned, holdout: Holdout) -> Fix | None:
-    held = _fitting(flow, mark)
-    twin = _twin(flow, held, holdout) if held and mark.step not in WITHOUT_TRANSFORM else None
-    if held is None or twin is None or _is_refitted(flow, twin.mark, mark, mark.time):
-        return None
+def _repair(flow: Flow, mark: Learned, holdout: Holdout) -> Fix:
+    held = present(_fitting(flow, mark))
+    twin = _twin(flow, held, holdout)
+    require(mark.step not in WITHOUT_TRANSFORM, not _is_refitted(flow, twin.mark, mark, mark.time))
+    require(_takes_new_values(twin, holdout), _takes_these_columns(twin, held, holdout))
     if twin.step is held.step:
-        edits = _stop_fitting(program_of(flow), held.call.site, receiver_of(held.call.site).text)
+        edits = _stop_fitting(held.call.site, receiver_of(held.call.site).text)
     else:
         edits = _replace_step(flow, held, twin)
     return fix_of("Apply the step that was fitted on the training rows", edits)
 
 
-def _twin(flow: Flow, held: _Fitting, holdout: Holdout) -> _Fitting | None:
+def _takes_new_values(twin: _Fitting, holdout: Holdout) -> bool:
+    """An encoder of features raises on a category that it has not seen, unless it is told what to do."""
+    labels = holdout.fit.labels if holdout.fit else None
+    if labels and twin.mark in labels.columns.marks:
+        return True
+    encoders = (
+        each for each in contents(twin.step) if isinstance(each, Estimator) and each.family == "encoder"
+    )
+    return all(getattr(each.param("handle_unknown"), "value", "error") != "error" for each in encoders)
+
+
+def _takes_these_columns(twin: _Fitting, held: _Fitting, holdout: Holdout) -> bool:
+    """Two files may differ in their columns, unless one model is given all of both."""
+    first, second = twin.data.table, held.data.table
+    if same_columns(first, second) or first.columns.single:
+        return True
+    if first.rows.related(second.rows):
+        return first.columns.dropped == second.columns.dropped
+    trained = holdout.fit.features.columns if holdout.fit else None
+    return trained is not None and (trained.dropped, trained.span) == (
+        first.columns.dropped,
+        first.columns.span,
+    )
+
+
+def _twin(flow: Flow, held: _Fitting, holdout: Holdout) -> _Fitting:
     """The one earlier fit that did the same for the training rows."""
-    mark, trained = held.mark, holdout.trained
-    if trained is None:
-        return None
+    mark, trained = held.mark, present(holdout.trained)
     labels = holdout.fit.labels.columns.marks if holdout.fit and holdout.fit.labels else frozenset()
     features = trained.columns.marks
     alike, unlike = (features, labels) if mark in holdout.held.columns.marks else (labels, features)
@@ -110,11 +152,10 @@ def _twin(flow: Flow, held: _Fitting, holdout: Holdout) -> _Fitting | None:
         if used and (same or (same is None and mirrors(twin.argument, held.argument))):
             found[other.site] = twin
     twins = [each for each in found.values() if each.step is held.step] or list(found.values())
-    if len(twins) != 1:
-        return None
+    require(len(twins) == 1)
     first, second = twins[0].mark.at, mark.at
-    always = set(first.when) <= set(second.when) and set(first.loops) <= set(second.loops)
-    return twins[0] if always else None
+    require(set(first.when) <= set(second.when), set(first.loops) <= set(second.loops))
+    return twins[0]
 
 
 def _is_refitted(flow: Flow, twin: Learned, mark: Learned, time: int) -> bool:
@@ -128,59 +169,58 @@ def _is_refitted(flow: Flow, twin: Learned, mark: Learned, time: int) -> bool:
     )
 
 
-def _stop_fitting(program: Program, call: Site, step: str) -> list[Edit | None]:
+def _stop_fitting(call: Site, step: str) -> list[Edit | None]:
     """Make the call use `step` as it is."""
     receiver = receiver_of(call)
     if method_of(call) == "fit_transform":
-        _, *labels = arguments = children(call, "args")
-        if len(labels) > 1:
-            return [None]
+        _, *labels = written = children(call, "args")
+        require(len(labels) <= 1, all(keyword_of(each) in (None, "y") for each in labels))
         renamed = [child(child(call, "func"), "attr").replace("transform")]
         moved = [receiver.replace(step)] if receiver.text != step else []
-        return [*moved, *renamed, *(without_item(arguments, each) for each in labels)]
+        return [*moved, *renamed, *(without_item(written, each) for each in labels)]
     target = target_of(call)
     if kind(call.parent) == "Expr" or (target and target.text == step):
-        return [program.removal(call)]
+        return [removal(call)]
     return [call.replace(step)]
 
 
 def _replace_step(flow: Flow, held: _Fitting, twin: _Fitting) -> list[Edit | None]:
     """The held-out rows have a step of their own: use the twin's wherever that one is used."""
-    program, call = program_of(flow), held.call.site
+    uses, call = uses_of(flow), held.call.site
     receiver, variable = receiver_of(call), _variable(call)
-    constructor = held.step.made.site if held.step.made else None
-    if constructor is None or (variable != receiver and constructor != receiver):
-        return [None]
+    constructor = present(held.step.made).site
+    require(variable == receiver or constructor == receiver)
+    require(tokens(constructor) == tokens(present(twin.step.made).site))
     others, made = [], None
     if variable:
-        definition = program.definition(receiver) if variable == receiver else call.statement
-        if not name_of(variable) or definition != constructor.statement:
-            return [None]
-        others = [use for use in program.later_uses(variable.text, constructor) if use != receiver]
-        made = definition if variable != receiver or target_of(constructor) else None
+        require(name_of(variable))
+        binding = (
+            only(uses.variable(variable).bindings_seen_by(variable)) if variable == receiver else variable
+        )
+        require(binding.statement == constructor.statement)
+        others = [use for use in uses.variable(binding).reads_after(binding) if use != receiver]
+        require(all(uses.variable(use).bindings_seen_by(use) == [binding] for use in others))
+        made = binding.statement if variable != receiver or target_of(constructor) else None
 
     kept = _variable(twin.call.site)
-    name = kept.text if kept else step_name(program, twin.mark)
+    name = kept.text if kept else step_name(uses, twin.mark)
     for site in (call, *others):
-        passed = program.between(twin.call.site, site)
-        passed = passed and [line for line in passed if not made or line != line_of(made)]
-        if passed is None or (kept and rebound(variables_in(kept), passed)):
-            return [None]
+        require(uses.precedes(twin.call.site, site))
+        for each in variables_in(kept) if kept else ():
+            passed = uses.variable(each).between(twin.call.site, site)
+            require(all(one.statement == made or not is_target(one) for one in passed))
     for use in others:
-        applied = call_on(use)
-        times = [each.time for each in flow.calls(".transform", ".inverse_transform") if each.site == applied]
-        if method_of(applied) not in _APPLICATIONS or not times:
-            return [None]
-        if _is_refitted(flow, twin.mark, held.mark, max(times)):
-            return [None]
+        times = [each.time for each in uses.calls_at(call_on(use))]
+        require(times, method_of(call_on(use)) in _APPLICATIONS)
+        require(not _is_refitted(flow, twin.mark, held.mark, max(times)))
 
     edits: list[Edit | None] = [use.replace(name) for use in others if use.text != name]
     if not kept:
         anonymous = receiver_of(twin.call.site)
         edits += [line_before(anonymous, f"{name} = {anonymous.text}"), anonymous.replace(name)]
     if made:
-        edits.append(program.removal(made))
-    return edits if made == call.statement else edits + _stop_fitting(program, call, name)
+        edits.append(removal(made))
+    return edits if made == call.statement else edits + _stop_fitting(call, name)
 
 
 def _variable(call: Site) -> Site | None:

@@ -1,4 +1,4 @@
-"""`random-split-on-time`: where the rows are known to be in time order, keep that order."""
+"""`random-split-on-time`: where the rows are known to run oldest first, keep that order."""
 
 from mlmistakes_lint.api import (
     Call,
@@ -11,16 +11,19 @@ from mlmistakes_lint.api import (
     Split,
     Table,
     Thing,
+    Use,
+    Uses,
     naming,
+    statements_of,
+    uses_of,
     without_item,
 )
-
-from .record import fix_of
-from .syntax import (
+from mlmistakes_lint.sources.syntax import (
     attribute_of,
     child,
     children,
     field,
+    inwards,
     keyword_of,
     kind,
     name_of,
@@ -28,40 +31,73 @@ from .syntax import (
     target_of,
     tokens,
 )
-from .variables import Program, program_of
+
+from .offering import fix_of, only, present, repair, require
 
 _SCORING = ("cross_val_score", "cross_validate", "GridSearchCV", "RandomizedSearchCV")
 """These take any folds. `cross_val_predict` and hand-written loops may need every row to be tested once."""
 _SPLITTER = "TimeSeriesSplit"
+_REVERSALS = (".sort_index", ".sort_values", ".sort", "numpy.flip", "numpy.flipud", "builtins.reversed")
 
 
-def keep_time_order(flow: Flow, split: Split) -> Fix | None:
+@repair
+def keep_time_order(flow: Flow, split: Split) -> Fix:
+    uses, call = uses_of(flow), present(split.call)
     passes = [each for each in flow.all(Split) if each.site == split.site]
-    call = split.call
-    if call is None or not passes or not all(each.inputs and _is_sorted(each.inputs[0]) for each in passes):
-        return None
-    if call.name == "sklearn.train_test_split" and call.complete:
+    for each in passes:
+        require(each.inputs)
+        require(uses.every_call_is_seen(passes, since=_sorted_at(flow, each.inputs[0], each)))
+    if call.name == "sklearn.train_test_split":
+        # Two splits with one seed may be meant to pick the same rows.
+        seeds = [
+            each.seed
+            for each in flow.all(Split)
+            if each.site != split.site and each.method == "holdout" and _is_alongside(each, split)
+        ]
+        require(call.complete, split.seed is None or split.seed not in seeds)
         return fix_of("Test on the last rows", _unshuffle(call.site))
-    if isinstance(call.receiver, Estimator) and call.receiver.made:
-        users = [each for each in flow.calls(".fit") if each.receiver is call.receiver]
-        call = call.receiver.made if len(users) == 1 else None
-    if call and call.last_name in _SCORING and call.complete and split.method == "fold" and split.folds:
-        return fix_of(f"Use `{_SPLITTER}`", _forward_folds(program_of(flow), call, split.folds))
-    return None
+    if isinstance(call.receiver, Estimator):
+        only(each for each in flow.calls(".fit") if each.receiver is call.receiver)
+        call = present(call.receiver.made)
+    require(call.last_name in _SCORING, call.complete, split.method == "fold")
+    return fix_of(f"Use `{_SPLITTER}`", _forward_folds(uses, call, present(split.folds)))
 
 
-def _is_sorted(table: Table) -> bool:
-    """By time before all else: rows sorted by shop and then by date would be split by shop."""
-    facts = [fact for fact in table.marks(Ordered) if fact.in_order]
-    if table.pieces or any(cut.split.random for cut in table.rows.cuts):
-        return False
-    order = table.order
+def _is_alongside(other: Split, split: Split) -> bool:
+    """Whether it parts rows that are not a side of the split."""
+    return not any(cut.split is split for table in other.inputs for cut in table.rows.cuts)
+
+
+def _sorted_at(flow: Flow, table: Table, split: Split) -> Ordered:
+    """What shows the order. It must be by time before all else: by shop and date, shops would be split."""
+    facts, order = [fact for fact in table.marks(Ordered) if fact.in_order], table.order
+    require(facts, not table.pieces, not any(cut.split.random for cut in table.rows.cuts))
     if order is None:
-        return bool(facts) and not any("groupby" in tokens(fact.site) for fact in facts)
-    if order.random or not isinstance(order.key, tuple) or all(fact.site != order.site for fact in facts):
-        return False
-    _, first, *others = order.key
-    return not others or naming.is_date(first)
+        require(not any("groupby" in tokens(fact.site) for fact in facts))
+    else:
+        facts = [fact for fact in facts if fact.site == order.site]
+        require(facts, not order.random, isinstance(order.key, tuple))
+        _, first, *others = order.key if isinstance(order.key, tuple) else ()
+        require(not others or naming.is_date(first))
+    for call in flow.calls(*_REVERSALS):
+        is_of_these = call.table is None or call.table.rows.related(table.rows)
+        if is_of_these and (order.time if order else -1) < call.time < split.time:
+            require(call.table and call.constant(None, "ascending", default=True) is True)
+    require(not _is_reversed(flow, split))
+    return facts[0]
+
+
+def _is_reversed(flow: Flow, split: Split) -> bool:
+    """Whether a statement before the split slices anything backwards."""
+    uses = uses_of(flow)
+    for source in {each.site.block.source for each in flow.all(Call) if each.time <= split.time}:
+        for line in statements_of(source) if "::-" in source.code.replace(" ", "") else ():
+            steps = (each for each in inwards(line) if kind(each) == "Slice" and field(each, "step"))
+            if any(
+                not uses.precedes(split.site, each) and "-" in tokens(child(each, "step")) for each in steps
+            ):
+                return True
+    return False
 
 
 def _add_argument(call: Site, text: str) -> Edit:
@@ -70,50 +106,51 @@ def _add_argument(call: Site, text: str) -> Edit:
 
 def _unshuffle(call: Site) -> list[Edit | None]:
     """A seed means nothing without shuffling, and scikit-learn refuses to stratify."""
-    arguments = children(call, "args")
-    spent = [each for each in arguments if keyword_of(each) in ("shuffle", "random_state", "stratify")]
+    written = children(call, "args")
+    require(not any(field(each, "star") == "**" for each in written))
+    spent = [each for each in written if keyword_of(each) in ("shuffle", "random_state", "stratify")]
     if not spent:
         return [_add_argument(call, "shuffle=False")]
-    return [*(without_item(arguments, each) for each in spent[:-1]), spent[-1].replace("shuffle=False")]
+    return [*(without_item(written, each) for each in spent[:-1]), spent[-1].replace("shuffle=False")]
 
 
-def _forward_folds(program: Program, call: Call, folds: int) -> list[Edit | None]:
+def _forward_folds(uses: Uses, call: Call, folds: int) -> list[Edit]:
     callee, given, written = child(call.site, "func"), call.arg(None, "cv"), call.arg_site(None, "cv")
+    require(written or not given, len(call.args) <= 3)
     prefix = f"{receiver_of(call.site).text}." if attribute_of(callee) else ""
-    imports = [] if prefix else _import_beside(program, callee)
+    imported = None if prefix else _import_of(uses, callee)
+    imports = [imported.after(f", {_SPLITTER}")] if imported and not _is_imported(uses, callee) else []
     splitter = f"{prefix}{_SPLITTER}(n_splits={folds})"
     if written is None:
         return [*imports, _add_argument(call.site, f"cv={splitter}")]
-    if not isinstance(given, Thing):
+    if type(call.constant(None, "cv")) is int:
         return [*imports, written.replace(f"{prefix}{_SPLITTER}(n_splits={written.text})")]
-    if given.made and given.made.site != written:
-        made, variable = given.made.site, target_of(given.made.site)
-        if variable and name_of(variable) and program.later_uses(variable.text, made) == [written]:
-            imported = all(edit and _precedes(edit, made) for edit in imports)
-            written = made if imported else written
+    if isinstance(given, Thing) and given.made and name_of(target_of(made := given.made.site)):
+        is_its_only_use = [each.site for each in uses.ends([Use(made)])] == [written]
+        if (
+            is_its_only_use
+            and made.path == written.path
+            and (prefix or (imports and uses.precedes(present(imported), made)))
+        ):
+            written = made
     return [*imports, written.replace(splitter)]
 
 
-def _precedes(edit: Edit, site: Site) -> bool:
-    first, second = edit.location, site.location
-    return (first.cell or 0, first.region.line) < (second.cell or 0, second.region.line)
+def _import_of(uses: Uses, callee: Site) -> Site:
+    """The last name in the import that brought the callee."""
+    statement = present(next(iter(uses.variable(callee).bindings_seen_by(callee)), None)).statement
+    require(tokens(statement)[:4] == ["from", "sklearn", ".", "model_selection"])
+    return children(statement, "names")[-1]
 
 
-def _import_beside(program: Program, callee: Site) -> list[Edit | None]:
-    """Add the splitter to the import that brought the callee, unless it is imported by then."""
-    for line in program.top_level(callee):
-        for statement in children(line, "body") if kind(line) == "SimpleStatementLine" else ():
-            if kind(statement) == "ImportFrom" and tokens(statement)[1:4] == [
-                "sklearn",
-                ".",
-                "model_selection",
-            ]:
-                if not isinstance(field(statement, "names"), tuple | list):
-                    return []
-                aliases = children(statement, "names")
-                names = [alias.text for alias in aliases]
-                if _SPLITTER in names:
-                    return []
-                if callee.text in names:
-                    return [aliases[-1].after(f", {_SPLITTER}")]
-    return [None]
+def _is_imported(uses: Uses, callee: Site) -> bool:
+    """Whether the splitter's name is at hand there. It must stand for nothing else."""
+    bindings = uses.variable(callee, _SPLITTER).bindings
+    require(
+        all(kind(each.parent) == "ImportAlias" and "sklearn" in tokens(each.statement) for each in bindings)
+    )
+    beside = _import_of(uses, callee)
+    return any(
+        each.statement == beside.statement or uses.precedes(each, beside) or uses.precedes(each, callee)
+        for each in bindings
+    )

@@ -2,26 +2,44 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from dataclasses import field as default
 
-from mlmistakes_lint.api import Call, Edit, Fit, Fix, Flow, Mention, Prediction, Site, load_of, without_item
-
-from .record import calls_by_site, fix_of
-from .syntax import (
+from mlmistakes_lint.api import (
+    Call,
+    Edit,
+    Fit,
+    Fix,
+    Flow,
+    Mention,
+    Prediction,
+    Site,
+    Unseen,
+    Use,
+    Uses,
+    load_of,
+    uses_of,
+    without_item,
+)
+from mlmistakes_lint.sources.syntax import (
     attribute_of,
+    callee_name,
     child,
     children,
-    field,
+    is_target,
+    keys_of,
     kind,
     method_of,
     name_of,
     positional,
     receiver_of,
-    root_of,
     string_of,
-    tokens,
+    target_of,
     unpacked,
 )
-from .variables import is_target, program_of, rebound, uses
+
+from .changes import columns
+from .changes.reading import may_change
+from .offering import fix_of, only, present, repair, require
 
 _CONVERSIONS = ("copy", "to_numpy", "astype", "fillna", "select_dtypes")
 _STEPS = ("fit_transform", "transform", "get_dummies")
@@ -29,20 +47,27 @@ _MOST_CALLS = 100
 """Each costs a search through the file."""
 
 
-def drop_target(flow: Flow, name: Hashable, fits: Sequence[Fit]) -> Fix | None:
+@repair
+def drop_target(flow: Flow, name: Hashable, fits: Sequence[Fit]) -> Fix:
     """`fits` all have the target among their features. What they predict on must lose it too."""
-    loads = [load_of(dataset) for fit in fits for dataset in fit.features.rows.datasets]
-    if not isinstance(name, str) or any(load and load.name.startswith("polars.") for load in loads):
-        return None
-    mentions = [each for each in flow.all(Mention) if each.name == name]
+    uses, loads = uses_of(flow), [load_of(dataset) for fit in fits for dataset in fit.features.rows.datasets]
+    require(isinstance(name, str), not any(load and load.name.startswith("polars.") for load in loads))
+    mentions = [each.site for each in flow.all(Mention) if each.name == name]
+    # An unassigned `drop` may be the cause, and has its own repair.
     idle = {call.site for call in flow.calls(".drop") if call.use != "kept" and "inplace" not in call.kwargs}
-    if any(fit.watched for fit in fits) or any(each.site in idle for each in mentions):
-        return None  # An unassigned `drop` is the cause, and has its own repair.
+    require(not any(fit.watched for fit in fits), idle.isdisjoint(mentions))
     calls = [fit.call for fit in fits] + [each.call for each in flow.all(Prediction) if each.fit in fits]
-    if len(calls) > _MOST_CALLS:
-        return None
-    search = _Search(flow, name, [each.site for each in mentions])
-    edits = [search.features_of(call) if call else None for call in dict.fromkeys(calls)]
+    require(len(calls) <= _MOST_CALLS)
+    search = _Search(uses, str(name), mentions)
+    edits = [search.features_of(present(call)) for call in dict.fromkeys(calls)]
+    for site in {present(call).site for call in calls}:
+        passes = [each for each in calls if each and each.site == site]
+        require(
+            len({each.at.callers for each in passes})
+            == len({each.at.callers for each in uses.calls_at(site)})
+        )
+        require(uses.every_call_is_seen(passes, since=next(iter(loads), None)))
+    columns.require_bearable(uses, search.changed, [str(name)], gone=True)
     return fix_of(f"Leave `{name}` out of the features", edits)
 
 
@@ -50,15 +75,16 @@ def drop_target(flow: Flow, name: Hashable, fits: Sequence[Fit]) -> Fix | None:
 class _Search:
     """Goes back from a model's input, through assignments, to the place where the columns are chosen."""
 
-    flow: Flow
+    uses: Uses
     target: str
     mentions: list[Site]
+    changed: list[Use] = default(default_factory=list)
+    """The expressions that lose the column."""
 
-    def features_of(self, call: Call) -> Edit | None:
-        site = call.arg_site(0 if call.receiver else 1, "X", "x")
-        return self._back_from(site) if site else None
+    def features_of(self, call: Call) -> Edit:
+        return self._back_from(present(call.arg_site(0 if call.receiver else 1, "X", "x")))
 
-    def _back_from(self, site: Site) -> Edit | None:
+    def _back_from(self, site: Site) -> Edit:
         if name_of(site):
             return self._extend(site) if self._is_frame(site) else self._through(site)
         if attribute_of(site) == "values":
@@ -69,56 +95,50 @@ class _Search:
             return self._back_from(positional(site)[0])
         if method_of(site) == "drop":
             return self._add_to_drop(site)
-        if kind(site) == "Subscript" and len(field(site, "slice")) == 1:
-            index = child(children(site, "slice")[0], "slice")
-            return self._take_from_list(child(index, "value")) if kind(index) == "Index" else None
-        return None
+        if kind(site) == "Subscript":
+            return self._take_from_list(only(keys_of(site)))
+        raise Unseen
 
     def _is_frame(self, variable: Site) -> bool:
         """Whether the code reads the target from this variable, as it is here."""
-        program = program_of(self.flow)
-        for read in self.mentions:
-            if kind(read) in ("Subscript", "Attribute") and name_of(child(read, "value")) == variable.text:
-                if read.statement == variable.statement:
-                    return True
-                for first, second in ((read, variable), (variable, read)):
-                    passed = program.between(first, second)
-                    if passed is not None and not rebound([variable], [first.statement, *passed]):
-                        return True
-        return False
+        seen = self.uses.variable(variable).bindings_seen_by
+        frames = (child(each, "value") for each in self.mentions if kind(each) in ("Subscript", "Attribute"))
+        return any(
+            each.text == variable.text
+            and each.path == variable.path
+            and seen(each) == seen(variable)
+            and self.uses.variable(each) is self.uses.variable(variable)
+            for each in frames
+        )
 
-    def _through(self, variable: Site) -> Edit | None:
-        program = program_of(self.flow)
-        assignment = program.definition(variable)
-        if assignment is None:
-            return None
-        value = child(assignment, "value")
-        names = [each.text for each in unpacked(value)] or [variable.text]
-        later = [use for name in names for use in program.later_uses(name, assignment)]
-        if any(root_of(each) in later for each in self.mentions):
-            return None
-        if len(names) > 1:
-            is_split = any(call.site == value for call in self.flow.calls("sklearn.train_test_split"))
-            inputs = positional(value) if is_split else []
-            index = names.index(variable.text) // 2
-            return self._back_from(inputs[index]) if len(names) == 2 * len(inputs) else None
-        if name_of(value):  # Two names for one frame would become two frames.
-            passed = program.between(assignment, variable) or []
-            if any(_is_altered(use) for use in uses(value.text, passed)):
-                return None
-        return self._back_from(value)
+    def _through(self, variable: Site) -> Edit:
+        binding = only(self.uses.variable(variable).bindings_seen_by(variable))
+        require(kind(binding.statement) == "Assign", self.uses.precedes(binding, variable))
+        value = child(binding.statement, "value")
+        if binding == target_of(value):
+            return self._back_from(value)
+        names = unpacked(value)
+        if kind(value) == "Tuple":
+            require(len(names) == len(children(value, "elements")))
+            return self._back_from(child(children(value, "elements")[names.index(binding)], "value"))
+        require(
+            callee_name(value) == "train_test_split",
+            binding in names,
+            len(names) == 2 * len(positional(value)),
+        )
+        return self._back_from(positional(value)[names.index(binding) // 2])
 
-    def _extend(self, frame: Site) -> Edit | None:
-        """Code that labels the features with the frame's own columns would be left one too many."""
-        later = program_of(self.flow).later_uses(frame.text, frame)
-        if any(attribute_of(use.parent) == "columns" for use in later):
-            return None
+    def _extend(self, frame: Site) -> Edit:
+        if kind(frame.parent) in ("Assign", "Element"):  # Two names for one frame would become two frames.
+            changes = filter(may_change, self.uses.ends(self.uses.holders(frame)))
+            require(all(self.uses.precedes(each.site, frame) for each in changes))
+        self.changed.append(Use(frame))
         return frame.after(f".drop(columns=[{self._literal()}])")
 
-    def _add_to_drop(self, site: Site) -> Edit | None:
-        call = next(iter(calls_by_site(self.flow).get(site, [])), None)
-        if call is None or not ("columns" in call.kwargs or call.constant(1, "axis") in (1, "columns")):
-            return None
+    def _add_to_drop(self, site: Site) -> Edit:
+        call = present(next(iter(self.uses.calls_at(site)), None))
+        require("columns" in call.kwargs or call.constant(1, "axis") in (1, "columns"))
+        self.changed.append(Use(site))
         names = call.arg_site(0, "columns", "labels")
         if names and string_of(names):
             return names.replace(f"[{names.text}, {self._literal()}]")
@@ -126,30 +146,22 @@ class _Search:
             return items[-1].after(f", {self._literal()}")
         return site.after(f".drop(columns=[{self._literal()}])")
 
-    def _take_from_list(self, names: Site) -> Edit | None:
-        if name_of(names):
-            program = program_of(self.flow)
-            assignment = program.definition(names)
-            if assignment is None or not all(
-                map(_picks_features, program.later_uses(names.text, assignment))
-            ):
-                return None
-            names = child(assignment, "value")
-        items = children(names, "elements") if kind(names) == "List" else []
-        found = [item for item in items if string_of(child(item, "value")) == self.target]
-        return without_item(items, found[0]) if len(found) == 1 else None
+    def _take_from_list(self, names: Site) -> Edit:
+        listed = only(self.uses.sources(Use(names))).site
+        require(kind(listed) == "List")
+        for end in self.uses.ends([Use(listed)]):
+            require(kind(end.site.parent) == "Index")
+            selection = present(present(present(end.site.parent).parent).parent)
+            require(not is_target(selection))
+            self.changed.append(end.at(selection))
+        items = children(listed, "elements")
+        return present(
+            without_item(
+                items, only(each for each in items if string_of(child(each, "value")) == self.target)
+            )
+        )
 
     def _literal(self) -> str:
         """The target's name in the quotes that the code gives it."""
         double = any(f'"{self.target}"' in each.text for each in self.mentions)
         return f'"{self.target}"' if double else repr(self.target)
-
-
-def _is_altered(use: Site) -> bool:
-    return (use.parent is not None and is_target(use.parent)) or "inplace" in tokens(use.statement)
-
-
-def _picks_features(use: Site) -> bool:
-    """`frame[names]` is read, and does not become the frame that the target is read from."""
-    statement = tokens(use.statement)
-    return kind(use.parent) == "Index" and statement[:3] != [statement[0], "=", statement[0]]

@@ -14,53 +14,73 @@ from mlmistakes_lint.api import (
     Origin,
     Site,
     Table,
+    Use,
+    Uses,
+    call_behind,
     query,
+    uses_of,
 )
-
-from .record import call_behind, calls_by_site, fix_of, same_columns
-from .syntax import (
-    attribute_of,
-    children,
-    keyword_of,
-    kind,
+from mlmistakes_lint.sources.syntax import (
+    is_target,
     line_before,
     mirrors,
     name_of,
-    outwards,
     root_of,
     target_of,
     tokens,
     variable_for,
+    variables_in,
 )
-from .variables import is_target, program_of, rebound, uses, variables_in
+
+from .changes.reading import is_shown, require_intact
+from .offering import fix_of, is_rebound, only, parting_of, present, removal, repair, require, same_columns
 
 _UNTELLING = frozenset("np numpy axis dropna values loc iloc".split())
 
 
-def use_training_statistic(flow: Flow, mark: Adjusted, holdout: Holdout) -> Fix | None:
+@repair
+def use_training_statistic(flow: Flow, mark: Adjusted, holdout: Holdout) -> Fix:
     """The finding stands for all the statistics of its statement, so this repairs them all."""
-    trained, site = holdout.trained, mark.statistic.site
-    if trained is None:
-        return None
+    uses, trained, site = uses_of(flow), present(holdout.trained), mark.statistic.site
     statement = site.statement
     nearby = [each for each in _adjustments(flow) if each.statistic.site.block.cell is site.block.cell]
     marks = [each for each in nearby if each.statistic.site.statement == statement]
-    sites = {each.statistic.site for each in marks if each.statistic.rows.reaches(holdout.held.rows)}
-    repairs: dict[Site, list[Edit | None]] = {}
-    for each in marks:
-        statistic = each.statistic
-        if statistic.site in sites:
-            if statistic.by or not statistic.rows.disjoint(trained.rows):
-                return None  # One value for each row, or a line that serves both sides.
-            edits = _share(flow, each, _twins(flow, each, trained)) or [_from_frame(flow, each, trained)]
-            if repairs.setdefault(statistic.site, edits) != edits:
-                return None
-    return fix_of("Use the training rows' value", (edit for edits in repairs.values() for edit in edits))
+    sites = dict.fromkeys(
+        each.statistic.site for each in marks if each.statistic.rows.reaches(holdout.held.rows)
+    )
+    edits: list[Edit] = []
+    for site in sites:
+        passes = [each for each in marks if each.statistic.site == site]
+        # Not one value for each row, nor a line that serves both sides.
+        require(all(not each.statistic.by and each.statistic.rows.disjoint(trained.rows) for each in passes))
+        require(uses.every_call_is_seen((each.statistic for each in passes), since=parting_of(holdout)))
+        _require_only_adjusting(flow, site, passes)
+        edits += only(_replacement(flow, each, trained) for each in passes)
+    return fix_of("Use the training rows' value", edits)
 
 
 @query
 def _adjustments(flow: Flow) -> list[Adjusted]:
     return list(dict.fromkeys(each.mark for each in flow.all(Applied) if isinstance(each.mark, Adjusted)))
+
+
+def _require_only_adjusting(flow: Flow, site: Site, passes: list[Adjusted]) -> None:
+    """The value is not also reported as the held-out rows' own, nor taken again to undo the scaling."""
+    uses, adjusting = uses_of(flow), {each.site.statement for each in passes}
+    require(all(each.site.statement in adjusting for each in uses.ends([Use(site)])))
+    if passes[0].how != "fills":
+        again = (each.site for each in flow.calls(present(call_behind(flow, passes[0].statistic)).name))
+        require(
+            all(
+                each.statement == site.statement or tokens(each) != tokens(site) or is_shown(each)
+                for each in again
+            )
+        )
+
+
+def _replacement(flow: Flow, mark: Adjusted, trained: Table) -> tuple[Edit, ...]:
+    twins = _twins(flow, mark, trained)
+    return _share(uses_of(flow), mark, twins) if twins else (_from_frame(flow, mark, trained),)
 
 
 def _measured(flow: Flow, mark: Adjusted) -> Table | None:
@@ -80,56 +100,56 @@ def _twins(flow: Flow, mark: Adjusted, trained: Table) -> list[Site]:
         if alike and statistic.rows.reaches(trained.rows) and statistic.rows.disjoint(mark.statistic.rows):
             table = _measured(flow, other)
             same = own and table and same_columns(table, own) is not False
-            if same and mirrors(statistic.site, mark.statistic.site):
+            if own and table and same and mirrors(statistic.site, mark.statistic.site):
+                # Of two files, one may have a column more, which arithmetic would add to the other.
+                require(
+                    mark.how == "fills"
+                    or not own.columns.rest
+                    or own.rows.related(table.rows)
+                    or table.columns.dropped
+                )
                 found.append(statistic.site)
     return list(dict.fromkeys(found))
 
 
-def _share(flow: Flow, mark: Adjusted, twins: list[Site]) -> list[Edit | None]:
+def _share(uses: Uses, mark: Adjusted, twins: list[Site]) -> tuple[Edit, ...]:
     """Keep the twin's value in a variable: taken again later, it would be of rows that it has changed."""
-    if not twins:
-        return []
-    program, twin, site, how = program_of(flow), twins[0], mark.statistic.site, mark.statistic.name
-    passed = program.between(twin, site)
-    if passed is None or any(each.statement != twin.statement for each in twins):
-        return [None]
+    twin, site, how = twins[0], mark.statistic.site, mark.statistic.name
+    require(uses.precedes(twin, site), all(each.statement == twin.statement for each in twins))
     common = [name for name in variables_in(site) if name.text in tokens(twin)]
-    named = variable_for(twin)
-    if rebound(common, passed) or (named and rebound([named], passed)):
-        return [None]
-    if named:
+    require(not any(is_rebound(uses, name, twin, site) for name in common))
+    if named := variable_for(twin):
+        require_intact(uses, named, twin, site)
         own = target_of(site)
-        return [program.removal(site) if own and own.text == named.text else site.replace(named.text)]
+        return (removal(site) if own and own.text == named.text else site.replace(named.text),)
     words = [token.lower() for token in tokens(twin) if token.isidentifier() and token not in _UNTELLING]
     subject = [word for word in words if word != how][:2]
-    name = program.new_name("_".join([*subject, how]), twin)
-    return [line_before(twin, f"{name} = {twin.text}"), *(each.replace(name) for each in (*twins, site))]
+    name = uses.new_name("_".join([*subject, how]), twin)
+    return present(line_before(twin, f"{name} = {twin.text}")), *(
+        each.replace(name) for each in (*twins, site)
+    )
 
 
-def _from_frame(flow: Flow, mark: Adjusted, trained: Table) -> Edit | None:
+def _from_frame(flow: Flow, mark: Adjusted, trained: Table) -> Edit:
     """Only the held-out rows had gaps. Fill them from the same column of the training frame, as loaded."""
-    site, table = mark.statistic.site, _measured(flow, mark)
-    if mark.how != "fills" or table is None or table.columns.single is None:
-        return None
+    uses, site, table = uses_of(flow), mark.statistic.site, present(_measured(flow, mark))
+    require(mark.how == "fills", table.columns.single)
     [column] = table.columns.named
     names = [each for each in flow.all(Named) if each.role == "train" and each.time < mark.statistic.time]
-    frames = [
+    frame = only(
         each
         for each in {each.name: each for each in names}.values()
         if each.name.isidentifier()
         and each.table.rows.same(trained.rows)
         and _holds_as_loaded(each.table, column)
-    ]
+    )
     root = root_of(site)
-    plain = name_of(root) and len(variables_in(site)) == 1 and column in tokens(site)
-    if len(frames) != 1 or not plain or not _holds_as_loaded(table, column):
-        return None
-    [frame] = frames
-    passed = program_of(flow).between(frame.site, site)
-    if passed is None or not any(map(is_target, uses(frame.name, [frame.site.statement]))):
-        return None
-    changed = any(_may_change(flow, use, column) for use in uses(frame.name, passed))
-    return None if changed else root.replace(frame.name)
+    require(
+        name_of(root), len(variables_in(site)) == 1, column in tokens(site), _holds_as_loaded(table, column)
+    )
+    require(name_of(frame.site), is_target(frame.site), uses.precedes(frame.site, site))
+    require_intact(uses, frame.site, frame.site, site, column)
+    return root.replace(frame.name)
 
 
 def _holds_as_loaded(table: Table, name: Hashable) -> bool:
@@ -138,26 +158,3 @@ def _holds_as_loaded(table: Table, name: Hashable) -> bool:
         return False
     column = columns.get(name)
     return column.origin == Origin(name) and column.form == () and not column.marks and not column.reads
-
-
-def _may_change(flow: Flow, frame: Site, column: Hashable) -> bool:
-    """Whether this use of a frame may alter the column, now or through another name."""
-    whole = frame
-    for outer in outwards(frame.parent):
-        if root_of(outer) != frame:
-            break
-        whole = outer
-        if kind(outer) == "Call" and "inplace" in map(keyword_of, children(outer, "args")):
-            return _may_name(frame, column)
-    if whole == frame:
-        call = frame.parent.parent if frame.parent and kind(frame.parent) == "Arg" else None
-        return call not in calls_by_site(flow)
-    return is_target(whole) and _may_name(frame, column)
-
-
-def _may_name(frame: Site, column: Hashable) -> bool:
-    """False for `frame["other"]`."""
-    part = frame.parent
-    if part is None or attribute_of(part):
-        return True
-    return column in tokens(part) or len(variables_in(part)) > 1

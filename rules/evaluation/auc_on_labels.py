@@ -1,17 +1,13 @@
-import re
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
-    Call,
     Edited,
     Event,
-    Fix,
     Flow,
     Prediction,
     Problem,
     Rule,
     Score,
-    Site,
     Table,
     called_from,
     metrics,
@@ -19,10 +15,7 @@ from mlmistakes_lint.api import (
     story,
 )
 
-from .._repairs.syntax import name_of, target_of
-from .._repairs.variables import program_of, rebound, variables_in
-
-_PLAIN_PREDICT = re.compile(r"([\w.]+)\.predict\(([\w.]+)\)")
+from .._repairs.probabilities import pass_probabilities
 
 
 class AucOnLabels(Rule):
@@ -76,7 +69,7 @@ class AucOnLabels(Rule):
                     called_from(score),
                     (score, "this metric needs scores"),
                 ),
-                fix=_fix(flow, call, given, score.predictions[0])
+                fix=pass_probabilities(flow, score.site, given)
                 if given and [source] == score.predictions
                 else None,
             )
@@ -97,34 +90,3 @@ def _counted_as_labels(flow: Flow, score: Score) -> Prediction | None:
         if same and not cut and other.metric in metrics.OF_LABELS and other.can_meet(score):
             return prediction
     return None
-
-
-def _fix(flow: Flow, metric: Call, given: Site, prediction: Prediction) -> Fix | None:
-    """These metrics take one column of hard labels only when there are two classes."""
-    plain = _PLAIN_PREDICT.fullmatch(prediction.site.text)
-    several = not {"multi_class", "average", "pos_label", "labels", "k"}.isdisjoint(metric.kwargs)
-    if not plain or several or not _gives_one_probability(prediction):
-        return None
-    if given != prediction.site and not _still_stands_for(flow, given, prediction):
-        return None
-    return Fix("Pass probabilities", (given.replace(f"{plain[1]}.predict_proba({plain[2]})[:, 1]"),))
-
-
-def _gives_one_probability(prediction: Prediction) -> bool:
-    model = prediction.model
-    labels = prediction.fit.labels if prediction.fit else None
-    if labels and len(labels.columns.named) > 1:
-        return False
-    return (
-        model.label in metrics.WITH_PROBABILITIES or getattr(model.param("probability"), "value", 0) is True
-    )
-
-
-def _still_stands_for(flow: Flow, given: Site, prediction: Prediction) -> bool:
-    """The variable holds that call's result, and nothing has touched the model or the features since."""
-    program, made = program_of(flow), prediction.site
-    if not (name_of(given) and target_of(made) and program.definition(given) == made.statement):
-        return False
-    passed = program.between(made, given) or []
-    changed = any(".fit" in each.text or "inplace" in each.text for each in passed)
-    return not changed and not rebound(variables_in(made), passed)

@@ -3,7 +3,6 @@ from collections.abc import Iterator
 from mlmistakes_lint.api import (
     Basis,
     Call,
-    Fix,
     Flow,
     Prediction,
     Problem,
@@ -20,6 +19,8 @@ from mlmistakes_lint.api import (
     text_of,
     uses,
 )
+
+from .._repairs.metric_order import swap_arguments
 
 _EFFECTS = {
     "confusion_matrix": "the matrix is transposed",
@@ -71,9 +72,6 @@ class SwappedMetricArguments(Rule):
             basis = _why_swapped(score, truth, predicted, first, second)
             if basis is None or (score.metric == "confusion_matrix" and _is_read_that_way(flow, score)):
                 continue
-            # A helper whose own names are in order was given its arguments the wrong way round.
-            misled = call.at.callers and purposes.called_predictions(second)
-            swap = Fix("Swap the arguments", (first.replace(second.text), second.replace(first.text)))
             yield Problem(
                 score.site,
                 f"`{score.metric}` gets the predictions `{first.brief}` as the truth, so "
@@ -84,7 +82,7 @@ class SwappedMetricArguments(Rule):
                     called_from(score),
                     (score, "they are passed as the truth"),
                 ),
-                fix=None if misled else swap,
+                fix=swap_arguments(flow, score, first, second),
                 basis=basis,
             )
 

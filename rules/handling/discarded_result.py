@@ -20,9 +20,10 @@ from mlmistakes_lint.api import (
     triggers,
     uses,
 )
+from mlmistakes_lint.sources.syntax import attribute_of, child, inwards, kind, method_of, receiver_of
 
-from .._repairs.syntax import attribute_of, child, inwards, kind, method_of, receiver_of
-from .._shared.copies import is_unused_copy, keeping, subject_of
+from .._repairs.kept_copy import keep_copy
+from .._shared.copies import is_unused_copy, subject_of
 
 _METHODS = [f".{name}" for name in effects.COPYING_METHODS]
 _ON_TEXT = [f".{name}" for name in effects.COPYING_TEXT_METHODS]
@@ -71,7 +72,7 @@ class DiscardedResult(Rule):
                 subject = subject_of(call)
                 looks = call.last_name not in effects.CHANGING
                 if subject and not (looks and _is_a_look(call, subject)) and _is_lost(flow, call):
-                    yield _problem(flow, call, subject, fixable=not _redone(flow, call))
+                    yield _problem(flow, call, subject, fixable=True)
         for call in flow.calls(*_ON_TEXT):
             accessor = receiver_of(call.site) if call.use != "kept" and method_of(call.site) else None
             if accessor and attribute_of(accessor) == "str" and _is_lost(flow, call):
@@ -92,7 +93,7 @@ def _problem(flow: Flow, call: Call, subject: Site, *, fixable: bool) -> Problem
         story(table.rows, (call, "the result is thrown away")) if table else (),
         witnesses=[call],
         basis=uses.own_method_doubt(flow, call),
-        fix=keeping(call, subject) if fixable else None,
+        fix=keep_copy(flow, call, subject) if fixable else None,
     )
 
 

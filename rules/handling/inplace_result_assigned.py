@@ -1,10 +1,8 @@
-import re
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
     Call,
     Data,
-    Fix,
     Flow,
     Names,
     Problem,
@@ -16,11 +14,10 @@ from mlmistakes_lint.api import (
     uses,
 )
 
-from .._repairs.syntax import kind, method_of, receiver_of, target_of
+from .._repairs.kept_object import keep_object
 from .._shared.copies import is_on_a_table
 
 _METHODS = effects.NONE_ON_REQUEST | effects.NONE_ON_LISTS | effects.NONE_ON_FRAMES
-_FLAG = re.compile(r",\s*inplace *= *True\b|(?<=\()inplace *= *True\b,? *")
 
 
 class InplaceResultAssigned(Rule):
@@ -34,7 +31,7 @@ class InplaceResultAssigned(Rule):
         3 on, `fillna`, `replace` and a few more return the object; on any older version they do not.)
     """
     repair = """
-        Either assign the result or work in place, never both.
+        Assign the result and leave `inplace` out. Put a call that only works in place on a line of its own.
     """
     ignore_when = """
         The object belongs to a library whose in-place calls return the object.
@@ -69,7 +66,7 @@ class InplaceResultAssigned(Rule):
                 yield Problem(
                     call.site,
                     f"`{call.site.brief}` works in place and returns None, {effect}; {repair}",
-                    fix=_fix(call),
+                    fix=keep_object(flow, call),
                     witnesses=[call],
                 )
 
@@ -99,15 +96,3 @@ def _effect(call: Call) -> str | None:
     if target := uses.assigned_to(site):
         return f"so `{target.brief}` becomes None"
     return "so what follows it raises" if uses.member_taken(site) else None
-
-
-def _fix(call: Call) -> Fix | None:
-    """Only where the result goes back to where it came from."""
-    site, target = call.site, target_of(call.site)
-    subject = receiver_of(site) if call.receiver and method_of(site) else call.arg_site(0)
-    if not (target and subject and target.text == subject.text):
-        return None
-    if kind(target) == "Name" or "inplace" not in call.kwargs:
-        return Fix("Remove the assignment", (site.statement.replace(site.text),))
-    text, count = _FLAG.subn("", site.text)
-    return Fix("Remove `inplace=True`", (site.replace(text),)) if count == 1 else None

@@ -19,12 +19,11 @@ from mlmistakes_lint.api import (
     Score,
     Table,
     Value,
+    call_behind,
     effects,
     story,
     text_of,
 )
-
-from .._repairs.record import call_behind
 
 
 class RawDataOverwritten(Rule):

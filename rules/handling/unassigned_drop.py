@@ -1,5 +1,4 @@
 from collections.abc import Hashable, Iterator
-from itertools import chain
 
 from mlmistakes_lint.api import (
     Call,
@@ -7,7 +6,6 @@ from mlmistakes_lint.api import (
     Event,
     Fit,
     Flow,
-    Mention,
     Prediction,
     Problem,
     Rule,
@@ -20,7 +18,8 @@ from mlmistakes_lint.api import (
     uses,
 )
 
-from .._shared.copies import is_unused_copy, keeping, subject_of
+from .._repairs.kept_copy import keep_copy
+from .._shared.copies import is_unused_copy, subject_of
 
 
 class UnassignedDrop(Rule):
@@ -34,7 +33,7 @@ class UnassignedDrop(Rule):
     """
     repair = """
         Assign the result, as in `df = df.drop(columns="x")`. In a loop over frames, assigning to the loop's
-        variable changes none of them: pass `inplace=True` there.
+        variable changes none of them: collect the results in a new list.
     """
     ignore_when = """
         The call only checks that the columns exist. A cell's last expression is taken for a preview, and
@@ -73,7 +72,7 @@ class UnassignedDrop(Rule):
                 f"holds {kept}; assign the result",
                 story(call.table.rows, (call, "the result is thrown away"), (proof, reason)),
                 basis=uses.own_method_doubt(flow, call),
-                fix=None if _still_needed(flow, call, call.table, names) else keeping(call, subject),
+                fix=keep_copy(flow, call, subject),
             )
 
 
@@ -103,15 +102,3 @@ def _meant_to_go(flow: Flow, call: Call, table: Table, names: list[Hashable]) ->
             if unseen and each.time > call.time and _holds(each.features, table, name):
                 return each, f"the model gets `{name}`, which it was trained without"
     return None, ""
-
-
-def _still_needed(flow: Flow, call: Call, table: Table, names: list[Hashable]) -> bool:
-    """Later code reads or drops one of the columns, and would raise if it were gone."""
-    mentions = reversed(flow.all(Mention))
-    reads = (each for each in mentions if each.name in names and each.rows.related(table.rows))
-    drops = (
-        each
-        for each in reversed(flow.calls(".drop"))
-        if each.table and each.table.rows.related(table.rows) and set(names) & set(_names(each))
-    )
-    return any(each.time > call.time and each.site != call.site for each in chain(reads, drops))

@@ -91,7 +91,7 @@ def _steps_fitted_on_test(flow: Flow) -> Iterator[Problem]:
                     (mark, f"{mark.step} learns from held-out rows alone"),
                     holdout=holdout,
                 ),
-                fix=reuse_fitted_step(flow, mark, holdout),
+                fix=reuse_fitted_step(flow, mark),
             )
 
 

@@ -3,7 +3,6 @@ from collections.abc import Hashable, Iterator
 from mlmistakes_lint.api import (
     Column,
     Fit,
-    Fix,
     Flow,
     Mention,
     Problem,
@@ -78,7 +77,7 @@ def _problem(flow: Flow, target: Column, name: Hashable, fit: Fit) -> Problem:
             (read, "the target is taken here"),
             (fit, "and is still among the features here"),
         ),
-        fix=_fix(flow, target, name, fit) if name == source else None,
+        fix=drop_target(flow, name, _alike(flow, target, name, fit)) if name == source else None,
         cause=(target.origin, fit.features.rows[0].dataset),
         moved_from=fit.site,
     )
@@ -106,10 +105,10 @@ def _blamed_call(fit: Fit, read: Mention | None) -> Site:
     return next((call for call in calls if call.path == read.site.path), fit.site)
 
 
-def _fix(flow: Flow, target: Column, name: Hashable, first: Fit) -> Fix | None:
-    """One finding stands for all the fits on these rows, so its fix repairs them all."""
+def _alike(flow: Flow, target: Column, name: Hashable, first: Fit) -> list[Fit]:
+    """All the fits on these rows that have the target, since one finding stands for them."""
     related = (fit for fit in trained_models(flow) if fit.features.rows.related(first.features.rows))
-    return drop_target(flow, name, [fit for fit in related if _is_among(target, name, fit)])
+    return [fit for fit in related if _is_among(target, name, fit)]
 
 
 def _is_among(target: Column, name: Hashable, fit: Fit) -> bool:

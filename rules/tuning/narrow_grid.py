@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from mlmistakes_lint.api import (
     Axis,
     Call,
-    Fix,
     Flow,
     Number,
     Problem,
@@ -15,8 +14,9 @@ from mlmistakes_lint.api import (
     hyperparameters,
     searches,
 )
+from mlmistakes_lint.sources.syntax import kind
 
-from .._repairs.syntax import kind
+from .._repairs.wider_grid import widen
 
 
 class NarrowGrid(Rule):
@@ -60,7 +60,7 @@ class NarrowGrid(Rule):
                         and not self._refines(flow, axis, search)
                         and not _is_an_exponent(axis)
                     ):
-                        yield _problem(axis, search)
+                        yield _problem(flow, axis, search)
 
     def _is_wide(self, factor: float) -> bool:
         return round(factor, 6) >= float(self.option["factor"])
@@ -140,15 +140,14 @@ def _wider(axis: Axis, middle: float) -> list[float]:
     return [10**exponent for exponent in range(power - reach, power + reach + 1)]
 
 
-def _problem(axis: Axis, search: Search) -> Problem:
+def _problem(flow: Flow, axis: Axis, search: Search) -> Problem:
     low, high = axis.bounds or (1, 1)
     wider = _wider(axis, math.sqrt(low) * math.sqrt(high))
     grid = f"[{', '.join(f'{value:g}' for value in wider)}]"
     offer = f"a logarithmic grid such as {grid}"
     if axis.drawn and axis.values is None:
         offer = f"{wider[0]:g} to {wider[-1]:g} on a logarithmic scale"
-    written, entry = axis.written, axis.site
-    in_place = written and written.statement == entry.statement
+    entry = axis.site
     return Problem(
         entry,
         f"`{axis.name or axis.parameter}` is searched only from {low:g} to {high:g}, a factor of "
@@ -158,5 +157,5 @@ def _problem(axis: Axis, search: Search) -> Problem:
         if entry != search.site
         else (),
         witnesses=[search],
-        fix=Fix(f"Search {grid}", (written.replace(grid),)) if written and in_place else None,
+        fix=widen(flow, axis, grid),
     )

@@ -1,6 +1,5 @@
 """The rule API: all that a rule, built in or third party, imports. See docs/writing-rules.md."""
 
-from mlmistakes_lint.analyses import uses
 from mlmistakes_lint.analyses.choices import (
     Selection,
     is_called_test,
@@ -25,6 +24,10 @@ from mlmistakes_lint.analyses.separation import (
 from mlmistakes_lint.analyses.splits import blind_splits, crossed_splits, untouched_rows_exist
 from mlmistakes_lint.analyses.targets import holds_loaded, is_by_target, targets
 from mlmistakes_lint.analyses.traces import called_from, handed_in, story
+from mlmistakes_lint.analyses.uses import results as uses
+from mlmistakes_lint.analyses.uses.files import Unseen
+from mlmistakes_lint.analyses.uses.onwards import ANY, Use
+from mlmistakes_lint.analyses.uses.questions import Uses, call_behind, uses_of
 from mlmistakes_lint.datafiles.evidence import evidence
 from mlmistakes_lint.datafiles.questions import (
     identifiers_in_data,
@@ -93,6 +96,7 @@ from mlmistakes_lint.values.sides import Interval, Test
 from mlmistakes_lint.values.table import Table, of_type
 
 __all__ = [
+    "ANY",
     "SUSPICIOUS_SCORE",
     "Adjusted",
     "Applied",
@@ -158,9 +162,13 @@ __all__ = [
     "Thing",
     "Thinned",
     "Transform",
+    "Unseen",
+    "Use",
+    "Uses",
     "Value",
     "Windowed",
     "blind_splits",
+    "call_behind",
     "called_from",
     "contents",
     "crossed_splits",
@@ -216,6 +224,7 @@ __all__ = [
     "triggers",
     "untouched_rows_exist",
     "uses",
+    "uses_of",
     "was_saved",
     "why_held_out",
     "without_item",

@@ -63,6 +63,9 @@ class Edit:
 
     location: Location
     text: str
+    """In a finding, it is escaped where it falls inside a magic's string."""
+    on_disk: str | None = None
+    """In a finding, what replaces `location.on_disk`: with the file's line ends, and a notebook's escapes."""
 
 
 @dataclass(frozen=True, slots=True)

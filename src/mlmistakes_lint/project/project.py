@@ -26,8 +26,9 @@ Query = tuple[Any, ...]
 class Project:
     """One run's view of one project. Paths are absolute, without `..`; links are not resolved.
 
-    The answers of `source`, `find_module`, `writers_of`, `matching` and `depend_on` are dependencies
-    of the file being checked. So ask again for each file, even for a module whose tree you have kept.
+    The answers of `source`, `find_module`, `writers_of`, `matching`, `importers_of`, `files_naming` and
+    `depend_on` are dependencies of the file being checked. So ask again for each file, even for a module
+    whose tree you have kept.
     """
 
     def __init__(
@@ -133,6 +134,26 @@ class Project:
         self._answers["matching", str(folder), pattern.pattern, pattern.flags] = [str(path) for path in found]
         return found
 
+    def importers_of(self, module: Path) -> list[Path]:
+        """The files that may import or `%run` a file, judged by their text."""
+        found = self._importers_by_module.get(module, [])
+        self._answers["importers", str(module)] = [str(path) for path in found]
+        return found
+
+    @cached_property
+    def _importers_by_module(self) -> Mapping[Path, list[Path]]:
+        index: dict[Path, list[Path]] = {}
+        for path in self.files:
+            for module in self.imported_by(path):
+                index.setdefault(module, []).append(path)
+        return index
+
+    def files_naming(self, basename: str) -> list[Path]:
+        """The files that may load a file of this name, judged by their text."""
+        found = [path for path in self.files if basename in self.named_in(path)]
+        self._answers["naming", basename] = [str(path) for path in found]
+        return found
+
     def depend_on(self, path: Path) -> None:
         """Call this before opening a data file, or finding that it is missing."""
         self._answers.setdefault(("data", str(path)), settled_stamp(path))
@@ -172,6 +193,10 @@ class Project:
                 return found and str(found)
             case ("writers", basename, pattern, flags):
                 return [str(path) for path in self.writers_of(basename, re.compile(pattern, flags))]
+            case ("importers", module):
+                return [str(path) for path in self.importers_of(Path(module))]
+            case ("naming", basename):
+                return [str(path) for path in self.files_naming(basename)]
             case ("matching", folder, pattern, flags):
                 return [str(path) for path in self.matching(Path(folder), re.compile(pattern, flags))]
             case _:

@@ -1,6 +1,5 @@
 """SARIF 2.1.0, in the shape that GitHub code scanning reads."""
 
-import json
 import os
 from collections.abc import Sequence
 from typing import TextIO
@@ -75,9 +74,7 @@ def _fix(fix: Fix) -> Json:
 
 
 def _replacement(edit: Edit) -> Json:
-    # A notebook stores its code inside JSON strings.
-    text = edit.text if edit.location.cell is None else json.dumps(edit.text, ensure_ascii=False)[1:-1]
-    return {"deletedRegion": _region(edit.location.on_disk), "insertedContent": {"text": text}}
+    return {"deletedRegion": _region(edit.location.on_disk), "insertedContent": {"text": edit.on_disk}}
 
 
 def _notification(notice: Notice) -> Json:

@@ -12,6 +12,7 @@ from mlmistakes_lint.analyses.traces import Step
 from mlmistakes_lint.findings import CONFIDENCES, LEVELS, Finding, Fix, Place, TraceStep
 from mlmistakes_lint.heuristics.testing import is_test_code
 from mlmistakes_lint.rule import Problem, Rule
+from mlmistakes_lint.sources.edits import offer
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.confidence import Basis, confidence_of
 from mlmistakes_lint.values.moment import Event
@@ -80,7 +81,7 @@ def _finding(rule: Rule, weighed: _Weighed) -> Finding:
     others = tuple(
         Place(other.location, other.tokens) for other in dict.fromkeys(weighed.merged) if other != site
     )
-    fix = fix if fix and fix.edits and confidence == "high" else None
+    fix = offer(site.block.source, fix) if fix and confidence == "high" else None
     return Finding(
         rule.name,
         rule.code,

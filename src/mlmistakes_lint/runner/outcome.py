@@ -92,7 +92,7 @@ def _location(
 def _finding(*fields: Any) -> Finding:
     rule, code, severity, message, location, trace, fix, statement, confidence, stands_for = fields
     steps = tuple(TraceStep(_location(*place), text) for place, text in trace)
-    repair = fix and Fix(fix[0], tuple(Edit(_location(*place), text) for place, text in fix[1]))
+    repair = fix and Fix(fix[0], tuple(Edit(_location(*place), *texts) for place, *texts in fix[1]))
     others = tuple(Place(_location(*place), text) for place, text in stands_for)
     return Finding(
         rule, code, severity, message, _location(*location), steps, repair, statement, confidence, others

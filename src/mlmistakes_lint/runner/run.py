@@ -9,7 +9,7 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 
-from mlmistakes_lint.findings import Edit, Finding, Fix, Location, Models, Notice, Place, Report, TraceStep
+from mlmistakes_lint.findings import Finding, Fix, Location, Models, Notice, Place, Report, TraceStep
 from mlmistakes_lint.libraries.tables.files import SAVING
 from mlmistakes_lint.libraries.tables.triggers import LIBRARIES
 from mlmistakes_lint.project.index.dependents import dependents
@@ -133,11 +133,6 @@ class Run:
         later._walk(known, changes)
         return later
 
-    def readers(self, path: Path) -> list[Path]:
-        """The files whose walks read this one."""
-        query = ("source", str(path))
-        return [entry for entry, outcome in self.outcomes.items() if query in outcome.dependencies]
-
     def report(self) -> Report:
         found = union.by_file(self.outcomes, self.files)
         comments = union.Comments(self.outcomes)
@@ -147,7 +142,9 @@ class Run:
                 failed = self.outcomes.get(path, Outcome()).failed
                 complete = path in self.files and not failed
                 selection = self._selection(path)
-                findings += union.reported(path, found.get(path, ()), comments, selection, complete)
+                shown = union.reported(path, found.get(path, ()), comments, selection, complete)
+                # Only the files that were named are ever rewritten.
+                findings += shown if path in self.files else [replace(each, fix=None) for each in shown]
         traced = self.models
         findings = [each for each in findings if not tally.is_refuted(each, traced)]
         return Report(
@@ -243,7 +240,7 @@ def finished(report: Report) -> Report:
 
 def relocated(finding: Finding, moved: Callable[[Location], Location]) -> Finding:
     fix = finding.fix
-    fix = fix and Fix(fix.title, tuple(Edit(moved(edit.location), edit.text) for edit in fix.edits))
+    fix = fix and Fix(fix.title, tuple(replace(edit, location=moved(edit.location)) for edit in fix.edits))
     trace = tuple(TraceStep(moved(step.location), step.message) for step in finding.trace)
     others = tuple(Place(moved(place.location), place.statement) for place in finding.stands_for)
     return replace(finding, location=moved(finding.location), trace=trace, fix=fix, stands_for=others)

@@ -1,7 +1,6 @@
 """Findings in the protocol's terms: diagnostics and code actions."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -12,7 +11,6 @@ from mlmistakes_lint.findings import Edit, Finding, Location, Notice, Report
 from mlmistakes_lint.project.discovery import absolute
 from mlmistakes_lint.runner.registry import SYNTAX_ERROR, UNUSED_SUPPRESSION
 from mlmistakes_lint.server.documents import OpenFile
-from mlmistakes_lint.sources.edits import EditError, written_text
 from mlmistakes_lint.sources.source import Source
 
 _SOURCE = "mlmistakes-lint"
@@ -60,8 +58,7 @@ class Translator:
             return lsp.CodeAction(title, kind, diagnostics, preferred, edit=self._workspace_edit(edits))
 
         if finding.fix and _path(finding.fix.edits[0].location) == self._file.path:
-            with suppress(EditError):  # The repair cannot be written inside a magic's string.
-                yield action(finding.fix.title, finding.fix.edits, preferred=True)
+            yield action(finding.fix.title, finding.fix.edits, preferred=True)
         if finding.rule not in (SYNTAX_ERROR, UNUSED_SUPPRESSION):
             comment = f"  # mlmistakes: ignore[{finding.rule}]"
             if end := _statement_end(self._file.source, finding.location):
@@ -70,7 +67,7 @@ class Translator:
     def _workspace_edit(self, edits: Iterable[Edit]) -> lsp.WorkspaceEdit:
         changes: dict[str, list[lsp.TextEdit]] = {}
         for edit in edits:
-            text = written_text(self._file.source, edit)
+            text = edit.text
             if "\r\n" in self._file.documents[edit.location.cell].source:
                 text = text.replace("\n", "\r\n")
             place = self._place(edit.location)

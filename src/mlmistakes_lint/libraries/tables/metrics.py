@@ -1,7 +1,7 @@
 """The metrics of scikit-learn and imbalanced-learn, by last name. `Score.spec` covers others too."""
 
 from mlmistakes_lint.libraries.specs import built_in
-from mlmistakes_lint.project.specs import Metric, Model
+from mlmistakes_lint.project.specs import Metric
 
 _SPECS = {
     name.partition(".")[2]: spec
@@ -27,8 +27,3 @@ TRIGGERS = tuple(sorted({name.partition(".")[0] for name in built_in(Metric)}))
 """For `Rule.triggers`: the packages that have metrics."""
 
 PREDICTION_KEYWORDS = Metric().prediction.keywords
-
-WITH_PROBABILITIES = frozenset(
-    name.partition(".")[2] for name, spec in built_in(Model).items() if "probabilities" in spec.traits
-)
-"""The classifiers that have `predict_proba` whatever their settings."""

@@ -77,6 +77,11 @@ class Block:
         return method_bodies(self._lines)
 
     @property
+    def code(self) -> str:
+        """As the parser sees it."""
+        return self._key[-1]
+
+    @property
     def is_parsed(self) -> bool:
         return "_tree" in vars(self)
 

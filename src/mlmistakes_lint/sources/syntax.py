@@ -4,9 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from mlmistakes_lint.api import Edit, Site
+from mlmistakes_lint.findings import Edit
+from mlmistakes_lint.sources.positions.site import Site
 
 _TOKEN = re.compile(r"\w+|[^\s\w'\"]")
+_BINDERS = ("AssignTarget", "AugAssign", "AnnAssign", "For", "CompFor", "NamedExpr", "Del")
+_DECLARATIONS = ("AsName", "ImportAlias", "FunctionDef", "ClassDef", "Param", "MatchAs", "MatchStar")
+_LABELS = {"Attribute": "attr", "Arg": "keyword"}
 
 
 def kind(site: Site | None) -> str:
@@ -23,6 +27,11 @@ def child(site: Site, name: str) -> Site:
 
 def children(site: Site, name: str) -> list[Site]:
     return [site.at(node) for node in field(site, name)]
+
+
+def is_field(site: Site, owner: str, name: str) -> bool:
+    """Whether the site is this field of a node of this kind, as a loop's `iter` is."""
+    return kind(site.parent) == owner and field(site.parent, name) is site.node
 
 
 def outwards(site: Site | None) -> Iterator[Site]:
@@ -68,6 +77,33 @@ def call_on(site: Site) -> Site | None:
     return call if call and method_of(call) and receiver_of(call) == site else None
 
 
+def callee_name(call: Site | None) -> str | None:
+    """`b` of `a.b(...)` and of `b(...)`."""
+    return method_of(call) or name_of(child(call, "func")) if call and kind(call) == "Call" else None
+
+
+def call_given(value: Site) -> Site | None:
+    """The call that has this site as an argument."""
+    call = value.parent.parent if value.parent and is_field(value, "Arg", "value") else None
+    return call if kind(call) == "Call" else None
+
+
+def arguments(call: Site) -> list[Site]:
+    """The values of all the arguments."""
+    return [child(each, "value") for each in children(call, "args")]
+
+
+def argument(call: Site, position: int | None, *keywords: str) -> Site | None:
+    named = (child(each, "value") for each in children(call, "args") if keyword_of(each) in keywords)
+    return next(named, None) or (None if position is None else next(iter(positional(call)[position:]), None))
+
+
+def keys_of(subscript: Site) -> list[Site]:
+    """What stands between the brackets: for each axis, an expression or a `Slice`."""
+    parts = (child(each, "slice") for each in children(subscript, "slice"))
+    return [child(each, "value") if kind(each) == "Index" else each for each in parts]
+
+
 def root_of(site: Site) -> Site:
     """`a` of `a.b[c].d()`."""
     while kind(site) in ("Attribute", "Subscript", "Call"):
@@ -110,6 +146,23 @@ def variable_for(value: Site) -> Site | None:
         return names[values.index(value)] if len(names) == len(values) else None
     target = target_of(value)
     return target if name_of(target) else None
+
+
+def is_label(name: Site) -> bool:
+    """Whether a `Name` is an attribute's or a keyword's, rather than a variable's."""
+    return field(name.parent, _LABELS.get(kind(name.parent), "")) is name.node
+
+
+def variables_in(site: Site) -> list[Site]:
+    return [each for each in inwards(site) if kind(each) == "Name" and not is_label(each)]
+
+
+def is_target(site: Site) -> bool:
+    """Whether this name, attribute or subscript is given a value here, or deleted."""
+    while (parent := site.parent) and kind(parent) in ("Element", "StarredElement", "Tuple", "List"):
+        site = parent
+    role = "name" if kind(parent) in _DECLARATIONS else "target" if kind(parent) in _BINDERS else ""
+    return field(parent, role) is site.node
 
 
 def tokens(site: Site) -> list[str]:

@@ -15,7 +15,6 @@ PLAIN = TRAINED.replace("\n  ", "\n")
     "change",
     [
         '- df.drop(columns="pay")\n+ df = df.drop(columns="pay")',
-        '  for t in (df, test):\n-     t.drop(columns="pay")\n+     t.drop(columns="pay", inplace=True)',
         '  def tidy(t):\n-     t.drop(columns="pay")\n+     t = t.drop(columns="pay")\n'
         "      return t\n  df = tidy(df)",
     ],
@@ -28,6 +27,7 @@ def test_a_drop_takes_effect(change, folder):
     "code",
     [
         'def tidy(table):\n    table.drop(columns="pay")\ntidy(df)',
+        'for t in (df, test):\n    t.drop(columns="pay")',
         'def tidy():\n    df.drop(columns="pay")\ntidy()',
         'df.drop(columns="pay")\nprint(df["pay"])',
         'df.drop(columns="pay")\ndf = df.drop(columns=["pay"])',
@@ -44,7 +44,7 @@ def test_a_drop_is_left_where_assigning_would_not_help(code):
         ("discarded-result", "train.dropna()", "train = train.dropna()"),
         ("discarded-result", 'train["debt"].fillna(0)', 'train["debt"] = train["debt"].fillna(0)'),
         ("discarded-result", "train.fillna(0).round()", "train = train.fillna(0).round()"),
-        ("inplace-result-assigned", "train = train.dropna(inplace=True)", "train.dropna(inplace=True)"),
+        ("inplace-result-assigned", "train = train.dropna(inplace=True)", "train = train.dropna()"),
         (
             "inplace-result-assigned",
             'train["debt"] = train["debt"].fillna(0, inplace=True)',

@@ -95,23 +95,37 @@ def test_the_test_rows_keep_their_drift(name, folder):
     assert result["X_test"][:, 0].mean() > 0.5
 
 
-def test_each_column_keeps_its_own_encoder(folder):
+def test_each_column_keeps_its_own_step(folder):
     fixes(
         RULE,
         f"""
-    - train["city"] = LabelEncoder().fit_transform(train["city"])
-    - train["day"] = LabelEncoder().fit_transform(train["day"] % 7)
-    - test["city"] = LabelEncoder().fit_transform(test["city"])
-    - test["day"] = LabelEncoder().fit_transform(test["day"] % 7)
-    + encoder = LabelEncoder()
-    + train["city"] = encoder.fit_transform(train["city"])
-    + encoder_2 = LabelEncoder()
-    + train["day"] = encoder_2.fit_transform(train["day"] % 7)
-    + test["city"] = encoder.transform(test["city"])
-    + test["day"] = encoder_2.transform(test["day"] % 7)
+    - train["city"] = StandardScaler().fit_transform(train[["city"]])
+    - train["day"] = StandardScaler().fit_transform(train[["day"]] % 7)
+    - test["city"] = StandardScaler().fit_transform(test[["city"]])
+    - test["day"] = StandardScaler().fit_transform(test[["day"]] % 7)
+    + scaler = StandardScaler()
+    + train["city"] = scaler.fit_transform(train[["city"]])
+    + scaler_2 = StandardScaler()
+    + train["day"] = scaler_2.fit_transform(train[["day"]] % 7)
+    + test["city"] = scaler.transform(test[["city"]])
+    + test["day"] = scaler_2.transform(test[["day"]] % 7)
       {PREDICT}""",
         folder,
     )
+
+
+def test_an_encoder_of_features_is_reused_only_if_it_takes_new_categories(folder):
+    marked = """
+      from sklearn.preprocessing import OrdinalEncoder
+      encoder = OrdinalEncoder({})
+      train["day"] = encoder.fit_transform(train[["day"]])
+    - test["day"] = encoder.fit_transform(test[["day"]])
+    + test["day"] = encoder.transform(test[["day"]])
+      """
+    lenient = 'handle_unknown="use_encoded_value", unknown_value=-1'
+    assert set(fixes(RULE, marked.format(lenient) + PREDICT, folder)["test"]["day"]) == {-1}
+    strict = [line[6:] for line in marked.format("").split("\n") if "+" not in line]
+    leaves(RULE, "\n".join(strict) + PREDICT)
 
 
 def test_a_loop_that_does_both_sides_of_each_column(folder):
@@ -164,59 +178,59 @@ def test_a_notebook_keeps_its_cells(folder):
     "code",
     [
         """
-def encode(frame):
-    frame["city"] = LabelEncoder().fit_transform(frame["city"])
-encode(train)
-encode(test)
+def scale(frame):
+    frame["city"] = StandardScaler().fit_transform(frame[["city"]])
+scale(train)
+scale(test)
 """,
         """
-encoder = LabelEncoder()
+scaler = StandardScaler()
 for frame in [train, test]:
-    frame["city"] = encoder.fit_transform(frame["city"])
+    frame["city"] = scaler.fit_transform(frame[["city"]])
 """,
         """
-encoder = LabelEncoder()
-train["city"] = encoder.fit_transform(train["city"])
-train["day"] = encoder.fit_transform(train["day"])
-test["city"] = encoder.fit_transform(test["city"])
-test["day"] = encoder.fit_transform(test["day"])
+scaler = StandardScaler()
+train["city"] = scaler.fit_transform(train[["city"]])
+train["day"] = scaler.fit_transform(train[["day"]])
+test["city"] = scaler.fit_transform(test[["city"]])
+test["day"] = scaler.fit_transform(test[["day"]])
 """,
         """
-encoder = LabelEncoder()
+scaler = StandardScaler()
 for column in ["city", "day"]:
-    train[column] = encoder.fit_transform(train[column])
+    train[column] = scaler.fit_transform(train[[column]])
 for column in ["city", "day"]:
-    test[column] = encoder.fit_transform(test[column])
+    test[column] = scaler.fit_transform(test[[column]])
 """,
         """
-encoder = LabelEncoder()
+scaler = StandardScaler()
 for column in train.columns:
-    train[column] = encoder.fit_transform(train[column])
+    train[column] = scaler.fit_transform(train[[column]])
 for column in test.columns:
-    test[column] = encoder.fit_transform(test[column])
+    test[column] = scaler.fit_transform(test[[column]])
 """,
         """
-encoder = LabelEncoder()
-test["city"] = encoder.fit_transform(test["city"])
-train["city"] = encoder.fit_transform(train["city"])
+scaler = StandardScaler()
+test["city"] = scaler.fit_transform(test[["city"]])
+train["city"] = scaler.fit_transform(train[["city"]])
 """,
         """
-encoder = LabelEncoder()
+scaler = StandardScaler()
 if input():
-    train["city"] = encoder.fit_transform(train["city"])
-test["city"] = encoder.fit_transform(test["city"])
+    train["city"] = scaler.fit_transform(train[["city"]])
+test["city"] = scaler.fit_transform(test[["city"]])
 """,
         """
-first = LabelEncoder()
-train["city"] = first.fit_transform(train["city"])
+first = StandardScaler()
+train["city"] = first.fit_transform(train[["city"]])
 first = 1
-test["city"] = LabelEncoder().fit_transform(test["city"])
+test["city"] = StandardScaler().fit_transform(test[["city"]])
 """,
         """
-first, second = LabelEncoder(), LabelEncoder()
-train["city"] = first.fit_transform(train["city"])
-test["city"] = second.fit_transform(test["city"])
-print(second.classes_)
+first, second = StandardScaler(), StandardScaler()
+train["city"] = first.fit_transform(train[["city"]])
+test["city"] = second.fit_transform(test[["city"]])
+print(second.mean_)
 """,
     ],
 )
