@@ -6,6 +6,7 @@ from mlmistakes_lint.api import (
     Column,
     Fit,
     Flow,
+    Guess,
     Holdout,
     Origin,
     Problem,
@@ -106,6 +107,7 @@ def _leak_into(
         cause = assigned or statistic
         if cause is None or assigned in target.marks:
             continue
+        simulated = not holdout and all(dataset.generated for dataset in fit.features.rows.datasets)
         label = assigned.name if assigned and isinstance(assigned.name, str) else cause.site.brief
         return Problem(
             cause.site,
@@ -117,6 +119,7 @@ def _leak_into(
                 (fit, "and used as a feature"),
                 holdout=holdout,
             ),
+            basis=(Guess(cause.site, "this is no part of simulating the data", "low"),) if simulated else (),
         )
     return None
 

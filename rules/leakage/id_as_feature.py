@@ -53,10 +53,11 @@ class IdAsFeature(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         mentions = [each for each in flow.all(Mention) if naming.is_row_identifier(each.name)]
+        repeated = {each.name for each in mentions if each.how == "groupby"}
         for fit in trained_models(flow):
             for name, measurement in identifiers_in_data(flow, fit.features).items():
                 yield _problem(fit, name, f" ({measurement})")
-            for mention in mentions:
+            for mention in (each for each in mentions if each.name not in repeated):
                 if holds_loaded(fit.features, mention.name) and _is_of_its_rows(flow, mention, fit):
                     yield _problem(fit, mention.name, mention=mention)
 

@@ -28,10 +28,14 @@ class Sign(NamedTuple):
 def signs_of_time(flow: Flow, split: Split, tables: Sequence[Table]) -> list[Sign]:
     """What shows that the rows were a series before the split, the most telling first."""
     facts = [fact for table in tables for fact in table.marks(Ordered)]
-    before = [fact for fact in facts if all(cut.split is not split for cut in fact.rows.cuts)]
+    before = [fact for fact in facts if fact.time < split.time or _is_of_both_sides(fact, split)]
     before += _trends(flow, split)
     before.sort(key=lambda fact: (not fact.in_order, fact.time))
     return [Sign(fact, fact.why, fact.at.basis) for fact in before if fact.can_meet(split)]
+
+
+def _is_of_both_sides(fact: Ordered, split: Split) -> bool:
+    return any(fact.rows.same(table.rows) for table in split.inputs) and not fact.at.basis
 
 
 def _trends(flow: Flow, split: Split) -> Iterator[Ordered]:

@@ -10,7 +10,8 @@ SHORT_CALL = 6
 """Statements. Such calls of a function are always followed, if their result is kept."""
 STATEMENTS = 30_000
 STATEMENTS_PER_LINE = 30
-"""Past `STATEMENTS` plus this many for each line of the file, calls are no longer followed."""
+"""Past `STATEMENTS` plus this many for each line of the file, calls are no longer followed. Each case of an
+operation counts as a statement."""
 UNROLLED_PASSES = 128
 """The product of the lengths of the nested loops that are walked item by item."""
 COMPREHENSION_PASSES = 20_000

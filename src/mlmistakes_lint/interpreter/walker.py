@@ -293,6 +293,7 @@ class Walker:
                 return compute(self.force(options[0][1]))
         if self._cases * len(options) > bounds.CASES:
             return compute(Data(Table.of(Dataset(site, "opaque", lost="it depends on too many branches"))))
+        self.budget -= len(options)
         self._cases *= len(options)
         result = self.choose([(guard, partial(compute, self.force(one))) for guard, one in options], site)
         self._cases //= len(options)

@@ -136,13 +136,14 @@ class Knowledge:
         self._about: dict[Hashable, tuple[frozenset[Hashable], bool]] = {}
         self._denied: list[AllOf] = []
         self._limits: dict[Hashable, list[_Limit]] = {}
+        self._allowed: dict[Guard, bool] = {}
         self.consistent = all(map(self._learn, assumptions)) and self._settle()
 
     def _learn(self, assumption: Assumption) -> bool:
         subject, values, holds = assumption
-        if self._is_out_of_range(assumption):
+        if self._may_be_limited(subject) and self._is_out_of_range(assumption):
             return False
-        if limit := _Limit.of(assumption):
+        if type(subject) is Compared and (limit := _Limit.of(assumption)):
             self._limits.setdefault(limit.number, []).append(limit)
         if old := self._about.get(subject):
             if holds:
@@ -157,6 +158,9 @@ class Knowledge:
                 self._denied.append(subject)
         return bool(values) or not holds
 
+    def _may_be_limited(self, subject: Hashable) -> bool:
+        return subject.symbol == "<" if type(subject) is Compared else subject in self._limits
+
     def _is_out_of_range(self, assumption: Assumption) -> bool:
         """Whether it contradicts how large a number is known to be."""
         subject, values, holds = assumption
@@ -164,7 +168,7 @@ class Knowledge:
             listed, among = self._about.get(limit.number, (values, False))
             others = self._limits.get(limit.number, ())
             return (among and not any(map(limit.admits, listed))) or any(map(limit.excludes, others))
-        limits = self._limits.get(subject, ()) if holds and self._limits else ()
+        limits = self._limits.get(subject, ()) if holds else ()
         return any(not any(map(each.admits, values)) for each in limits)
 
     def _settle(self) -> bool:
@@ -178,7 +182,7 @@ class Knowledge:
     def says(self, assumption: Assumption) -> bool | None:
         """Whether the assumption is known to hold; None if it may go either way."""
         subject, values, holds = assumption
-        if self._is_out_of_range(assumption):
+        if self._may_be_limited(subject) and self._is_out_of_range(assumption):
             return False
         inside: bool | None = None
         if known := self._about.get(subject):
@@ -195,4 +199,7 @@ class Knowledge:
         return None if inside is None else inside == holds
 
     def allows(self, guard: Guard) -> bool:
-        return all(self.says(each) is not False for each in guard)
+        allowed = self._allowed.get(guard)
+        if allowed is None:
+            allowed = self._allowed[guard] = all(self.says(each) is not False for each in guard)
+        return allowed

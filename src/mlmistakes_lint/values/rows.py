@@ -46,6 +46,8 @@ class Dataset:
     """The name that gave it its role, unless a library did."""
     source: str | None = None
     """What the rows are read from, spelled like `path`: a file, a query, or a library's dataset."""
+    generated: bool = False
+    """A library drew it at random, for a demonstration."""
     lost: str = ""
     """Why nothing is known of the rows, where the walk gave up on them."""
     received: bool = False

@@ -8,7 +8,7 @@ from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.events.models import Learned
 from mlmistakes_lint.heuristics.naming import is_date, is_date_attribute, taken
 from mlmistakes_lint.interpreter.containers import copied
-from mlmistakes_lint.interpreter.folding import fold
+from mlmistakes_lint.interpreter.folding import fold, is_number
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.row_selection import complement, select_rows
 from mlmistakes_lint.libraries.dataframes.seeds import draw, draw_by_method, seed_of
@@ -26,6 +26,7 @@ from mlmistakes_lint.libraries.deriving import (
 from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Columns
+from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Number, Pick, Seq, Slice, key_of, marks_in
 from mlmistakes_lint.values.marks import Ordered, Reordered, Resampled
 from mlmistakes_lint.values.moment import Moment
@@ -162,7 +163,11 @@ def _drawn(call: Call, table: Table, replace: object, key: Hashable) -> Table:
     if not table.rows:
         return table
     if replace is True:
-        repeats = Resampled(call.at, "drawn with replacement", table.rows)
+        few = table.made_of("positions") and is_number(
+            call.arg(1 + (call.last_name != "choice"), "size", "k")
+        )
+        guesses = [Guess(call.site, "enough rows are drawn for many to repeat")] if few else []
+        repeats = Resampled(call.at.assuming(*guesses), "drawn with replacement", table.rows)
         return shuffled(table, _shuffle_of(call, seed_of(call))).knowing(repeats)
     split = Split(call.at, "sample", call.last_name, random=True, inputs=[table])
     share = call.constant(None, "frac", "fraction")

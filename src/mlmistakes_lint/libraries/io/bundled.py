@@ -24,7 +24,7 @@ GTSRB ImageFolder"""
 def _labelled(call: Call, role: Role | None = None, kind: Kind = "array") -> tuple[Data, Data]:
     drawn = str(call.time) if call.last_name.startswith("make_") else ""
     source = " ".join([call.name, *map(text_of, call.args[:1]), role or "all", drawn])
-    dataset = Dataset(call.site, "bundled", role=role, load=call, source=source)
+    dataset = Dataset(call.site, "bundled", role=role, load=call, source=source, generated=bool(drawn))
     features = Table(Rows.of(dataset), Columns.all_of(dataset).drop(["target"]))
     labels = features.having(Columns.one(Column(Origin("target"), view=dataset), "target"))
     return Data(features, kind), Data(labels, "series" if kind == "frame" else "array")
