@@ -9,7 +9,6 @@ import pytest
 from source_samples import call, code_cell, cut, document, notebook, sites, start, stored, walked
 
 from mlmistakes_lint.sources.edits import apply_edits
-from mlmistakes_lint.sources.notebooks.ipynb import MAX_OUTPUT
 from mlmistakes_lint.sources.source import SkippedSource, SourceError, source_from_cells
 
 MARKDOWN = {"cell_type": "markdown", "metadata": {}, "source": ["fit(x)"]}
@@ -147,11 +146,9 @@ def test_output_is_the_plain_text():
     assert notebook(code_cell("x", outputs)).cells[0].output == "score\n0.99"
 
 
-def test_long_output_keeps_whole_lines_from_both_ends():
+def test_long_output_is_kept_whole():
     text = "first\n" + "0.123456\n" * 5_000 + "last"
-    output = notebook(code_cell("x", [{"text": text}])).cells[0].output
-    assert len(output) <= MAX_OUTPUT
-    assert set(output.split("\n")) == {"first", "0.123456", "last"}
+    assert notebook(code_cell("x", [{"text": text}])).cells[0].output == text
 
 
 def test_cells_from_an_editor():

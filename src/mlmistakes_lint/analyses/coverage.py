@@ -52,9 +52,7 @@ def _fits(flow: Flow) -> Iterator[tuple[Event, Training]]:
             if any(guess.site == fit.site for guess in fit.at.basis) and fit.model.made is None:
                 yield fit, Training(fit.site, unknown_training(fit.site), fit=fit, judges=judged)
             elif judged:
-                ends = (
-                    end_between(flow, one.fit.features.rows, one.features.rows) for one in judged if one.fit
-                )
+                ends = (end_between(flow, one.fit.features, one.features) for one in judged if one.fit)
                 yield fit, Training(fit.site, next(filter(None, ends), None), fit=fit, judges=judged)
             else:
                 yield fit, Training(fit.site, end_of_model(flow, fit), is_judged=False, fit=fit)

@@ -203,7 +203,10 @@ def _unused_test_files(flow: Flow, used: Sequence[Holdout]) -> Iterator[Holdout]
 def _named_pairs(flow: Flow) -> Iterator[Holdout]:
     """Where no model shows the use of the rows, `train` and `test` in their names do."""
     latest = {(named.name, named.table.rows): named for named in flow.all(Named)}
-    names = [named for named in latest.values() if not _is_modelled(flow, named.table.rows)][:_NAMES_COMPARED]
+    names = [named for named in latest.values() if not _is_modelled(flow, named.table.rows)]
+    if len(names) > _NAMES_COMPARED:
+        flow.reached(f"{_NAMES_COMPARED} training and test sets that no model is seen to use")
+        del names[_NAMES_COMPARED:]
     tests = [named for named in names if named.role != "train" and named.table.grain == "rows"]
     trains = [named for named in names if named.role == "train"]
     for test, train in product(tests, trains):

@@ -1,6 +1,7 @@
 """The figure that a notebook has stored for a score."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from mlmistakes_lint.events.models import Score
@@ -30,8 +31,7 @@ def reported(score: Score) -> Figure | None:
     if score.metric == "classification_report":
         figures = [Figure(text, float(text)) for text in _REPORT_TOTAL.findall(cell.output)]
         return min(figures, key=lambda figure: figure.value, default=None)
-    lines = cell.output.partition("precision    recall")[0].split("\n")
-    found = [(line, figure) for line in lines for figure in _figures(line)]
+    found = _printed(cell.output)
     calls = [cell.table.position(match.end()) for match in _MEASURING.finditer(cell.text)]
     if len(found) == len(calls) > 1 and site == score.site and not score.at.loops:
         region = site.location.region
@@ -41,6 +41,13 @@ def reported(score: Score) -> Figure | None:
     figures = [figure for line, figure in found if not _OTHER_FIGURES.search(line)]
     lowest = min(figures, key=lambda figure: figure.value, default=None)
     return lowest if lowest and lowest.value <= 1 else None
+
+
+@lru_cache(maxsize=8)
+def _printed(output: str) -> list[tuple[str, Figure]]:
+    """Each figure with its line. A long log is read once for all the scores of its cell."""
+    lines = output.partition("precision    recall")[0].split("\n")
+    return [(line, figure) for line in lines for figure in _figures(line)]
 
 
 def _counts_up(score: Score) -> bool:

@@ -1,17 +1,18 @@
 """Where and why the walk loses sight of a model or of its rows, and what would mend that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mlmistakes_lint.analyses.separation import separation
-from mlmistakes_lint.events.calls import Escaped
+from mlmistakes_lint.events.calls import UNFOLLOWED, Escaped
 from mlmistakes_lint.events.data import Saved
 from mlmistakes_lint.events.log import Flow, query
-from mlmistakes_lint.events.models import Estimator, Fit
+from mlmistakes_lint.events.models import Estimator, Fit, Learned
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import HOLE, contents
-from mlmistakes_lint.values.rows import MAX_CUTS, MAX_PARTS, Cut, Dataset, Rows
+from mlmistakes_lint.values.rows import MAX_CUTS, MAX_PARTS, Cut, Dataset, Part, Rows
+from mlmistakes_lint.values.table import Table
 
 _TO_SIMPLIFY = "no setting lifts this bound, so review the split by eye"
 
@@ -35,9 +36,24 @@ def unknown_training(site: Site) -> End:
     )
 
 
-def end_between(flow: Flow, trained: Rows, judged: Rows) -> End | None:
-    """Why it is not sure how these rows relate; None if it is."""
-    return next(_ends_between(flow, trained, judged), None)
+def end_between(flow: Flow, trained: Table, judged: Table) -> End | None:
+    """Why it is not sure how the rows of these relate, or what was done to them; None if it is."""
+    lost = _lost_steps(flow)
+    steps = (
+        lost[mark.site] for table in (trained, judged) for mark in table.marks(Learned) if mark.site in lost
+    )
+    return next(_ends_between(flow, trained.rows, judged.rows), None) or next(steps, None)
+
+
+@query
+def _lost_steps(flow: Flow) -> dict[Site, End]:
+    """The calls that fit something on which the walk has given up."""
+    return {
+        call.site: End(dataset.site, f"a step before it is lost at `{{}}`: {dataset.lost}", _TO_SIMPLIFY)
+        for call in flow.calls(".fit", ".fit_transform", ".fit_resample", ".partial_fit")
+        for dataset in (call.table.rows.datasets if call.table else ())
+        if dataset.lost
+    }
 
 
 def _ends_between(flow: Flow, trained: Rows, judged: Rows) -> Iterator[End]:
@@ -46,6 +62,9 @@ def _ends_between(flow: Flow, trained: Rows, judged: Rows) -> Iterator[End]:
         for dataset in rows.datasets:
             if dataset.lost:
                 yield End(dataset.site, f"its {side} rows are lost at `{{}}`: {dataset.lost}", _TO_SIMPLIFY)
+        for cut in rows.cuts:
+            if cut.split.method == "derived" and _escapes(flow).get(cut.split.site, "").isidentifier():
+                yield End(cut.split.site, f"its {side} rows are lost at `{{}}`: {UNFOLLOWED}", _TO_SIMPLIFY)
         if len(rows) >= MAX_PARTS:
             reason = f"its {side} rows come from `{{}}` and more, past the bound of {MAX_PARTS} sources"
             yield End(rows[-1].dataset.site, reason, _TO_SIMPLIFY)
@@ -68,6 +87,7 @@ def _ends_between(flow: Flow, trained: Rows, judged: Rows) -> Iterator[End]:
     for (side, rows), other in zip(sides, (judged, trained), strict=True):
         strange = (dataset for dataset in rows.datasets if dataset not in other.datasets)
         yield from filter(None, (_end_of_dataset(flow, dataset, side) for dataset in strange))
+    yield from filter(None, (_end_of_member(flow, part, own[1]) for part in judged))
     for guess in separation(judged, trained) or ():
         what = guess.what.replace("{", "{{").replace("}", "}}")
         yield End(
@@ -85,6 +105,16 @@ def _own_cuts(rows: Rows, other: Rows) -> list[Cut]:
     """What was done to all the rows before they were parted says nothing of how they relate."""
     shared = set(other.cuts)
     return [cut for cut in rows.cuts if cut not in shared]
+
+
+def _end_of_member(flow: Flow, part: Part, own: Sequence[Cut]) -> End | None:
+    """Where the judging rows are an item of something unknown, what made that."""
+    for index, cut in enumerate(part.cuts):
+        if cut.split.method == "item" and cut in own:
+            if index and (maker := part.cuts[index - 1].split).method == "derived":
+                return _unfollowed(flow, maker.site, "its rows are parted by", "`splitters`")
+            return _end_of_dataset(flow, part.dataset, "judging")
+    return None
 
 
 def _end_of_dataset(flow: Flow, dataset: Dataset, side: str) -> End | None:

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from mlmistakes_lint.sources.positions.site import Site
 
 
+UNFOLLOWED = "the call is recursive, or past the bound on calls of one function"
+"""Why a function of the project is not followed."""
+
 Use = Literal["kept", "discarded", "displayed"]
 
 

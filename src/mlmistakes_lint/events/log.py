@@ -11,6 +11,7 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.values.moment import Event
 
 if TYPE_CHECKING:
+    from mlmistakes_lint.sources.positions.site import Site
     from mlmistakes_lint.sources.source import Source
 
 E = TypeVar("E", bound=Event)
@@ -43,6 +44,11 @@ class Flow:
     def notify(self, message: str) -> None:
         if message not in self.notices:
             self.notices.append(message)
+
+    def reached(self, bound: str, site: Site | None = None) -> None:
+        """Tell the user of a bound that may cost a finding."""
+        where = f" at `{site.brief}`" if site else ""
+        self.notify(f"the analysis reached its bound of {bound}{where}, so it may miss mistakes")
 
 
 def query(question: Callable[[Flow], T]) -> Callable[[Flow], T]:

@@ -1,5 +1,7 @@
 """The bounds that keep a walk short. docs/limits.md explains them to users."""
 
+from mlmistakes_lint.values.kinds import MOST_ITEMS
+
 CALL_DEPTH = 48
 CALLS_OF_ONE_FUNCTION = 400
 IDLE_STATEMENTS = 60
@@ -15,7 +17,9 @@ operation counts as a statement."""
 UNROLLED_PASSES = 128
 """The product of the lengths of the nested loops that are walked item by item."""
 COMPREHENSION_PASSES = 20_000
-ITEMS = 2048
+ITEMS = MOST_ITEMS
+JOINED_ITEMS = 32
+"""Of a list from which any one item is taken."""
 TEXT = 4096
 OPTIONS = 8
 CASES = 16

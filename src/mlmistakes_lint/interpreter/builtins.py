@@ -8,7 +8,15 @@ from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.interpreter import bounds, folding
 from mlmistakes_lint.interpreter.calls import builtin, invoke
 from mlmistakes_lint.interpreter.conditions import as_value, is_instance, truth
-from mlmistakes_lint.interpreter.containers import any_item, element, listed, pair, reordered, set_item
+from mlmistakes_lint.interpreter.containers import (
+    any_item,
+    element,
+    listed,
+    one_of,
+    pair,
+    reordered,
+    set_item,
+)
 from mlmistakes_lint.interpreter.names import own_attribute
 from mlmistakes_lint.interpreter.objects import Bound, Class, Function, Instance, Super
 from mlmistakes_lint.interpreter.walker import Walker
@@ -110,7 +118,10 @@ def _map(walk: Walker, call: Call) -> Value | None:
         return None
     rows, loop = _in_step(walk, call, call.args[1:])
     results = [invoke(walk, call.args[0], call.site, *row) for row in rows[: bounds.UNROLLED_PASSES]]
-    return Seq.of(results, exact=loop is None and len(results) == len(rows))
+    if rest := rows[bounds.UNROLLED_PASSES :]:
+        others = [one_of(walk, column, call.site) for column in zip(*rest, strict=True)]
+        results.append(invoke(walk, call.args[0], call.site, *others))
+    return Seq.of(results, exact=loop is None and not rest)
 
 
 @builtin("next")

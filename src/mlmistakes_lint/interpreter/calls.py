@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import libcst as cst
 
-from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.calls import UNFOLLOWED, Call
 from mlmistakes_lint.interpreter.following import within_bounds
 from mlmistakes_lint.interpreter.names import own_attribute
 from mlmistakes_lint.interpreter.objects import Bound, Class, Function, Instance, Method, Scope, Super
@@ -178,7 +178,12 @@ def enter(walk: Walker, function: Function, call: Call) -> Value:
 def follow(walk: Walker, function: Function, call: Call) -> Value:
     """Walk a function's body with this call's arguments."""
     result = within_bounds(walk, function, call, lambda: _enter(walk, function, call))
-    return result or walk.semantics.call(walk, function, call)
+    if result is None:
+        result = walk.semantics.call(walk, function, call)
+        for dataset in result.table.rows.datasets if isinstance(result, Data) else ():
+            if dataset.site == call.site and dataset.kind == "opaque":
+                dataset.lost = UNFOLLOWED
+    return result
 
 
 def _enter(walk: Walker, function: Function, call: Call) -> Value:

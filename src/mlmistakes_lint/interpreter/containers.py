@@ -87,7 +87,11 @@ def one_of(walk: Walker, values: Sequence[Value], site: Site) -> Value:
     """Any of these. Never a constant, which would decide branches that the other items may not."""
     if not values:
         return Data.new(site)
-    chosen = join_any(values[: bounds.OPTIONS * 4], walk.at(site))
+    if len(values) > bounds.JOINED_ITEMS:
+        values = sorted(dict.fromkeys(values), key=lambda value: isinstance(value, Const))
+        if len(values) > bounds.JOINED_ITEMS and not isinstance(values[bounds.JOINED_ITEMS], Const):
+            return Data.lost(site, f"it may be any of more than {bounds.JOINED_ITEMS} items")
+    chosen = join_any(values[: bounds.JOINED_ITEMS], walk.at(site))
     return Data.new(site) if isinstance(chosen, Const) else chosen
 
 
@@ -203,8 +207,8 @@ def extend(walk: Walker, sequence: Seq, values: Sequence[Value], *, exact: bool 
     loop = walk.repeating
     grown = (*sequence.items.values, *values)
     grows_once = loop is None or sequence.born > loop.born
-    exact = exact and sequence.items.exact and grows_once and len(grown) <= bounds.ITEMS
-    walk.journal.set(sequence, "items", Items(grown[-bounds.ITEMS :], exact))
+    exact = exact and sequence.items.exact and grows_once
+    walk.journal.set(sequence, "items", Items(grown, exact).bounded())
 
 
 def _remove_at(walk: Walker, sequence: Seq, index: int | None) -> None:

@@ -8,7 +8,7 @@ from functools import partial
 import libcst as cst
 
 from mlmistakes_lint.events.calls import Call, Use
-from mlmistakes_lint.interpreter import bounds, folding
+from mlmistakes_lint.interpreter import folding
 from mlmistakes_lint.interpreter.builtins import path_attribute
 from mlmistakes_lint.interpreter.calls import call_method, call_value, invoke, new_call
 from mlmistakes_lint.interpreter.carried import may_be_stale
@@ -121,7 +121,7 @@ def _items(walk: Walker, elements: Sequence[cst.BaseElement]) -> Items:
         else:
             values.append(any_item(walk, value, walk.site(element)))
             exact = False
-    return Items(tuple(values[: bounds.ITEMS]), exact and len(values) <= bounds.ITEMS)
+    return Items(tuple(values), exact).bounded()
 
 
 @visits(cst.List, cst.Tuple, cst.Set)

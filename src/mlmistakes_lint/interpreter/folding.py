@@ -126,9 +126,7 @@ def _sequences(symbol: str, left: Value, right: Value) -> Value | None:
         exact = left.items.exact and right.items.exact
         if symbol in ("+", "|"):
             values = left.items.values + right.items.values
-            return Seq(
-                Items(values[: bounds.ITEMS], exact and len(values) <= bounds.ITEMS), left.kind, left.site
-            )
+            return Seq(Items(values, exact).bounded(), left.kind, left.site)
         if symbol == "-":
             removed = {key_of(item) for item in right.items.values}
             values = tuple(item for item in left.items.values if key_of(item) not in removed)

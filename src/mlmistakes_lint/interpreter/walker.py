@@ -17,12 +17,10 @@ from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Mutable, Value
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.configured import Default, as_default, on_path, unknown_setting
-from mlmistakes_lint.values.joins import join, join_states
+from mlmistakes_lint.values.joins import MOST_VERSIONS, join, join_states
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Number, Seq, Text
 from mlmistakes_lint.values.moment import Event, Loop, Moment, tick
-from mlmistakes_lint.values.paths import Assumption, Guard, Knowledge, any_of
-from mlmistakes_lint.values.rows import Dataset
-from mlmistakes_lint.values.table import Table
+from mlmistakes_lint.values.paths import Assumption, Guard, Knowledge, Versions, any_of
 
 if TYPE_CHECKING:
     import libcst as cst
@@ -265,7 +263,10 @@ class Walker:
             old = slots.get(slot[1], MISSING)
             states = [(guard, changed[slot][2] if slot in changed else old) for guard, changed in changes]
             bound = [each for each in states if each[1] is not MISSING]
-            self.journal.write(owner, slots, slot[1], join_states(bound, at) if bound else MISSING)
+            joined = join_states(bound, at) if bound else MISSING
+            if type(joined) is Versions and len(joined) == MOST_VERSIONS:
+                self.flow.reached(f"{MOST_VERSIONS} branches that fit one estimator")
+            self.journal.write(owner, slots, slot[1], joined)
 
     def choose(self, arms: Sequence[tuple[Guard, Callable[[], Value]]], site: Site) -> Value:
         """`branch`, for arms that give a value."""
@@ -292,7 +293,9 @@ class Walker:
             with self.supposing(options[0][0]):
                 return compute(self.force(options[0][1]))
         if self._cases * len(options) > bounds.CASES:
-            return compute(Data(Table.of(Dataset(site, "opaque", lost="it depends on too many branches"))))
+            return compute(
+                Data.lost(site, f"it depends on more than {bounds.CASES} combinations of branches")
+            )
         self.budget -= len(options)
         self._cases *= len(options)
         result = self.choose([(guard, partial(compute, self.force(one))) for guard, one in options], site)

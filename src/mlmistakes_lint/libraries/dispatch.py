@@ -315,7 +315,9 @@ class Libraries:
             walk.journal.set(owner, "selection", column_names.some(owner).selection)
 
     def operate(self, walk: Walker, operator: str, operands: Sequence[Value], site: Site) -> Value:
-        deferred = lazy_expressions.operation(operator, operands, site) or kedro.added(operator, operands)
+        deferred = lazy_expressions.operation(operator, operands, site) or kedro.added(
+            walk, operator, operands
+        )
         return deferred or arithmetic.operate(walk, operator, operands, site)
 
     def listed(self, value: Value) -> Sequence[Value] | None:

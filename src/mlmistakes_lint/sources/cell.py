@@ -51,7 +51,7 @@ class Cell:
     displays: bool = False
     """The cell is a notebook's: it may hold magics, and its last expression is shown."""
     output: str = ""
-    """The plain text that the notebook has stored as this cell's output; the middle of a long one is cut."""
+    """The plain text that the notebook has stored as this cell's output."""
 
     @cached_property
     def program(self) -> Program:

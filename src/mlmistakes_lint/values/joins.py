@@ -19,7 +19,8 @@ from mlmistakes_lint.values.tensors import PLAIN, Tensor
 MOST_OPTIONS = 8
 MOST_TABLES = 4
 """Whatever is done to a table is done once for each thing that it may be, so this bound is the lower."""
-MOST_ITEMS = 2048
+MOST_VERSIONS = 32
+"""Of the fits that an estimator may have had last."""
 _DEEPEST = 3
 
 Option = tuple[Guard, Value]
@@ -75,7 +76,7 @@ def join_states(states: Sequence[tuple[Guard, Any]], at: Moment) -> Any:
         return join(states, at)
     if isinstance(first, Versions):
         return Versions(
-            _distinct((g + inner, item) for g, old in states for inner, item in old)[-MOST_OPTIONS:]
+            _distinct((g + inner, item) for g, old in states for inner, item in old)[-MOST_VERSIONS:]
         )
     if isinstance(first, Table):
         return reduce(lambda mine, theirs: _join_tables(mine, theirs, at), (table for _, table in states))
@@ -118,7 +119,7 @@ def _join_items(states: Sequence[tuple[Guard, Items]], at: Moment, depth: int) -
     if all(items.exact and len(items.values) == size for _, items in states):
         return Items(tuple(join([(g, each.values[n]) for g, each in states], at, depth) for n in range(size)))
     values = dict.fromkeys(value for _, items in states for value in items.values)
-    return Items(tuple(values)[:MOST_ITEMS], exact=False)
+    return Items(tuple(values), exact=False).bounded()
 
 
 def _fewer_tables(options: list[Option], at: Moment) -> list[Option]:
@@ -171,8 +172,7 @@ def _says_nothing(data: Data) -> bool:
 
 
 def _widened(values: Sequence[Value], at: Moment) -> Data:
-    dataset = Dataset(at.site, "opaque", lost=f"it may be any of {len(values)} things")
-    return Data(Table.of(dataset))
+    return Data.lost(at.site, f"it may be any of {len(values)} things")
 
 
 def _join_tables(first: Table, second: Table, at: Moment) -> Table:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 HOLE = "\0"
 """Stands for an unknown part of a string."""
 MAX_CONTENTS = 10_000
+MOST_ITEMS = 2048
 
 Kind = Literal["frame", "series", "array", "index", "mask"]
 
@@ -80,6 +81,13 @@ class Items(NamedTuple):
     values: tuple[Value, ...]
     exact: bool = True
     """False: any number of items like these."""
+
+    def bounded(self) -> Items:
+        """Of too many, each distinct one once, and constants last."""
+        if len(self.values) <= MOST_ITEMS:
+            return self
+        distinct = sorted(dict.fromkeys(self.values), key=lambda value: isinstance(value, Const))
+        return Items(tuple(distinct[:MOST_ITEMS]), exact=False)
 
 
 @dataclass(eq=False)
@@ -178,6 +186,11 @@ class Data(Mutable):
     @staticmethod
     def new(site: Site, source: DatasetKind = "opaque", kind: Kind | None = None) -> Data:
         return Data(Table.of(Dataset(site, source)), kind)
+
+    @staticmethod
+    def lost(site: Site, why: str) -> Data:
+        """Something that the walk has given up on."""
+        return Data(Table.of(Dataset(site, "opaque", lost=why)))
 
     @staticmethod
     def summary(marks: Marks = NO_MARKS) -> Data:

@@ -28,8 +28,6 @@ from mlmistakes_lint.values.marks import Ordered, Resampled, Thinned, Windowed
 from mlmistakes_lint.values.rows import Rows
 from mlmistakes_lint.values.table import Table, of_type
 
-MOST_PIECES = 8
-"""Of more stacked tables than this, the pieces are not told apart."""
 MOST_STACKED = 64
 """Only this many tables of a list are looked at."""
 _BY_TIME = "joined by time"
@@ -47,7 +45,7 @@ def stacked(call: Call, tables: Sequence[Table], *, repeatedly: bool = False) ->
     rows = Rows.union(table.rows for table in pieces)
     if not of_type(facts, Resampled) and (repeated := _repeated(pieces, repeatedly)):
         facts |= {Resampled(call.at, repeated, rows)}
-    told_apart = tuple(pieces) if 1 < len(pieces) <= MOST_PIECES else ()
+    told_apart = tuple(pieces) if 1 < len(pieces) <= MOST_STACKED else ()
     return Table(rows, columns, facts, grain="rows" if rows else "summary", pieces=told_apart)
 
 
@@ -63,7 +61,7 @@ def _stacked_columns(tables: Sequence[Table], pieces: Sequence[Table]) -> Column
 
 def _repeated(tables: Sequence[Table], repeatedly: bool) -> Literal["duplicated", "augmented"] | None:
     """How one of the tables repeats the rows of another, if one does."""
-    for index, table in enumerate(tables[:MOST_PIECES]):
+    for index, table in enumerate(tables[:MOST_STACKED]):
         if table.grain != "rows" or table.made_of("made") or table.columns.single:
             continue
         for earlier in tables[:index]:
@@ -87,9 +85,15 @@ def _is_cut_from(part: Rows, whole: Rows) -> bool:
 
 def _tables(walk: Walker, call: Call, value: Value | None) -> list[Table]:
     if isinstance(value, Seq | Map) and any(value.parts()):
+        items = list(value.parts())
+        if any(
+            isinstance(item, Data) and item.table.rows and not item.table.made_of("made")
+            for item in items[MOST_STACKED:]
+        ):
+            walk.flow.reached(f"{MOST_STACKED} tables put together", call.site)
         return [
             stackable(walk, item, as_data(walk, item, call.site).table, call.at)
-            for item in list(value.parts())[:MOST_STACKED]
+            for item in items[:MOST_STACKED]
         ]
     return [as_data(walk, value, call.site).table]
 

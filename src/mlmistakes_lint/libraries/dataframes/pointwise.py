@@ -31,7 +31,7 @@ from mlmistakes_lint.values.sides import Test
 from mlmistakes_lint.values.table import Table
 
 Callable = Function | Bound | Ref | Method
-MOST_TRANSFORMS = 8
+MOST_TRANSFORMS = 32
 """A column that has been through more than this many is in an unknown form."""
 
 
@@ -103,6 +103,8 @@ def _round(walk: Walker, call: Call, data: Data) -> Value:
 @method(operations.FORMS, Data)
 def _change_form(walk: Walker, call: Call, data: Data) -> Value:
     name = "sigmoid" if call.last_name == "expit" else call.last_name
+    if len(data.table.columns.blended().form or ()) >= MOST_TRANSFORMS:
+        walk.flow.reached(f"{MOST_TRANSFORMS} changes of scale to one column")
     return Data(in_form(data.table, Transform(name, call)), data.kind)
 
 

@@ -1,6 +1,6 @@
 """The estimator protocol (`fit`, `transform`, `predict`), through pipelines, searches and users' classes."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
@@ -44,8 +44,23 @@ def construct(call: Call, spec: Transformer | Model | Sampler) -> Estimator:
     return made
 
 
-def _too_large(steps: Value) -> bool:
-    return len(list(contents(steps, depth=100))) > MOST_STEPS
+def _too_large(walk: Walker, steps: Value) -> bool:
+    is_large = len(list(contents(steps, depth=100))) > MOST_STEPS
+    if is_large:
+        walk.flow.reached(f"{MOST_STEPS:,} steps in a pipeline")
+    elif any(isinstance(each, Estimator) and each.inner for each in _at_level(steps, DEEPEST - 1)):
+        walk.flow.reached(f"{DEEPEST} pipelines within each other")
+    return is_large
+
+
+def _at_level(value: Value, level: int) -> Iterator[Value]:
+    """What lies within this many estimators."""
+    inside = isinstance(value, Estimator)
+    if inside and not level:
+        yield value
+    elif isinstance(value, Estimator | Seq):
+        for each in value.parts():
+            yield from _at_level(each, level - inside)
 
 
 def _branch(item: Value) -> Value:
@@ -66,7 +81,7 @@ def _pipeline(walk: Walker, call: Call) -> Value:
     steps = (
         Seq.of(call.args, exact=call.complete) if call.last_name == "make_pipeline" else call.arg(0, "steps")
     )
-    if not isinstance(steps, Seq) or not steps.items.values or _too_large(steps):
+    if not isinstance(steps, Seq) or not steps.items.values or _too_large(walk, steps):
         return Estimator(call.name, call)
     named = [
         item.items.values if isinstance(item, Seq) and item.items.values else (NONE, item)
@@ -80,7 +95,7 @@ def _pipeline(walk: Walker, call: Call) -> Value:
 def _column_transformer(walk: Walker, call: Call) -> Value:
     """Each of `inner` is a step and the columns that it gets."""
     given = Seq.of(call.args) if "make_" in call.name else call.arg(0, "transformers", "transformer_list")
-    items = list(given.parts()) if isinstance(given, Seq) and not _too_large(given) else []
+    items = list(given.parts()) if isinstance(given, Seq) and not _too_large(walk, given) else []
     is_union = call.last_name in ("FeatureUnion", "make_union")
     inner = tuple(map(_branch_of_union if is_union else _branch, items))
     usable = inner and all(isinstance(each, Seq) and len(each.items.values) == 2 for each in inner)

@@ -69,17 +69,18 @@ def _node(walk: Walker, call: Call) -> Value | None:
     return Node(action, inputs, outputs, _tags(call.arg(None, "tags")), call.site)
 
 
-def _joined(values: Sequence[Value]) -> Pipeline:
+def _joined(walk: Walker, values: Sequence[Value]) -> Pipeline:
     parts = (part for value in values for part in contents(value))
     nodes = (part.nodes if isinstance(part, Pipeline) else [part] for part in parts)
-    return Pipeline(
-        tuple(dict.fromkeys(n for each in nodes for n in each if isinstance(n, Node)))[:_MOST_NODES]
-    )
+    found = tuple(dict.fromkeys(n for each in nodes for n in each if isinstance(n, Node)))
+    if len(found) > _MOST_NODES:
+        walk.flow.reached(f"{_MOST_NODES} nodes of a Kedro pipeline")
+    return Pipeline(found[:_MOST_NODES])
 
 
 @function("kedro.pipeline kedro.Pipeline")
 def _pipeline(walk: Walker, call: Call) -> Value:
-    made, tags = _joined([call.arg(0, "nodes", "pipe") or NONE]), _tags(call.arg(None, "tags"))
+    made, tags = _joined(walk, [call.arg(0, "nodes", "pipe") or NONE]), _tags(call.arg(None, "tags"))
     if tags:
         made = Pipeline(tuple(replace(node, tags=node.tags | tags) for node in made.nodes))
     return _renamed(made, call)
@@ -116,9 +117,9 @@ def _renamed(pipeline: Pipeline, call: Call) -> Pipeline:
     )
 
 
-def added(symbol: str, operands: Sequence[Value]) -> Pipeline | None:
+def added(walk: Walker, symbol: str, operands: Sequence[Value]) -> Pipeline | None:
     """`first + second`."""
-    return _joined(operands) if symbol in ("+", "|") and Pipeline in map(type, operands) else None
+    return _joined(walk, operands) if symbol in ("+", "|") and Pipeline in map(type, operands) else None
 
 
 @method("only_nodes_with_tags", Pipeline)
@@ -234,7 +235,7 @@ class _Run:
     @cached_property
     def _other_makers(self) -> dict[str, Node]:
         """The nodes of the pipelines beside this one, which `find_pipelines` would find."""
-        return _makers(_joined(list(_neighbours(self._walk, self._site))).nodes)
+        return _makers(_joined(self._walk, list(_neighbours(self._walk, self._site))).nodes)
 
 
 def _makers(nodes: Sequence[Node]) -> dict[str, Node]:

@@ -56,6 +56,8 @@ def _run(walk: Walker, call: Call, cls: Class) -> Value:
                 joins.setdefault(following, []).append(flow)
             else:
                 ready.append((following, _handed_on(flow, item)))
+    if ready or joins:
+        walk.flow.reached(f"{_MOST_STEPS} steps of a Metaflow flow")
     return flow
 
 

@@ -15,7 +15,8 @@ from mlmistakes_lint.values.configured import file_name, is_one_path, spelling_o
 from mlmistakes_lint.values.kinds import HOLE, text_of
 from mlmistakes_lint.values.rows import Dataset
 
-LONGEST_PATH = 255
+LONGEST_NAME = 255
+"""Of a file or folder. No file system takes a longer one."""
 
 
 class Place(NamedTuple):
@@ -68,7 +69,7 @@ def place_of(walk: Walker, file: Value | None, suffix: str = "") -> Place:
     """`suffix` is one that the library adds where it is missing."""
     path = spelling_of(_behind(file)).replace("\\", "/")
     path += "" if path.endswith((suffix, "\2")) else suffix
-    if not is_one_path(path) or len(spelled(file)) > LONGEST_PATH:
+    if not is_one_path(path) or max(map(len, spelled(file).split("/"))) > LONGEST_NAME:
         return Place(file or object())
     if HOLE in path or "://" in path:
         return Place(path if "://" in path else os.path.normpath(path))

@@ -15,10 +15,10 @@ from mlmistakes_lint.libraries.io.places import Files, Place
 from mlmistakes_lint.libraries.tables import files
 from mlmistakes_lint.values.kinds import contents
 
-MOST_WRITERS = 16
+MOST_WRITERS = 100
 """Of the scripts that seem to write a file of one base name, this many are tried."""
 MOST_READERS = 4
-LONGEST_CHAIN = 6
+LONGEST_CHAIN = 16
 """Of scripts that each load what the one before has saved."""
 
 
@@ -62,18 +62,25 @@ def _naming(walk: Walker, place: Place, statement: re.Pattern[str]) -> list[Path
     """The scripts, not walked yet, in which such a statement may name the file or its key in the settings."""
     known, name = walk.state(Files), place.name
     outside = place.path is not None and not Path(place.path).is_relative_to(walk.project.root)
-    if name is None or outside or known.alone or len(walk.scripts) > LONGEST_CHAIN:
+    if name is None or outside or known.alone:
         return []
     keys = sorted(known.keys.get(name, ())) if place.path else [name]
     words = dict.fromkeys([name, *keys, *(f"${key}" for key in keys)])
     scripts = (script for word in words for script in walk.project.writers_of(word, statement))
-    return [each for each in dict.fromkeys(scripts) if each not in walk.scripts and each not in known.ran]
+    fresh = [each for each in dict.fromkeys(scripts) if each not in walk.scripts and each not in known.ran]
+    if fresh and len(walk.scripts) > LONGEST_CHAIN:
+        walk.flow.reached(f"{LONGEST_CHAIN} scripts that each load what the one before has saved")
+        return []
+    return fresh
 
 
 def _writers(walk: Walker, place: Place) -> list[Path]:
+    scripts = _naming(walk, place, files.SAVING)
+    if len(scripts) > MOST_WRITERS:
+        walk.flow.reached(f"{MOST_WRITERS} scripts that may save `{place.name}`")
     return [
         script
-        for script in _naming(walk, place, files.SAVING)[:MOST_WRITERS]
+        for script in scripts[:MOST_WRITERS]
         if place in walk.project.once(("made by", script), partial(_made_by, walk, script))
     ]
 

@@ -7,9 +7,6 @@ from typing import Any
 from mlmistakes_lint.sources.cell import Cell, clean
 from mlmistakes_lint.sources.errors import SkippedSource, SourceError
 
-MAX_OUTPUT = 8_000
-"""How many characters of a cell's stored output are kept."""
-
 _PYTHON = re.compile(r"python|pyspark|pyodide", re.IGNORECASE)
 _CONFLICT = re.compile(rb"^<{7} ", re.MULTILINE)
 
@@ -107,7 +104,4 @@ def _output(outputs: Any) -> str:
     output = "".join(text if text.endswith("\n") else text + "\n" for text in texts if text).removesuffix(
         "\n"
     )
-    if len(output) > MAX_OUTPUT:  # Cut at line ends, so that no number is cut in two.
-        half = MAX_OUTPUT // 2
-        output = output[:half].rpartition("\n")[0] + "\n" + output[-half:].partition("\n")[2]
     return clean(output)
