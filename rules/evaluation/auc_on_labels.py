@@ -46,7 +46,7 @@ class AucOnLabels(Rule):
         print(roc_auc_score(y_test, model.predict(X_test)))
     """
     right = wrong.replace("predict(X_test)", "predict_proba(X_test)[:, 1]")
-    triggers = tuple(sorted(metrics.RANKING))
+    triggers = metrics.RANKING_TRIGGERS
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for score in flow.all(Score):

@@ -14,6 +14,7 @@ from mlmistakes_lint.api import (
     contents,
     effects,
     marks_in,
+    metrics,
     purposes,
     story,
     text_of,
@@ -59,7 +60,7 @@ class SwappedMetricArguments(Rule):
         print(r2_score(predicted, y_test))
     """
     right = wrong.replace("(predicted, y_test)", "(y_test, predicted)")
-    triggers = ("sklearn", "imblearn", "_score(", "confusion_matrix(", "classification_report(")
+    triggers = (*metrics.TRIGGERS, "_score(", "confusion_matrix(", "classification_report(")
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for score in flow.all(Score):

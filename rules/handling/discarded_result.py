@@ -64,7 +64,15 @@ class DiscardedResult(Rule):
         r"^(?:np|numpy)\.append\(|\.append\(.*ignore_index",
         r"^([\w.]+) = .*(?:DataFrame|read_)(?s:.*)^\1\.append\(",
     )
-    triggers = (*triggers.FRAMES, ".astype(", ".reshape(", "sklearn", "np.append(", "np.delete(")
+    triggers = (
+        *triggers.FRAMES,
+        ".astype(",
+        ".reshape(",
+        "sklearn",
+        ".withColumn(",
+        "np.append(",
+        "np.delete(",
+    )
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for call in flow.calls(*_METHODS):
@@ -103,6 +111,8 @@ def _copies(call: Call) -> bool:
         action = call.arg_site(0)
         pure = action and kind(action) == "Lambda" and "Call" not in map(kind, inwards(action))
         return bool(pure) or isinstance(call.arg(0), Map)
+    if call.last_name in effects.COPYING_ON_FRAMES:
+        return isinstance(call.receiver, Data) and call.receiver.kind == "frame"
     if call.last_name == "sample":
         return bool(call.constant(None, "frac") == 1)
     if call.last_name == "append":
@@ -121,7 +131,12 @@ def _copies_its_argument(flow: Flow, call: Call) -> bool:
         return (
             not in_place and not on_a_number and not (call.last_name.startswith("log") and len(call.args) > 1)
         )
-    if not isinstance(step, Estimator) or step.role == "unknown" or step.param("copy"):
+    if (
+        not isinstance(step, Estimator)
+        or step.role == "unknown"
+        or step.param("copy")
+        or "copy" in call.kwargs
+    ):
         return False
     data = call.arg(0, "X")
     if not (method_of(call.site) and isinstance(data, Data)):

@@ -4,6 +4,7 @@ from mlmistakes_lint.api import (
     Call,
     Data,
     Flow,
+    Guess,
     Names,
     Problem,
     Rule,
@@ -28,7 +29,8 @@ class InplaceResultAssigned(Rule):
     why = """
         A call that changes its object in place returns `None`. Assigned to a variable, that raises later,
         far from its cause; assigned to a column, it wipes out the column with no error at all. (From pandas
-        3 on, `fillna`, `replace` and a few more return the object; on any older version they do not.)
+        3 on, `fillna`, `replace` and a few more return the object; on any older version they do not, so
+        those are shown only with `--min-confidence low`.)
     """
     repair = """
         Assign the result and leave `inplace` out. Put a call that only works in place on a line of its own.
@@ -68,7 +70,13 @@ class InplaceResultAssigned(Rule):
                     f"`{call.site.brief}` works in place and returns None, {effect}; {repair}",
                     fix=keep_object(flow, call),
                     witnesses=[call],
+                    basis=_on_an_older_pandas(call),
                 )
+
+
+def _on_an_older_pandas(call: Call) -> tuple[Guess, ...]:
+    changed = call.last_name in effects.SELF_FROM_PANDAS_3
+    return (Guess(call.site, "the code runs on a pandas older than 3", "low"),) if changed else ()
 
 
 def _returns_none(call: Call) -> bool:

@@ -34,7 +34,7 @@ class OversizedGrid(Rule):
         space = {"max_depth": range(2, 30), "min_samples_leaf": range(1, 20), "max_features": [2, 4, 8]}
         search = RandomizedSearchCV(RandomForestClassifier(), space, n_iter=60)
     """
-    triggers = ("GridSearchCV", "ParameterGrid")
+    triggers = ("GridSearchCV", "ParameterGrid", "ParamGridBuilder")
     options = {"candidates": 1000}  # noqa: RUF012
 
     def check(self, flow: Flow) -> Iterator[Problem]:

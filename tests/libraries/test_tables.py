@@ -31,7 +31,7 @@ MODULES = {
         utils.validation""",
     "imblearn": "metrics pipeline",
     "category_encoders": "",
-    "pandas": "",
+    "pandas": "api.indexers",
     "numpy": "random lib.stride_tricks",
     "scipy": "cluster.vq io ndimage signal sparse stats",
     "polars": "selectors",

@@ -155,7 +155,7 @@ def test_a_cells_last_copy_is_a_preview(code):
     lines("""
     df = df.dropna(inplace=True)  # expect
     X = df.drop(columns="churn", inplace=True)  # expect
-    df["age"] = df["age"].fillna(0, inplace=True)  # expect
+    df["age"] = df["age"].dropna(inplace=True)  # expect
     clean: pd.DataFrame = df.reset_index(inplace=True)  # expect
     df.dropna(inplace=True).head()  # expect
     def tidy(table): //     return table.rename(columns=str.lower, inplace=True)  # expect

@@ -59,6 +59,7 @@ from mlmistakes_lint.libraries.estimators import (
     splitting,
 )
 from mlmistakes_lint.libraries.estimators.protocol import adopt, step_named
+from mlmistakes_lint.libraries.forecasting import darts, prophet, sktime  # noqa: F401
 from mlmistakes_lint.libraries.frameworks import (
     kedro,
     metaflow,  # noqa: F401
@@ -76,6 +77,7 @@ from mlmistakes_lint.libraries.polars import (
     frame_methods,  # noqa: F401
     lazy_expressions,
 )
+from mlmistakes_lint.libraries.spark import frame_operations, stages
 from mlmistakes_lint.libraries.specs import BUILT_IN
 from mlmistakes_lint.libraries.tables import packages
 from mlmistakes_lint.libraries.tables.hyperparameters import GRIDS
@@ -263,6 +265,10 @@ class Libraries:
             return adopt(walk, instance, call, result)
 
     def attribute(self, walk: Walker, owner: Value, name: str, site: Site) -> Value:
+        if isinstance(owner, Data) and (found := frame_operations.frame_attribute(owner, name)):
+            return found
+        if isinstance(owner, Estimator) and (found := stages.stage_attribute(owner, name)):
+            return found
         return attributes.attribute(walk, owner, name, site)
 
     def set_attribute(self, walk: Walker, owner: Value, name: str, value: Value, site: Site) -> None:

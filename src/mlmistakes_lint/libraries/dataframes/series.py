@@ -98,6 +98,7 @@ def _window(walk: Walker, call: Call, data: Data) -> Value:
         mark = _window_mark(call, data.table, "a forward window" if forward else "a window", below=forward)
     if call.constant(None, "closed") in ("left", "neither"):
         table = data.table.having(data.table.columns.renewed(mark))
+        table = table.marked(frozenset([mark])) if mark.ahead else table
     else:
         table = _with_neighbours(data.table, mark)
     return Rolling(Data(_as_series(call, table, "averaged over a moving window"), data.kind))

@@ -16,7 +16,7 @@ from mlmistakes_lint.values.kinds import Bundle, Const, Data, Seq
 from mlmistakes_lint.values.paths import Guard, Versions
 from mlmistakes_lint.values.table import Table
 
-FEATURE_KEYWORDS = ("X", "x", "data", "raw_documents", "texts", "generator", "exog", "inputs")
+FEATURE_KEYWORDS = ("X", "x", "data", "raw_documents", "texts", "generator", "exog", "inputs", "series")
 LABEL_KEYWORDS = ("y", "Y", "label", "labels", "target", "endog")
 _RAW_OUTPUT_KEYWORDS = frozenset(["output_margin", "raw_score", "prediction_type"])
 
@@ -137,6 +137,8 @@ def _is_symmetric(call: Call, spec: Metric) -> bool:
         return bool(average != "weighted")
     if name in ("precision_score", "recall_score", "fbeta_score", "precision_recall_fscore_support"):
         return average in ("micro", ...) or (name, average) == ("recall_score", "weighted")
+    if name.endswith("percentage_error") and call.name.startswith("sktime."):
+        return call.constant(None, "symmetric", default=False) is not False
     if name == "mean_pinball_loss":
         return call.constant(None, "alpha", default=0.5) in (0.5, ...)
     if name == "mean_tweedie_deviance":

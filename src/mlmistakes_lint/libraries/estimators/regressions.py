@@ -7,14 +7,14 @@ from mlmistakes_lint.analyses.separation import seem_apart
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Estimator, Thing
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.deriving import as_data
 from mlmistakes_lint.libraries.estimators.predicting import Examples, examples, fit_model, predict
 from mlmistakes_lint.libraries.estimators.splitting import with_rows
+from mlmistakes_lint.libraries.forecasting.horizons import history
 from mlmistakes_lint.libraries.handlers import method
 from mlmistakes_lint.project.specs import Model
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns
-from mlmistakes_lint.values.kinds import HOLE, NONE, Const, Data, Number, text_of
+from mlmistakes_lint.values.kinds import HOLE, Data, Number, text_of
 from mlmistakes_lint.values.rows import Rows
 from mlmistakes_lint.values.table import Table
 
@@ -89,10 +89,7 @@ def _predict(walk: Walker, call: Call, results: Thing) -> Value:
 def _fit_series(walk: Walker, call: Call, model: Thing) -> Value:
     """The features are the series' own past."""
     series, results = with_rows(walk, model.param("endog", 0), call).table, _fitted(model)
-    past, others = series.columns.renewed(call), model.param("exog") or NONE
-    if not isinstance(others, Const):
-        past = past.beside(as_data(walk, others, call.site).table.columns)
-    fit_model(walk, call, results, series.having(past), series)
+    fit_model(walk, call, results, history(call, series, model.param("exog")), series)
     return results
 
 

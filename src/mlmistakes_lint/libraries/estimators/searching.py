@@ -98,7 +98,7 @@ def _member(estimator: Estimator, name: str) -> Value | None:
     return next((pair[1] for pair in pairs if len(pair) > 1 and text_of(pair[0]) == name), None)
 
 
-def _read_space(walk: Walker, search: Search, space: Value | None) -> None:
+def read_space(walk: Walker, search: Search, space: Value | None) -> None:
     """The space is read now, since the code may change the same dict for its next search."""
     if isinstance(space, Map):
         grid = []
@@ -122,7 +122,7 @@ def _read_space(walk: Walker, search: Search, space: Value | None) -> None:
         search.complete &= space.exact
     elif isinstance(space, Seq):
         for each in space.parts():
-            _read_space(walk, search, each if isinstance(each, Map) else None)
+            read_space(walk, search, each if isinstance(each, Map) else None)
         search.complete &= space.items.exact
     else:
         search.complete = False
@@ -153,14 +153,14 @@ def _grid_search(walk: Walker, call: Call) -> Value | None:
             scoring=None if scoring is NONE else scoring,
             folds=_folds(walk, call),
         )
-        _read_space(walk, walk.record(search), option)
+        read_space(walk, walk.record(search), option)
     return searcher
 
 
 @function("sklearn.ParameterGrid sklearn.ParameterSampler")
 def _parameter_grid(walk: Walker, call: Call) -> None:
     search = walk.record(Search(call.at, call, exhaustive=call.last_name == "ParameterGrid"))
-    _read_space(walk, search, call.arg(0, "param_grid", "param_distributions"))
+    read_space(walk, search, call.arg(0, "param_grid", "param_distributions"))
 
 
 @function(PATHS)

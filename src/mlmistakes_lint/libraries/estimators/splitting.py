@@ -62,7 +62,8 @@ def _shuffles(spec: Splitter, call: Call, position: int | None = None) -> bool |
 
 def split_tables(walk: Walker, call: Call, spec: Splitter) -> Value | None:
     """A function that gives both sides of each table that it gets, as `train_test_split` does."""
-    given = call.args or (list(call.kwargs.values())[:1] if call.complete else [])
+    named = [call.kwargs[name] for name in ("y", "X") if isinstance(call.kwargs.get(name), Data)]
+    given = [*call.args, *named] or (list(call.kwargs.values())[:1] if call.complete else [])
     args = list(takewhile(lambda each: not isinstance(each, Const | Number | Text), given))
     if not args:
         return None

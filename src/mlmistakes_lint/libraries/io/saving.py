@@ -141,7 +141,17 @@ things("builtins.open gzip.open yfinance.Ticker")
 
 @method(files.WRITING_METHODS, Data)
 def _write(walk: Walker, call: Call, data: Data) -> Value:
-    return save(walk, call, data, call.arg(0, *files.PATH_KEYWORDS))
+    file = call.arg(0, *files.PATH_KEYWORDS)
+    return save(walk, call, data, None if _adds_to_store(walk, call, file) else file)
+
+
+def _adds_to_store(walk: Walker, call: Call, file: Value | None) -> bool:
+    """An HDF file holds a table under each key, and this leaves the ones that were read from it alone."""
+    if call.last_name != "to_hdf" or call.constant(2, "mode") == "w":
+        return False
+    reads = (each for each in walk.flow.events if isinstance(each, Call) and each.name == "pandas.read_hdf")
+    keys = {each.constant(1, "key") for each in reads if spelled(each.arg(0, "path_or_buf")) == spelled(file)}
+    return bool(keys) and keys.isdisjoint((None, call.constant(1, "key")))
 
 
 def dump(walk: Walker, call: Call, spec: Saver) -> Value:

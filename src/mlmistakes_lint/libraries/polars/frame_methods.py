@@ -9,7 +9,7 @@ from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.arithmetic import negated, operate
 from mlmistakes_lint.libraries.dataframes.grouping import Grouped
 from mlmistakes_lint.libraries.dataframes.indexing import drop_columns, read_column, write_columns, write_item
-from mlmistakes_lint.libraries.dataframes.row_selection import select_rows
+from mlmistakes_lint.libraries.dataframes.row_selection import filtered, select_rows
 from mlmistakes_lint.libraries.deriving import (
     as_data,
     assigned,
@@ -58,8 +58,8 @@ def _has_expression(call: Call) -> bool:
 
 
 def _is_polars(call: Call) -> bool:
-    """For calls whose arguments do not show it, and that would be errors in pandas."""
-    return "polars" in call.site.block.source.code
+    """Or Spark. For calls whose arguments do not show it, and that would be errors in pandas."""
+    return any(name in call.site.block.source.code for name in ("polars", "pyspark"))
 
 
 def _outputs(context: Context, call: Call) -> Iterator[tuple[Output, Site]]:
@@ -141,7 +141,7 @@ def _aggregate(walk: Walker, call: Call, grouped: Grouped) -> Value | None:
 
 
 @method("filter remove", Data, first=True)
-def filter_rows(walk: Walker, call: Call, data: Data) -> Value | None:
+def _filter(walk: Walker, call: Call, data: Data) -> Value | None:
     """Each keyword, unless it is one of pandas' `filter`, asks for a column's value."""
     frame, site = Data(data.table, "frame"), call.site
     given = [each for each in flattened(call.args) if isinstance(each, Expression) or _is_mask(each)]
@@ -152,6 +152,8 @@ def filter_rows(walk: Walker, call: Call, data: Data) -> Value | None:
     if not masks:
         return None
     mask = reduce(lambda both, one: operate(walk, "&", (both, one), site), masks)
+    if not _is_mask(mask):
+        return Data(filtered(walk, data.table, mask, site), "frame")
     if call.last_name == "remove":
         mask = negated(as_data(walk, mask, site))
     return Data(select_rows(walk, data.table, mask, site), data.kind or "frame")

@@ -43,6 +43,8 @@ class Context:
     by: tuple[Hashable, ...] | None = None
     aggregates: bool = False
     done: dict[Expression, Output] = field(default_factory=dict)
+    window: dict[str, Value] | None = None
+    """The options of `rolling`, if statistics are taken over a moving window."""
 
     def output(self, value: Value) -> Output:
         """A plain value is a literal."""
@@ -261,7 +263,10 @@ def _step(walk: Walker, call: Call, expression: Expression) -> Value:
         data = as_data(walk, value, site)
         args = [context.output(each).value for each in call.args]
         kwargs = {keyword: context.output(each).value for keyword, each in call.kwargs.items()}
-        if context.by is None or not has_rows(data.table):
+        if context.window is not None and name in _REDUCTIONS:
+            moving = replay(walk, site, data, "rolling", **context.window)
+            result = moving and replay(walk, site, moving, name)
+        elif context.by is None or not has_rows(data.table):
             result = replay(walk, site, data, name, *args, **kwargs)
         elif name not in _REDUCTIONS:
             mention(walk, data.table, context.by, "group transform", site)

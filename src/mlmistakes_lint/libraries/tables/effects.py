@@ -9,10 +9,22 @@ WITH_INPLACE = frozenset(
     """drop dropna drop_duplicates fillna ffill bfill interpolate rename replace set_index reset_index
     sort_values sort_index clip""".split()
 )
-REBINDABLE = WITH_INPLACE | {"astype", "round", "assign", "with_columns", "drop_nulls", "fill_null"}
+REBINDABLE = WITH_INPLACE | {
+    "astype",
+    "round",
+    "assign",
+    "with_columns",
+    "drop_nulls",
+    "fill_null",
+    "withColumn",
+}
 """Their result can take the place of the table."""
 
-COPYING_METHODS = COPYING - {"drop"} | {"map", "apply", "append", "sample"}
+COPYING_ON_FRAMES = frozenset(
+    "filter sort unique withColumn withColumnRenamed dropDuplicates orderBy".split()
+)
+"""Those of Polars and Spark. On a list or a series, methods of these names do something else."""
+COPYING_METHODS = COPYING - {"drop"} | {"map", "apply", "append", "sample"} | COPYING_ON_FRAMES
 COPYING_TEXT_METHODS = frozenset("lower upper strip replace".split())
 COPYING_FUNCTIONS = frozenset(
     """pandas.get_dummies pandas.concat pandas.merge pandas.to_datetime pandas.to_numeric numpy.append
@@ -34,6 +46,8 @@ NOT_OF_ARRAYS = WITH_INPLACE - {"clip"} | {"assign", "merge"}
 
 NONE_ON_REQUEST = WITH_INPLACE | {"query", "where", "mask", "rename_axis"}
 """They return None when told `inplace=True`."""
+SELF_FROM_PANDAS_3 = frozenset("fillna replace ffill bfill interpolate clip where mask".split())
+"""These return their object instead, in the newer versions."""
 NONE_IN_ANY_LIBRARY = WITH_INPLACE - {"clip", "rename", "interpolate"}
 NONE_ON_LISTS = frozenset("remove sort append extend reverse".split())
 NONE_ON_FRAMES = frozenset(["insert", "update"])

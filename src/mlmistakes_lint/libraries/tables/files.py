@@ -23,7 +23,7 @@ WRITING_METHODS = "to_csv to_parquet to_pickle to_feather to_excel to_json to_hd
 
 SAVING = re.compile(
     rf"\.(?:{WRITING_METHODS.replace(' ', '|')}|savez(?:_compressed)?|savetxt|save_npz|save)\("
-    r"|(?:save|write|export|store)_\w+\(|(?:log|register)_model\(|dump\(|[\"']wb[\"']"
+    r"|(?:save|write|export|store)_\w+\(|(?:log|register)_model\(|dump\(|\.write\.|[\"']wb[\"']"
 )
 """Finds, by text alone, the statements that may save data."""
 

@@ -43,10 +43,10 @@ DRAWS = {
 }
 """The methods of an Optuna trial and of Keras Tuner's `hp`, with the arguments that follow the name."""
 
-LEARNING_RATES = frozenset("learning_rate learning_rate_init learn_rate lr eta eta0".split())
-TREE_COUNTS = frozenset("n_estimators num_boost_round num_iterations iterations num_trees".split())
+LEARNING_RATES = frozenset("learning_rate learning_rate_init learn_rate lr eta eta0 stepSize".split())
+TREE_COUNTS = frozenset("n_estimators num_boost_round num_iterations iterations num_trees numTrees".split())
 PENALTIES = frozenset(
-    "C Cs alpha alphas reg_alpha reg_lambda lambda_l1 lambda_l2 l2_leaf_reg weight_decay".split()
+    "C Cs alpha alphas reg_alpha reg_lambda lambda_l1 lambda_l2 l2_leaf_reg weight_decay regParam".split()
 )
 SCALES = LEARNING_RATES | TREE_COUNTS | PENALTIES | {"gamma", "var_smoothing"}
 """Settings whose effect goes by their order of magnitude."""
@@ -55,7 +55,16 @@ SHARES = frozenset([("sklearn.LabelSpreading", "alpha")])
 """Settings that have the name of a scale, and lie between 0 and 1."""
 
 TRIGGERS = (
-    *("SearchCV", "ParameterGrid", "ParameterSampler", "suggest_", ".Int(", ".Float(", ".Choice("),
+    *(
+        "SearchCV",
+        "ParameterGrid",
+        "ParameterSampler",
+        "ParamGridBuilder",
+        "suggest_",
+        ".Int(",
+        ".Float(",
+        ".Choice(",
+    ),
     *(name.partition(".")[2] for name in PATHS),
 )
 """For `Rule.triggers`: a program holds no search without one of these."""

@@ -26,4 +26,10 @@ TABLES = frozenset(name for name, spec in _SPECS.items() if not spec.scalar)
 TRIGGERS = tuple(sorted({name.partition(".")[0] for name in built_in(Metric)}))
 """For `Rule.triggers`: the packages that have metrics."""
 
+RANKING_TRIGGERS = (
+    *(name.partition(".")[2] for name, spec in built_in(Metric).items() if spec.needs == "scores"),
+    "BinaryClassificationEvaluator",
+)
+"""The same for those that need scores."""
+
 PREDICTION_KEYWORDS = Metric().prediction.keywords

@@ -1,0 +1,1 @@
+"""Spark: its frames, its column expressions, and Spark ML."""
