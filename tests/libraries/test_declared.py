@@ -276,3 +276,14 @@ def test_a_bad_entry_is_explained(tmp_path, entry, message):
     (tmp_path / "job.py").write_text(OWN_ONLY)
     with pytest.raises(SettingsError, match=message):
         found(tmp_path)
+
+
+def test_what_a_declared_saver_writes_reaches_another_script(tmp_path):
+    (tmp_path / "pyproject.toml").write_text(SETTINGS)
+    prepare = [WINE, "X = StandardScaler().fit_transform(X)  # expect", 'tools.stash(X, "scaled.npy")']
+    train = [WINE, 'X = np.load("scaled.npy")', SPLIT, SCORE]
+    expect_in_project(
+        "fit-before-split",
+        tmp_path,
+        {"prepare.py": IMPORTS + "\n".join(prepare), "train.py": "\n".join(train)},
+    )

@@ -1,7 +1,7 @@
 """Prophet, sktime, skforecast and darts, in scripts that are right and then have one line changed."""
 
 import pytest
-from planting import rules_reported
+from planting import planted, reported
 
 PROPHET = """
 import numpy as np
@@ -33,7 +33,6 @@ ON_TRAIN = 'print(mean_absolute_error(train["y"], model.predict(train)["yhat"]))
 @pytest.mark.parametrize(
     ("old", "new", "rules"),
     [
-        ("", "", ""),
         (CUT, "train, test = train_test_split(df, shuffle=False)", ""),
         (
             'model.predict(test.drop(columns="y"))',
@@ -54,7 +53,7 @@ ON_TRAIN = 'print(mean_absolute_error(train["y"], model.predict(train)["yhat"]))
     ],
 )
 def test_prophet(tmp_path, old, new, rules):
-    assert rules_reported(tmp_path, {"forecast.py": PROPHET}, old, new) == rules.split()
+    assert planted(tmp_path, {"forecast.py": PROPHET}, old, new) == set(rules.split())
 
 
 SKTIME = """
@@ -81,7 +80,6 @@ print(mean_absolute_percentage_error(y_test, predicted))
 @pytest.mark.parametrize(
     ("old", "new", "rules"),
     [
-        ("", "", ""),
         ("(y_test, predicted)", "(predicted, y_test, symmetric=True)", ""),
         ("(y_test, predicted)", "(predicted, y_test)", "swapped-metric-arguments"),
         ("= temporal_train_test_split(y, X=X,", "= train_test_split(y, X,", "random-split-on-time"),
@@ -92,7 +90,7 @@ print(mean_absolute_percentage_error(y_test, predicted))
     ],
 )
 def test_sktime(tmp_path, old, new, rules):
-    assert rules_reported(tmp_path, {"forecast.py": SKTIME}, old, new) == rules.split()
+    assert planted(tmp_path, {"forecast.py": SKTIME}, old, new) == set(rules.split())
 
 
 SKFORECAST = """
@@ -109,9 +107,8 @@ print(mean_squared_error(test["load"], model.predict(steps=len(test))))
 """
 
 
-@pytest.mark.parametrize(("old", "new", "rules"), [("", "", ""), ("y=train", "y=df", "train-test-overlap")])
-def test_skforecast(tmp_path, old, new, rules):
-    assert rules_reported(tmp_path, {"forecast.py": SKFORECAST}, old, new) == rules.split()
+def test_skforecast(tmp_path):
+    assert planted(tmp_path, {"forecast.py": SKFORECAST}, "y=train", "y=df") == {"train-test-overlap"}
 
 
 DARTS = """
@@ -141,7 +138,6 @@ SCALED = "mape(test, scaler.inverse_transform(forecast))"
 @pytest.mark.parametrize(
     ("old", "new", "rules"),
     [
-        ("", "", ""),
         ("series.split_after(0.8)", "series[:-24], series[-24:]", ""),
         ("series.split_after(0.8)", 'series.drop_after("2024"), series.drop_before("2024")', ""),
         (SCALED, "mape(scaler.transform(test), forecast)", ""),
@@ -159,4 +155,9 @@ SCALED = "mape(test, scaler.inverse_transform(forecast))"
     ],
 )
 def test_darts(tmp_path, old, new, rules):
-    assert rules_reported(tmp_path, {"forecast.py": DARTS}, old, new) == rules.split()
+    assert planted(tmp_path, {"forecast.py": DARTS}, old, new) == set(rules.split())
+
+
+@pytest.mark.parametrize("script", [PROPHET, SKTIME, SKFORECAST, DARTS])
+def test_the_right_projects_are_silent(tmp_path, script):
+    assert not reported(tmp_path, {"forecast.py": script})

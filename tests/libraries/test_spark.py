@@ -1,7 +1,7 @@
 """Spark ML, in projects that are right and then have one line changed."""
 
 import pytest
-from planting import rules_reported
+from planting import planted, reported
 
 CHURN = {
     "features.py": """
@@ -63,7 +63,6 @@ MEAN = 'df = df.fillna({"spend": df.agg(F.avg("spend")).first()[0]})'
 @pytest.mark.parametrize(
     ("old", "new", "rules"),
     [
-        ("", "", ""),
         (
             "tuner = CrossValidator(",
             "from pyspark.ml.tuning import TrainValidationSplit as Once; tuner = Once(",
@@ -100,7 +99,7 @@ MEAN = 'df = df.fillna({"spend": df.agg(F.avg("spend")).first()[0]})'
     ],
 )
 def test_a_tuned_pipeline(tmp_path, old, new, rules):
-    assert rules_reported(tmp_path, CHURN, old, new) == rules.split()
+    assert planted(tmp_path, CHURN, old, new) == set(rules.split())
 
 
 DEMAND = {
@@ -136,9 +135,8 @@ BY_DAY = 'sales.where(F.col("day") < "2024-01-01"), sales.where(F.col("day") >= 
 @pytest.mark.parametrize(
     ("old", "new", "rules"),
     [
-        ("", "", ""),
         ('F.lag("units", 1)', 'F.lead("visits", 1)', "future-feature"),
-        ('orderBy("day")', 'orderBy(F.col("day").desc())', "future-feature future-feature"),
+        ('orderBy("day")', 'orderBy(F.col("day").desc())', "future-feature"),
         (
             'F.avg("units").over(by_shop.rowsBetween(-7, -1))',
             'F.avg("price").over(by_shop.rowsBetween(-3, 3))',
@@ -153,7 +151,7 @@ BY_DAY = 'sales.where(F.col("day") < "2024-01-01"), sales.where(F.col("day") >= 
     ],
 )
 def test_features_over_time_saved_by_one_job_for_another(tmp_path, old, new, rules):
-    assert rules_reported(tmp_path, DEMAND, old, new) == rules.split()
+    assert planted(tmp_path, DEMAND, old, new) == set(rules.split())
 
 
 SERVED = {
@@ -176,8 +174,11 @@ SERVED = {
 }
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "rules"), [("", "", ""), ("fit(train)", "fit(df)", "fit-before-split")]
-)
+@pytest.mark.parametrize(("old", "new", "rules"), [("fit(train)", "fit(df)", "fit-before-split")])
 def test_a_saved_stage_keeps_its_history(tmp_path, old, new, rules):
-    assert rules_reported(tmp_path, SERVED, old, new) == rules.split()
+    assert planted(tmp_path, SERVED, old, new) == set(rules.split())
+
+
+@pytest.mark.parametrize("files", [CHURN, DEMAND, SERVED])
+def test_the_right_projects_are_silent(tmp_path, files):
+    assert not reported(tmp_path, files)

@@ -222,3 +222,17 @@ def test_copying_methods_leave_their_receiver_alone(name):
     result = getattr(receiver, name)(*arguments) if hasattr(receiver, name) else getattr(pd, name)(frame)
     assert result is not None
     assert repr(receiver) == before
+
+
+@pytest.mark.parametrize(
+    "scoring",
+    [
+        name
+        for name in sklearn_metrics.get_scorer_names()
+        if f"sklearn.{sklearn_metrics.get_scorer(name)._score_func.__name__}" in BUILT_IN
+    ],
+)
+def test_more_is_better_where_the_library_says_so(scoring):
+    scorer = sklearn_metrics.get_scorer(scoring)
+    spec = BUILT_IN[f"sklearn.{scorer._score_func.__name__}"]
+    assert spec.better == ("higher" if scorer._sign > 0 else "lower")

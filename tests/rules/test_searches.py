@@ -177,7 +177,14 @@ def test_oversized_grid(code):
 
 
 @pytest.mark.parametrize(
-    ("cv", "fits"), [("None", "10,000"), ("3", "6,000"), ("RepeatedKFold(n_splits=4, n_repeats=2)", "16,000")]
+    ("cv", "fits"),
+    [
+        ("None", "10,000"),
+        ("3", "6,000"),
+        ("GroupShuffleSplit()", "10,000"),
+        ("ShuffleSplit()", "20,000"),
+        ("RepeatedKFold(n_splits=4, n_repeats=2)", "16,000"),
+    ],
 )
 def test_the_fits_are_counted(cv, fits):
     code = f"{PRELUDE}{IMPORTS}GridSearchCV(SVC(), {{'a': range(40), 'b': range(50)}}, cv={cv})\n"
@@ -284,3 +291,12 @@ df = {rows}
 GridSearchCV(SVC(), {{"C": [1, 10]}}).fit(df.drop(columns="y"), df["y"]){"  # expect" if wrong else ""}
 """
     expect("no-sample-option", code)
+
+
+@pytest.mark.parametrize("cv", ["LeaveOneOut()", "LeavePOut(2)", "LeavePGroupsOut(2)"])
+def test_fits_are_not_counted_where_the_rows_decide_the_folds(cv):
+    grid = '{"C": list(range(1, 51)), "degree": list(range(40))}'
+    [found] = findings(
+        "oversized-grid", f"from sklearn.model_selection import *\nGridSearchCV(SVC(), {grid}, cv={cv})"
+    )
+    assert "2,000 candidates, each a fit or more" in found.message

@@ -8,7 +8,6 @@ from mlmistakes_lint.events.models import Score
 
 SUSPICIOUS_SCORE = 0.99
 
-_PERFECT_AT_ONE = re.compile(r"score|(?!brier|precision|recall)\w+_score|classification_report")
 _MEASURING = re.compile(r"(?:score|_error|_loss|\.evaluate|classification_report)\(")
 _FIGURE = re.compile(r"(?<![\w.=-])(?<!± )(?<!\+/- )(\d{1,3}\.\d*)(?![\w.-])( ?%)?")
 _OTHER_FIGURES = re.compile(r"loss|error|epoch|time|sec|std|mse|mae|warning|param|[{]|\.py\b", re.IGNORECASE)
@@ -24,7 +23,7 @@ def reported(score: Score) -> Figure | None:
     """What the score's cell printed for it. Where that is not plain, the lowest figure that it could be."""
     site = score.at.callers[0] if score.at.callers else score.site
     cell = site.block.cell
-    if not cell.output or score.by == "training" or not _PERFECT_AT_ONE.fullmatch(score.metric):
+    if not cell.output or score.by == "training" or not _is_perfect_at_one(score):
         return None
     if score.call and (score.call.last_name in ("evaluate", "fit") or not _counts_up(score)):
         return None
@@ -48,6 +47,13 @@ def _printed(output: str) -> list[tuple[str, Figure]]:
     """Each figure with its line. A long log is read once for all the scores of its cell."""
     lines = output.partition("precision    recall")[0].split("\n")
     return [(line, figure) for line in lines for figure in _figures(line)]
+
+
+def _is_perfect_at_one(score: Score) -> bool:
+    """A precision or a recall of one says little, since either can be bought with the other."""
+    if score.spec and score.spec.better != "unknown":
+        return score.spec.better == "higher" and not score.metric.startswith(("precision", "recall"))
+    return score.metric in ("score", "classification_report")
 
 
 def _counts_up(score: Score) -> bool:

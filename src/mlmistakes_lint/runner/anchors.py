@@ -7,7 +7,7 @@ from functools import cache, partial
 from mlmistakes_lint.cache.store import digest
 from mlmistakes_lint.heuristics.naming import role_of
 from mlmistakes_lint.libraries.tables import triggers
-from mlmistakes_lint.libraries.tables.files import SAVING
+from mlmistakes_lint.libraries.tables.files import saving
 from mlmistakes_lint.project.index.symbols import Binding, Symbol, symbols
 from mlmistakes_lint.project.index.triage import at_word_start
 from mlmistakes_lint.project.settings import Settings
@@ -48,7 +48,9 @@ class Anchors:
                 texts.add(name.rpartition(".")[2])
             if isinstance(spec, Model):
                 texts.update(f".{method}(" for method in (spec.fit, spec.predict, spec.predict_scores))
-        self._saves = sorted(filter(SAVING.search, texts))
+            if isinstance(spec, Saver):
+                texts.add(f"{name.rpartition('.')[2]}(")
+        self._saves = sorted(filter(saving(settings.declared).search, texts))
         self._texts = sorted(texts.difference(self._saves))
         self._wanted = STEP | STATISTIC | SIDE | LOAD | SAVE if following else 0
         patterns = sorted({pattern for rule in rules for pattern in rule.local})

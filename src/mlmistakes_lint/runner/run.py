@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from mlmistakes_lint.findings import Finding, Fix, Location, Models, Notice, Place, Report, TraceStep
-from mlmistakes_lint.libraries.tables.files import SAVING
+from mlmistakes_lint.libraries.tables.files import SAVING, saving
 from mlmistakes_lint.libraries.tables.triggers import LIBRARIES
 from mlmistakes_lint.project.index.dependents import dependents
 from mlmistakes_lint.project.index.triage import Triage
@@ -121,7 +121,8 @@ class Run:
     def after(self, changes: Mapping[Path, Source]) -> "Run":
         """The same run with other text in some files. Only the walks that read those are repeated."""
         for path in changes:  # Once here, or else each round's workers would read the whole project.
-            self._checker.project(path).writers(SAVING)
+            project = self._checker.project(path)
+            project.writers(saving(project.settings.declared))
         later = copy.copy(self)
         request = self._checker.request
         overlays = {**request.overlays, **changes}
@@ -181,7 +182,7 @@ class Run:
         project = self._checker.project(path)
         if project not in self._triages:
             triggers = self._checker.selection(project).triggers
-            self._triages[project] = Triage(project, triggers, LIBRARIES, SAVING)
+            self._triages[project] = Triage(project, triggers, LIBRARIES, saving(project.settings.declared))
         return self._triages[project].needs_parse(path)
 
     def _refusal(self, path: Path) -> Notice | None:

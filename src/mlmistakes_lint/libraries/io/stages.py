@@ -75,7 +75,7 @@ def _naming(walk: Walker, place: Place, statement: re.Pattern[str]) -> list[Path
 
 
 def _writers(walk: Walker, place: Place) -> list[Path]:
-    scripts = _naming(walk, place, files.SAVING)
+    scripts = _naming(walk, place, files.saving(walk.project.settings.declared))
     if len(scripts) > MOST_WRITERS:
         walk.flow.reached(f"{MOST_WRITERS} scripts that may save `{place.name}`")
     return [

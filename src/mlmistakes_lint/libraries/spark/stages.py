@@ -55,7 +55,7 @@ def _named(stage: Thing, setting: str) -> Value:
 
 
 def _read(walk: Walker, call: Call, table: Table, key: Value) -> Table:
-    """Some columns, with each vector taken apart. A loaded column goes by the name that it was loaded under."""
+    """Some columns, with each vector taken apart. A loaded column goes by its first name."""
     chosen = select_columns(walk, table, key, call.site)
     columns = chosen._replace(named={})
     for name, column in chosen.named.items():

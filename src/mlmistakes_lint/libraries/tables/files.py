@@ -2,6 +2,8 @@
 
 import re
 
+from mlmistakes_lint.project.specs import Saver, Specs
+
 PATH_KEYWORDS = (
     "filepath_or_buffer",
     "path_or_buf",
@@ -34,3 +36,9 @@ CODE_FOLDERS = frozenset(
     "src scripts notebooks notebook nbs code bin pipeline pipelines steps stages app api serving".split()
 )
 """Code in these is as often run from the folder above."""
+
+
+def saving(declared: Specs) -> re.Pattern[str]:
+    """`SAVING`, and the calls of the savers that a project declares."""
+    names = sorted(name.rpartition(".")[2] for name, spec in declared.items() if isinstance(spec, Saver))
+    return re.compile("|".join([SAVING.pattern, *(rf"\b{name}\(" for name in names)]))
