@@ -14,6 +14,7 @@ from mlmistakes_lint.values.kinds import HOLE, contents
 from mlmistakes_lint.values.rows import MAX_CUTS, MAX_PARTS, Cut, Dataset, Part, Rows
 from mlmistakes_lint.values.table import Table
 
+_TO_LOAD = "call this code from a script of the project, or declare what makes the rows under `loaders`"
 _TO_SIMPLIFY = "no setting lifts this bound, so review the split by eye"
 
 
@@ -91,7 +92,9 @@ def _ends_between(flow: Flow, trained: Rows, judged: Rows) -> Iterator[End]:
     for guess in separation(judged, trained) or ():
         what = guess.what.replace("{", "{{").replace("}", "}}")
         yield End(
-            guess.site, f"it is only assumed that {what}", "declare what parts the rows under `splitters`"
+            guess.site,
+            f"at `{{}}` it is only assumed that {what}",
+            "declare what parts the rows under `splitters`",
         )
     for cut in (*own[1], *own[0]):
         reason = "it is not known whether `{}` keeps the training rows and the judging rows apart"
@@ -128,16 +131,26 @@ def _end_of_dataset(flow: Flow, dataset: Dataset, side: str) -> End | None:
         return None
     unpacked = type(site.node).__name__ in ("Tuple", "List") and getattr(site.statement.node, "value", None)
     call = site.at(unpacked) if unpacked else site
+    if any(fit.site == site for fit in flow.all(Fit)):
+        return End(
+            site, f"its {side} rows are an argument of `{{}}` that is not known to be a table", _TO_LOAD
+        )
     if type(call.node).__name__ == "Call":
         return _unfollowed(flow, call, f"its {side} rows come from", "`loaders` or `splitters`")
     return End(
         site,
         f"its {side} rows come from `{{}}`, whose value is not known",
-        "call this code from a script of the project, or declare what makes the rows under `loaders`",
+        _TO_LOAD,
     )
 
 
 def _unfollowed(flow: Flow, site: Site, what: str, settings: str) -> End:
+    if type(site.node).__name__ != "Call":
+        return End(
+            site,
+            f"{what} `{{}}`, which is not understood",
+            "no setting describes that, so review the split by eye",
+        )
     name = _escapes(flow).get(site, "")
     callee = f"`{name}`" if "." in name[1:] else "it"
     return End(site, f"{what} `{{}}`, which is not followed", f"declare {callee} under {settings}")
@@ -151,7 +164,10 @@ def _escapes(flow: Flow) -> dict[Site, str]:
 def end_of_model(flow: Flow, fit: Fit) -> End:
     """What became of a model that the walk saw nothing judge."""
     for event in _partings(flow).get(fit.model.root, ()):
-        if event.time < fit.time:
+        # A method of the model itself, such as `summary`, takes it nowhere.
+        if event.time < fit.time or (
+            isinstance(event, Escaped) and len(event.values) == 1 and event.name[:1] == "."
+        ):
             continue
         if isinstance(event, Saved):
             reason = "`{}` saves it, and no script is seen to load that file and score it"

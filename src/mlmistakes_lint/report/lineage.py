@@ -187,7 +187,10 @@ def _uses(event: Event) -> Iterator[tuple[Kind, Rows]]:
 
 
 def _rows_in(value: Value) -> Iterator[Rows]:
-    return (each.table.rows for each in contents(value) if isinstance(each, Data))
+    """Not those of a single row's value, such as a file name."""
+    return (
+        each.table.rows for each in contents(value) if isinstance(each, Data) and each.table.grain == "rows"
+    )
 
 
 def _split_text(split: Split) -> str:
