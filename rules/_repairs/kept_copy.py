@@ -3,6 +3,7 @@
 from mlmistakes_lint.api import Call, Data, Fix, Flow, Site, Unseen, Use, Uses, effects, uses_of
 from mlmistakes_lint.sources.syntax import (
     argument,
+    arguments,
     attribute_of,
     call_on,
     callee_name,
@@ -17,7 +18,7 @@ from mlmistakes_lint.sources.syntax import (
 )
 
 from .changes import columns, gaps, rows
-from .changes.reading import strings
+from .changes.reading import may_keep, strings
 from .offering import present, repair, require
 
 _OF_ROWS = frozenset("dropna drop_duplicates drop_nulls sort_values sort_index".split())
@@ -60,6 +61,7 @@ def require_sole_holder(uses: Uses, name: Site) -> None:
     """Giving the variable a new object leaves no other name with the old one."""
     variable = uses.variable(name)
     require(variable.is_own_at(name), not uses.others_after(name))
+    require(not any(map(may_keep, uses.ends(uses.holders(name)))))
     is_lent = any(kind(each.parent) in ("Param", "For") for each in variable.bindings_seen_by(name))
     require(not is_lent or variable.reads_after(name))
     for source in uses.sources(Use(name)):
@@ -84,7 +86,8 @@ def _require_bearable(uses: Uses, call: Site, starts: list[Use], names: set[str]
     elif method in _OF_GAPS:
         gaps.require_bearable(uses, starts, names)
     elif method in _OF_CODES:
-        columns.require_bearable(uses, starts, names, gone=False)
+        columns.require_bearable(uses, starts, names, gone=names is not None and not _gives_numbers(call))
+        require(names is not None or _gives_numbers(call))
     elif method == "drop":
         # The labels that it drops must still be there on each later pass, and for each later drop.
         require(not any(method_of(call_on(each.site)) == "drop" for each in uses.ends(starts)))
@@ -105,3 +108,14 @@ def _labels(uses: Uses, given: Site) -> set[str]:
 
 def _drops_the_index(call: Site) -> bool:
     return name_of(argument(call, None, "drop")) == "True"
+
+
+def _gives_numbers(call: Site) -> bool:
+    """Other new values are as good as no column to the code that reads the old ones."""
+    given = present(next(reversed(arguments(call)), None))
+    if method_of(call) == "astype":
+        return tokens(given)[-1].startswith(("int", "float", "uint"))
+    values = (
+        [child(each, "value") for each in children(given, "elements")] if kind(given) == "Dict" else [given]
+    )
+    return all(kind(each) in ("Integer", "Float") for each in values)

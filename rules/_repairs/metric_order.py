@@ -1,5 +1,7 @@
 """`swapped-metric-arguments`: give the truth first."""
 
+from functools import partial
+
 from mlmistakes_lint.api import (
     Fix,
     Flow,
@@ -7,6 +9,7 @@ from mlmistakes_lint.api import (
     Score,
     Site,
     Use,
+    Uses,
     contents,
     naming,
     purposes,
@@ -21,7 +24,6 @@ from mlmistakes_lint.sources.syntax import (
     callee_name,
     is_field,
     keys_of,
-    name_of,
     tokens,
 )
 
@@ -46,7 +48,7 @@ def swap_arguments(flow: Flow, score: Score, first: Site, second: Site) -> Fix:
     # A helper whose own names are in order was given its arguments the wrong way round.
     require(not (score.at.callers and purposes.called_predictions(second)))
     if score.metric in _OF_EACH_CLASS or "output_dict" in present(score.call).kwargs:
-        uses.follow([Use(site)], _read_as_a_whole)
+        uses.follow([Use(site)], partial(_read_as_a_whole, uses))
         require(not _columns_are_labelled_true(flow, score))
     elif mirror := _MIRRORS.get(score.metric):
         said = set(naming.words(site.statement.text))
@@ -54,7 +56,7 @@ def swap_arguments(flow: Flow, score: Score, first: Site, second: Site) -> Fix:
     return Fix("Swap the arguments", (first.replace(second.text), second.replace(first.text)))
 
 
-def _read_as_a_whole(use: Use) -> list[Use]:
+def _read_as_a_whole(uses: Uses, use: Use) -> list[Use]:
     """Code that picks cells, rows or columns may already allow for the swap."""
     site, parent = use.site, present(use.site.parent)
     if is_shown(site) or attribute_of(parent) == "shape":
@@ -63,13 +65,21 @@ def _read_as_a_whole(use: Use) -> list[Use]:
         keys = keys_of(parent) + (
             keys_of(parent.parent) if parent.parent and is_field(parent, "Subscript", "value") else []
         )
-        require(len(keys) == 2, all(map(name_of, keys)) or keys[0].text == keys[-1].text != ":")
+        require(
+            len(keys) == 2,
+            keys[0].text == keys[-1].text != ":" or all(_is_counter(uses, use.at(each)) for each in keys),
+        )
         return []
     call = present(call_on(site) or call_given(site))
     name = callee_name(call)
     is_total = name == "sum" and len(arguments(call)) == (site in arguments(call))
     require(is_total or name in _DRAWING | _OF_THE_WHOLE | _AS_IT_IS)
     return [use.at(call)] if name in _AS_IT_IS else []
+
+
+def _is_counter(uses: Uses, key: Use) -> bool:
+    """A loop that goes through all the cells favours none."""
+    return all(callee_name(each.site) in ("range", "product", "ndindex") for each in uses.sources(key))
 
 
 def _columns_are_labelled_true(flow: Flow, score: Score) -> bool:

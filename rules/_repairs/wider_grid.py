@@ -1,9 +1,20 @@
 """`narrow-grid`: search powers of ten, where the setting takes them all."""
 
-from mlmistakes_lint.api import Axis, Fix, Flow, Use, hyperparameters, searches, uses_of
-from mlmistakes_lint.sources.syntax import call_given, callee_name, child, name_of
+from mlmistakes_lint.api import Axis, Fix, Flow, Site, Use, Uses, hyperparameters, searches, uses_of
+from mlmistakes_lint.sources.syntax import (
+    arguments,
+    call_given,
+    call_on,
+    callee_name,
+    child,
+    is_field,
+    keys_of,
+    kind,
+    name_of,
+    tokens,
+)
 
-from .changes.reading import is_shown
+from .changes.reading import is_shown, strings
 from .offering import present, repair, require
 
 _TAKING_LISTS = frozenset(
@@ -15,7 +26,8 @@ _UNBOUNDED = {
     "gamma": ("SVC", "SVR", "Kernel", "OneClassSVM"),
 }
 """Settings that are a share or a quantile to other models, with parts of the names of those that take any."""
-_RESULTS = ("cv_results_", "grid_scores_")
+_RESULTS = "cv_results_"
+_TABULATING = frozenset("DataFrame sort_values head keys max mean round".split())
 
 
 @repair
@@ -37,12 +49,28 @@ def widen(flow: Flow, axis: Axis, grid: str) -> Fix:
         if call and name_of(child(call, "func")) == "dict":
             return [use.at(call)]
         require(is_shown(use.site) or callee_name(call) in _TAKING_LISTS)
-        require(
-            not uses.has_word(use.site, *_RESULTS)
-            or not uses.has_word(use.site, "reshape", "plot", "errorbar")
-        )
-        require(not uses.has_word(use.site, "best_index_"))
+        _require_any_number_of_results(uses, use.site)
         return []
 
     uses.follow([Use(written)], judge)
     return Fix(f"Search {grid}", (written.replace(grid),))
+
+
+def _require_any_number_of_results(uses: Uses, search: Site) -> None:
+    """The scores of the candidates are not laid against a list or a shape that is written elsewhere."""
+
+    def judge(use: Use) -> list[Use]:
+        parent, call = present(use.site.parent), call_on(use.site) or call_given(use.site)
+        if is_field(use.site, "Subscript", "value") and strings(uses, use.at(keys_of(parent)[0])):
+            return [use.at(parent)]
+        if call and callee_name(call) in _TABULATING and (call_on(use.site) or len(arguments(call)) == 1):
+            return [use.at(call)]
+        if call and callee_name(call) == "zip":
+            sources = (source.site for each in arguments(call) for source in uses.sources(use.at(each)))
+            require(all(kind(each) == "Subscript" and _RESULTS in tokens(each) for each in sources))
+        else:
+            require(is_shown(use.site))
+        return []
+
+    uses.follow(map(Use, uses.attributes(search, _RESULTS)), judge)
+    require(not uses.has_word(search, "grid_scores_"))

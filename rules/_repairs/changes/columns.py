@@ -33,11 +33,13 @@ from .reading import is_shown, is_write, require_unread, strings
 _BY_NAME = frozenset(
     """head tail copy sample sort_values sort_index reset_index set_index fillna ffill bfill interpolate
     astype rename round isnull isna notnull notna dropna drop_duplicates duplicated drop select_dtypes
-    describe corr nunique sum mean median std min max count any groupby query get_dummies""".split()
+    groupby query get_dummies""".split()
 )
 """They reach no column but by a name in their arguments, and give a table."""
+_FOR_EACH_COLUMN = frozenset("describe corr nunique sum mean median std min max count any".split())
+_TIDYING = frozenset("sort_values round abs head sum any".split())
 _LOOKS = frozenset("info hist plot boxplot heatmap pairplot countplot barplot scatterplot to_string".split())
-_SIZES = frozenset("shape index dtypes dtype size ndim empty".split())
+_SIZES = frozenset("shape index dtype size ndim empty".split())
 _CONVERSIONS = frozenset("to_numpy array asarray astype copy toarray".split())
 _SUMMARIES = frozenset("head tail describe mean median sum min max unique value_counts isnull isna".split())
 _FITS = frozenset(["fit", "partial_fit"])
@@ -112,6 +114,8 @@ class _Change:
             require(name == "loc" and kind(columns[0]) != "Slice")
             return self._selected(picked, columns[0])
         require(name not in ("T", "at", "iat", "ix", "style", "plot", "axes"))
+        if name == "dtypes":
+            return self.follow([use.at(parent)], self.summary)
         return [] if name in _SIZES else self._read(use.at(parent), {name})
 
     def array(self, use: Use) -> list[Use]:
@@ -127,6 +131,19 @@ class _Change:
             return [use.at(parent)]
         require(attribute_of(parent) in _SIZES)
         return []
+
+    def summary(self, use: Use) -> list[Use]:
+        """A value for each column."""
+        parent = present(use.site.parent)
+        if is_field(use.site, "Subscript", "value"):
+            names = present(strings(self.uses, use.at(_only_key(parent))))
+            require(self.names is not None and not any(map(self._is_changed, names)))
+            return [use.at(parent)]
+        call = present(call_on(use.site) or call_given(use.site))
+        require(callee_name(call) in _TIDYING | _LOOKS | {"fillna"})
+        for value in arguments(call) if call_on(use.site) else ():
+            self._require_no_name(use.at(value))
+        return [use.at(call)] if callee_name(call) in _TIDYING else []
 
     def column_names(self, use: Use) -> list[Use]:
         site, parent = use.site, present(use.site.parent)
@@ -165,11 +182,13 @@ class _Change:
         elif method == "to_numpy":
             return self.follow([use.at(call)], self.array)
         else:
-            require(method in _BY_NAME | _LOOKS | {"pop"})
+            require(method in _BY_NAME | _FOR_EACH_COLUMN | _LOOKS | {"pop"})
             require(self.gone or method not in ("query", "get_dummies", "fillna"))
         for value in arguments(call):
             if value != use.site and not is_write(call):
                 self._require_no_name(use.at(value))
+        if method in _FOR_EACH_COLUMN:
+            return self.follow([use.at(call)], self.summary)
         return [use.at(call)] if method in _BY_NAME else []
 
     def _require_no_name(self, given: Use) -> None:
@@ -184,7 +203,7 @@ class _Change:
                     self._require_no_name(
                         source.at(child(item, "key" if kind(item) == "DictElement" else "value"))
                     )
-            else:
+            elif site not in self.labels:
                 is_plain = (
                     kind(site) in ("Integer", "Float")
                     or name_of(site)

@@ -18,6 +18,7 @@ from mlmistakes_lint.sources.syntax import (
     kind,
     method_of,
     string_of,
+    target_of,
 )
 
 from ..offering import is_rebound, present, require
@@ -28,6 +29,7 @@ _WRITING = frozenset(
 )
 _IN_PLACE = ("fit", "partial_fit", "set_", "pop", "insert", "update", "sort", "fill", "resize", "put")
 _CHANGING_ARGUMENTS = frozenset("shuffle copyto put place putmask Pipeline make_pipeline".split())
+_KEEPING = frozenset("dict update append add extend setdefault insert partial setattr put".split())
 _FILE_NAME = re.compile(r"\w\.\w+\Z")
 _GROWING = ("append", "extend", "insert", "add", "update")
 
@@ -47,7 +49,7 @@ def strings(uses: Uses, use: Use) -> set[str] | None:
         site = source.site
         if kind(site) in ("List", "Tuple") and not source.inside:
             grown = (each.site for each in uses.ends([source]))
-            if any(method_of(call_on(each)) in _GROWING or is_target(each) for each in grown):
+            if any(method_of(call_on(each)) in _GROWING or may_change(Use(each)) for each in grown):
                 return None
             for item in children(site, "elements"):
                 listed = strings(uses, source.at(child(item, "value")))
@@ -70,9 +72,18 @@ def require_unread(uses: Uses, call: Use) -> None:
     place = 1 if callee_name(call.site) == "dump" else 0
     path = present(argument(call.site, place, "path", "path_or_buf", "file", "filename"))
     for source in uses.sources(call.at(path)):
+        require(all(each.site == path or is_shown(each.site) for each in uses.ends([source])))
         texts = (string_of(each) for each in inwards(source.site))
         names = [each for each in texts if isinstance(each, str) and _FILE_NAME.search(each)]
         require(names and not any(uses.may_be_read(call.site, name) for name in names))
+
+
+def may_keep(use: Use) -> bool:
+    """Whether something that the code does not show may go on holding the object."""
+    if name := callee_name(call_given(use.site)):
+        return name in _KEEPING or (name[0].isupper() and name not in ("DataFrame", "Series"))
+    is_stored = kind(use.site.parent) == "Assign" and kind(target_of(use.site)) not in ("Tuple", "List")
+    return is_stored or kind(use.site.parent) in ("Yield", "Lambda", "Param")
 
 
 def may_change(use: Use, column: object = None) -> bool:

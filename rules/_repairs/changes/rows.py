@@ -13,6 +13,7 @@ from mlmistakes_lint.sources.syntax import (
     child,
     children,
     field,
+    inwards,
     is_field,
     is_target,
     keys_of,
@@ -71,6 +72,7 @@ def require_bearable(uses: Uses, starts: Iterable[Use]) -> None:
 def _called(uses: Uses, use: Use, call: Site, partners: list[Use]) -> list[Use]:
     name = callee_name(call)
     require(name not in _BY_POSITION or "-" in tokens(call))
+    require(name != "drop" or argument(call, 1, "columns", "axis"))
     if is_write(call):
         require_unread(uses, use.at(call))
         return []
@@ -88,7 +90,9 @@ def _stored(part: Use, partners: list[Use]) -> list[Use]:
     if not is_target(part.site):
         return [part]
     if field(part.site.statement, "value"):
-        partners.append(part.at(child(part.site.statement, "value")))
+        value = child(part.site.statement, "value")
+        require(not any(kind(each) == "List" and kind(each.parent) != "Index" for each in inwards(value)))
+        partners.append(part.at(value))
     return []
 
 
@@ -120,18 +124,28 @@ def _is_in_step(uses: Uses, use: Use, changed: set[tuple[Site, tuple[Site, ...]]
             fits = site == use.site or not variables_in(site)
             fits = fits and all(_is_in_step(uses, source.at(each), changed) for each in _operands(site))
         elif kind(site) == "Call":
-            seen = uses.calls_at(site)
-            fits = callee_name(site) in _WITHOUT_ROWS or (
-                bool(seen) and not any(_has_rows(c.result) for c in seen)
-            )
+            fits = _gives_no_rows(uses, source, changed)
         elif kind(site) == "Attribute":
-            fits = attribute_of(site) in _NOT_ROWS or _is_in_step(uses, source.at(root_of(site)), set())
+            fits = attribute_of(site) in _NOT_ROWS - {"shape"} or _is_in_step(
+                uses, source.at(root_of(site)), set()
+            )
         else:
             is_declared = not is_target(site) or kind(site.parent) in ("AsName", "ImportAlias", "FunctionDef")
             fits = kind(site) in _LITERALS or (kind(site) == "Name" and is_declared)
         if not fits:
             return False
     return True
+
+
+def _gives_no_rows(uses: Uses, call: Use, changed: set[tuple[Site, tuple[Site, ...]]]) -> bool:
+    """A length that was taken before the change no longer holds."""
+    name, seen = callee_name(call.site), uses.calls_at(call.site)
+    if name == "len":
+        return all((each, call.calls) in changed for each in arguments(call.site))
+    is_listed = name in ("range", "list", "arange", "linspace", "tolist")
+    return name in _WITHOUT_ROWS or not (
+        is_listed or not seen or any(_has_rows(each.result) for each in seen)
+    )
 
 
 def _has_rows(value: object) -> bool:

@@ -10,7 +10,7 @@ from mlmistakes_lint.analyses.uses.files import Files, Unseen
 from mlmistakes_lint.analyses.uses.functions import Functions
 from mlmistakes_lint.analyses.uses.nesting import function_of
 from mlmistakes_lint.analyses.uses.onwards import Onwards, Use, is_variable
-from mlmistakes_lint.analyses.uses.variables import Variable
+from mlmistakes_lint.analyses.uses.variables import Variable, attributes_in
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.project.index.outline import base_name
@@ -88,6 +88,10 @@ class Uses:
     def variable(self, site: Site, name: str | None = None) -> Variable:
         """The variable that the site stands for or, with a `name`, that this name stands for there."""
         return self._variables.called(name, site) if name else self._variables.of(site)
+
+    def attributes(self, site: Site, name: str) -> list[Site]:
+        """Where the site's file takes an attribute of this name, of whatever object."""
+        return attributes_in(self._files.of(site), name)
 
     def holders(self, name: Site) -> list[Use]:
         """The reads of every variable that may hold the same object as this one, itself or in a container."""
