@@ -1,24 +1,6 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from mlmistakes_lint.api import (
-    Backward,
-    Call,
-    Data,
-    Event,
-    Flow,
-    Forward,
-    Named,
-    Prediction,
-    Problem,
-    Rule,
-    contents,
-    looks_held_out,
-    scores_of,
-    story,
-)
-
-_HARMLESS = ("torch.", "builtins.", "torchsummary.", "torchinfo.", "copy.", "wandb.", ".format", ".prepare")
-"""Calls that may be handed a network and leave its mode alone."""
+from mlmistakes_lint.api import Event, Flow, Forward, Problem, Rule, modes, story
 
 
 class MissingEvalMode(Rule):
@@ -60,20 +42,10 @@ class MissingEvalMode(Rule):
     triggers = ("torch", "training=True")
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        passes = flow.all(Forward)
-        learned = {each for backward in flow.all(Backward) for each in backward.predictions}
-        feeding = {earlier.model for each in learned for earlier in each.features.marks(Prediction)}
-        reported = set()
-        for forward in passes:
-            model = forward.prediction.model
-            if not forward.noisy or forward.prediction in learned or model in reported:
-                continue
-            if model in feeding and not _is_held_out(flow, forward):
-                continue  # A generator, whose samples are by custom drawn as in training.
-            ready = _weights(flow, forward)
-            if ready and _evaluates(flow, forward) and not _mode_is_open(flow, forward, ready):
-                reported.add(model)
-                layer = forward.noisy[0]
+        for forward in modes.evaluations(flow):
+            ready = modes.weights_given(flow, forward) if forward.noisy else None
+            if ready and _mode_is_an_oversight(flow, forward, ready):
+                layer, model = forward.noisy[0], forward.prediction.model
                 effect = "depend on the batch" if "Norm" in layer.name else "are noisy"
                 repair = "call `.eval()` first" if "torch" in model.traits else "pass `training=False`"
                 yield Problem(
@@ -86,69 +58,17 @@ class MissingEvalMode(Rule):
                         (ready, "the network gets its weights here"),
                         (forward, "it is evaluated, still in training mode"),
                     ),
+                    cause=model,
                 )
 
 
-def _is_held_out(flow: Flow, forward: Forward) -> bool:
-    rows = forward.prediction.features.rows
-    return looks_held_out(rows) or any(
-        each.role != "train" and each.table.rows == rows for each in flow.all(Named)
-    )
-
-
-def _is_scored_alone(flow: Flow, forward: Forward) -> bool:
-    return any(each.at.loops == forward.at.loops for each in scores_of(flow).get(forward.prediction, []))
-
-
-def _before(calls: Sequence[Call], forward: Forward) -> list[Call]:
-    return [call for call in calls if call.time < forward.time and call.can_meet(forward)]
-
-
-def _weights(flow: Flow, forward: Forward) -> Event | None:
-    """What trained or loaded the network. Calling a new one only checks its shapes."""
-    loads = _before(flow.calls(".load_state_dict"), forward)
-    return forward.prediction.fit or next((call for call in loads if call.receiver is forward.network), None)
-
-
-def _evaluates(flow: Flow, forward: Forward) -> bool:
-    prediction = forward.prediction
-    if prediction.call and prediction.call.use == "discarded" and "Norm" in forward.noisy[0].name:
-        return False  # It only refreshes the statistics of batch norm.
-    if "torch" not in prediction.model.traits:
-        # In Keras the mode is asked for, so draws that are averaged before any score are meant.
-        return _is_held_out(flow, forward) and _is_scored_alone(flow, forward)
-    if _is_held_out(flow, forward) and prediction.fit:
-        return not prediction.features.rows.same(prediction.fit.features.rows)
-    backwards = [each for each in flow.all(Backward) if each.can_meet(forward)]
-    innermost = forward.at.loops[-1] if forward.at.loops else None
-    if forward.gradients:
-        return not any(
-            (each.time > forward.time and not _leaves_function(each))
-            or any(loop in each.at.loops for loop in forward.at.loops)
-            for each in backwards
-        ) and not _leaves_function(forward)
-    watches_batch = prediction.fit and prediction.features.rows.same(prediction.fit.features.rows)
-    return not (watches_batch and any(each.at.loops[-1:] == (innermost,) for each in backwards))
-
-
-def _leaves_function(event: Event) -> bool:
-    """Nothing in sight calls the function, so its caller may set the mode, or train on the result."""
-    return any(assumption.subject == "uncalled" for assumption in event.at.when)
-
-
-def _mode_is_open(flow: Flow, forward: Forward, ready: Event) -> bool:
-    """Training mode was asked for just now, or code that the walk did not follow may have left it."""
-    if _leaves_function(forward) and any(not call.can_meet(forward) for call in flow.calls(".eval")):
-        return True
-    switches = [call for call in _before(flow.calls(".train"), forward) if call.receiver is forward.network]
-    since = switches[-1].time if switches else 0
-    asked = since > ready.time and all(loop in forward.at.loops for loop in switches[-1].at.loops)
-    if asked and not _is_scored_alone(flow, forward):
-        return True
-    for call in _before(flow.all(Call), forward):
-        if call.time > since and not call.name.startswith(_HARMLESS):
-            if call.name in (".eval", ".train") and isinstance(call.receiver, Data):
-                return True
-            if any(forward.network in contents(given, 1) for given in call.arguments):
-                return True
-    return False
+def _mode_is_an_oversight(flow: Flow, forward: Forward, ready: Event) -> bool:
+    """Nothing may have switched the network unseen, and training mode was not asked for to draw samples."""
+    elsewhere = (each for each in modes.switches(flow, forward) if not each.can_meet(forward))
+    if modes.has_no_caller(forward) and any(not each.training for each in elsewhere):
+        return False
+    last = modes.last_switch(flow, forward)
+    if last is None or not last.modules:
+        return last is None
+    asked = last.time > ready.time and set(last.at.loops) <= set(forward.at.loops)
+    return not asked or modes.is_scored_alone(flow, forward)

@@ -1,9 +1,6 @@
-import re
 from collections.abc import Iterator
 
-from mlmistakes_lint.api import Backward, Call, Data, Flow, Problem, Rule, Thing, Value, contents, networks
-
-_CLEARED_BY_HAND = re.compile(r"\.grad(\.data)?\s*\*?=[^=]")
+from mlmistakes_lint.api import Backward, Cleared, Flow, Handed, Loop, Problem, Rule, Stepped
 
 
 class MissingZeroGrad(Rule):
@@ -44,24 +41,10 @@ class MissingZeroGrad(Rule):
     triggers = (".backward(",)
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        steps = [(step, _optimiser(step)) for step in flow.calls(".step")]
-        cleared, stale = set(), []
-        for step, optimiser in steps:
-            for loop in reversed(step.at.loops if optimiser else ()):
-                backward = next(
-                    (e for e in flow.all(Backward) if loop in e.at.loops and e.can_meet(step)), None
-                )
-                if backward and optimiser:
-                    if any(loop in call.at.loops and _may_clear(call, optimiser) for call in flow.all(Call)):
-                        cleared.add(step.site)
-                    else:
-                        stale.append((step, optimiser, loop, backward))
-                    break
-        for step, optimiser, loop, backward in stale:
-            sources = {event.site.block.source for event in (step, backward)} | {loop.site.block.source}
-            if step.site in cleared or any(_CLEARED_BY_HAND.search(source.code) for source in sources):
-                continue
-            if isinstance(optimiser, Thing) or _is_named_optimiser(flow, step):
+        found = [(step, *both) for step in flow.all(Stepped) if (both := _loop_of(flow, step))]
+        cleared = {step.site for step, loop, _ in found if _is_cleared(flow, step, loop)}
+        for step, loop, backward in found:
+            if step.site not in cleared:
                 yield Problem(
                     step.site,
                     f"nothing in the loop clears the gradients for `{step.site.brief}`, so each step follows "
@@ -71,39 +54,21 @@ class MissingZeroGrad(Rule):
                         (backward.site, "adds to the gradients of the earlier passes"),
                         (step.site, "steps along their sum"),
                     ],
+                    witnesses=[step],
                 )
 
 
-def _is_known(value: Value | None) -> bool:
-    return isinstance(value, Thing) and value.name.removeprefix("torch.") in networks.OPTIMISERS
+def _loop_of(flow: Flow, step: Stepped) -> tuple[Loop, Backward] | None:
+    """The innermost loop that both takes gradients and steps."""
+    backwards = [each for each in flow.all(Backward) if each.can_meet(step)]
+    pairs = ((loop, each) for loop in reversed(step.at.loops) for each in backwards if loop in each.at.loops)
+    return next(pairs, None)
 
 
-def _optimiser(step: Call) -> Value | None:
-    scaled = isinstance(step.receiver, Thing) and step.receiver.name == "torch.GradScaler"
-    value = (
-        step.arg(0, "optimizer") if scaled or (step.args and not _is_known(step.receiver)) else step.receiver
-    )
-    unknown = isinstance(value, Data) and value.unknown and (scaled or not step.args)
-    return value if _is_known(value) or unknown else None
-
-
-def _is_named_optimiser(flow: Flow, step: Call) -> bool:
-    """Something from elsewhere has a `step`. It may be a scheduler, or an engine that clears by itself."""
-    text = step.site.text.lower()
-    return "opt" in text and "sched" not in text and not flow.calls(".zero_grad")
-
-
-def _network(optimiser: Value | None) -> Value | None:
-    weights = optimiser.param("params", 0) if isinstance(optimiser, Thing) else None
-    return weights.attributes.get("of") if isinstance(weights, Thing) else weights
-
-
-def _may_clear(call: Call, optimiser: Value) -> bool:
+def _is_cleared(flow: Flow, step: Stepped, loop: Loop) -> bool:
     """Only the optimiser of another network certainly leaves these gradients alone."""
-    if call.name in (".zero_grad", ".zero_", ".fill_", ".clear_grad"):
-        other = call.receiver
-        apart = _is_known(other) and _is_known(optimiser) and other is not optimiser
-        return not apart or _network(other) is _network(optimiser)
-    if call.name == ".step" or call.name.startswith("builtins.") or call.name in (".unscale_", ".append"):
-        return False
-    return any(optimiser in contents(given, 1) for given in call.arguments)
+    return any(loop in each.at.loops and step.optimiser in each.values for each in flow.all(Handed)) or any(
+        (loop in each.at.loops or step.at.basis)
+        and not (each.modules and step.modules and each.modules.isdisjoint(step.modules))
+        for each in flow.all(Cleared)
+    )

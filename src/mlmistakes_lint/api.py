@@ -1,5 +1,6 @@
 """The rule API: all that a rule, built in or third party, imports. See docs/writing-rules.md."""
 
+from mlmistakes_lint.analyses import epochs, folds, modes
 from mlmistakes_lint.analyses.choices import (
     Selection,
     is_called_test,
@@ -11,6 +12,7 @@ from mlmistakes_lint.analyses.coverage import trainings
 from mlmistakes_lint.analyses.dependence import Sign, parts_whole_series, signs_of_groups, signs_of_time
 from mlmistakes_lint.analyses.holdouts import Holdout, holdouts, scores_of, trained_models, was_saved
 from mlmistakes_lint.analyses.leaks import Exposure, exposures, step_of
+from mlmistakes_lint.analyses.monitors import better_for
 from mlmistakes_lint.analyses.reported import SUSPICIOUS_SCORE, reported
 from mlmistakes_lint.analyses.reports import is_handed_back, judged_elsewhere, showings
 from mlmistakes_lint.analyses.searches import searches
@@ -21,6 +23,7 @@ from mlmistakes_lint.analyses.separation import (
     separation,
     why_held_out,
 )
+from mlmistakes_lint.analyses.snapshots import overwritten
 from mlmistakes_lint.analyses.splits import blind_splits, crossed_splits, untouched_rows_exist
 from mlmistakes_lint.analyses.targets import holds_loaded, is_by_target, targets
 from mlmistakes_lint.analyses.traces import called_from, handed_in, story
@@ -40,8 +43,27 @@ from mlmistakes_lint.events.calls import Call, Edited, Escaped, load_of
 from mlmistakes_lint.events.data import Applied, Loaded, Mention, Named, Saved, Split, split_of
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Choice, Estimator, Fit, Learned, Prediction, Score, Thing
-from mlmistakes_lint.events.networks import Backward, Forward, LossInput
+from mlmistakes_lint.events.networks import (
+    AlongAxis,
+    Backward,
+    Compiled,
+    Forward,
+    Handed,
+    Kept,
+    LossInput,
+    Padded,
+    Paired,
+)
 from mlmistakes_lint.events.search_spaces import Axis, Search
+from mlmistakes_lint.events.training import (
+    Cleared,
+    Frozen,
+    Monitored,
+    Optimising,
+    RateSet,
+    Scheduled,
+    Stepped,
+)
 from mlmistakes_lint.findings import Edit, Fix
 from mlmistakes_lint.heuristics import naming, purposes
 from mlmistakes_lint.libraries.tables import (
@@ -94,11 +116,13 @@ from mlmistakes_lint.values.moment import Event, Loop
 from mlmistakes_lint.values.rows import Cut, Dataset, Part, Rows
 from mlmistakes_lint.values.sides import Interval, Test
 from mlmistakes_lint.values.table import Table, of_type
+from mlmistakes_lint.values.tensors import Tensor
 
 __all__ = [
     "ANY",
     "SUSPICIOUS_SCORE",
     "Adjusted",
+    "AlongAxis",
     "Applied",
     "Assigned",
     "Axis",
@@ -107,8 +131,10 @@ __all__ = [
     "Bundle",
     "Call",
     "Choice",
+    "Cleared",
     "Column",
     "Columns",
+    "Compiled",
     "Const",
     "Cut",
     "Data",
@@ -125,29 +151,38 @@ __all__ = [
     "Flow",
     "Folded",
     "Forward",
+    "Frozen",
     "Gathered",
     "Guess",
+    "Handed",
     "Holdout",
     "Interval",
+    "Kept",
     "Learned",
     "Loaded",
     "Loop",
     "LossInput",
     "Map",
     "Mention",
+    "Monitored",
     "Named",
     "Names",
     "Number",
+    "Optimising",
     "Ordered",
     "Origin",
+    "Padded",
+    "Paired",
     "Part",
     "Prediction",
     "Problem",
+    "RateSet",
     "Reordered",
     "Resampled",
     "Rows",
     "Rule",
     "Saved",
+    "Scheduled",
     "Score",
     "Search",
     "Selection",
@@ -156,8 +191,10 @@ __all__ = [
     "Site",
     "Split",
     "Statistic",
+    "Stepped",
     "Supposed",
     "Table",
+    "Tensor",
     "Test",
     "Thing",
     "Thinned",
@@ -167,14 +204,17 @@ __all__ = [
     "Uses",
     "Value",
     "Windowed",
+    "better_for",
     "blind_splits",
     "call_behind",
     "called_from",
     "contents",
     "crossed_splits",
     "effects",
+    "epochs",
     "evidence",
     "exposures",
+    "folds",
     "handed_in",
     "holdouts",
     "holds_loaded",
@@ -191,12 +231,14 @@ __all__ = [
     "looks_held_out",
     "marks_in",
     "metrics",
+    "modes",
     "names_identifier",
     "naming",
     "networks",
     "of_type",
     "operations",
     "other_rows_are_scored",
+    "overwritten",
     "packages",
     "parts_whole_series",
     "purposes",

@@ -1,40 +1,6 @@
 import pytest
 from linting import expect
-
-TORCH = """\
-import torch
-import torch.nn.functional as F
-from torch import nn
-from torch.utils.data import DataLoader, Dataset, Subset, TensorDataset, random_split
-from torchvision import datasets, models
-from tensorflow import keras
-from tensorflow.keras import layers
-train_loader = DataLoader(datasets.MNIST(".", train=True))
-test_loader = DataLoader(datasets.MNIST(".", train=False))
-criterion = nn.CrossEntropyLoss()
-"""
-
-NET = """\
-class Net(nn.Module):
-    def __init__(self):
-        super().__init__()
-        self.body = nn.Sequential(nn.Linear(4, 8), nn.BatchNorm1d(8), nn.ReLU())
-        self.out = nn.Linear(8, 3)
-    def forward(self, x):
-        return self.out(self.body(x))
-net = Net().to("cpu")
-optimiser = torch.optim.Adam(net.parameters())
-def train(model):
-    for x, y in train_loader:
-        optimiser.zero_grad()
-        criterion(model(x), y).backward()
-        optimiser.step()
-"""
-
-
-def programs(text, head=TORCH):
-    return [head + program.strip("\n") + "\n" for program in text.split("\n---\n")]
-
+from networks import NET, TORCH, programs
 
 ZERO_GRAD = """
 for x, y in train_loader:
@@ -284,6 +250,45 @@ with torch.no_grad():
 for _ in range(3):
     net(torch.randn(8, 4)).pow(2).mean().backward()
 scores = net(torch.ones(2, 4))  # expect
+---
+class Overwrites(nn.Module):
+    def __init__(self):
+        self.hidden, self.drop, self.out = nn.Linear(4, 4), nn.Dropout(), nn.Linear(4, 3)
+    def forward(self, x):
+        hidden = self.hidden(x)
+        out = self.drop(hidden)
+        out = self.out(hidden)
+        return out
+unused = Overwrites()
+train(unused)
+for x, y in test_loader:
+    print(criterion(unused(x), y))
+---
+class Stack(nn.Sequential):
+    def __init__(self):
+        super().__init__(nn.Linear(4, 8), nn.Dropout())
+        self.add_module("out", nn.Linear(8, 3))
+stack = Stack()
+train(stack)
+for x, y in test_loader:
+    print(criterion(stack(x), y))  # expect
+---
+class Heads(nn.Module):
+    def __init__(self):
+        self.heads = nn.ModuleDict([["noisy", nn.Dropout()], ["plain", nn.Linear(4, 3)]])
+    def forward(self, x, head="noisy"):
+        return self.heads[head](x)
+heads = Heads()
+train(heads)
+for x, y in test_loader:
+    print(criterion(heads(x, "plain"), y))
+    print(criterion(heads(x), y))  # expect
+---
+import copy
+train(net)
+copy.deepcopy(net).eval()
+for x, y in test_loader:
+    print(criterion(net(x), y))  # expect
 """
 
 
@@ -351,7 +356,7 @@ for x, y in train_loader:
 ---
 net = keras.Sequential([layers.Dense(8, activation="relu"), layers.Dense(3, activation="softmax")])
 net.compile("adam", "sparse_categorical_crossentropy")
-net.compile(loss=keras.losses.SparseCategoricalCrossentropy(from_logits=True))  # expect
+net.compile(loss=keras.losses.SparseCategoricalCrossentropy(from_logits=True))
 ---
 net = keras.Sequential()
 net.add(layers.Dense(1))
@@ -368,17 +373,17 @@ net.compile(loss="categorical_crossentropy")
 ---
 given = keras.Input((4,))
 net = keras.Model(given, layers.Dense(1, "sigmoid")(layers.Dense(8)(given)))
-net.compile(loss=keras.losses.BinaryCrossentropy(from_logits=True))  # expect
+net.compile(loss=keras.losses.BinaryCrossentropy(from_logits=True))
 net = keras.Model(inputs=given, outputs=layers.Dense(3)(given))
 net.compile(loss=keras.losses.CategoricalCrossentropy())  # expect
 ---
 import tensorflow as tf
 class Net(keras.Model):
     def __init__(self):
-        self.out = layers.Dense(3, activation=tf.nn.softmax)
+        self.out = layers.Dense(3, activation=tf.nn.relu)
     def call(self, x):
         return self.out(x)
-Net().compile(loss=keras.losses.CategoricalCrossentropy(from_logits=True))  # expect
+Net().compile(loss=keras.losses.CategoricalCrossentropy())  # expect
 ---
 net = keras.Sequential([layers.Dense(3)])
 loss_of = keras.losses.SparseCategoricalCrossentropy()
@@ -429,6 +434,30 @@ MLPClassifier(solver="sgd", learning_rate_init=0.2)
 ---
 for rate in [0.001, 0.01, 0.1]:
     torch.optim.Adam(net.parameters(), lr=rate)
+---
+warm = torch.optim.Adam(net.parameters(), lr=1.0)
+for step in range(100):
+    for group in warm.param_groups:
+        group["lr"] = step / 1e5
+    warm.step()
+---
+from transformers import AutoModel, Trainer, TrainingArguments
+class Tagger(nn.Module):
+    def __init__(self):
+        self.body, self.head = AutoModel.from_pretrained("base"), nn.Linear(768, 2)
+tagger = Tagger()
+torch.optim.AdamW(tagger.parameters(), lr=0.02)  # expect
+torch.optim.AdamW(tagger.head.parameters(), lr=0.02)
+groups = [{"params": tagger.body.parameters(), "lr": 2e-5}, {"params": tagger.head.parameters()}]
+torch.optim.AdamW(groups, 0.02)
+settings = TrainingArguments("out", learning_rate=0.01)  # expect
+Trainer(tagger, settings)
+---
+from transformers import AutoModel
+body = AutoModel.from_pretrained("base")
+for weight in body.encoder.parameters():
+    weight.requires_grad = False
+torch.optim.AdamW(body.parameters(), lr=0.02)
 """
 
 

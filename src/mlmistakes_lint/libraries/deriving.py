@@ -77,16 +77,8 @@ def as_bundle(walk: Walker, value: Value | None, site: Site) -> Bundle | None:
         else Table(rows, field.table.columns, facts, order)
         for field in fields
     ]
-    return (
-        Bundle(
-            tuple(
-                Data(table, "array", tensor=one.tensor.stacked("rows"))
-                for table, one in zip(whole, fields, strict=True)
-            )
-        )
-        if whole
-        else None
-    )
+    stacked = tuple(Data(field.table, tensor=field.tensor.stacked("rows")) for field in fields)
+    return Bundle(stacked).holding(whole) if whole else None
 
 
 def received(site: Site) -> Data:

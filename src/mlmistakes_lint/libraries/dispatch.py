@@ -185,6 +185,8 @@ class Libraries:
             dotted = f"{star}.{name}"
             if _is_described(_canonical(dotted)) or (star in packages.ARRAYS and (Data, name) in METHODS):
                 return Ref(dotted)
+        if found := layers.starred(name, stars):
+            return found
         distinctive = name[:1].isupper() or "_" in name
         known = (f"{package}.{name}" for package in _WELL_KNOWN if _is_described(f"{package}.{name}"))
         return next(map(Ref, known), None) if distinctive else None

@@ -8,6 +8,7 @@ from mlmistakes_lint.heuristics.naming import is_class
 from mlmistakes_lint.interpreter.containers import loosen
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.deep_learning.modules import lose_sight
 from mlmistakes_lint.libraries.deriving import column_names, has_rows, only
 from mlmistakes_lint.libraries.estimators.predicting import measured
 from mlmistakes_lint.libraries.tables.packages import AXES_METHODS, DESCRIBED, PLOTTING, SHOWING
@@ -44,6 +45,7 @@ def unknown_call(walk: Walker, call: Call, name: str) -> Value:
         return result
     if isinstance(call.receiver, Data) and _DISPLAY in call.receiver.members:
         return result
+    lose_sight(walk, call)
     parts = _handed_over(call)
     if lost := [part for part in parts if _worth_following(part)]:
         walk.record(Escaped(call.at, name, lost))

@@ -71,3 +71,7 @@ class Event:
     def can_meet(self, other: Event) -> bool:
         """Whether one run of the program can hold both events."""
         return possible(self.at.when, other.at.when)
+
+    def branched_since(self, other: Event) -> bool:
+        """Whether this happened under some condition that the other did not."""
+        return not set(self.at.when) <= set(other.at.when)

@@ -11,7 +11,7 @@ Size = int | Literal["rows", "batch", "unit"] | None
 """`rows` and `batch` count examples, and `unit` is the only output of a layer. None is unknown."""
 Dims = tuple[Size | EllipsisType, ...]
 """One `...` among them stands for any number of others."""
-Direction = Literal["more", "less"]
+Direction = Literal["higher", "lower"]
 
 EXAMPLES = ("rows", "batch")
 ONE = (1, "unit")
@@ -26,7 +26,7 @@ class Tensor(NamedTuple):
     unbounded: Literal["logits", "unbounded values"] | None = None
     """The values are still that layer's own, or have only been rectified."""
     better: Direction | None = None
-    """For a measure of a model: whether more or less of it is better."""
+    """For a measure of a model: which values are the better."""
 
     @property
     def rank(self) -> int | None:

@@ -1,6 +1,6 @@
-"""Networks that the user's code calls itself: their forward passes and their modes."""
+"""Networks that the user's code calls itself: their forward passes."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Estimator, Prediction, Thing
@@ -9,51 +9,24 @@ from mlmistakes_lint.interpreter.calls import call_method, invoke, new_call
 from mlmistakes_lint.interpreter.containers import pair
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.deep_learning import layers
-from mlmistakes_lint.libraries.deriving import main_table, marks_of
+from mlmistakes_lint.libraries.deep_learning import layers, modules
+from mlmistakes_lint.libraries.deep_learning.layers import Pass, Switchable, open_pass
+from mlmistakes_lint.libraries.deep_learning.observers import after, describe
+from mlmistakes_lint.libraries.deep_learning.shapes import tensor_of
+from mlmistakes_lint.libraries.deriving import as_data, main_table, marks_of
 from mlmistakes_lint.libraries.estimators.predicting import measured, predict
-from mlmistakes_lint.libraries.estimators.protocol import SHADOW, as_estimator
 from mlmistakes_lint.libraries.handlers import function, method
-from mlmistakes_lint.libraries.tables.networks import TUPLE_LAYERS
+from mlmistakes_lint.libraries.tables.networks import DROPOUTS, TUPLE_LAYERS
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Columns
-from mlmistakes_lint.values.kinds import Const, Data, Either, Map, Ref, Seq, contents
+from mlmistakes_lint.values.kinds import NONE, Data, Either, Map, Ref, Seq, Span, contents, marks_in
+from mlmistakes_lint.values.moment import Loop
 from mlmistakes_lint.values.table import Table
-
-_TRAINING = Const(True)
-
-
-def body_of(value: Value) -> str | None:
-    """The method that holds the forward pass of a user's class, if it is a network."""
-    if not isinstance(value, Instance) or not (bases := list(value.cls.foreign_bases())):
-        return None
-    if value.cls.find("forward"):
-        return "forward"
-    return "call" if value.cls.find("call") and any("keras" in base.name for base in bases) else None
+from mlmistakes_lint.values.tensors import PLAIN, Tensor
 
 
-def _is_network(value: Value) -> bool:
-    model = value.members.get(SHADOW) if isinstance(value, Data) else value
-    return bool(body_of(value)) or (isinstance(model, Estimator) and "network" in model.traits)
-
-
-def as_network(value: Value, call: Call) -> Estimator:
-    model = as_estimator(value, call)
-    of_keras = model.name.startswith("keras.") or body_of(value) == "call"
-    model.role = "model"
-    model.traits |= layers.NETWORK if of_keras else layers.TORCH_NETWORK
-    return model
-
-
-def tensors(call: Call) -> list[Table]:
-    values = [part for arg in call.arguments for part in contents(arg, 1)]
-    return [value.table for value in values if isinstance(value, Data)]
-
-
-@function("torch.Sequential")
-def _sequential(walk: Walker, call: Call) -> Value:
-    inner = tuple(layers.sequence_of(walk, call))
-    return Estimator(call.name, call, role="model", traits=layers.TORCH_NETWORK, inner=inner)
+def tensors(call: Call) -> list[Data]:
+    return [part for arg in call.arguments for part in contents(arg, 1) if isinstance(part, Data)]
 
 
 @function("torch.compile torch.script torch.trace")
@@ -76,28 +49,45 @@ def _has_gradients(call: Call) -> bool:
 def _forward(walk: Walker, call: Call, network: Value) -> Value | None:
     """The outermost call of a network is a prediction; the calls of its layers only pass the data on."""
     inputs = tensors(call)
-    if not inputs or not _is_network(network):
+    if not inputs or not modules.is_network(network):
         return None
     if len(inputs) > 1 and isinstance(network, Instance) and "loss" in network.cls.name.lower():
         call_body(walk, call, network, inputs[0])
-        return measured(walk, call, "loss", inputs[1], inputs[0])
-    if layers.NOISY in walk.memory:
+        return measured(walk, call, "loss", inputs[1].table, inputs[0].table)
+    if open_pass(walk):
         return _run(walk, call, network, inputs[0])
-    result, noisy = call_body(walk, call, network, inputs[0])
-    features = main_table(inputs)
-    model = as_network(network, call)
-    training = _trains(network) if "torch" in model.traits else call.constant(1, "training") is True
+    result, ran = call_body(walk, call, network, inputs[0])
+    features = main_table([each.table for each in inputs])
+    model = modules.as_network(network, call)
     predicted = predict(walk, call, model, features, "unknown").table
-    earlier = marks_of(features, Prediction)
+    in_torch = "torch" in model.traits
+    training = modules.mode_of(walk, network) if in_torch else call.constant(1, "training") is True
+    ran = _shaping(ran, result, inputs[0].table)
     for prediction in predicted.marks(Prediction):
-        walk.record(Forward(call.at, network, prediction, noisy if training else (), _has_gradients(call)))
+        forward = Forward(call.at, network, prediction, (), _has_gradients(call), training)
+        forward.noisy = [each.made for each in ran if each.active and training]
+        forward.switchable = [each.made for each in ran if not each.unswitched]
+        forward.unswitched = [each.made for each in ran if each.unswitched]
+        forward.repeated = bool(walk.loops) and _is_same_on_each_pass(inputs[0], walk.loops[-1])
+        walk.record(forward)
+    return _as_predicted(result, predicted.marked(marks_of(features, Prediction)))
+
+
+def _is_same_on_each_pass(given: Data, loop: Loop) -> bool:
+    """The loop only counts, and picks none of these rows."""
+    counts = isinstance(loop.over, Span) or (isinstance(loop.over, Seq) and loop.over.kind == "range")
+    picked = given.table.grain == "row" or any(cut.split.time > loop.born for cut in given.table.rows.cuts)
+    return counts and (given.born < loop.born or not picked)
+
+
+def _as_predicted(result: Value, predicted: Table) -> Value:
+    """A network's outputs, each with the rows and the marks of its prediction."""
 
     def output(value: Value) -> Value:
-        column = predicted.columns.blended().marked(earlier)
+        column = predicted.columns.blended()
         form = value.table.columns.blended().form if isinstance(value, Data) else None
-        data = Data(predicted.having(Columns.one(column._replace(form=form or column.form))), "array")
-        layer = layers.logits_from(walk, value.table) if isinstance(value, Data) else None
-        return layers.as_logits(walk, data, layer) if layer else data
+        table = predicted.having(Columns.one(column._replace(form=form or column.form)))
+        return Data(table, "array", tensor=value.tensor if isinstance(value, Data) else PLAIN)
 
     if isinstance(result, Map) and result.exact and result.entries:
         return Map({name: output(value) for name, value in result.entries.items()})
@@ -106,117 +96,92 @@ def _forward(walk: Walker, call: Call, network: Value) -> Value | None:
     return output(result)
 
 
+def _shaping(ran: Sequence[Switchable], result: Value, given: Table) -> list[Switchable]:
+    """Without the dropouts whose result is known to be unused. A batch norm keeps statistics in any case."""
+    outputs = [each for each in contents(result) if isinstance(each, Data)]
+    followed = outputs and all(each.table.rows == given.rows for each in outputs)
+    marks = marks_in(result)
+    return [each for each in ran if not followed or each in marks or "Norm" in each.made.name]
+
+
 def called_directly(walk: Walker, network: Instance, call: Call) -> Value | None:
     """`net.forward(x)` is a pass like `net(x)`."""
-    outermost = call.name == ".forward" and layers.NOISY not in walk.memory
+    outermost = call.name == ".forward" and not open_pass(walk)
     return _forward(walk, call, network) if outermost else None
 
 
-def call_body(walk: Walker, call: Call, network: Value, table: Table) -> tuple[Value, list[Call]]:
-    """What a network computes, without making a prediction of it, and the noisy layers that ran."""
-    outer = walk.memory.get(layers.NOISY)
-    walk.memory[layers.NOISY] = []
-    result = _run(walk, call, network, table)
-    noisy = walk.memory.pop(layers.NOISY)
-    if outer is not None:
-        walk.memory[layers.NOISY] = outer
-    return result, noisy
+def call_body(walk: Walker, call: Call, network: Value, given: Data) -> tuple[Value, list[Switchable]]:
+    """What a network computes, without making a prediction of it, and the switchable layers that ran."""
+    contexts, running = walk.contexts, Pass()
+    walk.contexts += (running,)
+    result = _run(walk, call, network, given)
+    walk.contexts = contexts
+    return result, running.ran
 
 
-def _run(walk: Walker, call: Call, network: Value, table: Table) -> Value:
+def output_of(walk: Walker, call: Call, network: Value, given: Value | None = None) -> Data | None:
+    """What a Keras network gives for a stand-in, which shows its last activation and its shape."""
+    stand_in = Data.new(call.site, "made", "array")
+    stand_in.tensor = Tensor(tensor_of(given).item().stacked("batch").dims)
+    output, _ = call_body(walk, new_call(walk, call.site, [stand_in]), network, stand_in)
+    return output if isinstance(output, Data) else None
+
+
+@after(".predict .predict_on_batch")
+def _predicted(walk: Walker, call: Call, result: Value) -> None:
+    network = call.receiver or NONE
+    of_keras = isinstance(network, Estimator) and network.name in ("keras.Sequential", "keras.Model")
+    if of_keras or modules.body_of(network) == "call":
+        output = output_of(walk, call, network, call.arg(0, "x"))
+        describe(result, output.tensor if output else None, call.time)
+
+
+def _run(walk: Walker, call: Call, network: Value, given: Data) -> Value:
     if isinstance(network, Instance):
-        network.attributes.setdefault("training", _TRAINING)
-        passed = new_call(
-            walk, call.site, call.args or [Data(table, "array")][: not call.kwargs], call.kwargs
-        )
-        return call_method(walk, network, body_of(network) or "forward", passed)
+        extended = network.attributes.get(modules.LAYERS)
+        if extended and ((call.name == ".forward" and call.receiver) or not network.cls.find("forward")):
+            return _run(walk, call, extended, given)
+        network.attributes.setdefault("training", modules.TRAINING)
+        passed = new_call(walk, call.site, call.args or [given][: not call.kwargs], call.kwargs)
+        return call_method(walk, network, modules.body_of(network) or "forward", passed)
     if not isinstance(network, Estimator) or not (made := network.made):
-        return layers.mixed(table)
-    if layers.is_noisy(made) and _trains(network):
-        walk.memory[layers.NOISY].append(made)
+        return layers.mixed(given.table)
+    if layers.is_switchable(made):
+        running, active = open_pass(walk), modules.mode_of(walk, network) is True
+        is_new = running is not None and network.born > running.born and made.last_name in DROPOUTS
+        given = layers.note_switchable(walk, made, given, active=active, unswitched=active and is_new)
     if made.name == "keras.Model":
-        return _in_rows_of(walk, table, made.arg(1, "outputs"))
+        return _in_rows_of(given.table, made.arg(1, "outputs"))
     heads = [network.attributes[name] for name in ("fc", "classifier") if name in network.attributes]
-    result: Value = Data(table, "array") if network.inner else layers.through(walk, made, table)
+    if network.label == "Sequential":
+        last = Data(given.table, "array", tensor=tensor_of(given))
+    else:
+        last = layers.through(walk, made, given)
+    result: Value = last
     for layer in (*network.inner, *heads):
         result = invoke(walk, layer, call.site, result)
+        result = as_data(walk, result, call.site) if isinstance(result, Either) else result
         if not isinstance(result, Data | Seq) or (isinstance(result, Data) and result.unknown):
-            result = layers.mixed(table)
-    return pair(result, layers.mixed(table)) if made.last_name in TUPLE_LAYERS else result
+            result = layers.mixed(last.table)
+        last = result if isinstance(result, Data) else last
+    return pair(result, layers.mixed(last.table)) if made.last_name in TUPLE_LAYERS else result
 
 
-def _in_rows_of(walk: Walker, table: Table, outputs: Value | None) -> Data:
+def _in_rows_of(table: Table, outputs: Value | None) -> Data:
     """The output of Keras's functional API, which was computed when the model was put together."""
     only = list(outputs.parts()) if isinstance(outputs, Seq) else [outputs]
     if len(only) != 1 or not isinstance(only[0], Data) or not only[0].table.columns.single:
         return layers.mixed(table)
-    return Data(table.having(only[0].table.columns), "array")
+    return Data(table.having(only[0].table.columns), "array", tensor=only[0].tensor)
 
 
 @function("torch.dropout torch.dropout1d torch.dropout2d torch.dropout3d")
 def _dropout(walk: Walker, call: Call) -> Value | None:
-    if (
-        layers.NOISY in walk.memory
-        and call.constant(1, "p") != 0
-        and call.constant(2, "training", default=True) is True
-    ):
-        walk.memory[layers.NOISY].append(call)
-    return call.arg(0, "input")
-
-
-def _trains(network: Value) -> bool:
-    """Whether it is certainly in training mode, as a new module is."""
-    attributes = network.attributes if isinstance(network, Thing | Instance) else {}
-    mode = attributes.get("training", _TRAINING)
-    return isinstance(mode, Const) and mode.value is True
-
-
-def _modules(network: Value) -> Iterator[Instance | Estimator]:
-    found = {network: None}
-    waiting = [network]
-    for value in waiting:
-        if isinstance(value, Instance | Estimator):
-            yield value
-        for part in (*value.parts(), *(value.attributes.values() if isinstance(value, Estimator) else ())):
-            holds_modules = isinstance(part, Estimator | Seq | Map | Either) or (
-                isinstance(part, Instance) and any(part.cls.foreign_bases())
-            )
-            if holds_modules and part not in found:
-                found[part] = None
-                waiting.append(part)
-
-
-def set_mode(walk: Walker, network: Value, training: Value) -> None:
-    for module in _modules(network):
-        walk.journal.write(module, module.attributes, "training", training)
-
-
-@method("train eval", Instance, Estimator, Data, Seq, Map)
-def _mode(walk: Walker, call: Call, network: Value) -> Value | None:
-    mode = call.arg(0, "mode")
-    is_flag = isinstance(mode, Const) and isinstance(mode.value, bool)
-    if (isinstance(network, Data) and network.kind) or (
-        (call.args or call.kwargs) and not is_flag and not _is_network(network)
-    ):
-        return None  # Other things have a `train` or an `eval`, and give it data or text.
-    as_network(network, call)
-    set_mode(walk, network, mode or Const(call.last_name == "train"))
-    return network
-
-
-@method("parameters state_dict load_state_dict", Instance, Estimator, Data)
-def _used_as_network(walk: Walker, call: Call, network: Value) -> Value | None:
-    if isinstance(network, Data) and network.kind:
-        return None
-    as_network(network, call)
-    return Thing("torch.weights", call, {"of": network})
-
-
-@method("to cuda cpu float double half requires_grad_", Instance, Estimator, Thing)
-def _moved(walk: Walker, call: Call, network: Value) -> Value:
-    return network
-
-
-@method("apply", Instance, "torch.Sequential")
-def _initialised(walk: Walker, call: Call, network: Value) -> Value | None:
-    return network if _is_network(network) else None
+    """It is on unless told otherwise, whatever the mode of the module that calls it."""
+    given, told = call.arg(0, "input"), call.constant(2, "training", "train")
+    if not isinstance(given, Data) or call.constant(1, "p") == 0:
+        return given
+    output = layers.note_switchable(walk, call, given, active=told in (None, True), unswitched=told is None)
+    if call.constant(3, "inplace") is True:
+        walk.journal.set(given, "table", output.table)
+    return output

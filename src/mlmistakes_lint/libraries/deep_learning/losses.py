@@ -1,22 +1,26 @@
 """The losses of networks, and the gradients that turn a forward pass into training."""
 
+from collections.abc import Sequence
+
 from mlmistakes_lint.analyses.separation import looks_held_out
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Estimator, Fit, Prediction, Score, Thing
-from mlmistakes_lint.events.networks import Backward, Forward, LossInput, Scale
-from mlmistakes_lint.interpreter.calls import new_call
+from mlmistakes_lint.events.networks import Backward, Compiled, Forward, LossInput, Paired, Scale
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.deep_learning.forward_passes import body_of, call_body, tensors
-from mlmistakes_lint.libraries.deep_learning.layers import logits_from
+from mlmistakes_lint.libraries.deep_learning.forward_passes import output_of, tensors
+from mlmistakes_lint.libraries.deep_learning.modules import body_of
+from mlmistakes_lint.libraries.deep_learning.shapes import tensor_of
 from mlmistakes_lint.libraries.estimators.predicting import measured
 from mlmistakes_lint.libraries.handlers import function, method, things
-from mlmistakes_lint.libraries.tables.networks import KERAS_LOSSES, TORCH_LOSSES
+from mlmistakes_lint.libraries.tables.networks import BROADCASTING_LOSSES, KERAS_LOSSES, TORCH_LOSSES
+from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Ref, Seq, marks_in
+from mlmistakes_lint.values.kinds import NONE, Data, Ref, Seq, contents, marks_in, text_of
 from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.paths import Versions
 from mlmistakes_lint.values.table import Table, of_type
+from mlmistakes_lint.values.tensors import Tensor
 
 _SCALES: dict[tuple[str, ...], Scale] = {
     ("softmax",): "probabilities",
@@ -27,25 +31,45 @@ _SCALES: dict[tuple[str, ...], Scale] = {
 }
 
 
-def _note_input(walk: Walker, at: Event, loss: Call, expected: Scale | None, output: Table) -> None:
-    form = output.columns.blended().form or ()
+def _note_input(walk: Walker, at: Event, loss: Call, expected: Scale | None, output: Data) -> None:
+    form, tensor = output.table.columns.blended().form or (), output.tensor
     known: tuple[Scale, Event] | None = None
     for size in (1, 2):
         if len(form) >= size and (scale := _SCALES.get(tuple(each.name for each in form[-size:]))):
             known = scale, form[-size].by
-    if layer := logits_from(walk, output):
-        known = "logits", layer
+    if tensor.layer and tensor.unbounded:
+        known = tensor.unbounded, tensor.layer
+    if known and (expected, known[0]) == ("logits", "probabilities") and not loss.name.startswith("torch."):
+        # On TensorFlow, its default backend, Keras takes the logits from behind the activation.
+        expected = expected if loss.name.startswith("tensorflow.") else "probabilities"
     if expected and known:
-        walk.record(LossInput(at.at, loss, expected, *known))
+        walk.record(LossInput(at.at, loss, expected, *known, tensor))
+
+
+def _lower_is_better(loss: Data) -> Data:
+    loss.tensor = Tensor(better="lower")
+    return loss
 
 
 def _torch_loss(walk: Walker, call: Call, loss: Call) -> Value | None:
-    given = [call.arg(0, "input"), call.arg(1, "target")]
-    tables = [each.table for each in given if isinstance(each, Data)]
-    if isinstance(given[0], Data):
-        _note_input(walk, call, loss, TORCH_LOSSES.get(loss.last_name), tables[0])
-    tables = tables if len(tables) == 2 else tensors(call)
-    return measured(walk, call, loss.last_name, tables[1], tables[0]) if len(tables) > 1 else None
+    output, target = call.arg(0, "input"), call.arg(1, "target")
+    if isinstance(output, Data):
+        _note_input(walk, call, loss, TORCH_LOSSES.get(loss.last_name), output)
+    if loss.last_name in BROADCASTING_LOSSES:
+        walk.record(Paired(call.at, tensor_of(output), tensor_of(target)))
+    given = [output, target] if isinstance(output, Data) and isinstance(target, Data) else tensors(call)
+    if len(given) < 2:
+        return None
+    return _lower_is_better(measured(walk, call, loss.last_name, given[1].table, given[0].table))
+
+
+def note_difference(walk: Walker, operands: Sequence[Value], site: Site) -> None:
+    """A network's output less something that no model gave, or the reverse, is a loss written by hand."""
+    data = [each for each in operands if isinstance(each, Data)]
+    outputs = [each for each in data if each.table.marks(Prediction)]
+    if len(data) == 2 and len(outputs) == 1 and outputs[0].tensor.layer:
+        target = data[outputs[0] is data[0]]
+        walk.record(Paired(walk.at(site), outputs[0].tensor, tensor_of(target)))
 
 
 @function(f"torch.{name}" for name in TORCH_LOSSES if name.islower())
@@ -63,8 +87,8 @@ def _keras_loss(walk: Walker, call: Call, loss: Call) -> Value | None:
     if not (isinstance(truth, Data) and isinstance(output, Data)):
         return None
     if loss.last_name in KERAS_LOSSES:
-        _note_input(walk, call, loss, _keras_scale(loss), output.table)
-    return measured(walk, call, loss.last_name, truth.table, output.table)
+        _note_input(walk, call, loss, _keras_scale(loss), output)
+    return _lower_is_better(measured(walk, call, loss.last_name, truth.table, output.table))
 
 
 @function(f"keras.{name}" for name in KERAS_LOSSES if name.islower())
@@ -75,7 +99,7 @@ def _keras_function(walk: Walker, call: Call) -> Value | None:
 @function(f"tensorflow.{kind}_cross_entropy_with_logits" for kind in ("softmax", "sparse_softmax", "sigmoid"))
 def _tensorflow_function(walk: Walker, call: Call) -> None:
     if isinstance(output := call.arg(None, "logits"), Data):
-        _note_input(walk, call, call, "logits", output.table)
+        _note_input(walk, call, call, "logits", output)
 
 
 @method("__call__", Thing)
@@ -87,24 +111,32 @@ def _loss_object(walk: Walker, call: Call, loss: Thing) -> Value | None:
     return None
 
 
+def _keras_name(value: Value | None) -> str:
+    """Of a loss or a metric, whether it is given as text, a function or an object."""
+    name = value.name if isinstance(value, Ref | Thing) else text_of(value)
+    return name.rpartition(".")[2]
+
+
+def plain_name(name: str) -> str:
+    """`MeanSquaredError` and `mean_squared_error` are one."""
+    return name.replace("_", "").lower()
+
+
 @method("compile", "keras.Sequential", "keras.Model", Instance)
 def _compile(walk: Walker, call: Call, network: Estimator | Instance) -> None:
     """Nothing is applied yet, so a stand-in for the input shows what the loss will get."""
+    output = output_of(walk, call, network) if isinstance(network, Estimator) or body_of(network) else None
     loss = call.arg(1, "loss")
     if isinstance(loss, Seq) and len(loss.items.values) == 1:
         loss = loss.items.values[0]
-    expected: Scale | None = None
-    if isinstance(loss, Const | Ref):
-        name = str(loss.value if isinstance(loss, Const) else loss.name).rpartition(".")[2]
-        expected = "probabilities" if name in KERAS_LOSSES else None
-    elif isinstance(loss, Thing) and loss.made and loss.made.last_name in KERAS_LOSSES:
-        expected = _keras_scale(loss.made)
-    if expected and (isinstance(network, Estimator) or body_of(network)):
-        stand_in = Data.new(call.site, "made", "array")
-        output, _ = call_body(walk, new_call(walk, call.site, [stand_in]), network, stand_in.table)
-        if isinstance(output, Data):
-            at = Event(walk.at(call.arg_site(1, "loss") or call.site))
-            _note_input(walk, at, (isinstance(loss, Thing) and loss.made) or call, expected, output.table)
+    if output is None:
+        return
+    metrics = [plain_name(_keras_name(each)) for each in contents(call.arg(None, "metrics") or NONE, 1)]
+    walk.record(Compiled(call.at, plain_name(_keras_name(loss)), metrics, output.tensor))
+    if _keras_name(loss) in KERAS_LOSSES:
+        made = loss.made if isinstance(loss, Thing) else None
+        at = Event(walk.at(call.arg_site(1, "loss") or call.site))
+        _note_input(walk, at, made or call, _keras_scale(made) if made else "probabilities", output)
 
 
 def learn_from(walk: Walker, call: Call, loss: Value) -> None:

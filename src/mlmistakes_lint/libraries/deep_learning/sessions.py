@@ -1,7 +1,7 @@
 """TensorFlow 1: a graph is not followed, but what is fed to it is."""
 
 from mlmistakes_lint.events.calls import Call
-from mlmistakes_lint.events.models import Estimator, Prediction, Score, Thing
+from mlmistakes_lint.events.models import Estimator, Fit, Prediction, Score, Thing
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deriving import as_data, has_rows
 from mlmistakes_lint.libraries.estimators.predicting import fit_model, predict
@@ -9,6 +9,7 @@ from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Data, Map, Seq, contents
 
+_GRAPH = "tensorflow.Graph"
 _TRAINING_STEP = "tensorflow.Operation"
 
 
@@ -22,6 +23,13 @@ def _training_step(walk: Walker, call: Call, optimiser: Data) -> Value:
     return Thing(_TRAINING_STEP, call)
 
 
+def _default_graph(walk: Walker) -> Estimator:
+    """The one model that all sessions run."""
+    models = (each.model for each in reversed(walk.flow.events) if isinstance(each, Fit | Prediction))
+    known = next((model for model in models if model.name == _GRAPH), None)
+    return known or Estimator(_GRAPH, role="model", traits=frozenset(["network"]))
+
+
 @method("run", "tensorflow.Session", _TRAINING_STEP)
 def _run(walk: Walker, call: Call, receiver: Thing) -> Value | None:
     """The first table that is fed is taken for the features, and the second for the labels."""
@@ -33,9 +41,7 @@ def _run(walk: Walker, call: Call, receiver: Thing) -> Value | None:
     if not fed:
         return None
     fetches = call.arg(0, "fetches") or receiver
-    graph = walk.memory.setdefault(
-        "graph", Estimator("tensorflow.Graph", role="model", traits=frozenset(["network"]))
-    )
+    graph = _default_graph(walk)
     if any(isinstance(each, Thing) and each.name == _TRAINING_STEP for each in contents(fetches)):
         fit_model(walk, call, graph, fed[0], None)
         return None

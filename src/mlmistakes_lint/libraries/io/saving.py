@@ -1,10 +1,12 @@
 """Loading and saving. What one script saves keeps its history when another loads it."""
 
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Loaded, Named, Saved
 from mlmistakes_lint.events.models import Estimator, Thing
+from mlmistakes_lint.events.networks import Weights
 from mlmistakes_lint.heuristics.naming import is_date, role_of, said_by
 from mlmistakes_lint.interpreter.containers import copied
 from mlmistakes_lint.interpreter.walker import Walker
@@ -35,6 +37,8 @@ def snapshot(value: Value, made: dict[Value, Value] | None = None) -> Value:
         return Data(value.table, value.kind)
     if isinstance(value, Estimator):
         return Estimator(**{**vars(value), "attributes": dict(value.attributes), "original": value.root})
+    if isinstance(value, Weights):
+        return replace(value, live=False)
     if not isinstance(value, Seq | Map):
         return copied(value)
     made = made or {}

@@ -1,0 +1,118 @@
+"""What each forward pass of a network is for, and how its mode came about."""
+
+from mlmistakes_lint.analyses.holdouts import scores_of
+from mlmistakes_lint.analyses.separation import why_held_out
+from mlmistakes_lint.events.data import Named
+from mlmistakes_lint.events.log import Flow, query
+from mlmistakes_lint.events.models import Prediction
+from mlmistakes_lint.events.networks import Backward, Forward, Restored, Switched
+from mlmistakes_lint.events.training import Cleared, Stepped
+from mlmistakes_lint.values.moment import Event
+
+
+@query
+def evaluations(flow: Flow) -> list[Forward]:
+    """The passes whose output is used as a prediction: it feeds no training, and is not a random draw."""
+    learned = {each for backward in flow.all(Backward) for each in backward.predictions}
+    generators = {earlier.model for each in learned for earlier in each.features.marks(Prediction)}
+    return [
+        forward
+        for forward in flow.all(Forward)
+        if forward.prediction not in learned
+        and (forward.prediction.model not in generators or _is_held_out(flow, forward))
+        and _evaluates(flow, forward)
+    ]
+
+
+def _is_held_out(flow: Flow, forward: Forward) -> bool:
+    rows = forward.prediction.features.rows
+    named = (each for each in flow.all(Named) if each.role != "train" and each.table.rows == rows)
+    return why_held_out(rows) is not None or any(named)
+
+
+def is_scored_alone(flow: Flow, forward: Forward) -> bool:
+    """Each output is measured by itself, rather than as one of several draws."""
+    return any(each.at.loops == forward.at.loops for each in scores_of(flow).get(forward.prediction, []))
+
+
+def _evaluates(flow: Flow, forward: Forward) -> bool:
+    prediction, fit = forward.prediction, forward.prediction.fit
+    if prediction.call and prediction.call.use == "discarded" and "Norm" in _first_layer(forward):
+        return False  # It only refreshes the statistics of batch norm.
+    if "torch" not in prediction.model.traits:
+        return _is_held_out(flow, forward) and is_scored_alone(flow, forward)
+    seen = fit is not None and prediction.features.rows.same(fit.features.rows)
+    if fit and _is_held_out(flow, forward):
+        return not seen
+    backwards = [each for each in flow.all(Backward) if each.can_meet(forward)]
+    innermost = forward.at.loops[-1:]
+    if not forward.gradients:
+        return not (seen and any(each.at.loops[-1:] == innermost for each in backwards))
+    later = (each for each in backwards if each.time > forward.time and not has_no_caller(each))
+    beside = (each for each in backwards if innermost and innermost[0] in each.at.loops)
+    return not (any(later) or any(beside) or has_no_caller(forward))
+
+
+def _first_layer(forward: Forward) -> str:
+    return forward.noisy[0].name if forward.noisy else ""
+
+
+def has_no_caller(event: Event) -> bool:
+    """Nothing in sight calls its function, so a caller may set the mode, or train on the result."""
+    return any(assumption.subject == "uncalled" for assumption in event.at.when)
+
+
+def weights_given(flow: Flow, forward: Forward) -> Event | None:
+    """What last loaded or trained the network. Calling a new one only checks its shapes."""
+    loads = [
+        each
+        for each in flow.all(Restored)
+        if each.loaded and forward.network in each.modules and each.time < forward.time
+    ]
+    given = [*(each for each in loads if each.can_meet(forward)), forward.prediction.fit]
+    return max(filter(None, given), key=lambda event: event.time, default=None)
+
+
+def switches(flow: Flow, forward: Forward) -> list[Switched]:
+    """Those that may reach the network or a part of it, before or after the pass."""
+    own = [each for each in flow.all(Switched) if forward.network in each.modules]
+    parts = min((each.modules for each in own), key=len, default=frozenset([forward.network]))
+    return [each for each in flow.all(Switched) if not (each.modules and each.modules.isdisjoint(parts))]
+
+
+def last_switch(flow: Flow, forward: Forward) -> Switched | None:
+    before = (each for each in reversed(switches(flow, forward)) if each.time < forward.time)
+    return next((each for each in before if each.can_meet(forward)), None)
+
+
+def left_in_evaluation(flow: Flow, forward: Forward) -> Switched | None:
+    """The switch to evaluation mode that was made for an evaluation, and still holds at this pass: one made
+    before it, or one made later in a loop that comes back to it."""
+    known = switches(flow, forward)
+    candidates = [last_switch(flow, forward)] if forward.training is False else []
+    for loop in forward.at.loops if forward.training else ():
+        inside = [each for each in known if loop in each.at.loops]
+        if loop.symbolic and inside and inside[0].time > forward.time:
+            candidates.append(inside[-1])
+    served = (
+        last_switch(flow, each)
+        for each in flow.all(Forward)
+        if each.network is forward.network and each.training is False and not each.prediction.trains
+        if forward.training or each.time < forward.time
+    )
+    return next((each for each in served if each and each.training is False and each in candidates), None)
+
+
+def update_from(flow: Flow, forward: Forward) -> Stepped | None:
+    """The step that moves the network along the gradients of this pass."""
+    backward = next((each for each in flow.all(Backward) if forward.prediction in each.predictions), None)
+    steps = (
+        each
+        for each in flow.all(Stepped)
+        if backward and each.time > backward.time and (not each.modules or forward.network in each.modules)
+    )
+    step = next((each for each in steps if each.can_meet(forward)), None)
+    if not (backward and step):
+        return None
+    cleared = (each for each in flow.all(Cleared) if backward.time < each.time < step.time)
+    return None if any(not each.modules or forward.network in each.modules for each in cleared) else step

@@ -1,0 +1,27 @@
+"""What the names in a training loop suggest."""
+
+import re
+
+from mlmistakes_lint.heuristics.naming import words
+from mlmistakes_lint.values.tensors import Direction
+
+_HIGHER = frozenset(
+    "acc accuracy auc auroc iou miou dice precision recall psnr ssim bleu rouge ndcg mcc kappa".split()
+)
+_LOWER = frozenset("loss error err mse mae rmse mape wer cer perplexity ppl nll fid".split())
+_TURNED = frozenset("neg negative minus inv inverse gap diff drop".split())
+_SCORES = re.compile(r"(?<![a-z])(?:[fF]1|[rR]2|mAP)(?![a-z\d])")
+
+
+def better_by_name(name: str) -> Direction | None:
+    """Which values of `val_acc` or `dice_loss` are the better."""
+    found = set(words(name))
+    if found & _TURNED:
+        return None
+    return "lower" if found & _LOWER else "higher" if found & _HIGHER or _SCORES.search(name) else None
+
+
+def is_optimiser(name: str) -> bool:
+    """`optimizer`, `self.opt_g`; not `optim_scheduler`."""
+    found = words(name.rpartition(".")[2])
+    return any(word.startswith("opt") for word in found) and not any("sched" in word for word in found)
