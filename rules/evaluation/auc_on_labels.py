@@ -61,13 +61,13 @@ class AucOnLabels(Rule):
             repair = "`predict_proba` or `decision_function`" if own else "the scores before the threshold"
             yield Problem(
                 score.site,
-                f"`{score.metric}` gets hard labels{f' in `{given.brief}`' if given else ''}, so it judges "
-                f"one threshold instead of the model's scores; pass it {repair}",
+                f"`{score.metric}` gets predicted classes{f' in `{given.brief}`' if given else ''}, "
+                f"so it judges one threshold instead of the model's scores; pass it {repair}",
                 story(
                     predicted.rows,
-                    (source, "hard labels are made here"),
+                    (source, "classes are predicted here, not probabilities"),
                     called_from(score),
-                    (score, "this metric needs scores"),
+                    (score, "this metric needs probabilities or scores"),
                 ),
                 fix=pass_probabilities(flow, score.site, given)
                 if given and [source] == score.predictions

@@ -86,7 +86,7 @@ class ScoredOnTrain(Rule):
                 site = handed_in(score, rows, fit)
                 yield Problem(
                     site,
-                    f"`{site.brief}` is the only score of this {model.label}, and it is on the training "
+                    f"`{site.brief}` is the only score of this `{model.label}`, and it is on the training "
                     "rows, so it shows memory rather than skill; score held-out rows, or cross-validate",
                     story(rows, (fit, "the model is trained here"), (score, "and scored on the same rows")),
                     cause=model.root,

@@ -58,12 +58,12 @@ class FitBeforeSplit(Rule):
                 purpose = " which columns to keep" if mark.family == "selector" else ""
                 yield Problem(
                     mark.site,
-                    f"`{mark.site.brief}` learns{purpose} from {what} as well as the training rows, so they "
-                    "are no longer unseen; split first, and fit on the training rows",
+                    f"`{mark.site.brief}` learns{purpose} from {what} as well as the training rows, so the "
+                    "test is not on unseen rows; split first, and fit on the training rows",
                     story(
                         mark.rows,
                         called_from(mark),
-                        (mark, f"{mark.step} learns{purpose} from all of them"),
+                        (mark, f"{mark.step} learns{purpose} from training and held-out rows together"),
                         holdout=exposure.holdout,
                     ),
                     level="error" if mark.supervised else None,

@@ -65,13 +65,14 @@ class StatisticBeforeSplit(Rule):
             statistic = mark.statistic
             yield Problem(
                 statistic.site,
-                f"`{statistic.site.brief}` is taken from the held-out rows too and {mark.how} the training "
-                "rows, so they are no longer unseen; split first, and take it from the training rows",
+                f"`{statistic.site.brief}` is computed over the held-out rows too and then {mark.how} the "
+                "training data, so the test is not on unseen rows; split first, and compute it from the "
+                "training rows",
                 story(
                     statistic.rows,
                     called_from(statistic),
-                    (statistic, "taken from all of them"),
-                    (mark, f"it {mark.how} them"),
+                    (statistic, "computed from training and held-out rows together"),
+                    (mark, f"that statistic {mark.how} the data here"),
                     holdout=exposure.holdout,
                 ),
                 cause=step_of(flow, mark),

@@ -65,13 +65,14 @@ class StatisticOfTest(Rule):
             if not _may_be_one_sample(flow, mark, holdout):
                 yield Problem(
                     statistic.site,
-                    f"`{statistic.site.brief}` is taken from the held-out rows and {mark.how} them, so "
-                    "they are prepared differently from the training rows; use the training rows' value",
+                    f"`{statistic.site.brief}` is computed from the held-out rows alone and then {mark.how} "
+                    "them, so they are prepared differently from the training rows; compute it from the "
+                    "training rows, and use that for both",
                     story(
                         statistic.rows,
                         called_from(statistic),
-                        (statistic, "taken from held-out rows alone"),
-                        (mark, f"it {mark.how} them"),
+                        (statistic, "computed from held-out rows alone"),
+                        (mark, f"that statistic {mark.how} the held-out rows here"),
                         holdout=holdout,
                     ),
                     fix=use_training_statistic(flow, mark, holdout),

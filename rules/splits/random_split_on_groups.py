@@ -62,13 +62,13 @@ class RandomSplitOnGroups(Rule):
                 yield Problem(
                     split.site,
                     f"`{split.site.brief}` ignores that there are {sign.what}, so the model is tested on "
-                    "ones that it already knows; keep each on one side with `GroupKFold` or "
+                    "groups that it already knows; keep each group on one side with `GroupKFold` or "
                     "`GroupShuffleSplit`",
                     story(
                         table.rows,
                         (sign.event, sign.what),
                         called_from(split),
-                        (split, "they land on both sides"),
+                        (split, "rows of one group land on both sides here"),
                     ),
                     basis=sign.basis,
                 )

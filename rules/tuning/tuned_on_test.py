@@ -75,7 +75,7 @@ class TunedOnTest(Rule):
                 "score, so that score is too good; choose on validation rows, and keep a test set untouched",
                 story(
                     rows,
-                    (score, "the held-out rows feed a choice"),
+                    (score, "the candidates are scored on the held-out rows here"),
                     (choice, "the choice is made here"),
                     (report, "the same rows give the reported score"),
                     holdout=holdout,

@@ -79,7 +79,11 @@ def _grouped_columns(flow: Flow, split: Split, table: Table) -> Iterator[Sign]:
         if mention.how == "groups" and any(cut.split.respects == "groups" for cut in table.rows.cuts):
             yield Sign(mention, what)
         elif naming.is_entity(name):
-            yield Sign(mention, what, (naming.taken(mention.site, name, "says whose each row is"),))
+            yield Sign(
+                mention,
+                what,
+                (naming.taken(mention.site, name, "says which person or thing a row belongs to"),),
+            )
 
 
 @query

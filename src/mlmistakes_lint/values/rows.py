@@ -237,7 +237,9 @@ class Rows(tuple[Part, ...]):
 
     def derived(self, at: Moment, doubt: str) -> Rows:
         """Rows that are taken to be some of these, though `doubt` is not known."""
-        guess = Guess(at.site, f"these are the same rows, or some of them; it is not known {doubt}")
+        guess = Guess(
+            at.site, f"the rows that come out are among those that went in; it is not known {doubt}"
+        )
         return self.cut(object(), 1, Parting(at.assuming(guess), "derived"))
 
     def extended(self, cuts: Iterable[Cut]) -> Rows:
