@@ -4,6 +4,7 @@ from mlmistakes_lint.api import (
     Basis,
     Call,
     Flow,
+    Guess,
     Prediction,
     Problem,
     Rule,
@@ -110,7 +111,14 @@ def _why_swapped(score: Score, truth: Table, predicted: Table, first: Site, seco
     ) and not predicted.rows.doubts()
     if purposes.called_labels(first):
         return () if known and loaded and predicted.columns.blended().form is not None else None
+    if not (known or named or purposes.called_predictions(second)) and _is_a_parameter(predicted):
+        return (Guess(second, f"`{second.brief}`, which no model here has made, holds the true labels"),)
     return () if known else named or None
+
+
+def _is_a_parameter(table: Table) -> bool:
+    """It is just what the unknown caller of the function has passed."""
+    return table.made_of("opaque") and not table.rows.cuts and table.rows[0].dataset.is_a_parameter
 
 
 def _is_read_that_way(flow: Flow, score: Score) -> bool:

@@ -105,9 +105,8 @@ def _is_as_loaded(table: Table) -> bool:
 def _has_borrowed_rows(table: Table) -> bool:
     """Its values come out of unknown code, as a dataset object's may, and only its rows are known."""
     views = [column.view for column in table.columns.each() if isinstance(column.view, Dataset)]
-    return any(
-        view.kind == "opaque" and not view.received and view not in table.rows.datasets for view in views
-    )
+    unknown = (view for view in views if view.kind == "opaque" and not view.received)
+    return any(view not in table.rows.datasets for view in unknown)
 
 
 def _is_typed_raw(prediction: Prediction) -> bool:

@@ -106,7 +106,8 @@ def _same_target(truth: Table, labels: Table) -> bool:
     mine, theirs = truth.columns.blended().origin, labels.columns.blended().origin
     related = truth.rows.related(labels.rows)
     if mine and theirs and mine.name is not None:
-        return mine == theirs and (related or truth.made_of("file", "bundled"))
+        windowed = mine.name == theirs.name and None not in (mine.version, theirs.version)
+        return (mine == theirs or windowed) and (related or truth.made_of("file", "bundled"))
     return related
 
 

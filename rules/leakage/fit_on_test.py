@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from mlmistakes_lint.api import (
     Fit,
     Flow,
+    Holdout,
     Learned,
     Part,
     Prediction,
@@ -79,7 +80,7 @@ def _steps_fitted_on_test(flow: Flow) -> Iterator[Problem]:
         mark, holdout = exposure.mark, exposure.holdout
         if exposure.saw != "held-out rows alone" or not isinstance(mark, Learned):
             continue
-        if mark.learns or mark.family == "encoder":
+        if mark.learns or mark.family == "encoder" or _is_refitted(mark, exposure.holdout):
             effect = "codes" if mark.family == "encoder" else "prepares"
             yield Problem(
                 mark.site,
@@ -93,6 +94,14 @@ def _steps_fitted_on_test(flow: Flow) -> Iterator[Problem]:
                 ),
                 fix=reuse_fitted_step(flow, mark),
             )
+
+
+def _is_refitted(mark: Learned, holdout: Holdout) -> bool:
+    """An object of unknown class, which had prepared the training rows, is fitted again."""
+    earlier = holdout.trained.marks(Learned) if holdout.trained and mark.at.basis else ()
+    return mark.family == "unknown" and any(
+        each.estimator is mark.estimator and each.time < mark.time for each in earlier
+    )
 
 
 def _models_fitted_on_test(flow: Flow) -> Iterator[Problem]:

@@ -11,6 +11,7 @@ from mlmistakes_lint.api import (
     Table,
     Windowed,
     called_from,
+    holdouts,
     of_type,
     story,
     trained_models,
@@ -71,6 +72,23 @@ class FutureFeature(Rule):
                         (mark, "reads later rows"),
                         (fit, "the result is a feature here"),
                     ),
+                    basis=series.at.basis,
+                )
+        if not trained_models(flow):
+            yield from _filled_before_a_split(flow)
+
+
+def _filled_before_a_split(flow: Flow) -> Iterator[Problem]:
+    """Where no model shows which column is the target, only a fill is sure to be wrong."""
+    for holdout in holdouts(flow):
+        table = holdout.trained
+        for mark, series in product(table.marks(Windowed), table.marks(Ordered)) if table else ():
+            if mark.ahead and mark.fills:
+                yield Problem(
+                    mark.site,
+                    f"`{mark.site.brief}` reads later rows ({mark.how}) into the training rows, so a "
+                    "model of them sees the future; use earlier rows only",
+                    story(holdout.held.rows, called_from(mark), (mark, "reads later rows"), holdout=holdout),
                     basis=series.at.basis,
                 )
 

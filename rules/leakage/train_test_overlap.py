@@ -88,7 +88,7 @@ def _broken_holdout(flow: Flow, trained: Rows, tested: Rows) -> Split | Named | 
     ):
         return None  # The last training rows, put before the test rows to fill their first window.
     cuts = (_broken_cut(trained_part, tested_part) for trained_part in trained for tested_part in tested)
-    return next((split_of(cut) for cut in cuts if cut), None) or _stacked_test_file(flow, trained, tested)
+    return next((split_of(cut) for cut in cuts if cut), None) or _named_test(flow, trained, tested)
 
 
 def _broken_cut(trained: Part, tested: Part) -> Cut | None:
@@ -129,9 +129,12 @@ def _is_small_sample(cut: Cut) -> bool:
     return cut.split.method == "sample" and cut.side == 0 and (cut.split.share or 1) < 0.5
 
 
-def _stacked_test_file(flow: Flow, trained: Rows, tested: Rows) -> Named | None:
-    """The training rows are a test file stacked on other rows."""
-    if len(trained.datasets) < 2 or len(tested.datasets) > 1 or not trained.covers(tested):
+def _named_test(flow: Flow, trained: Rows, tested: Rows) -> Named | None:
+    """The training rows hold what is called a test set: a file stacked on others, or a shorter slice."""
+    if len(tested.datasets) > 1 or not trained.covers(tested):
         return None
+    stacked = len(trained.datasets) > 1 and tested.datasets[0].role == "test"
+    own = [[cut for cut in a.cuts if cut not in b.cuts] for a, b in ((trained, tested), (tested, trained))]
+    sliced = all(len(cuts) == 1 and isinstance(cuts[0].side, Interval) for cuts in own)
     named = (each for each in flow.all(Named) if each.role == "test" and each.table.rows == tested)
-    return next(named, None) if tested.datasets[0].role == "test" else None
+    return next(named, None) if stacked or sliced else None

@@ -5,6 +5,7 @@ from mlmistakes_lint.api import (
     Cut,
     Event,
     Flow,
+    Mispaired,
     Problem,
     Resampled,
     Rule,
@@ -61,6 +62,7 @@ class MisalignedRows(Rule):
                 _other_side(flow, first, second)
                 or _different_draws(first, second)
                 or _different_orders(first, second)
+                or _joined_by_a_fresh_index(first, second)
             )
             if causes:
                 yield Problem(
@@ -115,6 +117,14 @@ def _different_orders(first: Table, second: Table) -> list[Event]:
     if resampled or any(isinstance(order.key, Call) for order in orders):
         return []  # Resampling changes the number of rows, and that raises an exception.
     return list(orders)
+
+
+def _joined_by_a_fresh_index(first: Table, second: Table) -> list[Event]:
+    """Some columns of the two were put beside the others by an index that no longer matched."""
+    columns = [column for table in (first, second) for column in table.columns.each() if column.sure]
+    marks = (mark for table in (first, second) for mark in table.marks(Mispaired))
+    partial = next((mark for mark in marks if len({mark in each.marks for each in columns}) > 1), None)
+    return [partial.cause] if partial else []
 
 
 def _other_side(flow: Flow, first: Table, second: Table) -> list[Event]:

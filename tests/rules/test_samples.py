@@ -1,6 +1,6 @@
 """Small programs, in a folder for each rule. That rule reports exactly the lines marked `# expect`.
 
-A program is one script, or a folder with a `main.py`, which is checked as a project.
+A program is one script, or a folder, which is checked as a project.
 """
 
 import shutil
@@ -26,7 +26,9 @@ def test_the_marked_lines_are_reported(sample):
     assert bool(reported) != sample.name.startswith("ok_")
 
 
-@pytest.mark.parametrize("sample", sorted(main.parent for main in SAMPLES.glob("*/*/main.py")), ids=named)
+@pytest.mark.parametrize(
+    "sample", sorted(each for each in SAMPLES.glob("*/*") if any(each.glob("*.py"))), ids=named
+)
 def test_the_marked_lines_of_a_project_are_reported(sample, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(sample, tmp_path / "project"))
     Path("pyproject.toml").touch()

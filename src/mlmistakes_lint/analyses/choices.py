@@ -188,4 +188,5 @@ def other_rows_are_scored(flow: Flow, holdout: Holdout) -> bool:
         for score in flow.all(Score)
         if score.by == "code"
         for each in score.predictions
+        if not each.fit or each.fit.can_meet(holdout.event)
     )

@@ -7,6 +7,7 @@ from mlmistakes_lint.analyses.separation import seem_apart
 from mlmistakes_lint.events.data import Named, Split, split_of
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Fit, Prediction
+from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.rows import Cut, Rows
 from mlmistakes_lint.values.table import Table
 
@@ -61,20 +62,26 @@ def untouched_rows_exist(flow: Flow, holdout: Holdout) -> bool:
     used = [held, *[table.rows for table in others if table and table.rows]]
     apart = (
         table
-        for table in _set_aside(flow)
+        for event, table in _set_aside(flow)
+        if event.can_meet(holdout.event) or not _has_its_own_model(flow, event)
         if not any(table.rows.related(rows) and not seem_apart(table.rows, rows) for rows in used)
     )
     tests = {each.table.rows for each in flow.all(Named) if each.role == "test"}
     return any(_could_test(table, held, tests) for table in apart)
 
 
-def _set_aside(flow: Flow) -> Iterator[Table]:
+def _has_its_own_model(flow: Flow, event: Event) -> bool:
+    """Another mode of the program that trains anew is no test of this one's model."""
+    return any(set(event.at.when) <= set(fit.at.when) for fit in flow.all(Fit))
+
+
+def _set_aside(flow: Flow) -> Iterator[tuple[Event, Table]]:
     """The tables that are predicted on, called a test set, or split off."""
-    yield from (each.features for each in flow.all(Prediction) if not each.trains)
-    yield from (each.table for each in flow.all(Named) if each.role == "test")
+    yield from ((each, each.features) for each in flow.all(Prediction) if not each.trains)
+    yield from ((each, each.table) for each in flow.all(Named) if each.role == "test")
     for split in flow.all(Split):
         if split.method == "holdout":
-            yield from split.outputs[0][1:]
+            yield from ((split, side) for side in split.outputs[0][1:])
 
 
 def _could_test(table: Table, held: Rows, tests: set[Rows]) -> bool:

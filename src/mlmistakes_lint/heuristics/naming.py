@@ -166,3 +166,12 @@ def is_trainer(name: str) -> bool:
 def says_change(method: str) -> bool:
     """A method that changes its object: `fit_transform`, `append`, `set_params`."""
     return not _CHANGING.isdisjoint(words(method)[:2]) and method not in ("sort_values", "sort_index")
+
+
+def registers(decorator: str) -> bool:
+    """A decorator that is there to enter its function or class in a registry."""
+    return mentions_a_registry(decorator.partition("(")[0])
+
+
+def mentions_a_registry(code: str) -> bool:
+    return "regist" in code.lower()

@@ -2,8 +2,10 @@
 
 import libcst as cst
 
+from mlmistakes_lint.heuristics.naming import registers
+from mlmistakes_lint.interpreter.calls import invoke
 from mlmistakes_lint.interpreter.modules import dotted_name
-from mlmistakes_lint.interpreter.objects import Class, Function, Scope
+from mlmistakes_lint.interpreter.objects import Bound, Class, Function, Scope
 from mlmistakes_lint.interpreter.walker import Frame, Walker, visits
 from mlmistakes_lint.values.base import Value
 
@@ -30,7 +32,17 @@ def _function(walk: Walker, node: cst.FunctionDef) -> None:
             function.binding = "static" if name == "staticmethod" else "class"
         elif not getattr(decorator.decorator, "args", None) and "." in dotted_name(_callee(decorator)):
             function.decorators += (walk.evaluate(decorator.decorator),)
+    _register(walk, node, function)
     _define(walk, function.name, function)
+
+
+def _register(walk: Walker, node: cst.FunctionDef | cst.ClassDef, value: Value) -> None:
+    """Run the project's own decorators that fill a registry, for that effect alone."""
+    for decorator in node.decorators:
+        if registers(dotted_name(_callee(decorator))):
+            action = walk.evaluate(decorator.decorator)
+            if isinstance(action, Function | Bound):
+                invoke(walk, action, walk.site(decorator.decorator), value)
 
 
 def _callee(decorator: cst.Decorator) -> cst.BaseExpression:
@@ -54,4 +66,5 @@ def _class(walk: Walker, node: cst.ClassDef) -> None:
     for member in scope.names.values():
         if isinstance(member, Function) and member.owner is None and member.name != "lambda":
             member.owner = cls
+    _register(walk, node, cls)
     _define(walk, cls.name, cls)

@@ -31,6 +31,17 @@ def _passes(walk: Walker, iterable: Value) -> Sequence[Value] | None:
     return None if len(signs) == 1 or (settings and len(items) > bounds.OPTIONS) else items
 
 
+def _boundaries(walk: Walker, node: cst.For, iterable: Value) -> Sequence[Value] | None:
+    """A few numbers, if each pass starts where the last has stopped: `start = stop`."""
+    last = node.body.body[-1]
+    small = last.body[-1] if isinstance(last, cst.SimpleStatementLine) else None
+    carries = isinstance(small, cst.Assign) and isinstance(small.value, cst.Name)
+    items = (
+        listed(walk, iterable) if carries and isinstance(iterable, Seq) and iterable.kind != "range" else None
+    )
+    return items if items and len(items) * walk.passes <= bounds.OPTIONS else None
+
+
 def _repeat(walk: Walker, loop: Loop, items: Sequence[Value], body: Callable[[Value], Exit]) -> Exit:
     """Run the body for each item. One pass that stands for many cannot show that the function is left."""
     loops, passes, when = walk.loops, walk.passes, walk.when
@@ -48,7 +59,7 @@ def _repeat(walk: Walker, loop: Loop, items: Sequence[Value], body: Callable[[Va
 @visits(cst.For)
 def _for(walk: Walker, node: cst.For) -> Exit:
     iterable = walk.evaluate(node.iter)
-    items = _passes(walk, iterable)
+    items = _passes(walk, iterable) or _boundaries(walk, node, iterable)
     loop = Loop(walk.site(node), iterable, items is None, tick(), walk.when)
     if isinstance(iterable, Seq | Map) and truth(walk, iterable).known is False:
         return walk.run(node.orelse.body.body) if node.orelse else None

@@ -1,11 +1,14 @@
 """Imports, and running the project's files as modules or as programs."""
 
+import re
 from collections.abc import Sequence
 from itertools import product
 from pathlib import Path, PurePosixPath
 
 import libcst as cst
 
+from mlmistakes_lint.heuristics.naming import mentions_a_registry, registers
+from mlmistakes_lint.interpreter import bounds
 from mlmistakes_lint.interpreter.objects import Function, Lazy, Module, Scope
 from mlmistakes_lint.interpreter.walker import Frame, Walker, visits
 from mlmistakes_lint.sources.parsing.parse import Block, blocks
@@ -38,8 +41,10 @@ def run_blocks(
     Those are the plain functions, whose definition runs no code, or with `lazily` all.
     """
     put_off = []
+    registered = [block for block in body if block.defines and any(map(registers, block.decorators))]
+    eager = registered if len(registered) <= bounds.REGISTERED else []
     for block in body:
-        if block.defines and (lazily or block.is_plain_function):
+        if block.defines and (lazily or block.is_plain_function) and block not in eager:
             put_off.append((block, _definition(walk, block, scope)))
             walk.journal.write(scope, scope.names, block.defines, put_off[-1][1])
             continue
@@ -110,7 +115,23 @@ def _load(walk: Walker, module: Module) -> Scope:
     if module.path.suffix == ".py" and (source := walk.project.source(module.path)):
         with walk.entering(walk.frame, afresh=True):
             run_blocks(walk, blocks(source), scope, lazily=True)
+            if module.path.name == "__init__.py" and mentions_a_registry(source.code):
+                _fill_registry(walk, module.path)
     return scope
+
+
+def _fill_registry(walk: Walker, package: Path) -> None:
+    """A package with a registry imports its modules so that they enter themselves in it."""
+    inside = [path for path in walk.project.imported_by(package) if path.parent == package.parent]
+    for path in inside if len(inside) <= bounds.REGISTERED else ():
+        module = walk.modules.setdefault(path, Module(path))
+        source = walk.project.source(path)
+        if (
+            source
+            and not module.scope
+            and any(map(registers, re.findall(r"^@.*", source.code, re.MULTILINE)))
+        ):
+            _load(walk, module)
 
 
 def _submodule(walk: Walker, package: Module, name: str) -> Module | None:

@@ -7,7 +7,7 @@ from mlmistakes_lint.interpreter.objects import Bound, Class, Function, Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import HOLE, Data, Ref, Text
+from mlmistakes_lint.values.kinds import Const, Data, Ref
 
 _BUILTINS = {name: Ref(f"builtins.{name}") for name in dir(builtins)}
 
@@ -42,7 +42,9 @@ def own_attribute(walk: Walker, owner: Value, name: str, site: Site) -> Value | 
     if isinstance(owner, Super):
         return _bound(owner.instance.cls.find(name, owner.after), owner.instance, owner.instance.cls)
     if isinstance(owner, Class):
-        return Text(HOLE) if name == "__name__" else _bound(owner.find(name), None, owner)
+        return Const(owner.name) if name == "__name__" else _bound(owner.find(name), None, owner)
+    if isinstance(owner, Function) and name == "__name__":
+        return Const(owner.name)
     return None
 
 

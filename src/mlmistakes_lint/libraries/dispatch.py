@@ -224,6 +224,7 @@ class Libraries:
     def parameter(self, walk: Walker, site: Site, name: str, annotation: Value | None) -> Value:
         annotated = isinstance(annotation, Ref) and annotation.name.endswith(".DataFrame")
         value = Data.new(site, kind="frame" if annotated else None)
+        value.table.rows[0].dataset.is_a_parameter = True
         if not annotated and is_frame(name):
             suppose(walk, value, "frame", site)
         self.named(walk, name, value, site)

@@ -98,3 +98,8 @@ def _of_unknown_text(walk: Walker, call: Call, text: Data) -> Value | None:
 @function("enum.auto")
 def _enumerated(walk: Walker, call: Call) -> Value:
     return Const(call.time)
+
+
+@function("datetime.timedelta dateutil.relativedelta pandas.Timedelta pandas.DateOffset numpy.timedelta64")
+def _duration(walk: Walker, call: Call) -> Value:
+    return Data.summary()

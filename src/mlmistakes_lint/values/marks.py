@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     pass
 
 
+BY_DATE = "indexed by date"
+"""Why rows are `Ordered` whose index is made of dates."""
+
 Adjustment = Literal["fills", "scales", "encodes", "shifts"]
 """`shifts`: the least or the greatest value was taken off, which only moves the origin."""
 
@@ -51,6 +54,8 @@ class Windowed(Event):
     how: str
     ahead: bool
     """Later rows are among them."""
+    fills: bool = False
+    """Only missing values were."""
 
 
 @dataclass(eq=False, slots=True)
@@ -117,3 +122,38 @@ class Doubted(Event):
 @dataclass(eq=False, slots=True)
 class Supposed(Event):
     """Something unknown was taken for a frame here, by its name or by how it is used."""
+
+
+@dataclass(eq=False, slots=True)
+class Labelled(Event):
+    """The rows got another index."""
+
+    afresh: bool
+    """It numbers them from 0."""
+
+
+@dataclass(eq=False, slots=True)
+class Mispaired(Event):
+    """These values were joined to other rows than their own, by an index that was numbered afresh."""
+
+    cause: Labelled
+
+
+@dataclass(eq=False, slots=True)
+class Spelled(Event):
+    """Columns whose names match a pattern were written, and brought these marks."""
+
+    pattern: str
+    marks: frozenset[Event]
+
+
+@dataclass(eq=False, slots=True)
+class Correlated(Event):
+    """The correlations between columns, over these rows."""
+
+    rows: Rows
+
+
+@dataclass(eq=False, slots=True)
+class Transposed(Event):
+    """Each item of the table is now one of its columns."""

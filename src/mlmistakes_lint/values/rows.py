@@ -50,6 +50,8 @@ class Dataset:
     """A library drew it at random, for a demonstration."""
     lost: str = ""
     """Why nothing is known of the rows, where the walk gave up on them."""
+    is_a_parameter: bool = False
+    """They are the argument of a function whose callers are not known."""
     received: bool = False
     """They came with a request or from a form, so they are new, and as their sender wrote them."""
 

@@ -19,7 +19,7 @@ from mlmistakes_lint.libraries.hosting import (
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.joins import join_any
-from mlmistakes_lint.values.kinds import NONE, Const, Either, Map, Ref, Seq, key_of
+from mlmistakes_lint.values.kinds import NONE, Const, Either, Map, Ref, Seq, key_of, text_of
 
 _PARSER = "argparse.ArgumentParser"
 _FLAGS = {"store_true": False, "store_false": True}
@@ -36,7 +36,9 @@ def _destination(flags: Sequence[str]) -> str:
 
 
 def _converted(default: Value | None, kind: Value | None) -> Value | None:
-    """A default that is written as a string goes through the option's type."""
+    """A default as the option's type makes it; None if that is not known."""
+    if isinstance(kind, Ref) and kind.name == "builtins.float" and folding.is_number(default):
+        return Const(float(text_of(default)))
     if kind is None or not folding.is_text(default):
         return default
     name = kind.name.rpartition(".")[2] if isinstance(kind, Ref | Thing) else ""

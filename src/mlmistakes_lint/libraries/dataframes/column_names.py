@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 
 from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.models import Learned
 from mlmistakes_lint.interpreter import bounds
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deriving import all_strings, column_names
@@ -10,6 +11,8 @@ from mlmistakes_lint.libraries.handlers import ANY, method
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Columns, Origin
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Names, Selection, Seq, marks_in
+from mlmistakes_lint.values.marks import Correlated
+from mlmistakes_lint.values.table import of_type
 
 
 def some(names: Names, *choosers: Value) -> Names:
@@ -69,7 +72,12 @@ def filtered(element: Value, conditions: Sequence[Value], fails: Callable[[Value
     for condition in conditions:
         assert isinstance(result, Names)
         result = name_operation("&", [result, condition]) if isinstance(condition, Names) else some(result)
-    return result
+    assert isinstance(result, Names)
+    selectors = {
+        Learned(each.at, "the filter by correlation", "selector", each.rows, supervised=False)
+        for each in of_type(marks_in(*conditions), Correlated)
+    }
+    return Names(result.selection._replace(marks=result.selection.marks | selectors), result.one)
 
 
 def select(columns: Columns, names: Names) -> Columns:

@@ -1,11 +1,12 @@
 """Stacking and joining tables."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Literal
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.interpreter.calls import new_call
 from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dataframes.alignment import paired_by_label
 from mlmistakes_lint.libraries.dataframes.collecting import gathered, stackable, with_changed_copies
 from mlmistakes_lint.libraries.dataframes.row_selection import complement, matched
 from mlmistakes_lint.libraries.deriving import (
@@ -117,7 +118,7 @@ def _concatenate(walk: Walker, call: Call) -> Value:
     tables = _tables(walk, call, given)
     kind: Kind = "frame" if call.name.startswith(("pandas.", "polars.")) else "array"
     if along_columns(call, 1) or call.constant(None, "how") == "horizontal":
-        return Data(side_by_side(tables), kind)
+        return Data(side_by_side(paired_by_label(call, list((given or NONE).parts()), tables)), kind)
     table = stacked(call, tables)
     if given and with_changed_copies(walk, list(given.parts())):
         table = table.knowing(Resampled(call.at, "augmented", table.rows))
@@ -194,11 +195,20 @@ def _merge(walk: Walker, call: Call, data: Data) -> Value | None:
     main = main_table(tables)
     others = [_joined_in(table, keys) for table in tables if table is not main]
     joined = side_by_side([main, *others])
+    if any(_is_moved_in_time(main, table, key) for table in tables for key in keys):
+        joined = joined.knowing(Ordered(call.at, "joined with its own rows of another time", main.rows))
     if how == "inner" and any(map(has_rows, others)):
         joined = joined.knowing(Thinned(call.at))
     if call.arg(None, "indicator") and any(table.rows.related(main.rows) for table in others):
         joined = joined.holding(joined.rows.derived(call.at, "which of them the indicator will pick"))
     return Data(joined, "frame")
+
+
+def _is_moved_in_time(table: Table, other: Table, key: Hashable) -> bool:
+    """Whether the other table is the same one, with an offset added to this column of dates."""
+    mine, theirs = table.columns.get(key), other.columns.get(key)
+    computed = mine.form is not None and theirs.form is None and mine.origin in theirs.inputs
+    return mine.dated and computed and other.rows.related(table.rows)
 
 
 def _default_join(call: Call, table: Table) -> str:

@@ -7,6 +7,7 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.interpreter.containers import pair
 from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dataframes.alignment import labelled
 from mlmistakes_lint.libraries.dataframes.column_names import known_names
 from mlmistakes_lint.libraries.dataframes.indexing import (
     drop_columns,
@@ -73,6 +74,8 @@ def _construct(walk: Walker, call: Call) -> Value:
             table = table.having(select_columns(walk, table, names, call.site))
         else:
             table = table.having(relabelled(table.columns, names))
+    if data.kind == "array" or call.arg(1, "index"):
+        table = labelled(table, call, afresh=call.complete and call.arg(1, "index") is None)
     kind: Kind = "series" if call.last_name == "Series" else "frame"
     return Data(table._replace(facts=table.facts - only(table.facts, Supposed)), kind)
 

@@ -51,9 +51,9 @@ from mlmistakes_lint.values.kinds import (
     Text,
     marks_in,
 )
-from mlmistakes_lint.values.marks import Adjusted, Ordered, Resampled
+from mlmistakes_lint.values.marks import BY_DATE, Adjusted, Ordered, Resampled, Spelled, Windowed
 from mlmistakes_lint.values.rows import Dataset, Rows
-from mlmistakes_lint.values.table import Table
+from mlmistakes_lint.values.table import Table, of_type
 
 
 @dataclass(eq=False)
@@ -75,7 +75,11 @@ def read_column(walk: Walker, data: Data, name: Hashable, site: Site) -> Value:
         return _member(walk, data, name, site)
     if data.kind == "series" or not table.rows:
         return Data(any_row(table), "series")
-    return Data(table.having(table.columns.select([name])), "series", owner=(data, name))
+    column = table.columns.get(name)
+    if name not in table.columns.named:
+        others = (each.marks for each in of_type(table.facts, Spelled) if not _spells(each.pattern, name))
+        column = column._replace(marks=column.marks.difference(*others))
+    return Data(table.having(Columns.one(column, name)), "series", owner=(data, name))
 
 
 def _member(walk: Walker, data: Data, name: Hashable, site: Site) -> Value:
@@ -301,7 +305,9 @@ def _constant(value: Value) -> Hashable:
 
 
 def _shared_facts(table: Table, given: Table) -> list[Ordered]:
-    return [fact for fact in given.facts if isinstance(fact, Ordered) and fact.rows.related(table.rows)]
+    """A column does not bring the index that it had with it."""
+    ordered = (fact for fact in of_type(given.facts, Ordered) if fact.why != BY_DATE)
+    return [fact for fact in ordered if fact.rows.related(table.rows)]
 
 
 def _fill_blank(walk: Walker, data: Data, rows: Value | None, given: Table, value: Value, site: Site) -> None:
@@ -335,14 +341,18 @@ def _write_somewhere(
     table = table.marked(marks)
     if isinstance(key, Text) and key.pattern.strip(HOLE):
         table = table.having(_spared(data.table.columns, table.columns, key, marks))
+        table = table.knowing(Spelled(walk.at(site), key.pattern, only(marks, Windowed)))
     change(walk, data, table.knowing(*_shared_facts(table, given), *facts))
+
+
+def _spells(pattern: str, name: Hashable) -> bool:
+    return bool(re.fullmatch(".*".join(map(re.escape, pattern.split(HOLE))), str(name)))
 
 
 def _spared(before: Columns, after: Columns, key: Text, marks: Marks) -> Columns:
     """A name that is known in part, such as `f"lag{n}"`, leaves the columns that it cannot spell alone."""
-    spells = re.compile(".*".join(map(re.escape, key.pattern.split(HOLE)))).fullmatch
     named = {
-        name: before.named[name] if isinstance(name, str) and not spells(name) else column
+        name: before.named[name] if isinstance(name, str) and not _spells(key.pattern, name) else column
         for name, column in after.named.items()
     }
     rest = after.rest or Column(marks=marks, form=None)

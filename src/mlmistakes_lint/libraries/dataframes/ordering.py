@@ -28,7 +28,7 @@ from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Columns
 from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Number, Pick, Seq, Slice, key_of, marks_in
-from mlmistakes_lint.values.marks import Ordered, Reordered, Resampled
+from mlmistakes_lint.values.marks import BY_DATE, Labelled, Ordered, Reordered, Resampled
 from mlmistakes_lint.values.moment import Moment
 from mlmistakes_lint.values.rows import Rows
 from mlmistakes_lint.values.table import Table
@@ -101,10 +101,11 @@ def _set_index(walk: Walker, call: Call, data: Data) -> Value:
 
 
 def indexed_by(table: Table, index: Table, at: Moment) -> Table:
+    table = table.knowing(Labelled(at, afresh=False)) if table.rows.cuts else table
     name = own_name(index)
     index = index.having(Columns.one(index.columns.blended(), name))
     if is_time(index, name):
-        return table.knowing(Ordered(by_time(at, index, name), "indexed by date", table.rows))
+        return table.knowing(Ordered(by_time(at, index, name), BY_DATE, table.rows))
     return table
 
 

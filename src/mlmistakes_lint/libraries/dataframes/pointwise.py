@@ -6,7 +6,9 @@ from mlmistakes_lint.events.models import Prediction
 from mlmistakes_lint.interpreter.calls import call_value, invoke, new_call
 from mlmistakes_lint.interpreter.objects import Bound, Function, Method
 from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dataframes.alignment import labelled
 from mlmistakes_lint.libraries.dataframes.arithmetic import NULL, hardened, negated, operate, pick
+from mlmistakes_lint.libraries.dataframes.row_selection import among
 from mlmistakes_lint.libraries.dataframes.series import fill_along_rows
 from mlmistakes_lint.libraries.deriving import (
     adjusting,
@@ -25,7 +27,7 @@ from mlmistakes_lint.libraries.tables import operations
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Transform
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Map, Pick, Ref, Seq, key_of, marks_in
-from mlmistakes_lint.values.marks import Folded, Windowed
+from mlmistakes_lint.values.marks import Folded, Transposed, Windowed
 from mlmistakes_lint.values.moment import Moment
 from mlmistakes_lint.values.sides import Test
 from mlmistakes_lint.values.table import Table
@@ -39,7 +41,8 @@ MOST_TRANSFORMS = 32
 def _same(walk: Walker, call: Call, data: Data) -> Value:
     if call.last_name in ("to", "cuda", "cpu", "tqdm", "float", "double") and data.kind is None:
         return data  # It may be a network, which these change in place.
-    result = result_of(walk, call, data, data.table)
+    table = labelled(data.table, call, afresh=True) if call.last_name == "reset_index" else data.table
+    result = result_of(walk, call, data, table)
     if isinstance(result, Data):
         result.picks = data.picks
         result.kind = "frame" if call.last_name == "to_frame" else result.kind
@@ -76,6 +79,7 @@ def transposed(data: Data, at: Moment) -> Data:
         table = table._replace(
             rows=table.rows.derived(at, "which axis holds them"),
             grain="row" if table.grain == "rows" else "rows",
+            facts=table.facts ^ (frozenset(table.marks(Transposed)) or {Transposed(at)}),
         )
     return Data(table.having(table.columns.some()), data.kind)
 
@@ -152,6 +156,8 @@ def _isin(walk: Walker, call: Call, data: Data) -> Value:
             split = Split(split.at, "mask", random=split.random, respects="groups")
         criterion = key[0] if isinstance(key, tuple) else key
         return Data(data.table, "mask", (Pick(criterion, side, split),))
+    if data.kind == "index" and isinstance(members, Seq) and not members.items.exact:
+        return Data(data.table, "mask", (among(walk, members, call.site),))
     return Data(data.table, "mask", (pick(walk, data, Test("in", key_of(members)), call.site),))
 
 

@@ -1,5 +1,6 @@
 """Picks rows: by slice, mask, index or position."""
 
+import re
 from collections.abc import Hashable
 
 from mlmistakes_lint.events.data import Split
@@ -7,15 +8,16 @@ from mlmistakes_lint.events.models import Learned
 from mlmistakes_lint.interpreter.folding import is_number, numbers
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.arithmetic import NULL, other_side
-from mlmistakes_lint.libraries.deriving import as_data, marks_of, only
+from mlmistakes_lint.libraries.deriving import as_data, marks_of, only, own_name
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import Bundle, Const, Data, Number, Seq, Slice, Span, key_of
-from mlmistakes_lint.values.marks import Ordered, Resampled
+from mlmistakes_lint.values.kinds import Bundle, Const, Data, Number, Pick, Seq, Slice, Span, key_of
+from mlmistakes_lint.values.marks import Ordered, Resampled, Transposed
 from mlmistakes_lint.values.rows import Cut, Rows
 from mlmistakes_lint.values.sides import Bound, Interval, Test
 from mlmistakes_lint.values.table import Table, of_type
 
+_DATE = re.compile(r"(\d{4})(?:-(\d\d))?(?:-(\d\d))?")
 SMALLEST_PIECE = 100
 """A number below this is not taken for the length of a stacked table's first piece."""
 
@@ -43,9 +45,23 @@ def select_rows(walk: Walker, table: Table, key: Value, site: Site) -> Table:
         return _masked(walk, table, index, site)
     if index.kind == "index":
         return _indexed(walk, table, index.table, site)
+    if isinstance(key, Seq) and _holds_labels_of(key, table):
+        return table.holding(table.rows.cut(*among(walk, key, site)))
     if index.table.grain == "row":
         return picked_row(table)
     return _cut(walk, table, "unknown", key, site)
+
+
+def _holds_labels_of(collected: Seq, table: Table) -> bool:
+    labels = [
+        each for each in collected.parts() if isinstance(each, Data) and own_name(each.table) == "index"
+    ]
+    return not collected.items.exact and any(each.table.rows.related(table.rows) for each in labels)
+
+
+def among(walk: Walker, labels: Seq, site: Site) -> Pick:
+    """The cut that takes the rows whose labels are in a list."""
+    return Pick(("labels", labels), 0, Split(walk.at(site), "mask", respects="unknown"))
 
 
 def picked_row(table: Table) -> Table:
@@ -76,6 +92,8 @@ def _bound(value: Value | None) -> Bound | None:
         return Bound(value.base, value.scale, value.offset) if value.scale or value.offset else None
     if isinstance(value, Const) and is_number(value):
         return Bound(None, 0, value.value)
+    if isinstance(value, Const) and (date := _DATE.fullmatch(str(value.value))):
+        return Bound("days", int(date[1]) * 372 + int(date[2] or 1) * 31 + int(date[3] or 1), 0)
     return Bound(key_of(value), 1, 0)
 
 
@@ -149,6 +167,8 @@ def _is_share_of_rows(value: Value) -> bool:
 
 
 def _row(walk: Walker, table: Table, key: Value, site: Site) -> Table:
+    if table.grain == "row" and table.made_of("file") and (flipped := only(table.facts, Transposed)):
+        return table._replace(grain="rows", facts=table.facts - flipped)
     if isinstance(key, Number) and table.grain != "row":
         table = _within_loop(walk, table, key, site)
         if key.loop and (key.offset or key.base is not key.loop):

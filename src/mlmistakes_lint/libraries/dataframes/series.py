@@ -135,11 +135,20 @@ def fill_along_rows(walk: Walker, call: Call, data: Data) -> Value:
     if how in ("pad", "ffill", "zero", "previous"):
         return _fill_forwards(walk, call, data)
     resizes = call.name.startswith("torch.")
-    if not (resizes or along_columns(call, None) or (table.marks(Windowed) and not interpolates)):
+    if not (resizes or along_columns(call, None)):
         mark = _window_mark(call, table, "a backward fill", below=True)
         if interpolates or how == "nearest":
             mark = Windowed(call.at, "interpolation", ahead=True)
-        table = table.marked(frozenset([mark]))
+        mark.fills = True
+
+        def filled(column: Column) -> Column:
+            return (
+                column
+                if only(column.marks, Windowed) and not interpolates
+                else column.marked(frozenset([mark]))
+            )
+
+        table = table.having(table.columns.map(filled))
     return result_of(walk, call, data, table)
 
 

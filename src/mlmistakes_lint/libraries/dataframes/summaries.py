@@ -21,7 +21,7 @@ from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Marks
 from mlmistakes_lint.values.kinds import Data, Number, Seq, marks_in
-from mlmistakes_lint.values.marks import Assigned, Statistic
+from mlmistakes_lint.values.marks import Assigned, Correlated, Statistic
 from mlmistakes_lint.values.rows import Dataset, Rows
 from mlmistakes_lint.values.table import Table, of_type
 
@@ -108,6 +108,8 @@ def _description(walk: Walker, call: Call, data: Data) -> Value:
     marks = only(inherited(walk, data.table), Score)
     if call.last_name == "describe" and has_rows(data.table) and not marks:
         marks |= {statistic(walk, data.table, "describe", call.site)}
+    if call.last_name == "corr" and data.kind == "frame" and has_rows(data.table):
+        marks |= {Correlated(walk.at(call.site), data.table.rows)}
     return Data.summary(marks)
 
 

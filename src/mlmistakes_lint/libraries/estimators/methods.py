@@ -31,6 +31,7 @@ from mlmistakes_lint.libraries.estimators.protocol import (
     part_examples,
     transform,
 )
+from mlmistakes_lint.libraries.estimators.steps import steps_of
 from mlmistakes_lint.libraries.estimators.stopping import stopping, watched_sets
 from mlmistakes_lint.libraries.estimators.transforming import inverted, with_own_labels
 from mlmistakes_lint.libraries.handlers import function, method
@@ -207,7 +208,7 @@ def estimator_attribute(walk: Walker, estimator: Estimator, name: str, site: Sit
     if name == "named_steps":
         return named_steps(estimator)
     if name == "steps":
-        return Seq.of(pair(Const(None), step) for step in estimator.inner)
+        return steps_of(estimator)
     if name in SELECTING_ATTRIBUTES and estimator.made:
         return chosen_by(final_model(estimator, estimator.made))
     mark = estimator.learned

@@ -131,6 +131,23 @@ def _fixed_threshold(walk: Walker, call: Call) -> Value | None:
     )
 
 
+@function("sklearn_pandas.DataFrameMapper")
+def _mapper(walk: Walker, call: Call) -> Value:
+    """Each feature is some columns, and then a step or a list of steps."""
+    features = call.arg(0, "features") or NONE
+    pairs = [] if _too_large(features) else [list(each.parts())[:2] for each in features.parts()]
+    if not pairs or any(len(each) < 2 for each in pairs):
+        return Estimator(call.name, call)
+    chains = [
+        (columns, tuple(steps.parts()) if isinstance(steps, Seq) else (steps,)) for columns, steps in pairs
+    ]
+    inner = (
+        Seq.of([Estimator(call.name, call, role="pipeline", inner=steps or (NONE,)), columns])
+        for columns, steps in chains
+    )
+    return Estimator(call.name, call, role="columns", inner=tuple(inner))
+
+
 def as_estimator(value: Value | None, call: Call) -> Estimator:
     """The fitted state of anything that is used as an estimator."""
     if isinstance(value, Estimator):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.calls import Call, Displayed
 from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.interpreter import folding
-from mlmistakes_lint.interpreter.calls import call_value, new_call
+from mlmistakes_lint.interpreter.calls import call_value, follow, new_call
 from mlmistakes_lint.interpreter.containers import any_item, get_item
 from mlmistakes_lint.interpreter.objects import Bound, Function
 from mlmistakes_lint.interpreter.walker import Walker
@@ -112,8 +112,17 @@ def _with_context(action: Function, call: Call, task: Hashable) -> None:
 
 
 @decorator("airflow.task")
-def _airflow_task(walk: Walker, call: Call, task: Function, made: Thing) -> None:
-    _with_context(task, call, key_of(made.param("task_id") or Const(task.name)))
+def _airflow_task(walk: Walker, call: Call, task: Function, made: Thing) -> Value:
+    name = key_of(made.param("task_id") or Const(task.name))
+    _with_context(task, call, name)
+    return _finished(walk, call, name, follow(walk, task, call))
+
+
+def _finished(walk: Walker, call: Call, task: Hashable, result: Value) -> Value:
+    """What a task returns is pushed, and shown in its log."""
+    _push(walk, task, _RETURNED, result)
+    walk.record(Displayed(walk.at(call.site), result))
+    return result
 
 
 @function("airflow.PythonOperator airflow.BranchPythonOperator airflow.ShortCircuitOperator")
@@ -126,8 +135,7 @@ def _operator(walk: Walker, call: Call) -> Value | None:
     run = new_call(walk, call.site, [_rendered(walk, call, each) for each in args.parts()], named)
     run.complete = args.items.exact and kwargs.exact
     _with_context(action, run, task)
-    result = call_value(walk, action, run)
-    _push(walk, task, _RETURNED, result)
+    result = _finished(walk, call, task, call_value(walk, action, run))
     return Thing(call.name, call, {"output": result})
 
 

@@ -11,7 +11,7 @@ from mlmistakes_lint.heuristics.naming import is_date, role_of, said_by
 from mlmistakes_lint.interpreter.containers import copied
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.ordering import by_time
-from mlmistakes_lint.libraries.deriving import all_strings, column_names, has_rows, is_received
+from mlmistakes_lint.libraries.deriving import all_strings, as_data, column_names, has_rows, is_received
 from mlmistakes_lint.libraries.handlers import function, method, things
 from mlmistakes_lint.libraries.io.places import Files, Place, place_of, spelled
 from mlmistakes_lint.libraries.io.stages import last_saved
@@ -21,7 +21,7 @@ from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns
 from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.kinds import HOLE, NONE, Data, Items, Kind, Map, Seq, key_of, text_of
-from mlmistakes_lint.values.marks import Ordered
+from mlmistakes_lint.values.marks import BY_DATE, Ordered
 from mlmistakes_lint.values.rows import Dataset, Role
 from mlmistakes_lint.values.table import Table
 
@@ -106,7 +106,7 @@ def _as_asked(call: Call, table: Table) -> Table:
         parsed = index[0] in dates or call.constant(None, "parse_dates") is True
         if parsed or is_date(index[0]):
             at = call.at if parsed else by_time(call.at, table, index[0])
-            table = table.knowing(Ordered(at, "indexed by date", table.rows))
+            table = table.knowing(Ordered(at, BY_DATE, table.rows))
     return table.having(columns)
 
 
@@ -140,7 +140,7 @@ def _history(walk: Walker, call: Call, ticker: Thing) -> Value:
     return _downloaded(call, prices=True)
 
 
-things("builtins.open gzip.open yfinance.Ticker")
+things("builtins.open gzip.open csv.writer yfinance.Ticker")
 
 
 @method(files.WRITING_METHODS, Data)
@@ -156,6 +156,11 @@ def _adds_to_store(walk: Walker, call: Call, file: Value | None) -> bool:
     reads = (each for each in walk.flow.events if isinstance(each, Call) and each.name == "pandas.read_hdf")
     keys = {each.constant(1, "key") for each in reads if spelled(each.arg(0, "path_or_buf")) == spelled(file)}
     return bool(keys) and keys.isdisjoint((None, call.constant(1, "key")))
+
+
+@method("writerows", "csv.writer")
+def _write_rows(walk: Walker, call: Call, writer: Thing) -> Value:
+    return save(walk, call, as_data(walk, call.arg(0), call.site), writer.param("csvfile", 0))
 
 
 def dump(walk: Walker, call: Call, spec: Saver) -> Value:

@@ -24,7 +24,7 @@ skip_rows_after_header sheet_id table_name read_options""".split()
 WRITING_METHODS = "to_csv to_parquet to_pickle to_feather to_excel to_json to_hdf write_csv write_parquet"
 
 SAVING = re.compile(
-    rf"\.(?:{WRITING_METHODS.replace(' ', '|')}|savez(?:_compressed)?|savetxt|save_npz|save)\("
+    rf"\.(?:{WRITING_METHODS.replace(' ', '|')}|savez(?:_compressed)?|savetxt|writerows|save_npz|save)\("
     r"|(?:save|write|export|store)_\w+\(|(?:log|register)_model\(|dump\(|\.write\.|[\"']wb[\"']"
 )
 """Finds, by text alone, the statements that may save data."""

@@ -13,6 +13,7 @@ _FROM = re.compile(rf"\bfrom{_GAP}*+(\.*){_GAP}*+({_DOTTED})?{_GAP}*\Z")
 _NAME = re.compile(rf"(?:^|,)[\s\\]*({_DOTTED})")
 _COMMENT = re.compile(r"#[^\n]*")
 _IMPORT_CALL = re.compile(rf"""import(?:_module|__)\(\s*["']({_DOTTED})""")
+_DOTTED_STRING = re.compile(r"""["']([^\W\d]\w*+(?:\.\w++)+)["']""")
 _RUN = re.compile(r"""run(?:(?<=%run)[ \t]|(?<=["']run)["' ])([^\n]*)""")
 _STRING = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
 _LAST_PART = re.compile(r"[/\\}]")
@@ -43,7 +44,8 @@ def imports(code: str) -> list[Import]:
             add(package, level)
         for name in names:
             add(f"{package}.{name}" if package else name, level)
-    for dotted in _IMPORT_CALL.findall(code):
+    by_name = _DOTTED_STRING.findall(code) if "import_module(" in code else []
+    for dotted in (*_IMPORT_CALL.findall(code), *by_name):
         add(dotted, 0)
     return sorted(found - {Import("", 0)})
 

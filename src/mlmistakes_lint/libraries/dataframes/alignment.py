@@ -1,0 +1,34 @@
+"""pandas pairs the rows of tables by their labels, which go wrong once one of them is numbered afresh."""
+
+from collections.abc import Sequence
+
+from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.libraries.deriving import only
+from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.kinds import Data
+from mlmistakes_lint.values.marks import Labelled, Mispaired
+from mlmistakes_lint.values.table import Table
+
+
+def labelled(table: Table, call: Call, *, afresh: bool) -> Table:
+    """The rows get new labels: their positions, or others that are not known."""
+    if not table.rows.cuts:
+        return table
+    return table._replace(facts=table.facts - only(table.facts, Labelled) | {Labelled(call.at, afresh)})
+
+
+def paired_by_label(call: Call, given: Sequence[Value], tables: Sequence[Table]) -> list[Table]:
+    """Tables of one side of a random split, where those that no longer have its labels are marked."""
+    drawn = [cut.split for cut in tables[0].rows.cuts if cut.split.method == "holdout" and cut.split.random]
+    labelled_data = all(isinstance(each, Data) and each.kind in ("frame", "series") for each in given)
+    alike = all(table.rows == tables[0].rows for table in tables) and tables[0].made_of("file")
+    if not (drawn and labelled_data and alike and call.name == "pandas.concat"):
+        return list(tables)
+    changes = [[each for each in table.marks(Labelled) if each.time > drawn[-1].time] for table in tables]
+    renumbered = [each[-1] if each and each[-1].afresh else None for each in changes]
+    if all(changes):
+        return list(tables)
+    return [
+        table.marked(frozenset([Mispaired(call.at, change)])) if change else table
+        for table, change in zip(tables, renumbered, strict=True)
+    ]
