@@ -135,7 +135,7 @@ def _fixed_threshold(walk: Walker, call: Call) -> Value | None:
 def _mapper(walk: Walker, call: Call) -> Value:
     """Each feature is some columns, and then a step or a list of steps."""
     features = call.arg(0, "features") or NONE
-    pairs = [] if _too_large(features) else [list(each.parts())[:2] for each in features.parts()]
+    pairs = [] if _too_large(walk, features) else [list(each.parts())[:2] for each in features.parts()]
     if not pairs or any(len(each) < 2 for each in pairs):
         return Estimator(call.name, call)
     chains = [

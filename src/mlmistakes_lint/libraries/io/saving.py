@@ -163,6 +163,12 @@ def _write_rows(walk: Walker, call: Call, writer: Thing) -> Value:
     return save(walk, call, as_data(walk, call.arg(0), call.site), writer.param("csvfile", 0))
 
 
+@function("pickle.loads")
+def _unpickle(walk: Walker, call: Call) -> Value | None:
+    """The bytes that were read from a file stand for it."""
+    return load(walk, call, None) if isinstance(call.arg(0), Thing) else None
+
+
 def dump(walk: Walker, call: Call, spec: Saver) -> Value:
     return save(walk, call, call.given(spec.value), call.given(spec.path), spec.suffix)
 

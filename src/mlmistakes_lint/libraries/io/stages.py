@@ -1,6 +1,7 @@
 """Scripts that pass files to each other: the one that wrote what is read, and those that read on."""
 
 import re
+from collections.abc import Hashable
 from functools import partial
 from pathlib import Path
 
@@ -13,11 +14,14 @@ from mlmistakes_lint.interpreter.modules import run_program
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.io.places import Files, Place
 from mlmistakes_lint.libraries.tables import files
+from mlmistakes_lint.project.index.outline import is_script
 from mlmistakes_lint.values.kinds import contents
 
 MOST_WRITERS = 100
 """Of the scripts that seem to write a file of one base name, this many are tried."""
 MOST_READERS = 4
+MOST_IMPORTERS = 12
+"""A module that more files lead to is a library, and none of them is taken for its script."""
 LONGEST_CHAIN = 16
 """Of scripts that each load what the one before has saved."""
 
@@ -66,7 +70,8 @@ def _naming(walk: Walker, place: Place, statement: re.Pattern[str]) -> list[Path
         return []
     keys = sorted(known.keys.get(name, ())) if place.path else [name]
     words = dict.fromkeys([name, *keys, *(f"${key}" for key in keys)])
-    scripts = (script for word in words for script in walk.project.writers_of(word, statement))
+    paths = dict.fromkeys(path for word in words for path in walk.project.writers_of(word, statement))
+    scripts = (script for path in paths for script in _programs_of(walk, path))
     fresh = [each for each in dict.fromkeys(scripts) if each not in walk.scripts and each not in known.ran]
     if fresh and len(walk.scripts) > LONGEST_CHAIN:
         walk.flow.reached(f"{LONGEST_CHAIN} scripts that each load what the one before has saved")
@@ -74,24 +79,43 @@ def _naming(walk: Walker, place: Place, statement: re.Pattern[str]) -> list[Path
     return fresh
 
 
+def _programs_of(walk: Walker, path: Path) -> list[Path]:
+    """The file or, if it only defines things, the scripts that import it."""
+    pending, programs = [path], []
+    for each in pending:
+        source = walk.project.source(each)
+        if source is None or is_test_file(source):
+            continue
+        if source.is_notebook or is_script(source.code):
+            programs.append(each)
+        else:
+            pending += [user for user in walk.project.importers_of(each) if user not in pending]
+        if len(pending) > MOST_IMPORTERS:
+            return [path]
+    return programs or [path]
+
+
 def _writers(walk: Walker, place: Place) -> list[Path]:
     scripts = _naming(walk, place, files.saving(walk.project.settings.declared))
     if len(scripts) > MOST_WRITERS:
         walk.flow.reached(f"{MOST_WRITERS} scripts that may save `{place.name}`")
-    return [
-        script
-        for script in scripts[:MOST_WRITERS]
-        if place in walk.project.once(("made by", script), partial(_made_by, walk, script))
-    ]
+    made = {
+        each: walk.project.once(("made by", each), partial(_made_by, walk, each))
+        for each in scripts[:MOST_WRITERS]
+    }
+    # Scripts that reach the same statement are one writer, and the one that writes least stands for them.
+    writers = sorted((each for each in made if place in made[each]), key=lambda each: -len(made[each]))
+    return list({made[each][place]: each for each in writers}.values())
 
 
-def _made_by(walk: Walker, script: Path) -> set[Place]:
-    """The files that a script writes without having read them first."""
+def _made_by(walk: Walker, script: Path) -> dict[Place, Hashable]:
+    """The files that a script writes without having read them first, each with the statement that does."""
     source = walk.project.source(script)
     if source is None:
-        return set()
+        return {}
     alone = Walker(Flow(source), walk.project, walk.semantics)
     known = alone.state(Files)
     known.alone, alone.frame = True, walk.frame
     run_program(alone, script)
-    return {place for place in known.saved if isinstance(place.key, str)} - known.read
+    made = (place for place in known.saved if isinstance(place.key, str) and place not in known.read)
+    return {place: (known.saved[place].site.path, known.saved[place].site.text) for place in made}
