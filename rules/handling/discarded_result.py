@@ -170,7 +170,8 @@ def _is_lost(flow: Flow, call: Call) -> bool:
     if uses.is_previewed(call) and not _new_name_is_read(flow, call):
         return False
     tried = call.last_name not in effects.WITH_INPLACE and uses.is_tried(call)
-    return not tried and not uses.is_timed(flow, call)
+    checks = call.last_name in effects.PARSING and uses.is_in_a_validator(call)
+    return not tried and not checks and not uses.is_timed(flow, call)
 
 
 def _new_name_is_read(flow: Flow, call: Call) -> bool:

@@ -64,6 +64,8 @@ class InconsistentPreprocessing(Rule):
             step = skipped or (None if chosen else _missing(flow, given, fit.features))
             if step is None or _was_discarded(flow, step):
                 continue
+            if not {fit.site, prediction.site}.isdisjoint(step.at.callers):
+                continue  # What a model does within its own methods is part of the model.
             what = f"`{step.site.brief}`"
             fault = (
                 f"skipped what {what} did to the training features"

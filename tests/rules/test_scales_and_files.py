@@ -142,3 +142,18 @@ m.fit(Batches(s.fit_transform(a), ya))
 m.predict(s.transform(b))
 """
     expect("inconsistent-preprocessing", SPLIT + code)
+
+
+def test_a_model_may_centre_its_own_copy_of_the_features():
+    code = """
+class Centred:
+    def fit(self, X, y):
+        X -= X.mean()
+        self.weights = solve(X, y)
+    def predict(self, X):
+        return X @ self.weights
+own = Centred()
+own.fit(a, ya)
+own.predict(b)
+"""
+    expect("inconsistent-preprocessing", SPLIT + code)

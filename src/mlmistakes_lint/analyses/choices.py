@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from mlmistakes_lint.analyses.holdouts import Holdout, holdouts
 from mlmistakes_lint.analyses.reports import is_only_drawn, showings
+from mlmistakes_lint.analyses.uses.results import is_a_check
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Named
 from mlmistakes_lint.events.log import Flow, query
@@ -39,7 +40,8 @@ def selections(flow: Flow) -> list[Selection]:
     return [
         Selection(_chosen(choice, score, held[score]), choice, score, held[score])
         for choice, score in [*made, *_sweeps(flow)]
-        if _has_rivals(flow, choice, score, held[score]) and not is_only_drawn(flow, choice)
+        if _has_rivals(flow, choice, score, held[score])
+        and not (is_only_drawn(flow, choice) or is_a_check(choice.site))
     ]
 
 

@@ -43,7 +43,8 @@ def _is_for_its_effect(call: Call) -> bool:
 def is_only_drawn(flow: Flow, mark: Event) -> bool:
     """Whether what carries the mark goes into a picture, as the end of a scale does, and into no text."""
     drawn = [isinstance(each, Call) and each.draws for each in showings(flow).get(mark, ())]
-    return bool(drawn) and all(drawn)
+    nearby = (each for each in flow.all(Call) if each.draws and each.site.block is mark.site.block)
+    return all(drawn) and (bool(drawn) or any(each.site.statement == mark.site.statement for each in nearby))
 
 
 def is_handed_back(flow: Flow, mark: Event) -> bool:

@@ -11,6 +11,7 @@ _SHOWS_ALL = re.compile(r"""^[^#\n]*ast_node_interactivity *= *["']?all""", re.M
 _TIMING = re.compile(r"^\s*%(time|prun)\b|_magic\(\s*.(time|prun)\b")
 _BENCHMARK = re.compile(r"_?(bench(mark)?|warm_?up)(_|$)")
 _OF_A_SUITE = ("time_", "peakmem_", "mem_")
+_CHECKING = frozenset("validate check verify ensure assert".split())
 _PREDICTED = frozenset("pred preds predict predicted prediction predictions ypred yhat hat".split())
 _TRUE = frozenset("true truth ytrue ytest actual actuals test label labels target targets y gt".split())
 _MEASURES = re.compile(
@@ -34,9 +35,17 @@ def has_timing_magic(statement: Site) -> bool:
     return bool(_TIMING.search(statement.location.lines[0]))
 
 
+def _name_of(function: Site) -> str:
+    return getattr(getattr(function.node, "name", None), "value", "")
+
+
+def is_called_a_check(function: Site) -> bool:
+    return not _CHECKING.isdisjoint(words(_name_of(function)))
+
+
 def is_benchmark(function: Site) -> bool:
     """Whether a function only runs things to have them measured, unlike a `time_features`."""
-    name = getattr(getattr(function.node, "name", None), "value", "")
+    name = _name_of(function)
     in_suite = any("bench" in part for part in function.path.parts[-3:])
     return bool(_BENCHMARK.match(name)) or (in_suite and name.startswith(_OF_A_SUITE))
 

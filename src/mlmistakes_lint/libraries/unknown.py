@@ -22,7 +22,9 @@ from mlmistakes_lint.values.table import Table
 DERIVED = ("derived from",)
 """A key among the members of an unknown result: what comes of each table that went in."""
 _DISPLAY = ("display",)
-"""A key among the members of a figure, a logger or the like, whose methods only show what they get."""
+"""A key among the members of a logger or the like, whose methods only show what they get."""
+_FIGURE = ("figure",)
+"""The same for what a plotting library made."""
 _SHOWING_CALLS = ("builtins.print", ".format", ".info", ".write")
 _LEAVE_ARGUMENTS_ALONE = DESCRIBED | {"builtins", "os", "json", "math", "itertools", "pprint", "copy", "re"}
 
@@ -39,9 +41,10 @@ def _worth_following(value: Value) -> bool:
 
 def unknown_call(walk: Walker, call: Call, name: str) -> Value:
     result = Data.new(call.site)
-    call.draws = call.name.partition(".")[0] in PLOTTING or call.name in AXES_METHODS
+    on_a_figure = isinstance(call.receiver, Data) and _FIGURE in call.receiver.members
+    call.draws = on_a_figure or call.name.partition(".")[0] in PLOTTING or call.name in AXES_METHODS
     if call.draws or call.name.partition(".")[0] in SHOWING or call.name in _SHOWING_CALLS:
-        result.members[_DISPLAY] = NONE
+        result.members[_FIGURE if call.draws else _DISPLAY] = NONE
         return result
     if isinstance(call.receiver, Data) and _DISPLAY in call.receiver.members:
         return result

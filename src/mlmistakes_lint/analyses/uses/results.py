@@ -7,7 +7,7 @@ from mlmistakes_lint.events.calls import Call, Escaped, Inspected
 from mlmistakes_lint.events.data import Saved
 from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.heuristics.programs import defines_method
-from mlmistakes_lint.heuristics.purposes import has_timing_magic, is_benchmark, seems_shown
+from mlmistakes_lint.heuristics.purposes import has_timing_magic, is_benchmark, is_called_a_check, seems_shown
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
@@ -77,6 +77,27 @@ def own_method_doubt(flow: Flow, call: Call) -> Basis:
 def has_unknown_caller(event: Event) -> bool:
     """Whether it happens under a function that nothing in the project is seen to call."""
     return any(_kind(site) == "FunctionDef" for site in event.at.callers[:1])
+
+
+def is_a_check(test: Site) -> bool:
+    """Whether an expression only decides if an error is raised."""
+    node: Any = test.statement.node
+    if _kind(test.statement) != "If":
+        return _kind(test.statement) == "Assert"
+    first = node.body.body[0]
+    first = first.body[0] if _kind(test.at(first)) == "SimpleStatementLine" else first
+    return _kind(test.at(first)) == "Raise"
+
+
+def is_in_a_validator(call: Call) -> bool:
+    """Whether its function gives nothing back, and asserts, raises or is named for checking."""
+    function = next(_around(call.site, "FunctionDef"), None)
+    inside = [function] if function else []
+    for site in inside:
+        inside += site.children
+    if not function or any(_kind(each) == "Return" and each.children for each in inside):
+        return False
+    return is_called_a_check(function) or any(_kind(each) in ("Assert", "Raise") for each in inside)
 
 
 def is_returned(call: Call) -> bool:

@@ -34,6 +34,8 @@ COPYING_FUNCTIONS = frozenset(
 
 CHANGING = (WITH_INPLACE | VALUE_BY_VALUE | {"apply"}) - {"sort_values", "sort_index", "round"}
 """The other copying methods are as often called to look at a table as to change it."""
+PARSING = frozenset(["to_numeric", "to_datetime", "astype"])
+"""They raise on a value that does not fit, and are called for that too."""
 CLEANING = frozenset("dropna fillna ffill bfill interpolate replace clip drop_nulls fill_null".split())
 """They lose something of what was loaded, in whichever row it stands."""
 
