@@ -155,7 +155,9 @@ def test_unknown_call(name, program, found, before):
         for rule, line, confidence in before(name)
         for lower in CONFIDENCES[: CONFIDENCES.index(confidence) + 1]
     }
-    assert found(program) <= no_surer
+    assert {
+        each for each in found(program) if each[0] != "untraced-model"
+    } <= no_surer  # That tells of the call.
 
 
 SCRIPT = """\

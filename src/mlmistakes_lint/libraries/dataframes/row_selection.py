@@ -285,6 +285,8 @@ def _rebased(cuts: list[Cut], rows: Rows) -> list[Cut]:
 def complement(walk: Walker, table: Table, index: Table, site: Site) -> Table:
     """The rows that are not in `index`, as after `df.drop(sample.index)`."""
     extra = [cut for cut in index.rows.cuts if cut not in table.rows.cuts]
+    if any(cut.split.method == "derived" for cut in extra):
+        return table.holding(table.rows.derived(walk.at(site), "which of them are taken away"))
     if len(extra) != 1 or extra[0].split.method == "filter":
         return filtered(walk, table, ("not", hash(index.rows)), site)
     cut = extra[0]

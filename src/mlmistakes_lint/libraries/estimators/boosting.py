@@ -78,7 +78,7 @@ def _splitter(walk: Walker, call: Call, dataset: Value | None) -> Value | None:
         return Thing(call.name, call, spec=Splitter(respects="time"))
     if _has_groups(walk, dataset):
         return Thing(call.name, call, spec=Splitter(respects="groups"))
-    return Thing(call.name, call, spec=Splitter()) if kind is ... else None
+    return Thing(call.name, call, spec=Splitter()) if kind is ... or not isinstance(dataset, Bundle) else None
 
 
 @function("xgboost.cv lightgbm.cv catboost.cv")
