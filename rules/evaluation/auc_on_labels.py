@@ -1,9 +1,11 @@
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
+    Basis,
     Edited,
     Event,
     Flow,
+    Guess,
     Prediction,
     Problem,
     Rule,
@@ -69,10 +71,17 @@ class AucOnLabels(Rule):
                     called_from(score),
                     (score, "this metric needs probabilities or scores"),
                 ),
+                basis=_takes_this_branch(score, source),
                 fix=pass_probabilities(flow, score.site, given)
                 if given and [source] == score.predictions
                 else None,
             )
+
+
+def _takes_this_branch(score: Score, source: Event) -> Basis:
+    """A shared evaluator that has a branch for each metric is mostly given what suits the one in use."""
+    chosen = source.site.path != score.site.path and not set(score.at.when) <= set(source.at.when)
+    return (Guess(score.site, "this metric is the one that is chosen for them", "low"),) if chosen else ()
 
 
 def _made_hard(predicted: Table) -> Event | None:

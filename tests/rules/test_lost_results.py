@@ -119,6 +119,7 @@ def test_a_previewed_drop_of_a_column_that_the_model_never_saw():
     def run(store, job): //     store.assign(job, 1) //     store.rename("a", "b") //     store.replace("a", "b")
     class Log: //     def dropna(self): //         self.rows = [] // def tidy(log): //     log.dropna()
     def accept(df): //     assert len(df) //     pd.to_numeric(df["age"])
+    def accept(df): //     def old(row): //         return row > 1 //     assert old(df) //     pd.to_numeric(df.a)
     def check_days(df): //     pd.to_datetime(df["day"])
     def tidy(df): //     assert len(df) //     pd.to_numeric(df["age"])  # expect //     return df
     def time_features(df): //     df.dropna()  # expect

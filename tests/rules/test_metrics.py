@@ -1,7 +1,7 @@
 """swapped-metric-arguments, auc-on-labels and too-good-score."""
 
 import pytest
-from linting import PRELUDE, expect, findings
+from linting import PRELUDE, expect, expect_in_project, findings
 from nbformat.v4 import new_code_cell, new_notebook, new_output, writes
 from one_liners import lines
 
@@ -78,6 +78,19 @@ def test_swapped_metric_arguments(code):
 )
 def test_auc_on_labels(code):
     expect("auc-on-labels", TRAINED + code)
+
+
+@pytest.mark.parametrize(("metric", "mark"), [("settings.metric", ""), ("'auc'", "  # expect")])
+def test_a_shared_evaluator_may_choose_another_metric(tmp_path, metric, mark):
+    judge = f"""
+from sklearn.metrics import accuracy_score, roc_auc_score
+def judge(metric, truth, output):
+    if metric == "auc":
+        return roc_auc_score(truth, output){mark}
+    return accuracy_score(truth, output)
+"""
+    train = f"{TRAINED}from judging import judge\nprint(judge({metric}, yb, p))\n"
+    expect_in_project("auc-on-labels", tmp_path, {"train.py": train, "judging.py": judge})
 
 
 def run_as_notebook(rule, code, output, start=TRAINED):

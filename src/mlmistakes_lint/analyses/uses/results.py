@@ -94,7 +94,7 @@ def is_in_a_validator(call: Call) -> bool:
     function = next(_around(call.site, "FunctionDef"), None)
     inside = [function] if function else []
     for site in inside:
-        inside += site.children
+        inside += [each for each in site.children if _kind(each) != "FunctionDef"]
     if not function or any(_kind(each) == "Return" and each.children for each in inside):
         return False
     return is_called_a_check(function) or any(_kind(each) in ("Assert", "Raise") for each in inside)
