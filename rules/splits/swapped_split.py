@@ -87,9 +87,8 @@ def _gave_labels_first(fit: Fit) -> Split | None:
     if not (split and labels and split.name == "train_test_split" and len(split.inputs) == 2):
         return None
     as_split = features.columns is split.inputs[0].columns and labels.columns is split.inputs[1].columns
-    one_series = (
-        features.columns.single is not None and labels.made_of("file", "bundled") and not labels.rows.doubts()
-    )
+    loaded = features.rows == labels.rows and labels.made_of("file", "bundled") and not labels.rows.doubts()
+    one_series = loaded and features.columns.single is not None
     return (
         split
         if as_split and one_series and fit.model.task == "classifier" and not labels.columns.single

@@ -26,12 +26,17 @@ class Sign(NamedTuple):
 
 
 def signs_of_time(flow: Flow, split: Split, tables: Sequence[Table]) -> list[Sign]:
-    """What shows that the rows were a series before the split, the most telling first."""
+    """What shows that the rows were a series before the split, the most telling first. A name
+    says too little of rows that unknown code has since made anew."""
     facts = [fact for table in tables for fact in table.marks(Ordered)]
     before = [fact for fact in facts if fact.time < split.time or _is_of_both_sides(fact, split)]
     before += _trends(flow, split)
     before.sort(key=lambda fact: (not fact.in_order, fact.time))
-    return [Sign(fact, fact.why, fact.at.basis) for fact in before if fact.can_meet(split)]
+    return [
+        Sign(fact, fact.why, fact.at.basis)
+        for fact in before
+        if fact.can_meet(split) and not (fact.at.basis and tables[0].rows.doubts(fact.time))
+    ]
 
 
 def _is_of_both_sides(fact: Ordered, split: Split) -> bool:

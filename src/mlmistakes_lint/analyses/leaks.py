@@ -85,6 +85,8 @@ def _is_a_class_of_training_rows(holdout: Holdout) -> bool:
 def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
     held, trained = _with_labels(holdout)
     on_held, on_trained = _marks_on_held(flow, holdout), _marks_on_trained(flow, holdout)
+    if _are_of_two_cases(on_held, on_trained):
+        return
     for mark in on_held | on_trained:
         if not isinstance(mark, Learned | Adjusted | Statistic) or not mark.can_meet(holdout.event):
             continue
@@ -100,12 +102,27 @@ def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
             yield Exposure(mark, "all folds" if holdout.is_fold else "both sides", holdout)
 
 
+def _are_of_two_cases(on_held: Marks, on_trained: Marks) -> bool:
+    """One call, walked for two things that its argument may be, prepared each; no run has both."""
+    return any(
+        (mine.site, mine.at.callers) == (theirs.site, theirs.at.callers)
+        and set(mine.at.when).symmetric_difference(theirs.at.when)
+        and not mine.at.loops
+        for mine in of_type(on_held - on_trained, Learned)
+        for theirs in of_type(on_trained - on_held, Learned)
+    )
+
+
 def _prepares_a_test_set(flow: Flow, mark: Learned | Adjusted | Statistic, holdout: Holdout) -> bool:
     """The rows that it saw alone are there to test a model, and it is there to prepare them."""
     if not _is_the_test_side(holdout) or not _stands_against_training(mark, holdout):
         return False
     if not isinstance(mark, Learned):
         return True
+    if mark.family == "encoder" and holdout.trained and not (holdout.fit or holdout.prediction):
+        # Its codes can only disagree with those that the training rows were given.
+        rows = holdout.trained.rows
+        return any(each.family == "encoder" and each.rows.reaches(rows) for each in flow.all(Learned))
     for_a_picture = not holdout.prediction and mark.family in ("decomposition", "clusterer")
     return not for_a_picture and not _is_made_to_keep(flow, mark, holdout)
 

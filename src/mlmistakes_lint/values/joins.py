@@ -11,7 +11,7 @@ from mlmistakes_lint.values.configured import Default
 from mlmistakes_lint.values.kinds import Const, Data, Either, Items, Number, Selection, Seq, Text
 from mlmistakes_lint.values.marks import Reordered
 from mlmistakes_lint.values.moment import Moment
-from mlmistakes_lint.values.paths import Guard, Knowledge, Versions, any_of, cases, possible
+from mlmistakes_lint.values.paths import Guard, Knowledge, Versions, any_of, cases, exclusive, possible
 from mlmistakes_lint.values.rows import Dataset, Part, Rows
 from mlmistakes_lint.values.table import Table
 from mlmistakes_lint.values.tensors import PLAIN, Tensor
@@ -41,7 +41,11 @@ def join(options: Iterable[Option], at: Moment, depth: int = 0) -> Value:
         found = _fewer_tables(found, at)
     if len(found) > MOST_OPTIONS or sum(isinstance(value, Data) for _, value in found) > MOST_TABLES:
         return _widened(values, at)
-    return found[0][1] if len(found) == 1 else Either(tuple(v for _, v in found), tuple(g for g, _ in found))
+    if len(found) == 1:
+        return found[0][1]
+    guards = tuple(guard for guard, _ in found)
+    of_tables = any(isinstance(value, Data) for _, value in found)
+    return Either(tuple(value for _, value in found), exclusive(guards) if of_tables else guards)
 
 
 def join_any(values: Sequence[Value], at: Moment) -> Value:

@@ -99,6 +99,21 @@ def cases(count: int) -> list[Guard]:
     return [(Assumption(subject, frozenset([number])),) for number in range(count)]
 
 
+def exclusive(guards: Sequence[Guard]) -> tuple[Guard, ...]:
+    """Guards of which only one holds, with that made plain where they are too tangled to show it."""
+    plain = [{each.subject for each in guard if type(each.subject) is not AllOf} for guard in guards]
+    tangled = any(type(each.subject) is AllOf for guard in guards for each in guard)
+    if not tangled or any(_tells_apart(subject, guards) for subject in set.intersection(*plain)):
+        return tuple(guards)
+    return tuple(guard + case for guard, case in zip(guards, cases(len(guards)), strict=True))
+
+
+def _tells_apart(subject: Hashable, guards: Sequence[Guard]) -> bool:
+    return len({frozenset(each for each in guard if each.subject == subject) for guard in guards}) == len(
+        guards
+    )
+
+
 def negation(guard: Guard) -> Assumption:
     """That not all of a guard holds."""
     return guard[0].negated() if len(guard) == 1 else Assumption(AllOf(guard), holds=False)

@@ -69,12 +69,21 @@ def _repeated(tables: Sequence[Table], repeatedly: bool) -> Literal["duplicated"
             for whole, part in ((earlier, table), (table, earlier)):
                 if not _is_cut_from(part.rows, whole.rows) or of_type(whole.facts - part.facts, Thinned):
                     continue
+                if _may_replace(part.rows, whole.rows):
+                    continue
                 if whole.rows != part.rows or whole.columns is part.columns:
                     return "duplicated"
                 if not whole.columns.named and not part.columns.named:
                     changed = part.columns.rest and part.columns.rest.form is None
                     return "augmented" if changed else None
     return "duplicated" if repeatedly else None
+
+
+def _may_replace(part: Rows, whole: Rows) -> bool:
+    """A pass of a loop picks a group, and a branch cuts it down: the other arm then adds it whole."""
+    groups = [cut.split.at for cut in whole.cuts if cut.split.at.loops]
+    further = (cut.split.at for cut in part.cuts if cut not in whole.cuts)
+    return any(at.loops == group.loops and at.when != group.when for at in further for group in groups)
 
 
 def _is_cut_from(part: Rows, whole: Rows) -> bool:

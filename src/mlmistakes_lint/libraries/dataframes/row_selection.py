@@ -212,7 +212,7 @@ def _pieces_before(table: Table, bound: Bound) -> int | None:
         last = len(pieces) - 1
         return last if owners == [last] and bound.scale == -1 else None
     may_be_length = bound.base is not None or abs(bound.offset) >= SMALLEST_PIECE
-    return 1 if may_be_length and len(pieces) == 2 and _test_piece(table) is not None else None
+    return 1 if may_be_length and len(pieces) == 2 and _test_piece(table) == 1 else None
 
 
 def _test_piece(table: Table) -> int | None:
@@ -267,7 +267,7 @@ def _indexed(walk: Walker, table: Table, index: Table, site: Site) -> Table:
         rows = table.rows.extended(_rebased(index.rows.cuts, table.rows))
     else:
         return _cut(walk, table, "unknown", index.rows, site)
-    pieces = tuple(piece for piece in table.pieces if piece.rows.related(rows))
+    pieces = tuple(piece for piece in table.pieces if piece.rows.related(rows) and not index.order)
     grain = "row" if index.grain == "row" else table.grain
     chosen = table._replace(
         rows=rows, order=index.order or table.order, grain=grain, pieces=pieces if len(pieces) > 1 else ()
