@@ -31,6 +31,12 @@ MISTAKES = [
     Mistake("tuned_on_test", "Tuning on the test set", "tuned-on-test"),
     Mistake("pca_drops_the_signal", "PCA that drops the signal", "unchecked-pca"),
 ]
+IN_NETWORKS = [
+    Mistake("network_across_folds", "One network for all folds", "model-reused-across-folds"),
+    Mistake("softmax_of_one_output", "The softmax of one output", "softmax-axis"),
+    Mistake("loss_broadcast", "A loss that broadcasts", "broadcast-loss"),
+    Mistake("layers_in_a_list", "Layers in a plain list", "unregistered-layers"),
+]
 
 
 def scores(script, seeds):
@@ -82,10 +88,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=20, help="data sets to average over (default: 20)")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="also draw the result")
+    parser.add_argument("--networks", action="store_true", help="run the pairs that need PyTorch instead")
     options = parser.parse_args()
     if options.seeds < 2:
         parser.error("a spread needs at least 2 seeds")
-    effects = [measure(mistake, options.seeds) for mistake in MISTAKES]
+    effects = [measure(mistake, options.seeds) for mistake in (IN_NETWORKS if options.networks else MISTAKES)]
     print(table(effects))
     if options.plot:
         plot(effects, options.plot)

@@ -13,6 +13,7 @@ from mlmistakes_lint import check
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 EFFECTS = runpy.run_path(str(EXAMPLES / "effects.py"))
+PAIRS = EFFECTS["MISTAKES"] + EFFECTS["IN_NETWORKS"]
 HEADLINE = ["fit-on-test", "narrow-grid", "random-split-on-time", "target-as-feature", "unassigned-drop"]
 
 
@@ -60,10 +61,10 @@ def test_both_projects_run_and_the_mistakes_flatter(tmp_path, monkeypatch, capsy
 
 def test_every_pair_is_measured():
     folders = {script.parent.name for script in (EXAMPLES / "pairs").glob("*/wrong.py")}
-    assert folders == {mistake.folder for mistake in EFFECTS["MISTAKES"]}
+    assert folders == {mistake.folder for mistake in PAIRS}
 
 
-@pytest.mark.parametrize("mistake", EFFECTS["MISTAKES"], ids=lambda mistake: mistake.folder)
+@pytest.mark.parametrize("mistake", PAIRS, ids=lambda mistake: mistake.folder)
 def test_only_the_wrong_script_of_a_pair_is_reported(mistake):
     folder = EXAMPLES / "pairs" / mistake.folder
     assert rules_in(folder / "wrong.py", extend_select=[mistake.rule]) == [mistake.rule]
