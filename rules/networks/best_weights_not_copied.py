@@ -2,6 +2,8 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import Flow, Problem, Rule, overwritten
 
+from .._repairs.network_parts import copy_the_state
+
 
 class BestWeightsNotCopied(Rule):
     name = "best-weights-not-copied"
@@ -70,5 +72,6 @@ class BestWeightsNotCopied(Rule):
                     (step.site, "changes them in place"),
                     (use.site, "uses them as they are by then"),
                 ],
+                fix=copy_the_state(flow, taken),
                 witnesses=[taken, step],
             )

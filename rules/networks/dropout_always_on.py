@@ -2,6 +2,8 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import Flow, Forward, Problem, Rule, modes
 
+from .._repairs.network_parts import follow_the_mode
+
 
 class DropoutAlwaysOn(Rule):
     name = "dropout-always-on"
@@ -64,5 +66,6 @@ class DropoutAlwaysOn(Rule):
                     dropout.site,
                     f"`{dropout.site.brief}` stays on after `eval()`, so the predictions are noisy; {repair}",
                     [(forward.site, "the network runs in evaluation mode"), (dropout.site, "drops units")],
+                    fix=follow_the_mode(flow, dropout),
                     witnesses=[forward, dropout],
                 )

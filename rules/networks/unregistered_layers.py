@@ -15,6 +15,8 @@ from mlmistakes_lint.api import (
     networks,
 )
 
+from .._repairs.network_parts import register_layers
+
 _REGISTERING = (
     *(f"torch.{kind}{container}" for kind in ("Module", "Parameter") for container in ("List", "Dict")),
     "torch.Sequential",
@@ -75,6 +77,7 @@ class UnregisteredLayers(Rule):
                     each.site,
                     f"the layers in `{each.site.brief}` are not registered, so they are never trained or "
                     f"saved; keep them in an `{wrapper}`",
+                    fix=register_layers(flow, each),
                     witnesses=[each],
                 )
 

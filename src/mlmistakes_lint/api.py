@@ -53,6 +53,7 @@ from mlmistakes_lint.events.networks import (
     LossInput,
     Padded,
     Paired,
+    Weights,
 )
 from mlmistakes_lint.events.search_spaces import Axis, Search
 from mlmistakes_lint.events.training import (
@@ -205,6 +206,7 @@ __all__ = [
     "Use",
     "Uses",
     "Value",
+    "Weights",
     "Windowed",
     "better_for",
     "blind_splits",

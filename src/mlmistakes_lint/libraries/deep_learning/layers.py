@@ -13,6 +13,7 @@ from mlmistakes_lint.libraries.dataframes.pointwise import in_form
 from mlmistakes_lint.libraries.deep_learning import shapes
 from mlmistakes_lint.libraries.deep_learning.axes import softmax
 from mlmistakes_lint.libraries.deep_learning.modules import LAYERS, NETWORK, TORCH_NETWORK, extends
+from mlmistakes_lint.libraries.deep_learning.observers import after
 from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.libraries.makers import maker
 from mlmistakes_lint.libraries.tables import networks as tables
@@ -240,6 +241,13 @@ def _activation(made: Call) -> str | None:
         return None if given.value in (None, "linear") else str(given.value)
     name = given.name.rpartition(".")[2] if isinstance(given, Ref | Thing) else ""
     return tables.ACTIVATIONS.get(name, name)
+
+
+@after("keras.Dense")
+def _made_with_softmax(walk: Walker, call: Call, layer: Value) -> None:
+    """Its own activation runs over its own outputs, whatever it is later given."""
+    if _activation(call) == "softmax":
+        through(walk, call, Data.new(call.site, "made"), "softmax")
 
 
 def _declared_input(made: Call) -> Tensor | None:
