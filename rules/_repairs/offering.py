@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 from mlmistakes_lint.api import (
     Edit,
     Event,
     Fix,
+    Flow,
     Holdout,
     Site,
     Table,
@@ -21,13 +22,13 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-def repair(make: Callable[P, Fix]) -> Callable[P, Fix | None]:
-    """No fix, where making it raises `Unseen`."""
+def repair(make: Callable[Concatenate[Flow, P], Fix]) -> Callable[Concatenate[Flow, P], Fix | None]:
+    """No fix, where none is wanted or making it raises `Unseen`."""
 
     @wraps(make)
-    def attempt(*args: P.args, **kwargs: P.kwargs) -> Fix | None:
+    def attempt(flow: Flow, /, *args: P.args, **kwargs: P.kwargs) -> Fix | None:
         try:
-            return make(*args, **kwargs)
+            return make(flow, *args, **kwargs) if flow.wants_fixes else None
         except Unseen:
             return None
 

@@ -132,3 +132,11 @@ def test_a_long_session_is_judged_near_its_last_cell_with_all_that_made_its_data
     assert notebook.run("fit", PART + FIT) == ["fit-before-split In [2]"]
     assert [run.cell.number for run in near_the_last(notebook.history.standing())] == [1, 2, 12, 13]
     assert notebook.run("more", FIT) == []
+
+
+def test_a_script_that_is_written_during_the_session_is_followed_from_the_next_load(notebook, tmp_path):
+    load = IMPORTS.replace("houses", "clean") + 'X = df.drop(columns="price")\n'
+    assert notebook.run_all(load, PART + FIT) == [[], []]
+    scale = 'df[["area"]] = StandardScaler().fit_transform(df[["area"]])\ndf.to_csv("clean.csv")\n'
+    (tmp_path / "prepare.py").write_text(IMPORTS + scale)
+    assert notebook.run_all(load, PART + FIT) == [["fit-before-split "], []]

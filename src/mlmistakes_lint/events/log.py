@@ -28,6 +28,8 @@ class Flow:
         self.events: list[Event] = []
         self.notices: list[str] = []
         """What the user should know about the analysis itself, such as a bound that cut it short."""
+        self.wants_fixes = True
+        """False where none would be shown. Proving a fix safe can cost as much as the walk."""
         self.answers: dict[object, Any] = {}
 
     def all(self, kind: type[E]) -> Sequence[E]:

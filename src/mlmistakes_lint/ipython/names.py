@@ -25,6 +25,11 @@ class Names(NamedTuple):
     """Those that it may bind, or whose objects it may change."""
     imports: set[str]
 
+    @property
+    def loads(self) -> bool:
+        """Whether the cell may read a file."""
+        return _FILES in self.reads
+
     def made(self, modules: set[str]) -> set[str]:
         """What a later cell may get from this one. A call of a module's function changes no module."""
         return self.binds | (self.changes - modules) | self.imports

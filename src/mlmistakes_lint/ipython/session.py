@@ -17,11 +17,13 @@ from mlmistakes_lint.sources.source import Source
 class Session:
     def __init__(self) -> None:
         self.history = History()
+        self._earlier: Run | None = None
         self._shown_under: dict[Hashable, Hashable] = {}
         """For each finding that stands, the cell that shows it; None if the whole session refutes it."""
 
     def check(self, options: Options) -> Report:
         """All that stands."""
+        self._earlier = None
         return self._check(options, self.history.standing())[0]
 
     def news(self) -> Report:
@@ -30,13 +32,15 @@ class Session:
         To be quick it looks near the last cell, and at the whole session only to confirm what it sees there.
         """
         runs, current = self.history.standing(), next(reversed(self.history.latest))
+        if self.history.latest[current].names.loads:
+            self._earlier = None  # The project is searched for the scripts that save files only now.
         near, under = near_the_last(runs), self._shown_under
-        report, keys = self._check(Options(), near)
+        report, keys = self._check(Options(fixes=False), near)
         suspected = [key for key in keys if under.get(key, current) == current]
         if len(near) < len(runs):
             if not suspected:
                 return replace(report, findings=())
-            report, keys = self._check(Options(), runs)
+            report, keys = self._check(Options(fixes=False), runs)
         self._shown_under = dict.fromkeys(suspected) | {key: under.get(key) or current for key in keys}
         new = zip(keys, report.findings, strict=True)
         return replace(report, findings=tuple(each for key, each in new if self._shown_under[key] == current))
@@ -47,7 +51,9 @@ class Session:
         source = Source(path, [run.cell for run in runs if run.text], None)
         # IPython has run the cells, so what does not parse is its own syntax.
         options = replace(options, ignore=(*options.ignore, SYNTAX_ERROR))
-        checked = Run([path], options, {path: source}, with_users=False)
+        checked = self._earlier = Run(
+            [path], options, {path: source}, with_users=False, earlier=self._earlier
+        )
         report = finished(checked.report())
         cells = _Cells(shown(path), runs, self.history)
         findings = dict(cells.standing(report.findings))

@@ -246,6 +246,11 @@ class Project:
             self.facts.flush()
         return self._writers[saving]
 
+    def take_writers(self, earlier: "Project") -> None:
+        """Believe an earlier view of this project about who saves which file, and so read none for it."""
+        if earlier.root == self.root:
+            self._writers = earlier._writers
+
     def saved_by(self, path: Path, saving: re.Pattern[str]) -> set[str]:
         """The base names that a file may save under, judged by its text and its imports' constants."""
         kind = f"saves {saving.flags} {saving.pattern}"

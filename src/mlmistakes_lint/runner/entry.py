@@ -82,6 +82,7 @@ def _results(
     if not (judges and (entries.program or entries.functions)):
         return
     flow = trace(source, parsed, project, selection.read_data, entries)
+    flow.wants_fixes = selection.wants_fixes
     yield flow.answers[Calls]
     for block in parsed.blocks:  # What Python takes, libcst may yet refuse.
         if block.is_parsed and (failure := block.syntax_error()):

@@ -18,6 +18,8 @@ class Options:
     """The most worker processes to start. None: check in this process."""
     cache: bool = False
     min_confidence: Confidence | None = None
+    fixes: bool = True
+    """Whether to work out the findings' fixes."""
 
 
 def words(given: str | Iterable[str]) -> tuple[str, ...]:

@@ -39,12 +39,17 @@ class Run:
         *,
         on_disk: bool = True,
         with_users: bool = True,
+        earlier: "Run | None" = None,
         progress: Progress = lambda total: nullcontext(lambda: None),
     ) -> None:
-        """`with_users` also walks the files that use the named ones."""
+        """`with_users` also walks the files that use the named ones. An `earlier` run is believed about
+        who saves which file."""
         sources, refused = _decode(overlays or {})
         self._checker = Checker(Request(paths, sources, options, on_disk))
         workspace = self._checker.workspace
+        if earlier:
+            for path in paths:
+                workspace.project_of(path).take_writers(earlier._checker.project(path))
         self._selections = {self._selection(path) for path in paths}
         self._triages: dict[Project, Triage] = {}
         files, self._notices = workspace.named_files(options.force_exclude)

@@ -71,6 +71,7 @@ class Selection:
         if least not in CONFIDENCES:
             raise SettingsError(f"min_confidence must be one of {', '.join(CONFIDENCES)}")
         self._shown = CONFIDENCES[CONFIDENCES.index(least) :]
+        self.wants_fixes = options.fixes
         self.read_data = options.read_data or settings.read_data
         if self.read_data and not all(map(importlib.util.find_spec, ("pandas", "pyarrow"))):
             raise SettingsError(
@@ -94,7 +95,9 @@ class Selection:
         """The rules that judge a flow, with the thresholds that were set for them."""
         self.triggers = self._triggers(settings.declared)
         """A file needs analysing if its text, or that of its imports, holds one of these."""
-        self.key = digest((sorted(self.names), thresholds, spelled(settings.declared), self.read_data))
+        self.key = digest(
+            (sorted(self.names), thresholds, spelled(settings.declared), self.read_data, options.fixes)
+        )
         """Changes with all that the settings and options contribute to one file's outcome."""
 
     def reports(self, finding: Finding, path: Path) -> bool:
