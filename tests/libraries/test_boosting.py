@@ -31,3 +31,22 @@ for known, held in KFold().split(X):
 """
     expect("fit-before-cv", START + code)
     expect("train-test-overlap", START + code.replace("  # expect", ""))
+
+
+@pytest.mark.parametrize(
+    "training",
+    [
+        "catboost.train(catboost.Pool(X_train, y_train), {}, eval_set=catboost.Pool(X_test, y_test))",
+        'lgb.train({"early_stopping": 5}, lgb.Dataset(X_train, y_train), valid_sets=[lgb.Dataset(X_test, y_test)])',
+    ],
+)
+def test_native_training_that_stops_on_the_test_rows(training):
+    expect(
+        "tuned-on-test",
+        f"""
+        import catboost
+        X_train, X_test, y_train, y_test = train_test_split(*load_wine(return_X_y=True))
+        model = {training}  # expect
+        print(accuracy_score(y_test, model.predict(X_test)))
+        """,
+    )

@@ -42,6 +42,8 @@ def test_rows_that_still_hold_the_sample(train):
     ("window", "reads_rows_below"),
     [
         ("diff()", False),
+        ('transform("bfill")', True),
+        ("pipe(np.roll, -1)", True),
         ("cumsum()", False),
         ("ffill()", False),
         ('rolling(3, closed="left").mean()', False),
@@ -104,5 +106,33 @@ def test_whether_a_step_differs_when_it_is_fitted_again(step, learns):
         X_train, X_test, y_train, y_test = train_test_split(*load_wine(return_X_y=True))
         model = SVC().fit({step}.fit_transform(X_train, y_train), y_train)
         model.score({step}.fit_transform(X_test, y_test), y_test){"  # expect" * learns}
+        """,
+    )
+
+
+@pytest.mark.parametrize(
+    "sides",
+    [
+        '(shops := df.groupby("shop")).head(-2), shops.tail(2)',
+        "df.reindex(range(800)), df.reindex(range(800, 1000))",
+        "df.drop(index=range(800, 1000)), df.drop(index=range(800))",
+        '[df.merge(ids) for ids in train_test_split(df[["id"]])]',
+    ],
+)
+def test_two_sets_that_are_not_the_same_rows(sides):
+    expect("scored-on-train", f'df = pd.read_csv("a.csv")\ntrain, test = {sides}\nprint({SCORE})')
+
+
+@pytest.mark.parametrize(("second", "mark"), [("np.random.default_rng(0)", ""), ("first", "  # expect")])
+def test_each_generator_has_its_own_state(second, mark):
+    expect(
+        "misaligned-rows",
+        f"""
+        X, y = load_wine(return_X_y=True)
+        first = np.random.default_rng(0)
+        second = {second}
+        first.shuffle(X)
+        second.shuffle(y)
+        SVC().fit(X, y){mark}
         """,
     )

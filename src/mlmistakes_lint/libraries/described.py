@@ -5,8 +5,8 @@ from mlmistakes_lint.events.models import Estimator, Thing
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.pointwise import reshaped
 from mlmistakes_lint.libraries.deriving import as_data
+from mlmistakes_lint.libraries.estimators.constructing import construct
 from mlmistakes_lint.libraries.estimators.predicting import measure
-from mlmistakes_lint.libraries.estimators.protocol import construct
 from mlmistakes_lint.libraries.estimators.splitting import split_tables
 from mlmistakes_lint.libraries.estimators.transforming import learning_function, sampling_function
 from mlmistakes_lint.libraries.io.saving import dump, load_by

@@ -235,7 +235,10 @@ def _picked_by_join(
     if how in ("anti", "left_anti", "leftanti", "right_anti"):
         return complement(walk, table, other, call.site)
     names = other.columns.named.keys()
-    only_keys = other.columns.rest is None and names and names <= set(keys)
+    shared = set(keys) if keys else names if len(names) == 1 and other.rows.related(table.rows) else set()
+    only_keys = (
+        other.columns.rest is None and names and names <= shared and (keys or other.rows != table.rows)
+    )
     picks = how == "inner" and only_keys
     return (
         matched(walk, table, other, call.site) if picks or how in ("semi", "left_semi", "leftsemi") else None

@@ -16,7 +16,7 @@ from mlmistakes_lint.libraries.dataframes.indexing import (
     write_columns,
 )
 from mlmistakes_lint.libraries.dataframes.pointwise import computed
-from mlmistakes_lint.libraries.dataframes.row_selection import complement, select_rows
+from mlmistakes_lint.libraries.dataframes.row_selection import complement, filtered, select_rows
 from mlmistakes_lint.libraries.dataframes.series import fill_along_rows
 from mlmistakes_lint.libraries.deriving import (
     along_columns,
@@ -46,6 +46,7 @@ from mlmistakes_lint.values.kinds import (
     Names,
     Ref,
     Seq,
+    Span,
     key_of,
     marks_in,
     text_of,
@@ -125,7 +126,13 @@ def _drop(walk: Walker, call: Call, data: Data) -> Value | None:
         table = drop_columns(walk, table, None, call.site)
     elif isinstance(index := call.arg(0, "labels", "index"), Data) and index.kind == "index":
         table = complement(walk, table, index.table, call.site)._replace(pieces=table.pieces)
+    elif index and _is_range(index) and table.rows:
+        table = filtered(walk, table, ("not", key_of(index)), call.site)
     return result_of(walk, call, data, table)
+
+
+def _is_range(value: Value) -> bool:
+    return isinstance(value, Span) or (isinstance(value, Seq) and value.kind == "range")
 
 
 @method("delete", Data)
@@ -235,7 +242,7 @@ def _reindex(walk: Walker, call: Call, data: Data) -> Value | None:
     index = call.arg(None, "index") or (labels if across is False else None)
     if columns:
         table = table.having(select_columns(walk, table, columns, call.site))
-    if isinstance(index, Data) and index.kind == "index":
+    if index and (_is_range(index) or (isinstance(index, Data) and index.kind == "index")):
         table = select_rows(walk, table, index, call.site)
     result = Data(table, data.kind)
     return fill_along_rows(walk, call, result) if isinstance(call.constant(1, "method"), str) else result

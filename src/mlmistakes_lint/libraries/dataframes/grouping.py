@@ -128,6 +128,16 @@ def _aggregate_by(walk: Walker, call: Call, grouped: Grouped) -> Value:
     return Data(result.table, "frame") if isinstance(how, Seq | Map | None) else result
 
 
+@method("transform apply", Data, first=True)
+def _by_name(walk: Walker, call: Call, data: Data) -> Value | None:
+    name = _statistic_name(call.arg(0, "func"))
+    if data.kind is None or name not in _RUNNING:
+        return None
+    options = {keyword: value for keyword, value in call.kwargs.items() if keyword != "func"}
+    positional = call.args[1:] if isinstance(call.receiver, Grouped) else ()
+    return replay(walk, call.site, data, name, *positional, **options)
+
+
 @method("pivot_table", Data)
 def _pivot(walk: Walker, call: Call, data: Data) -> Value:
     by = grouping_names(walk, call.arg(1, "index"), call.site)
@@ -142,10 +152,8 @@ def _pivot(walk: Walker, call: Call, data: Data) -> Value:
 def _transform(walk: Walker, call: Call, grouped: Grouped) -> Value:
     table, how = grouped.data.table, call.arg(0, "func")
     mention(walk, table, grouped.by, "group transform", call.site)
-    if _statistic_name(how) in _RUNNING:
-        options = {name: value for name, value in call.kwargs.items() if name != "func"}
-        data = Data(table, grouped.data.kind or "frame")
-        return replay(walk, call.site, data, _statistic_name(how), *call.args[1:], **options) or data
+    if running := _by_name(walk, call, Data(table, grouped.data.kind or "frame")):
+        return running
     if isinstance(how, Function):
         group = grouped.one(call.at)
         picked = [cut for cut in group.table.rows.cuts if cut not in table.rows.cuts]
@@ -171,7 +179,7 @@ def _some_rows(walk: Walker, call: Call, grouped: Grouped) -> Value | None:
         return Data(one_per_group.having(grouped.data.table.columns), grouped.data.kind)
     if call.last_name == "get_group":
         return grouped.one(call.at)
-    return Data(filtered(walk, grouped.data.table, grouped, call.site), grouped.data.kind)
+    return Data(filtered(walk, grouped.data.table, (grouped, call.last_name), call.site), grouped.data.kind)
 
 
 @method(ANY, Grouped)

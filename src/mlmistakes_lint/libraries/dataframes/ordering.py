@@ -11,7 +11,7 @@ from mlmistakes_lint.interpreter.containers import copied
 from mlmistakes_lint.interpreter.folding import fold, is_number
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.row_selection import complement, select_rows
-from mlmistakes_lint.libraries.dataframes.seeds import draw, draw_by_method, seed_of
+from mlmistakes_lint.libraries.dataframes.seeds import draw, seed_of
 from mlmistakes_lint.libraries.deriving import (
     along_columns,
     as_data,
@@ -134,7 +134,7 @@ def _shuffle_together(walk: Walker, call: Call) -> Value | None:
 
 @function("numpy.shuffle random.shuffle")
 def _shuffle_in_place(walk: Walker, call: Call) -> Value:
-    target, order = call.arg(0), _shuffle_of(call, draw_by_method(walk))
+    target, order = call.arg(0), _shuffle_of(call, draw(walk, call))
     if isinstance(target, Data):
         change(walk, target, shuffled(target.table, order))
         if target.kind == "mask":
@@ -156,7 +156,7 @@ def _population(walk: Walker, call: Call, population: Value | None) -> Data:
 @function("numpy.permutation torch.randperm")
 def _permutation(walk: Walker, call: Call) -> Value:
     data = _population(walk, call, call.arg(0))
-    return Data(shuffled(data.table, _shuffle_of(call, draw_by_method(walk))), data.kind)
+    return Data(shuffled(data.table, _shuffle_of(call, draw(walk, call))), data.kind)
 
 
 def _drawn(call: Call, table: Table, replace: object, key: Hashable) -> Table:

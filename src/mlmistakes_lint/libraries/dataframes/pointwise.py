@@ -134,7 +134,7 @@ def _arithmetic(walk: Walker, call: Call, data: Data) -> Value | None:
     return operate(walk, operations.ARITHMETIC[call.last_name], (data, other), call.site)
 
 
-@method("invert logical_not", Data)
+@method("invert logical_not not_", Data)
 def _invert(walk: Walker, call: Call, data: Data) -> Value:
     return negated(data)
 

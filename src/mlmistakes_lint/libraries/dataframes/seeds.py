@@ -1,32 +1,30 @@
 """Which random draws are alike. A generator moves on, so only its first draw follows from its seed."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.interpreter.calls import call_value
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.handlers import function
+from mlmistakes_lint.libraries.handlers import ANY, function, method
 from mlmistakes_lint.values.base import Mutable, Value
 from mlmistakes_lint.values.kinds import NONE, Data, Ref, key_of
 from mlmistakes_lint.values.moment import tick
 
 
 @dataclass(eq=False)
-class Generator(Ref, Mutable):
-    """A generator's methods are its module's functions."""
-
+class Generator(Mutable):
     seed: Value = NONE
     """`NONE` once it has drawn."""
+    module: str = "numpy.random"
     born: int = field(default_factory=tick)
 
 
-@dataclass(eq=False)
-class _Seeds(Mutable):
-    shared: Value = NONE
-    """Of NumPy's global generator, which scikit-learn and pandas draw from when they are given none."""
-    latest: Value = NONE
-    """Of whichever generator was seeded last, since a call of a method does not tell whose it is."""
-    born: int = 0
+class _Shared(dict[bool, Generator]):
+    """The generators that a call draws from when it is given none: Python's own, and NumPy's for all else."""
+
+    def of(self, call: Call) -> Generator:
+        return self.setdefault(call.name.startswith("random."), Generator(born=0))
 
 
 def seed_of(call: Call, *names: str) -> Hashable:
@@ -39,41 +37,38 @@ def seed_of(call: Call, *names: str) -> Hashable:
 
 def draw(walk: Walker, call: Call) -> Hashable:
     """Equal for calls that draw the same numbers, from a seed or a generator; None if nothing says so."""
-    given = call.arg(None, "random_state", "seed")
-    if isinstance(given, Generator):
-        return _spend(walk, given, "seed")
-    seed = seed_of(call)
-    return _spend(walk, walk.state(_Seeds), "shared") if seed is None else seed
+    generator = call.arg(None, "random_state", "seed")
+    if not isinstance(generator, Generator):
+        if (seed := seed_of(call)) is not None:
+            return seed
+        generator = walk.state(_Shared).of(call)
+    left = generator.seed
+    if left is not NONE:
+        walk.journal.set(generator, "seed", NONE)
+    return key_of(left)
 
 
-def draw_by_method(walk: Walker) -> Hashable:
-    """The same for a generator's own method, such as `shuffle`."""
-    _spend(walk, walk.state(_Seeds), "shared")
-    return _spend(walk, walk.state(_Seeds), "latest")
-
-
-def _spend(walk: Walker, owner: Mutable, attribute: str) -> Hashable:
-    seed = getattr(owner, attribute)
-    if seed is not NONE:
-        walk.journal.set(owner, attribute, NONE)
-    return key_of(seed)
-
-
-def _remember(walk: Walker, call: Call, seed: Value) -> None:
-    walk.journal.set(walk.state(_Seeds), "latest", seed)
-    if call.name in ("numpy.seed", "numpy.set_state", "numpy.get_state"):
-        walk.journal.set(walk.state(_Seeds), "shared", seed)
-
-
-@function("numpy.seed numpy.set_state numpy.RandomState numpy.default_rng random.seed random.Random")
-def _seed(walk: Walker, call: Call) -> Value:
+@function("numpy.RandomState numpy.default_rng random.Random")
+def _generator(walk: Walker, call: Call) -> Value:
     seed = call.arg(0, "seed") or NONE
-    _remember(walk, call, seed)
-    return Generator("numpy.random" if call.name.startswith("numpy.") else "random", seed)
+    module = "random" if call.name == "random.Random" else "numpy.random"
+    return seed if isinstance(seed, Generator) else Generator(seed, module)
 
 
-@function("numpy.get_state")
-def _state(walk: Walker, call: Call) -> Value:
-    state = Data.new(call.site)
-    _remember(walk, call, state)
-    return state
+@method(ANY, Generator)
+def _draw_from(walk: Walker, call: Call, generator: Generator) -> Value:
+    """A generator's methods are its module's functions, told which generator to use."""
+    again = replace(
+        call, at=walk.at(call.site), kwargs={**call.kwargs, "random_state": generator}, receiver=None
+    )
+    return call_value(walk, Ref(f"{generator.module}.{call.last_name}"), again)
+
+
+@function("numpy.seed numpy.set_state numpy.get_state random.seed")
+def _seed(walk: Walker, call: Call) -> Value:
+    """A state that is taken stands for the seed that it can be set back to."""
+    given = call.arg(None, "random_state")
+    generator = given if isinstance(given, Generator) else walk.state(_Shared).of(call)
+    seed = Data.new(call.site) if call.last_name == "get_state" else call.arg(0, "seed", "a") or NONE
+    walk.journal.set(generator, "seed", seed)
+    return seed if call.last_name == "get_state" else NONE

@@ -7,6 +7,7 @@ from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.interpreter.folding import is_number
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deriving import along_columns, as_data, only, result_of
+from mlmistakes_lint.libraries.dialects import replay
 from mlmistakes_lint.libraries.handlers import ANY, function, method, things
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns
@@ -77,6 +78,16 @@ def _without_windows(column: Column) -> Column:
     return column._replace(marks=column.marks - only(column.marks, Windowed))
 
 
+@function("numpy.roll")
+def _roll(walk: Walker, call: Call) -> Value | None:
+    """On a column of a series it is a shift. An image, say, is rolled for other ends."""
+    data, periods = call.arg(0, "a"), call.arg(1, "shift")
+    if not (isinstance(data, Data) and periods and data.table.columns.single and data.table.marks(Ordered)):
+        return None
+    shifted = replay(walk, call.site, data, "shift", periods) if data.table.grain == "rows" else None
+    return Data(shifted.table, "array") if isinstance(shifted, Data) else None
+
+
 @method("diff pct_change", Data)
 def _difference(walk: Walker, call: Call, data: Data) -> Value:
     if call.name not in (".diff", ".pct_change"):  # `np.diff` says nothing of time.
@@ -109,7 +120,7 @@ def _window_statistic(walk: Walker, call: Call, rolling: Rolling) -> Value:
     return Data(rolling.result.table, rolling.result.kind)
 
 
-@method("cumsum cumprod cummax cummin cum_sum", Data)
+@method("cumsum cumprod cummax cummin cum_sum cum_count", Data)
 def _running(walk: Walker, call: Call, data: Data) -> Value:
     reverse = call.constant(None, "reverse") is True
     mark = _window_mark(call, data.table, f"a {'reversed ' if reverse else ''}running total", below=reverse)

@@ -13,7 +13,7 @@ _FILTERS = {
     **dict.fromkeys(
         """scipy.savgol_filter scipy.medfilt scipy.wiener scipy.gaussian_filter1d scipy.uniform_filter1d
         scipy.gaussian_filter scipy.uniform_filter scipy.median_filter statsmodels.hpfilter
-        statsmodels.seasonal_decompose""".split(),
+        numpy.gradient        statsmodels.seasonal_decompose""".split(),
         0,
     ),
     "scipy.sosfiltfilt": 1,

@@ -44,18 +44,28 @@ things("lightgbm.early_stopping xgboost.EarlyStopping keras.EarlyStopping keras.
 
 
 def _booster(call: Call) -> Estimator:
-    return Estimator(call.name.partition(".")[0] + ".Booster", call, role="model", traits=frozenset(["tree"]))
+    package = call.name.partition(".")[0]
+    traits = frozenset(["tree", "keeps-best"] if package == "catboost" else ["tree"])
+    return Estimator(f"{package}.Booster", call, role="model", traits=traits)
 
 
-@function("xgboost.train lightgbm.train")
+def _training_set(call: Call) -> Value | None:
+    return call.arg(0 if call.name.startswith("catboost.") else 1, *_DATA_KEYWORDS)
+
+
+@function("xgboost.train lightgbm.train catboost.train")
 def _train(walk: Walker, call: Call) -> Value:
     model = _booster(call)
-    fit = fit_model(walk, call, model, *examples(walk, call, call.arg(1, *_DATA_KEYWORDS), None))
+    fit = fit_model(walk, call, model, *examples(walk, call, _training_set(call), None))
     watch(
         walk,
         call,
         fit,
-        validation_sets(walk, call, call.arg(3, "evals", "valid_sets")),
+        validation_sets(
+            walk,
+            call,
+            call.arg(None if "keeps-best" in model.traits else 3, "evals", "valid_sets", "eval_set"),
+        ),
         stopping(call, model),
     )
     return model
@@ -83,7 +93,7 @@ def _splitter(walk: Walker, call: Call, dataset: Value | None) -> Value | None:
 
 @function("xgboost.cv lightgbm.cv catboost.cv")
 def _cross_validate(walk: Walker, call: Call) -> Value:
-    given = call.arg(0 if call.name == "catboost.cv" else 1, *_DATA_KEYWORDS)
+    given = _training_set(call)
     features, labels = examples(walk, call, given, None)
     _, score = cross_validate(walk, call, _booster(call), features, labels, _splitter(walk, call, given))
     return score

@@ -9,7 +9,8 @@ from mlmistakes_lint.events.search_spaces import Axis, Search
 from mlmistakes_lint.interpreter.calls import invoke
 from mlmistakes_lint.interpreter.objects import Bound, Function, Instance
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.estimators.protocol import construct, final_model, named_steps
+from mlmistakes_lint.libraries.estimators.constructing import construct
+from mlmistakes_lint.libraries.estimators.protocol import final_model, named_steps
 from mlmistakes_lint.libraries.estimators.splitting import folds
 from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.libraries.makers import maker

@@ -10,7 +10,7 @@ from mlmistakes_lint.libraries.estimators.predicting import Examples, Stopping, 
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import NONE, Const, Map, Seq, contents
 
-_PATIENCE = ("early_stopping_rounds", "early_stopping_round", "n_iter_no_change", "od_wait")
+_PATIENCE = ("early_stopping_rounds", "early_stopping_round", "early_stopping", "n_iter_no_change", "od_wait")
 
 
 def watched_sets(walk: Walker, call: Call) -> list[Examples]:
@@ -44,7 +44,7 @@ def stopping(call: Call, model: Estimator) -> Stopping | None:
 
 def _settings(call: Call, model: Estimator) -> Mapping[Any, Value]:
     """The options of a fit, from every place where they may have been given; the later win."""
-    dicts = [arg.entries for arg in (*call.args[:1], call.arg(None, "params")) if isinstance(arg, Map)]
+    dicts = [arg.entries for arg in (*call.args[:2], call.arg(None, "params")) if isinstance(arg, Map)]
     places: list[Mapping[Any, Value]] = [
         model.made.kwargs if model.made else {},
         model.attributes,

@@ -4,8 +4,8 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Estimator
 from mlmistakes_lint.events.search_spaces import Search
 from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.estimators.constructing import construct
 from mlmistakes_lint.libraries.estimators.predicting import fit_model, predict, scored
-from mlmistakes_lint.libraries.estimators.protocol import construct
 from mlmistakes_lint.libraries.estimators.searching import read_space
 from mlmistakes_lint.libraries.estimators.splitting import with_rows
 from mlmistakes_lint.libraries.forecasting.horizons import backtest, forecast, history

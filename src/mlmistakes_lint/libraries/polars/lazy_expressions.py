@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Seq
+from mlmistakes_lint.values.marks import Reordered
 
 _NAMESPACES = ("str", "dt", "cat", "list", "arr", "struct", "name")
 _SELECTORS = """numeric float integer string categorical boolean temporal by_dtype starts_with ends_with
@@ -53,6 +54,16 @@ class Context:
         if value not in self.done:
             self.done[value] = value.compute(self)
         return self.done[value]
+
+    def in_order(self, expression: Expression, call: Call, *, descending: bool) -> Output:
+        """Evaluate on the rows as a window sorts them, which is taken to be by time."""
+        table = self.frame.table
+        order = Reordered(call.at, call, False, -1 if descending else 1)
+        value, names = replace(self, frame=Data(table._replace(order=order), "frame"), done={}).output(
+            expression
+        )
+        result = as_data(self.walk, value, call.site)
+        return Output(Data(result.table._replace(order=table.order), result.kind), names)
 
     def columns(self, key: Value, site: Site) -> Output:
         """A plain value names columns."""
@@ -244,7 +255,10 @@ def _over(walk: Walker, call: Call, expression: Expression) -> Value:
     keys = [*call.args, *filter(None, [call.arg(None, "partition_by")])]
 
     def compute(context: Context) -> Output:
-        return Context(walk, context.frame, group_names(context, keys, call.site)).output(expression)
+        inner = Context(walk, context.frame, group_names(context, keys, call.site))
+        if "order_by" not in call.kwargs:
+            return inner.output(expression)
+        return inner.in_order(expression, call, descending=call.constant(None, "descending") is True)
 
     return Expression(call.site, compute)
 

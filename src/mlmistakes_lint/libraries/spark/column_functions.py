@@ -19,7 +19,6 @@ from mlmistakes_lint.libraries.polars.lazy_expressions import (
 )
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Ref, Seq, key_of
-from mlmistakes_lint.values.marks import Reordered
 
 _WINDOW = "pyspark.WindowSpec"
 _AS_METHODS = {
@@ -134,11 +133,7 @@ def _over(walk: Walker, call: Call, expression: Expression) -> Value | None:
         inner = replace(context, by=group_names(context, keys, call.site), aggregates=False, done={})
         if not order:
             return inner.output(expression)
-        direction = -1 if is_descending(walk, order[0]) else 1
-        table = context.frame.table._replace(order=Reordered(call.at, window, False, direction))
-        inner.frame, inner.window = Data(table, "frame"), _reach(ends[-1] if ends else Const(0))
-        value, names = inner.output(expression)
-        result = as_data(walk, value, call.site)
-        return Output(Data(result.table._replace(order=context.frame.table.order), result.kind), names)
+        inner.window = _reach(ends[-1] if ends else Const(0))
+        return inner.in_order(expression, call, descending=is_descending(walk, order[0]))
 
     return Expression(expression.site, compute)

@@ -9,8 +9,9 @@ from mlmistakes_lint.events.search_spaces import Search
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.indexing import select_columns
 from mlmistakes_lint.libraries.deriving import as_data, column_names
+from mlmistakes_lint.libraries.estimators.constructing import DEEPEST
 from mlmistakes_lint.libraries.estimators.predicting import fit_model, measured, output_of, predict, scored
-from mlmistakes_lint.libraries.estimators.protocol import DEEPEST, chosen_by, clone, part_examples
+from mlmistakes_lint.libraries.estimators.protocol import chosen_by, clone, part_examples
 from mlmistakes_lint.libraries.estimators.searching import read_space
 from mlmistakes_lint.libraries.estimators.splitting import folds, with_rows
 from mlmistakes_lint.libraries.estimators.transforming import learn, transformed

@@ -18,7 +18,7 @@ PATH_KEYWORDS = (
 )
 PARTIAL_READ_KEYWORDS = """nrows skiprows skipfooter sheet_name key filters max_rows skip_header skip_footer
 where start stop n_rows skip_rows skip_lines
-skip_rows_after_header sheet_id table_name read_options""".split()
+skip_rows_after_header sheet_id table_name read_options xpath""".split()
 """With different values of these, one file gives different rows."""
 
 WRITING_METHODS = "to_csv to_parquet to_pickle to_feather to_excel to_json to_hdf write_csv write_parquet"
