@@ -4,7 +4,6 @@ from mlmistakes_lint.api import (
     Adjusted,
     Applied,
     Column,
-    Const,
     Dataset,
     Doubted,
     Event,
@@ -15,7 +14,6 @@ from mlmistakes_lint.api import (
     Problem,
     Rule,
     Table,
-    contents,
     story,
     triggers,
 )
@@ -112,12 +110,11 @@ def _has_borrowed_rows(table: Table) -> bool:
 
 
 def _is_typed_raw(prediction: Prediction) -> bool:
-    """A sample that is written out in the call, with a value too large to be a scaled one."""
-    given = prediction.call.arg(0, "X") if prediction.call else None
-    numbers = [part.value for part in contents(given) if isinstance(part, Const)] if given else []
-    rest = prediction.fit.features.columns.rest if prediction.fit else None
-    scaled = rest is not None and [each.name for each in rest.form or ()] == ["scaled"]
-    return scaled and any(isinstance(each, int | float) and abs(each) > _LARGEST_SCALED for each in numbers)
+    """A sample that is written out and left as it is, with a value too large to be a scaled one."""
+    given, trained = prediction.features, prediction.fit.features.columns.each() if prediction.fit else ()
+    scaled = all([each.name for each in column.form or ()] == ["scaled"] for column in trained)
+    as_typed = not given.marks(Adjusted) and all(column.form is not None for column in given.columns.each())
+    return scaled and as_typed and any(each.largest > _LARGEST_SCALED for each in given.rows.datasets)
 
 
 def _missing(flow: Flow, prepared: Table, other: Table) -> Event | None:

@@ -138,7 +138,13 @@ def _gathered(sequence: Seq, site: Site) -> Data:
     dataset = Dataset(
         site, "opaque" if any(table.rows for table in tables) or not sequence.items.exact else "made"
     )
+    dataset.largest = _largest(sequence)
     return Data(Table(Rows.of(dataset), Columns.all_of(dataset, marks=marks), facts), "array")
+
+
+def _largest(written: Value) -> float:
+    numbers = (part.value for part in contents(written) if isinstance(part, Const))
+    return max((abs(each) for each in numbers if isinstance(each, int | float)), default=0)
 
 
 def _are_aligned(table: Table, first: Table) -> bool:
@@ -174,7 +180,7 @@ def frame_of(walk: Walker, mapping: Map, site: Site, depth: int = 4) -> Data:
         name: assigned(walk, name, table, mapping.sites.get(name, site)) for name, table in given.items()
     }
     facts = NO_MARKS.union(*[table.facts for table in given.values()])
-    base = main or Table.of(Dataset(site, "made"))
+    base = main or Table.of(Dataset(site, "made", largest=_largest(mapping)))
     if _is_as_received(base):
         base = received(site).table  # Its fields make up one row.
     return Data(base._replace(columns=Columns(named), facts=facts), "frame")

@@ -50,6 +50,8 @@ class Dataset:
     """A library drew it at random, for a demonstration."""
     lost: str = ""
     """Why nothing is known of the rows, where the walk gave up on them."""
+    largest: float = 0
+    """The size of the largest number in rows that the code writes out."""
     is_a_parameter: bool = False
     """They are the argument of a function whose callers are not known."""
     received: bool = False

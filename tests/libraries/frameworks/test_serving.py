@@ -103,6 +103,17 @@ APPS = {
             rows = np.array([[income, debt]])
             return model.predict(scaler.transform(rows)).tolist()
     """,
+    "a row that is written out": LOADED
+    + """
+        applicant = {"income": 52000, "debt": 900}
+        rows = pd.DataFrame([applicant])
+        print(model.predict(scaler.transform(rows)))
+    """,
+    "columns that are written out": LOADED
+    + """
+        rows = pd.DataFrame({"income": [52000, 18000], "debt": [900, 0]})
+        print(model.predict(scaler.transform(rows)))
+    """,
     "a batch on a registered model": """
         import mlflow
         NAME = "repayment"
@@ -128,7 +139,13 @@ def test_a_planted_mistake_is_found(tmp_path, app, new, rule):
 
 
 @pytest.mark.parametrize(
-    "rows", ["[[(income - 5e4) / 2e4, (debt - 900) / 300]]", "shop.prepare([[income, debt]])"]
+    "rows",
+    [
+        "[[(income - 5e4) / 2e4, (debt - 900) / 300]]",
+        "shop.prepare([[income, debt]])",
+        "np.array([[52000, 900]]) / 2e4",
+        "[[0.3, -1.2]]",
+    ],
 )
 def test_rows_that_may_have_been_scaled_in_another_way_are_not_judged(tmp_path, rows):
     app = (
