@@ -78,11 +78,7 @@ class UnscaledFeatures(Rule):
             if not columns or (len(columns) == 1 and columns[0] is not table.columns.rest):
                 continue
             dataset = table.rows[0].dataset
-            if (
-                dataset in reported
-                or (reported and dataset.role == "test")
-                or (model.name, dataset) in settled
-            ):
+            if (reported - {dataset} and dataset.role == "test") or (model.name, dataset) in settled:
                 continue
             if (measurement := self._unevenness(flow, table)) is None:
                 continue
@@ -93,6 +89,7 @@ class UnscaledFeatures(Rule):
                 "so the one with "
                 "the largest numbers outweighs the rest; scale them first, in a pipeline",
                 story(table.rows, (event, "the columns arrive unscaled")),
+                cause=dataset,
             )
 
     def _unevenness(self, flow: Flow, table: Table) -> str | None:

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from mlmistakes_lint.api import (
     Fit,
     Flow,
+    Guess,
     Holdout,
     Learned,
     Part,
@@ -115,8 +116,15 @@ def _models_fitted_on_test(flow: Flow) -> Iterator[Problem]:
                 f"`{fit.site.brief}` trains on the held-out rows that then give its score, so the score "
                 "shows only what it memorised; fit on the training rows",
                 story(rows, (fit, "the model is trained on held-out rows"), (score, "and is scored on them")),
-                basis=basis,
+                basis=basis + _doubts_of_purpose(flow, fit),
             )
+
+
+def _doubts_of_purpose(flow: Flow, fit: Fit) -> tuple[Guess, ...]:
+    """A helper that fits a model to each side may estimate something of each, such as a propensity."""
+    others = (each.features.rows for each in trained_models(flow) if each.site == fit.site)
+    each_side = any(seem_apart(rows, fit.features.rows) for rows in others)
+    return (Guess(fit.site, "this model is meant to be tested"),) if each_side else ()
 
 
 def _is_a_whole_set(part: Part) -> bool:

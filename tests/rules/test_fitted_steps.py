@@ -1,7 +1,7 @@
 """fit-on-test, fit-before-split and fit-before-cv."""
 
 import pytest
-from linting import expect
+from linting import PRELUDE, expect, findings
 
 WINE = "X, y = load_wine(return_X_y=True)\n"
 SPLIT = WINE + "a, b, ya, yb = train_test_split(X, y, random_state=0)\n"
@@ -282,3 +282,16 @@ def test_fit_before_split(case):
 @pytest.mark.parametrize("case", BEFORE_CV)
 def test_fit_before_cv(case):
     expect("fit-before-cv", BEFORE_CV[case])
+
+
+def test_a_model_that_a_helper_fits_to_each_side_is_only_a_warning():
+    code = (
+        PRELUDE
+        + """
+def propensity(rows, treated):
+    return SVC().fit(rows, treated).score(rows, treated)
+a, b, ya, yb = train_test_split(*load_wine(return_X_y=True))
+print(propensity(a, ya), propensity(b, yb))
+"""
+    )
+    assert [each.confidence for each in findings("fit-on-test", code)] == ["medium"]
