@@ -251,6 +251,11 @@ for _ in range(3):
     net(torch.randn(8, 4)).pow(2).mean().backward()
 scores = net(torch.ones(2, 4))  # expect
 ---
+picture = torch.load("picture.pt")
+for _ in range(3):
+    net(picture).pow(2).mean().backward()
+print(net(picture))
+---
 class Overwrites(nn.Module):
     def __init__(self):
         self.hidden, self.drop, self.out = nn.Linear(4, 4), nn.Dropout(), nn.Linear(4, 3)

@@ -230,6 +230,11 @@ schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, args.epochs * a
 for epoch in range(args.epochs):
 {BATCH}        schedule.step()
 ---
+schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, len(train_loader))
+for epoch in range(args.epochs):
+{BATCH}    if epoch >= 10:
+        schedule.step()  # expect
+---
 schedule = torch.optim.lr_scheduler.MultiStepLR(optimiser, [30, 60])
 for epoch in range(90):
 {BATCH}        schedule.step()  # expect
@@ -291,6 +296,17 @@ for epoch in range(9):
 {EVALUATE}for epoch in range(9):
     for x, y in train_loader:
 {RIGHT}print(evaluate())
+---
+{EVALUATE}for epoch in range(9):
+    net.train()
+    for index, (x, y) in enumerate(train_loader):
+        if index % 100 == 0:
+            print(evaluate())
+{WRONG}---
+for attempt in range(9):
+    model = Net()
+    fit(model, train_loader)
+    print(score(model.eval(), test_loader))
 ---
 net.eval()
 for epoch in range(9):

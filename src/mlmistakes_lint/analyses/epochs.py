@@ -31,13 +31,23 @@ def goes_over(loop: Loop, source: Value) -> bool:
     return source in parts or any(source in contents(each, 1) for each in counted)
 
 
+def moves_with(key: object, loop: Loop) -> bool:
+    """Whether the key of a value, or the subject of an assumption, names the loop's item or its counter."""
+    if isinstance(key, tuple | frozenset):
+        return any(moves_with(each, loop) for each in key)
+    if isinstance(key, Loop):
+        parts = contents(loop.over, 2) if loop.over else ()
+        return key is loop or any(isinstance(each, Number) and each.loop is key for each in parts)
+    return isinstance(key, Data) and key.born > loop.born and key.table.grain == "row"
+
+
 def _counts(loop: Loop) -> bool:
     return isinstance(loop.over, Span) or (isinstance(loop.over, Seq) and loop.over.kind == "range")
 
 
 def pace_of(flow: Flow, scheduled: Scheduled) -> Pace | None:
-    """It is known where the optimiser steps in a loop within a counted one, and no condition of its own
-    holds the scheduler back."""
+    """It is known where the optimiser steps in a loop within a counted one, and nothing but the number of the
+    epoch holds the scheduler back."""
 
     def loops(event: Scheduled | Stepped) -> list[Loop]:
         return [each for each in event.at.loops if each.symbolic and each.born > scheduled.scheduler.time]
@@ -47,7 +57,8 @@ def pace_of(flow: Flow, scheduled: Scheduled) -> Pace | None:
     for step in flow.all(Stepped):
         theirs = loops(step)
         if step.optimiser is scheduled.optimiser and len(theirs) > 1 and _counts(theirs[0]):
-            is_free = set(scheduled.at.when) <= {*step.at.when, *scheduled.scheduler.at.when}
+            own = set(scheduled.at.when) - {*step.at.when, *scheduled.scheduler.at.when}
+            is_free = all(moves_with(each.subject, theirs[0]) for each in own)
             if is_free and (mine == theirs or (mine == theirs[:1] and deepest == 1)):
                 return Pace("batches" if mine == theirs else "epochs", theirs[0], step)
     return None

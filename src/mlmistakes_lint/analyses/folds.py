@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import libcst as cst
 
+from mlmistakes_lint.analyses.epochs import moves_with
 from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.events.models import Estimator, Fit, Prediction
 from mlmistakes_lint.events.networks import Built, Forward, Restored
 from mlmistakes_lint.events.training import Stepped
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Mutable, Value
-from mlmistakes_lint.values.kinds import Data, Number, Seq, contents
+from mlmistakes_lint.values.kinds import Data, Seq, contents
 from mlmistakes_lint.values.moment import Event, Loop
 from mlmistakes_lint.values.rows import Parting
 from mlmistakes_lint.values.sides import Interval, Test
@@ -50,30 +51,18 @@ def _split_by_hand(flow: Flow, fit: Fit, loop: Loop) -> Parting | None:
     others = [
         cut
         for cut in cuts
-        if isinstance(cut.side, Test) and cut.side.operator == "!=" and _moves_with(cut.side.operand, loop)
+        if isinstance(cut.side, Test) and cut.side.operator == "!=" and moves_with(cut.side.operand, loop)
     ]
     made = cuts if ends == {(True, False), (False, True)} else others
     judged = (each for each in _judgements(flow, fit, loop) if each.features.rows.parted_by(rows))
     return made[0].split if made and any(judged) else None
 
 
-def _moves_with(key: object, loop: Loop) -> bool:
-    """Whether the key of a value, or the subject of an assumption, names the loop's item or its counter."""
-    if isinstance(key, tuple | frozenset):
-        return any(_moves_with(each, loop) for each in key)
-    counters = [each.loop for each in contents(loop.over or Value(), 2) if isinstance(each, Number)]
-    return key is loop or key in counters if isinstance(key, Loop) else _is_item(key, loop)
-
-
-def _is_item(value: object, loop: Loop) -> bool:
-    return isinstance(value, Data) and value.born > loop.born and value.table.grain == "row"
-
-
 def _runs_once(loop: Loop, fit: Fit) -> bool:
     """The code picks a fold by its number, or leaves after the first."""
     body = loop.site.node.body.body if isinstance(loop.site.node, cst.For) else ()
     leaves = any(isinstance(each, cst.Break) for line in body for each in _small_statements(line))
-    return leaves or any(_moves_with(each.subject, loop) for each in fit.at.when if each not in loop.when)
+    return leaves or any(moves_with(each.subject, loop) for each in fit.at.when if each not in loop.when)
 
 
 def _small_statements(line: cst.CSTNode) -> tuple[cst.CSTNode, ...]:

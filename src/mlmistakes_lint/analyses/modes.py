@@ -7,6 +7,7 @@ from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Prediction
 from mlmistakes_lint.events.networks import Backward, Forward, Restored, Switched
 from mlmistakes_lint.events.training import Cleared, Stepped
+from mlmistakes_lint.values.base import Mutable
 from mlmistakes_lint.values.moment import Event
 
 
@@ -37,11 +38,13 @@ def is_scored_alone(flow: Flow, forward: Forward) -> bool:
 
 def _evaluates(flow: Flow, forward: Forward) -> bool:
     prediction, fit = forward.prediction, forward.prediction.fit
-    if prediction.call and prediction.call.use == "discarded" and "Norm" in _first_layer(forward):
-        return False  # It only refreshes the statistics of batch norm.
+    seen = fit is not None and prediction.features.rows.same(fit.features.rows)
+    if all("Norm" in each.name for each in forward.noisy):
+        refreshes = prediction.call and prediction.call.use == "discarded"
+        if refreshes or (seen and forward.gradients and not forward.at.loops):
+            return False  # It only renews the statistics of batch norm, or uses those of the training rows.
     if "torch" not in prediction.model.traits:
         return _is_held_out(flow, forward) and is_scored_alone(flow, forward)
-    seen = fit is not None and prediction.features.rows.same(fit.features.rows)
     if fit and _is_held_out(flow, forward):
         return not seen
     backwards = [each for each in flow.all(Backward) if each.can_meet(forward)]
@@ -51,10 +54,6 @@ def _evaluates(flow: Flow, forward: Forward) -> bool:
     later = (each for each in backwards if each.time > forward.time and not has_no_caller(each))
     beside = (each for each in backwards if innermost and innermost[0] in each.at.loops)
     return not (any(later) or any(beside) or has_no_caller(forward))
-
-
-def _first_layer(forward: Forward) -> str:
-    return forward.noisy[0].name if forward.noisy else ""
 
 
 def has_no_caller(event: Event) -> bool:
@@ -89,10 +88,11 @@ def left_in_evaluation(flow: Flow, forward: Forward) -> Switched | None:
     """The switch to evaluation mode that was made for an evaluation, and still holds at this pass: one made
     before it, or one made later in a loop that comes back to it."""
     known = switches(flow, forward)
-    candidates = [last_switch(flow, forward)] if forward.training is False else []
+    candidates = [] if forward.training else [last_switch(flow, forward)]
+    born = forward.network.born if isinstance(forward.network, Mutable) else forward.time
     for loop in forward.at.loops if forward.training else ():
         inside = [each for each in known if loop in each.at.loops]
-        if loop.symbolic and inside and inside[0].time > forward.time:
+        if loop.symbolic and loop.born > born and inside and inside[0].time > forward.time:
             candidates.append(inside[-1])
     served = (
         last_switch(flow, each)
