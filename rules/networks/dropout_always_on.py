@@ -57,7 +57,7 @@ class DropoutAlwaysOn(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         passes = [each for each in flow.all(Forward) if each.training is False and not each.prediction.trains]
-        sampled = {each.network for each in passes if each.repeated and not modes.is_scored_alone(flow, each)}
+        sampled = {each.network for each in passes if modes.is_sampled(flow, each)}
         for forward in passes:
             for dropout in () if forward.network in sampled else forward.unswitched:
                 is_function = dropout.last_name.islower()

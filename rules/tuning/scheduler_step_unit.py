@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from mlmistakes_lint.api import Flow, Problem, Rule, Scheduled, epochs
 
 _HARM = {
-    "epochs": "runs its course within the first batches; step it once for each epoch",
+    "epochs": "runs its course within the first batches; step it once for each epoch, or size it in batches",
     "batches": "never gets past its beginning; step it after each batch",
 }
 
@@ -54,7 +54,7 @@ class SchedulerStepUnit(Rule):
                 optimiser.step()
             scheduler.step()
     """
-    triggers = ("LR(", "WarmRestarts(", "get_scheduler(", "_with_warmup(")
+    triggers = ("LR(", "WarmRestarts(", "get_scheduler(", "_with_warmup(", "Decay(")
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for scheduled in flow.all(Scheduled):

@@ -159,6 +159,13 @@ for a, b in DataLoader(TensorDataset(torch.tensor(X), torch.tensor(y))):
 for a, b in zip(torch.tensor(X), torch.tensor(y)):
     mse(net(a), b)
 ---
+rows = np.loadtxt("rows.txt")
+mse(net(torch.tensor(rows[:, :-1])), torch.tensor(rows[:, -1]))  # expect
+---
+X = torch.randn(50, 4)
+mse(net(X), X @ torch.randn(4, 1))
+mse(net(X), X @ torch.randn(4) + 0.1 * torch.randn(50))  # expect
+---
 from sklearn.datasets import make_regression
 X, y = make_regression()
 F.smooth_l1_loss(net(torch.tensor(X)), torch.tensor(y))  # expect

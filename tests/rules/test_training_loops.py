@@ -57,6 +57,15 @@ for a, b in KFold().split(X):
     net.load_state_dict(start)
     fit(net, rows(a))
 ---
+start = net.state_dict()
+for a, b in KFold().split(X):
+    net.load_state_dict(start)
+    fit(net, rows(a))  # expect
+---
+loaded = keras.models.load_model("start.keras")
+for a, b in KFold().split(X):
+    loaded.fit(X[a], Y[a], epochs=3)  # expect
+---
 def reset(layer):
     if hasattr(layer, "reset_parameters"):
         layer.reset_parameters()
@@ -172,6 +181,9 @@ plateau = torch.optim.lr_scheduler.ReduceLROnPlateau(optimiser)  # expect
 val_f1 = measure()
 plateau.step(val_f1)
 ---
+plateau = torch.optim.lr_scheduler.ReduceLROnPlateau(optimiser)  # expect
+plateau.step(measures()["accuracy"])
+---
 keras.callbacks.EarlyStopping("val_accuracy", mode="min")  # expect
 keras.callbacks.ReduceLROnPlateau(mode="max")  # expect
 keras.callbacks.ModelCheckpoint("best.keras", monitor="val_loss", mode="max", save_best_only=True)  # expect
@@ -257,6 +269,17 @@ for epoch in range(90):
     optimiser.step()
     schedule.step()
 ---
+short = keras.optimizers.schedules.CosineDecay(0.001, decay_steps=40)  # expect
+long = keras.optimizers.schedules.CosineDecay(0.001, decay_steps=40 * len(X) // 32)
+for schedule in (short, long):
+    dense.compile(keras.optimizers.Adam(schedule), "mse")
+    dense.fit(X, Y, epochs=40)
+---
+schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, 90)
+for epoch in range(90):
+{BATCH}        if isinstance(schedule, torch.optim.lr_scheduler.OneCycleLR):
+            schedule.step()
+---
 class Cycles(Lit):
     def configure_optimizers(self):
         step, total = torch.optim.Adam(self.parameters()), self.trainer.estimated_stepping_batches
@@ -322,6 +345,16 @@ for epoch in range(9):
     prepare(net)
     for x, y in train_loader:
 {RIGHT}    print(evaluate())
+---
+from transformers import AutoModelForSequenceClassification
+encoder = AutoModelForSequenceClassification.from_pretrained("base").train()
+optimiser = torch.optim.AdamW(encoder.parameters())
+for epoch in range(9):
+    for batch in torch.load("batches.pt"):
+        encoder(**batch).loss.backward()  # expect
+        optimiser.step()
+    encoder.eval()
+    print(encoder(**torch.load("check.pt")).logits)
 ---
 for phase in ["train", "val"] * 3:
     net.train(phase == "train")
@@ -464,3 +497,8 @@ def test_weights_keep_their_training_in_the_script_that_loads_them(tmp_path):
         + "print(accuracy_score(y_test, net(X_test).argmax(1)))  # expect\n",
     }
     expect_in_project("train-test-overlap", tmp_path, files)
+
+
+def test_lightning_clears_the_gradients_itself():
+    loop = "for attempt in range(3):\n    L.Trainer().fit(Lit(), train_loader)\n"
+    expect("missing-zero-grad", HEAD + LIGHTNING + loop)

@@ -8,7 +8,7 @@ import libcst as cst
 from mlmistakes_lint.analyses.epochs import moves_with
 from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.events.models import Estimator, Fit, Prediction
-from mlmistakes_lint.events.networks import Built, Forward, Restored
+from mlmistakes_lint.events.networks import Built, Forward, Restored, Weights
 from mlmistakes_lint.events.training import Stepped
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Mutable, Value
@@ -85,8 +85,9 @@ def trained_further(flow: Flow, fit: Fit, loop: Loop) -> Value | None:
     model, given = fit.model, fit.call.receiver if fit.call else None
     if model.name.endswith("Trainer"):
         return model.param("model", 0)
-    compiled = any(call.receiver is given for call in flow.calls(".compile")) and model.made is None
-    return given if model.name in _KEEP_WEIGHTS or "pretrained" in model.traits or compiled else None
+    compiled = model.made is None and any(call.receiver is given for call in flow.calls(".compile"))
+    is_known = "pretrained" in model.traits or (model.loaded and "network" in model.traits)
+    return given if model.name in _KEEP_WEIGHTS or is_known or compiled else None
 
 
 def built_before(flow: Flow, network: Value, fit: Fit, loop: Loop) -> Event | None:
@@ -105,7 +106,8 @@ def is_reset(flow: Flow, network: Value, fit: Fit, loop: Loop) -> bool:
     """Before the training, or after all else. Loading weights in between picks the best of this fold."""
     end = max((each.time for each in _judgements(flow, fit, loop)), default=fit.time)
     inside = (each for each in flow.all(Restored) if loop in each.at.loops and not fit.time < each.time < end)
-    return any(network in each.modules or not each.loaded for each in inside)
+    real = (each for each in inside if not (isinstance(each.given, Weights) and each.given.are_of(network)))
+    return any(network in each.modules or not each.loaded for each in real)
 
 
 def call_in_loop(fit: Fit, fold: FoldLoop) -> Site:

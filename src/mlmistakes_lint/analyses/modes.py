@@ -36,6 +36,12 @@ def is_scored_alone(flow: Flow, forward: Forward) -> bool:
     return any(each.at.loops == forward.at.loops for each in scores_of(flow).get(forward.prediction, []))
 
 
+def is_sampled(flow: Flow, forward: Forward) -> bool:
+    """A loop that does not train draws several outputs for one input, as Monte Carlo dropout does."""
+    trains = (each for each in flow.all(Backward) if forward.at.loops[-1] in each.at.loops)
+    return forward.repeated and not any(trains) and not is_scored_alone(flow, forward)
+
+
 def _evaluates(flow: Flow, forward: Forward) -> bool:
     prediction, fit = forward.prediction, forward.prediction.fit
     seen = fit is not None and prediction.features.rows.same(fit.features.rows)

@@ -30,6 +30,10 @@ class Weights(Thing):
     chosen: bool = False
     """A loop takes them only on the passes on which some comparison comes out right."""
 
+    def are_of(self, network: Value) -> bool:
+        """Whether they are its tensors as they now stand, so that loading them changes nothing."""
+        return self.live and network in self.modules
+
 
 @dataclass(eq=False, slots=True)
 class Forward(Event):

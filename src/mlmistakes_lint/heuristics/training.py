@@ -22,6 +22,6 @@ def better_by_name(name: str) -> Direction | None:
 
 
 def is_optimiser(name: str) -> bool:
-    """`optimizer`, `self.opt_g`; not `optim_scheduler`."""
-    found = words(name.rpartition(".")[2])
+    """`optimizer`, `opt_g`; not `optim_scheduler`."""
+    found = words(name)
     return any(word.startswith("opt") for word in found) and not any("sched" in word for word in found)

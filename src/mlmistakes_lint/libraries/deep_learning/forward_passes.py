@@ -1,6 +1,7 @@
 """Networks that the user's code calls itself: their forward passes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Estimator, Prediction, Thing
@@ -19,6 +20,7 @@ from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.libraries.tables.networks import DROPOUTS, TUPLE_LAYERS
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Columns
+from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.kinds import NONE, Data, Either, Map, Ref, Seq, Span, contents, marks_in
 from mlmistakes_lint.values.moment import Loop
 from mlmistakes_lint.values.table import Table
@@ -48,7 +50,7 @@ def _has_gradients(call: Call) -> bool:
 @method("__call__ forward", Instance, Estimator, Data)
 def _forward(walk: Walker, call: Call, network: Value) -> Value | None:
     """The outermost call of a network is a prediction; the calls of its layers only pass the data on."""
-    inputs = tensors(call)
+    inputs = tensors(call) or ([] if call.complete else [Data.new(call.site)])
     if not inputs or not modules.is_network(network):
         return None
     if len(inputs) > 1 and isinstance(network, Instance) and "loss" in network.cls.name.lower():
@@ -143,10 +145,15 @@ def _run(walk: Walker, call: Call, network: Value, given: Data) -> Value:
             return _run(walk, call, extended, given)
         network.attributes.setdefault("training", modules.TRAINING)
         passed = new_call(walk, call.site, call.args or [given][: not call.kwargs], call.kwargs)
+        passed.complete = call.complete
         return call_method(walk, network, modules.body_of(network) or "forward", passed)
     if not isinstance(network, Estimator) or not (made := network.made):
         return layers.mixed(given.table)
-    if layers.is_switchable(made):
+    if "torch" in network.traits and "pretrained" in network.traits and "Causal" not in network.label:
+        guess = Guess(made.site, "this transformer has dropout, as most encoders do")
+        guessed = replace(made, at=made.at._replace(basis=(*made.at.basis, guess)))
+        given = layers.note_switchable(walk, guessed, given, active=modules.mode_of(walk, network) is True)
+    elif layers.is_switchable(made):
         running, active = open_pass(walk), modules.mode_of(walk, network) is True
         is_new = running is not None and network.born > running.born and made.last_name in DROPOUTS
         given = layers.note_switchable(walk, made, given, active=active, unswitched=active and is_new)

@@ -131,7 +131,7 @@ def _compile(walk: Walker, call: Call, network: Estimator | Instance) -> None:
         loss = loss.items.values[0]
     if output is None:
         return
-    metrics = [plain_name(_keras_name(each)) for each in contents(call.arg(None, "metrics") or NONE, 1)]
+    metrics = [plain_name(_keras_name(each)) for each in contents(call.arg(2, "metrics") or NONE, 1)]
     walk.record(Compiled(call.at, plain_name(_keras_name(loss)), metrics, output.tensor))
     if _keras_name(loss) in KERAS_LOSSES:
         made = loss.made if isinstance(loss, Thing) else None

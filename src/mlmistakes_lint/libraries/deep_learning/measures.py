@@ -7,7 +7,7 @@ from mlmistakes_lint.events.models import Prediction
 from mlmistakes_lint.interpreter.folding import is_number
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deep_learning.observers import after, describe, operation
-from mlmistakes_lint.libraries.deep_learning.shapes import broadcast, reduced, tensor_of
+from mlmistakes_lint.libraries.deep_learning.shapes import broadcast, product, reduced, tensor_of
 from mlmistakes_lint.libraries.specs import built_in
 from mlmistakes_lint.libraries.tables.operations import ARITHMETIC
 from mlmistakes_lint.project.specs import Metric
@@ -48,7 +48,7 @@ def computed(symbol: str, operands: Sequence[Value]) -> Tensor:
     first = tensor_of(operands[0])
     if len(operands) == 1:
         return Tensor(first.dims, better=_OPPOSITE[first.better])
-    dims = (...,) if symbol == "@" else broadcast(first, tensor_of(operands[1]))
+    dims = (product if symbol == "@" else broadcast)(first, tensor_of(operands[1]))
     return Tensor(dims, first.layer if dims == first.dims else None, better=_better(symbol, *operands))
 
 

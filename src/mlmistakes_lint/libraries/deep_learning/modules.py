@@ -31,7 +31,8 @@ def extends(value: Value, *prefixes: str) -> bool:
 
 
 def is_torch_module(value: Value) -> bool:
-    return extends(value, "torch.nn.") or (extends(value, *tables.LIGHTNING) and body_of(value) is not None)
+    bases = value.cls.foreign_bases() if isinstance(value, Instance) else ()
+    return any(base.name.startswith("torch.nn.") or base.name.endswith(".LightningModule") for base in bases)
 
 
 def body_of(value: Value) -> str | None:
@@ -161,7 +162,7 @@ def note_attribute(walk: Walker, name: str, value: Value, site: Site) -> None:
 
 def note_built(walk: Walker, module: Instance, call: Call) -> None:
     """A module's constructor has ended."""
-    if not (body_of(module) or extends(module, "torch.nn.", *tables.LIGHTNING)):
+    if not (body_of(module) or is_torch_module(module)):
         return
     walk.record(Built(call.at, module))
     kept = [

@@ -1,11 +1,8 @@
 """Checkpoints, stoppers and plateau schedulers, and the measures that they watch."""
 
-import libcst as cst
-
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.events.training import Logged, Monitored
-from mlmistakes_lint.interpreter.modules import dotted_name
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deep_learning.losses import plain_name
@@ -14,6 +11,7 @@ from mlmistakes_lint.libraries.deep_learning.modules import extends
 from mlmistakes_lint.libraries.deep_learning.observers import after
 from mlmistakes_lint.libraries.handlers import method
 from mlmistakes_lint.libraries.tables.networks import KERAS_MEASURES, LIGHTNING
+from mlmistakes_lint.sources.syntax import attribute_of, keys_of, kind, name_of, string_of
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import NONE, Const, Map, key_of
 from mlmistakes_lint.values.tensors import Direction
@@ -65,8 +63,8 @@ def note_plateau(walk: Walker, scheduler: Value, name: str, better: Direction | 
 @method("step", _PLATEAU)
 def _plateau_step(walk: Walker, call: Call, scheduler: Thing) -> Value:
     written = call.arg_site(0, "metrics")
-    node = written.node if written else None
-    name = dotted_name(node).rpartition(".")[2] if isinstance(node, cst.BaseExpression) else ""
+    key = string_of(keys_of(written)[0]) if written and kind(written) == "Subscript" else None
+    name = str(key or attribute_of(written) or name_of(written) or "")
     note_plateau(walk, scheduler, name, better_of(call.arg(0, "metrics")))
     return NONE
 

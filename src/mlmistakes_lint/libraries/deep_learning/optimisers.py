@@ -1,22 +1,21 @@
 """Optimisers and schedulers: whose weights they move, at which rate, and when they step."""
 
-import libcst as cst
-
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Estimator, Thing
 from mlmistakes_lint.events.networks import Modules, Weights
 from mlmistakes_lint.events.training import Cleared, Optimising, RateSet, Scheduled, Stepped
 from mlmistakes_lint.heuristics.training import is_optimiser
 from mlmistakes_lint.interpreter.calls import invoke
-from mlmistakes_lint.interpreter.modules import dotted_name
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deep_learning import modules
 from mlmistakes_lint.libraries.deep_learning.observers import after
 from mlmistakes_lint.libraries.handlers import method, things
 from mlmistakes_lint.libraries.tables import networks as tables
+from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.sources.syntax import attribute_of, method_of, name_of, receiver_of
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Map, Seq, key_of
-from mlmistakes_lint.values.moment import Event, Moment
+from mlmistakes_lint.values.kinds import NONE, Const, Data, Map, Seq, Span, key_of
+from mlmistakes_lint.values.moment import Event, Loop, Moment, tick
 
 OPTIMISERS = frozenset([*(f"torch.{name}" for name in tables.OPTIMISERS), "transformers.AdamW"])
 _KERAS_OPTIMISERS = (
@@ -87,6 +86,8 @@ def _in_keras(walk: Walker, call: Call, optimiser: Value) -> None:
 @after(".compile")
 def _compiled(walk: Walker, call: Call, result: Value) -> None:
     optimiser = call.arg(0, "optimizer")
+    if optimiser and isinstance(call.receiver, Estimator):
+        walk.journal.write(call.receiver, call.receiver.attributes, "optimizer", optimiser)
     made = optimiser.made if isinstance(optimiser, Thing) and optimiser.name in _KERAS_OPTIMISERS else None
     if optimiser and made and (loaded := _pretrained(frozenset([call.receiver or NONE]))):
         rate = _rate(made.arg(0, "learning_rate", "lr"))
@@ -135,8 +136,8 @@ def _scaled_step(walk: Walker, call: Call, scaler: Thing) -> Value:
 @method("step", Data)
 def _unknown_step(walk: Walker, call: Call, receiver: Data) -> Value | None:
     """Something from elsewhere has a `step`. It may be a scheduler, or an engine that clears by itself."""
-    function = call.site.node.func if isinstance(call.site.node, cst.Call) else None
-    name = dotted_name(function.value) if isinstance(function, cst.Attribute) else ""
+    written = receiver_of(call.site) if method_of(call.site) else None
+    name = attribute_of(written) or name_of(written) or ""
     if len(call.args) == 1 and is_known_optimiser(call.args[0]):
         walk.record(Stepped(call.at, call.args[0], modules_moved_by(call.args[0])))
         return NONE
@@ -152,14 +153,33 @@ def _cleared(walk: Walker, call: Call, result: Value) -> None:
     walk.record(Cleared(call.at, modules_moved_by(call.receiver or NONE) if known else frozenset()))
 
 
-def note_schedule(walk: Walker, at: Moment, scheduler: Value) -> None:
+def training_loops(walk: Walker, site: Site, epochs: Value) -> tuple[Loop, ...]:
+    """The open loops, and those over the epochs and the batches that a library runs within them."""
+    overs = (Span(Const(0), epochs, Const(1)), None)
+    return (*walk.loops, *(Loop(site, over, True, tick(), walk.when) for over in overs))
+
+
+def note_schedule(walk: Walker, at: Moment, scheduler: Value, optimiser: Value | None = None) -> None:
     """A scheduler moves on, if this is one whose size is an argument."""
     made = scheduler.made if isinstance(scheduler, Thing) and scheduler.name in tables.SCHEDULERS else None
     if made:
-        optimiser = made.arg(int(made.last_name == "get_scheduler"), "optimizer")
+        optimiser = optimiser or made.arg(int(made.last_name == "get_scheduler"), "optimizer")
         sizes = [each for each in _flat(made.arg(*tables.SCHEDULERS[made.name])) if each is not NONE]
         batches = key_of(made.arg(None, "steps_per_epoch") or Const(1)) != 1
         walk.record(Scheduled(at, made, optimiser, sizes, batches))
+
+
+@after(".fit")
+def _fitted(walk: Walker, call: Call, result: Value) -> None:
+    """A Keras optimiser moves its schedule on with each batch."""
+    model, epochs = call.receiver, call.arg(None, "epochs")
+    optimiser = model.attributes.get("optimizer") if isinstance(model, Estimator) else None
+    schedule = optimiser.param("learning_rate", 0) if isinstance(optimiser, Thing) else None
+    if epochs and optimiser and isinstance(schedule, Thing) and schedule.made:
+        at = walk.at(call.site)._replace(loops=training_loops(walk, call.site, epochs))
+        walk.record(Cleared(at, frozenset()))
+        walk.record(Stepped(at, optimiser, modules.modules_of(model or NONE)))
+        note_schedule(walk, at._replace(site=schedule.made.site), schedule, optimiser)
 
 
 @method("step", *tables.SCHEDULERS)

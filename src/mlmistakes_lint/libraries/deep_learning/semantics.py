@@ -1,8 +1,10 @@
 """Adds what is known of tensors and networks to the libraries' answers."""
 
+import re
 from collections.abc import Sequence
 
 from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.events.networks import Weights
 from mlmistakes_lint.events.training import Cleared, Frozen, RateSet
 from mlmistakes_lint.interpreter.objects import Instance
@@ -22,8 +24,17 @@ from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Bundle, Const, Data, Seq
 from mlmistakes_lint.values.moment import Loop, tick
 
+_LEAF = re.compile(r"torch\.[A-Z]\w+(?:Loss|LR|Plateau|Restarts)")
+
 
 class WithNetworks(Libraries):
+    def is_instance(self, value: Value, dotted: str) -> bool | None:
+        """No loss of PyTorch's extends another, and nor does a scheduler."""
+        name = self.canonical(dotted)
+        if isinstance(value, Thing) and all(map(_LEAF.fullmatch, (value.name, name))):
+            return value.name == name
+        return super().is_instance(value, dotted)
+
     def call(self, walk: Walker, callee: Value, call: Call) -> Value:
         return observe(walk, call, super().call(walk, callee, call))
 

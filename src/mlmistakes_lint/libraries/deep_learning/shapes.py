@@ -238,13 +238,23 @@ def broadcast(left: Tensor, right: Tensor) -> Dims:
     return tuple(theirs if mine in ONE else mine for mine, theirs in pairs)[::-1]
 
 
+def product(left: Tensor, right: Tensor) -> Dims:
+    """Of a matrix with a matrix or a vector."""
+    return (left.dims[0], *right.dims[1:]) if left.rank == 2 and right.rank in (1, 2) else (...,)
+
+
+@after("numpy.loadtxt numpy.genfromtxt")
+def _read(walk: Walker, call: Call, result: Value) -> None:
+    describe(result, None if "unpack" in call.kwargs else Tensor(("rows", None)), call.time)
+
+
 @after("torch.randn torch.rand torch.zeros torch.ones numpy.randn numpy.rand numpy.zeros numpy.ones")
 def _made(walk: Walker, call: Call, result: Value) -> None:
     sizes = call.args[:1] if call.name in ("numpy.zeros", "numpy.ones") else call.args
     describe(result, Tensor(_sizes(sizes)) if call.complete else None, call.time)
 
 
-@after("torch.randint numpy.randint numpy.normal numpy.uniform")
+@after("torch.randint numpy.randint numpy.normal numpy.uniform .normal .uniform .integers")
 def _drawn(walk: Walker, call: Call, result: Value) -> None:
     size = call.arg(len(call.args) - 1 if call.name == "torch.randint" and call.args else 2, "size")
     describe(result, Tensor(_sizes([size])) if size else None, call.time)

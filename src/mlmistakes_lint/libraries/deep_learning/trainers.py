@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Choice, Score, Thing
 from mlmistakes_lint.events.networks import Handed, Restored
-from mlmistakes_lint.events.training import Stepped
+from mlmistakes_lint.events.training import Cleared, Stepped
 from mlmistakes_lint.interpreter.calls import instantiate, invoke_method, new_call
 from mlmistakes_lint.interpreter.containers import any_item
 from mlmistakes_lint.interpreter.objects import Class, Instance
@@ -17,8 +17,8 @@ from mlmistakes_lint.libraries.deep_learning.monitors import note_plateau
 from mlmistakes_lint.libraries.handlers import method, things
 from mlmistakes_lint.libraries.tables.networks import LIGHTNING
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Map, Number, Seq, Span, contents, key_of, text_of
-from mlmistakes_lint.values.moment import Loop, tick
+from mlmistakes_lint.values.kinds import NONE, Const, Data, Map, Number, Seq, contents, key_of, text_of
+from mlmistakes_lint.values.moment import Loop
 
 _TRAINERS = [f"{package}.Trainer" for package in LIGHTNING]
 _STAGES = {
@@ -123,12 +123,13 @@ def _optimise(walk: Walker, call: Call, trainer: Thing, module: Instance) -> Non
     configured = list(contents(_own(walk, call, module, "configure_optimizers") or NONE))
     if "automatic_optimization" in module.attributes:
         return
-    epochs = (*walk.loops, Loop(call.site, Span(Const(0), count, Const(1)), True, tick(), walk.when))
-    loops: dict[Hashable, tuple[Loop, ...]] = {"epoch": epochs}
-    loops["step"] = (*epochs, Loop(call.site, None, True, tick(), walk.when))
+    inner = optimisers.training_loops(walk, call.site, count)
+    loops: dict[Hashable, tuple[Loop, ...]] = {"epoch": inner[:-1], "step": inner}
     for optimiser in filter(optimisers.is_known_optimiser, configured):
         at = walk.at(call.site)._replace(loops=loops["step"])
-        walk.record(Stepped(at, optimiser, optimisers.modules_moved_by(optimiser)))
+        moved = optimisers.modules_moved_by(optimiser)
+        walk.record(Cleared(at, moved))
+        walk.record(Stepped(at, optimiser, moved))
     settings = {
         each.entries[key]: each
         for each in configured

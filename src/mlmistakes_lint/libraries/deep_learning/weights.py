@@ -78,7 +78,7 @@ def _loaded(walk: Walker, call: Call, network: Value) -> Value | None:
     if of_keras and not modules.is_network(network):
         return None
     model = modules.as_network(network, call)
-    if isinstance(given, Weights) and not (given.live and network in given.modules):
+    if isinstance(given, Weights) and not given.are_of(network):
         walk.journal.set(model, "fits", given.fits)
     return Data.new(call.site)
 

@@ -102,6 +102,7 @@ SCHEDULERS = {
     "torch.CyclicLR": (3, "step_size_up"),
     "torch.LinearLR": (3, "total_iters"),
     "torch.PolynomialLR": (1, "total_iters"),
+    **{f"keras.{name}Decay": (1, "decay_steps") for name in ("Cosine", "Polynomial")},
     "transformers.get_scheduler": (3, "num_training_steps"),
     **{
         f"transformers.get_{name}_schedule_with_warmup": (2, "num_training_steps")
