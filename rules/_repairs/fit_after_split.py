@@ -19,12 +19,15 @@ from mlmistakes_lint.sources.syntax import (
     arguments,
     call_on,
     children,
+    keys_of,
     kind,
     method_of,
     name_of,
     positional,
     receiver_of,
+    root_of,
     starts_line,
+    string_of,
     target_of,
     tokens,
     unpacked,
@@ -142,6 +145,10 @@ def _move(uses: Uses, mark: Learned, split: Site, applied: Site, step: Site) -> 
         _require_idle(uses, step, applied, split)
     for name in [*(name for each in labels for name in variables_in(each)), *filter(name_of, [data])]:
         require_intact(uses, name, applied, split)
+    if kind(data) in ("Subscript", "Attribute") and name_of(whole := root_of(data)):  # It may be a view.
+        column = string_of(keys_of(data)[0]) if kind(data) == "Subscript" else None
+        if whole.text != result.text:
+            require_intact(uses, whole, applied, split, column)
 
     edits, lines, held = [], [], step.text
     if kind(step) == "Call":

@@ -7,6 +7,7 @@ from mlmistakes_lint.api import (
     Fix,
     Flow,
     Ordered,
+    Seq,
     Site,
     Split,
     Table,
@@ -73,7 +74,13 @@ def _sorted_at(flow: Flow, table: Table, split: Split) -> Ordered:
     facts, order = [fact for fact in table.marks(Ordered) if fact.in_order], table.order
     require(facts, not table.pieces, not any(cut.split.random for cut in table.rows.cuts))
     if order is None:
-        require(not any("groupby" in tokens(fact.site) for fact in facts))
+        require(
+            not any(
+                _gathers_subjects(call, table)
+                for call in flow.calls(".groupby", ".sort_values")
+                if call.time < split.time
+            )
+        )
     else:
         facts = [fact for fact in facts if fact.site == order.site]
         require(facts, not order.random, isinstance(order.key, tuple))
@@ -85,6 +92,13 @@ def _sorted_at(flow: Flow, table: Table, split: Split) -> Ordered:
             require(call.table and call.constant(None, "ascending", default=True) is True)
     require(not _is_reversed(flow, split))
     return facts[0]
+
+
+def _gathers_subjects(call: Call, table: Table) -> bool:
+    """Lags within groups, or a sort or a grouping by several keys, show a series for each subject."""
+    if call.table and call.table.rows.related(table.rows):
+        return True
+    return isinstance(call.arg(0, "by"), Seq) and not table.made_of("file", "bundled")
 
 
 def _is_reversed(flow: Flow, split: Split) -> bool:

@@ -135,16 +135,18 @@ class Project:
         return found
 
     def importers_of(self, module: Path) -> list[Path]:
-        """The files that may import or `%run` a file, judged by their text."""
+        """The files of the whole repository that may import or `%run` a file, judged by their text."""
         found = self._importers_by_module.get(module, [])
         self._answers["importers", str(module)] = [str(path) for path in found]
         return found
 
     @cached_property
     def _importers_by_module(self) -> Mapping[Path, list[Path]]:
+        root = self._outermost()
+        whole = self if root == self.root else Project(root, overlays=self.overlays)
         index: dict[Path, list[Path]] = {}
-        for path in self.files:
-            for module in self.imported_by(path):
+        for path in sorted({*self.files, *whole.files}, key=str):
+            for module in (self if path.is_relative_to(self.root) else whole).imported_by(path):
                 index.setdefault(module, []).append(path)
         return index
 

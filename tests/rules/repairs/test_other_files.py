@@ -100,3 +100,13 @@ def test_json_and_sarif_hold_the_edit_that_is_made_inside_a_magic(tmp_path):
     )
     output("--fix")
     assert (tmp_path / "case.py").read_text() == text.replace("fit(df", "fit(df" + edit["text"])
+
+
+def test_a_caller_in_another_project_of_the_repository_has_a_say(tmp_path):
+    for folder in (".git", "lib", "app"):
+        (tmp_path / folder).mkdir()
+    files = {"helpers.py": CLEAN, "main.py": LOAD + "print(df.shape)"}
+    assert is_fixable(tmp_path / "lib", "unassigned-drop", files)
+    (tmp_path / "app" / "pyproject.toml").touch()
+    (tmp_path / "app" / "use.py").write_text(LOAD.replace("helpers", "lib.helpers") + "print(df.city)")
+    assert not is_fixable(tmp_path / "lib", "unassigned-drop", files)

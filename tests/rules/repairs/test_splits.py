@@ -75,6 +75,8 @@ def test_folds_of_sorted_rows_move_forwards(lines, folder):
         SORTED.replace('sort_values("date")', 'sort_values("date", ascending=False)'),
         SORTED.replace('sort_values("date")', 'sort_values(["shop", "date"])'),
         SORTED + ".sample(frac=1)",
+        SORTED.replace('"date")', '["shop", "date"]).groupby(["shop", "date"]).last().reset_index()')
+        + '\nshops = sales.groupby("shop")\nsales["temp"] = shops["temp"].shift(1)',
         SORTED + '.sort_values("shop")',
         'sales = pd.read_csv("sales.csv")\nsales["temp"] = sales.groupby("shop")["temp"].shift(1)',
     ],
