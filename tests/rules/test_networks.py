@@ -363,6 +363,11 @@ net = keras.Sequential([layers.Dense(8, activation="relu"), layers.Dense(3, acti
 net.compile("adam", "sparse_categorical_crossentropy")
 net.compile(loss=keras.losses.SparseCategoricalCrossentropy(from_logits=True))
 ---
+import os
+os.environ["KERAS_BACKEND"] = "torch"
+net = keras.Sequential([layers.Dense(3, activation="softmax")])
+net.compile(loss=keras.losses.SparseCategoricalCrossentropy(from_logits=True))  # expect
+---
 net = keras.Sequential()
 net.add(layers.Dense(1))
 net.compile(loss=keras.losses.BinaryCrossentropy(from_logits=True))

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import libcst as cst
-
 from mlmistakes_lint.analyses.epochs import moves_with
 from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.events.models import Estimator, Fit, Prediction
 from mlmistakes_lint.events.networks import Built, Forward, Restored, Weights
 from mlmistakes_lint.events.training import Stepped
 from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.sources.syntax import child, children, kind, outwards
 from mlmistakes_lint.values.base import Mutable, Value
 from mlmistakes_lint.values.kinds import Data, Seq, contents
 from mlmistakes_lint.values.moment import Event, Loop
@@ -60,13 +59,10 @@ def _split_by_hand(flow: Flow, fit: Fit, loop: Loop) -> Parting | None:
 
 def _runs_once(loop: Loop, fit: Fit) -> bool:
     """The code picks a fold by its number, or leaves after the first."""
-    body = loop.site.node.body.body if isinstance(loop.site.node, cst.For) else ()
-    leaves = any(isinstance(each, cst.Break) for line in body for each in _small_statements(line))
+    lines = children(child(loop.site, "body"), "body") if kind(loop.site) == "For" else []
+    simple = (line for line in lines if kind(line) == "SimpleStatementLine")
+    leaves = any(kind(each) == "Break" for line in simple for each in children(line, "body"))
     return leaves or any(moves_with(each.subject, loop) for each in fit.at.when if each not in loop.when)
-
-
-def _small_statements(line: cst.CSTNode) -> tuple[cst.CSTNode, ...]:
-    return tuple(line.body) if isinstance(line, cst.SimpleStatementLine) else (line,)
 
 
 def _judgements(flow: Flow, fit: Fit, loop: Loop) -> Iterator[Prediction]:
@@ -112,10 +108,4 @@ def is_reset(flow: Flow, network: Value, fit: Fit, loop: Loop) -> bool:
 
 def call_in_loop(fit: Fit, fold: FoldLoop) -> Site:
     """The fit, or the call in the body of the loop that leads to it."""
-    return next((call for call in fit.at.callers if _lies_in(call, fold.loop.site)), fit.site)
-
-
-def _lies_in(site: Site | None, outer: Site) -> bool:
-    while site and site.node is not outer.node:
-        site = site.parent
-    return site is not None
+    return next((call for call in fit.at.callers if fold.loop.site in outwards(call)), fit.site)

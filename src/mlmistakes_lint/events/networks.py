@@ -156,6 +156,13 @@ class Compiled(Event):
 
 
 @dataclass(eq=False, slots=True)
+class BackendChosen(Event):
+    """The program told Keras which library to compute with."""
+
+    name: str
+
+
+@dataclass(eq=False, slots=True)
 class Padded(Event):
     """A tokenizer was given its pad token."""
 

@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from mlmistakes_lint.analyses.separation import looks_held_out
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Estimator, Fit, Prediction, Score, Thing
-from mlmistakes_lint.events.networks import Backward, Compiled, Forward, LossInput, Paired, Scale
+from mlmistakes_lint.events.networks import (
+    BackendChosen,
+    Backward,
+    Compiled,
+    Forward,
+    LossInput,
+    Paired,
+    Scale,
+)
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deep_learning.forward_passes import output_of, tensors
@@ -39,11 +47,16 @@ def _note_input(walk: Walker, at: Event, loss: Call, expected: Scale | None, out
             known = scale, form[-size].by
     if tensor.layer and tensor.unbounded:
         known = tensor.unbounded, tensor.layer
-    if known and (expected, known[0]) == ("logits", "probabilities") and not loss.name.startswith("torch."):
-        # On TensorFlow, its default backend, Keras takes the logits from behind the activation.
-        expected = expected if loss.name.startswith("tensorflow.") else "probabilities"
+    if known and (expected, known[0]) == ("logits", "probabilities") and _recovers_logits(walk, loss):
+        return
     if expected and known:
         walk.record(LossInput(at.at, loss, expected, *known, tensor))
+
+
+def _recovers_logits(walk: Walker, loss: Call) -> bool:
+    """On TensorFlow, its default backend, Keras takes the logits from behind the activation."""
+    chosen = (each.name for each in reversed(walk.flow.events) if isinstance(each, BackendChosen))
+    return loss.name.startswith("keras.") and next(chosen, None) not in ("torch", "jax")
 
 
 def _lower_is_better(loss: Data) -> Data:

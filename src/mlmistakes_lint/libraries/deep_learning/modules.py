@@ -13,6 +13,7 @@ from mlmistakes_lint.libraries.makers import maker
 from mlmistakes_lint.libraries.tables import networks as tables
 from mlmistakes_lint.libraries.tables.packages import DESCRIBED
 from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.sources.syntax import kind
 from mlmistakes_lint.values.base import Mutable, Value
 from mlmistakes_lint.values.kinds import NONE, Bundle, Const, Data, Either, Map, Seq, contents
 
@@ -154,7 +155,7 @@ def note_attribute(walk: Walker, name: str, value: Value, site: Site) -> None:
         return
     if isinstance(module, Instance) and module.attributes.get(name) is value and is_torch_module(module):
         made = maker(walk, value)
-        written = isinstance(value, Map) or (value.site and type(value.site.node).__name__ != "Call")
+        written = isinstance(value, Map) or (value.site and kind(value.site) != "Call")
         if made.name.startswith(("builtins.", "collections.")) if made else written:
             kept = walk.record(Kept(walk.at(site), module, name, value))
             kept.hides = isinstance(value, Seq) and value.items.exact and len(value.items.values) == 1

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Thing
-from mlmistakes_lint.events.networks import Weights
+from mlmistakes_lint.events.networks import BackendChosen, Weights
 from mlmistakes_lint.events.training import Cleared, Frozen, RateSet
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
@@ -21,7 +21,7 @@ from mlmistakes_lint.libraries.deep_learning.observers import describe, observe
 from mlmistakes_lint.libraries.dispatch import Libraries
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import Bundle, Const, Data, Seq
+from mlmistakes_lint.values.kinds import Bundle, Const, Data, Seq, text_of
 from mlmistakes_lint.values.moment import Loop, tick
 
 _LEAF = re.compile(r"torch\.[A-Z]\w+(?:Loss|LR|Plateau|Restarts)")
@@ -72,8 +72,11 @@ class WithNetworks(Libraries):
         return result
 
     def set_item(self, walk: Walker, owner: Value, keys: Sequence[Value], value: Value, site: Site) -> None:
-        if isinstance(keys[0], Const) and keys[0].value == "lr":
+        key = keys[0].value if isinstance(keys[0], Const) else None
+        if key == "lr" and isinstance(owner, Data):
             walk.record(RateSet(walk.at(site), None))
+        elif key == "KERAS_BACKEND":
+            walk.record(BackendChosen(walk.at(site), text_of(value)))
         super().set_item(walk, owner, keys, value, site)
 
     def operate(self, walk: Walker, operator: str, operands: Sequence[Value], site: Site) -> Value:

@@ -14,7 +14,7 @@ from mlmistakes_lint.libraries.deep_learning import modules
 from mlmistakes_lint.libraries.deep_learning.observers import after
 from mlmistakes_lint.libraries.handlers import method
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import HOLE, NONE, Data, Either, Items, Map, Seq, Text, contents
+from mlmistakes_lint.values.kinds import HOLE, NONE, Const, Data, Either, Items, Map, Seq, Text, contents
 from mlmistakes_lint.values.moment import tick
 from mlmistakes_lint.values.paths import AllOf, Assumption, Compared
 
@@ -33,6 +33,12 @@ def _taken(walk: Walker, call: Call, network: Value) -> Value | None:
     weights.live = not of_keras
     weights.chosen = any(_compares(each) for each in walk.when if each not in before)
     return _named(weights) if call.last_name == "named_parameters" else weights
+
+
+@method("parameters", Const)
+def _of_a_number(walk: Walker, call: Call, number: Const) -> Value:
+    """The call fails, so no optimiser gets anything."""
+    return Seq.of([])
 
 
 def _compares(assumption: Assumption) -> bool:
