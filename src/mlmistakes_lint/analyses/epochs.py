@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.events.training import Scheduled, Stepped
+from mlmistakes_lint.sources.syntax import kind
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.kinds import Const, Data, Number, Seq, Span, contents, key_of
@@ -47,21 +48,28 @@ def _counts(loop: Loop) -> bool:
 
 def pace_of(flow: Flow, scheduled: Scheduled) -> Pace | None:
     """It is known where the optimiser steps in a loop within a counted one, and nothing but the number of the
-    epoch holds the scheduler back."""
+    epoch holds the scheduler back, or a flag that chooses no other place for its step."""
 
     def loops(event: Scheduled | Stepped) -> list[Loop]:
         return [each for each in event.at.loops if each.symbolic and each.born > scheduled.scheduler.time]
 
     mine = loops(scheduled)
-    deepest = max(len(loops(each)) for each in flow.all(Scheduled) if each.scheduler is scheduled.scheduler)
+    places = [each for each in flow.all(Scheduled) if each.scheduler is scheduled.scheduler]
+    deepest, is_alone = max(len(loops(each)) for each in places), len({each.site for each in places}) == 1
     for step in flow.all(Stepped):
         theirs = loops(step)
         if step.optimiser is scheduled.optimiser and len(theirs) > 1 and _counts(theirs[0]):
             own = set(scheduled.at.when) - {*step.at.when, *scheduled.scheduler.at.when}
-            is_free = all(moves_with(each.subject, theirs[0]) for each in own)
+            is_free = all(moves_with(key, theirs[0]) or (is_alone and _is_flag(key)) for key, _, _ in own)
             if is_free and (mine == theirs or (mine == theirs[:1] and deepest == 1)):
                 return Pace("batches" if mine == theirs else "epochs", theirs[0], step)
     return None
+
+
+def _is_flag(key: object) -> bool:
+    """An unknown variable or attribute, rather than the result of a call or a comparison."""
+    datasets = key.table.rows.datasets if isinstance(key, Data) and key.unknown else []
+    return isinstance(key, Data) and any(key.owner or kind(each.site) == "Name" for each in datasets)
 
 
 def sized_in(scheduled: Scheduled, epochs: Loop) -> tuple[Unit, Basis] | None:
