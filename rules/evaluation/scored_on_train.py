@@ -9,6 +9,7 @@ from mlmistakes_lint.api import (
     Flow,
     Prediction,
     Problem,
+    Reshuffled,
     Rule,
     Score,
     contents,
@@ -17,10 +18,12 @@ from mlmistakes_lint.api import (
     judged_elsewhere,
     looks_held_out,
     marks_in,
+    presented_as_held_out,
     purposes,
     scores_of,
     seem_apart,
     showings,
+    sides_of,
     story,
     triggers,
 )
@@ -70,7 +73,8 @@ class ScoredOnTrain(Rule):
         weights = marks_in(*filter(None, (call.kwargs.get("sample_weight") for call in flow.calls(".fit"))))
         for prediction, scores in scores_of(flow).items():
             fit = prediction.fit
-            if fit and _is_on_training_rows(prediction, fit) and prediction not in weights:
+            is_plain = prediction not in weights and prediction not in presented_as_held_out(flow)
+            if fit and is_plain and _is_on_training_rows(prediction, fit, scores[0]):
                 on_train.setdefault(fit, []).extend(each for each in scores if _is_a_verdict(flow, each, fit))
             else:
                 maybe_judged.add(prediction.model.name)
@@ -95,13 +99,15 @@ class ScoredOnTrain(Rule):
                 )
 
 
-def _is_on_training_rows(prediction: Prediction, fit: Fit) -> bool:
+def _is_on_training_rows(prediction: Prediction, fit: Fit, score: Score) -> bool:
     trained, predicted = fit.features, prediction.features
     # What a loop has loaded stands for many tables, and two of them may be picked afterwards.
     loads = [dataset.load for dataset in trained.rows.datasets if dataset.load]
     if any(loop.symbolic and loop not in fit.at.loops for load in loads for loop in load.at.loops):
         return False
-    same = trained.rows == predicted.rows and trained.order is predicted.order
+    sides = sides_of(fit, prediction, score)
+    orders = {None if isinstance(each.order, Reshuffled) else each.order for each in (trained, predicted)}
+    same = sides.trained == sides.tested and len(orders) == 1
     return same and "row" not in (trained.grain, predicted.grain)
 
 

@@ -9,6 +9,7 @@ from mlmistakes_lint.api import (
     Problem,
     Rule,
     Score,
+    Served,
     Site,
     Table,
     called_from,
@@ -105,7 +106,9 @@ def _why_swapped(score: Score, truth: Table, predicted: Table, first: Site, seco
         both = truth.made_of("opaque") and named and purposes.called_predictions(first)
         return both + named if both else None
     learned = (each.fit.labels for each in score.predictions if each.fit and each.fit.labels)
-    loaded = predicted.made_of("file", "bundled") and predicted.rows.related(truth.rows)
+    loaded = predicted.made_of("file", "bundled") and (
+        predicted.rows.related(truth.rows) or not set(predicted.marks(Served)).isdisjoint(truth.marks(Served))
+    )
     known = (
         loaded or any(predicted.rows.related(each.rows) for each in learned)
     ) and not predicted.rows.doubts()

@@ -98,15 +98,18 @@ def _comparable(fit: Fit, prediction: Prediction) -> bool:
 
 
 def _is_as_loaded(table: Table) -> bool:
-    """Its rows begin in a file, a library or a request."""
-    return bool(table.rows) and all(each.loaded or each.received for each in table.rows.datasets)
+    """Its rows begin in a file, a library or a request, or its values in pictures."""
+    begins = bool(table.rows) and all(
+        each.loaded or each.received or each.pictures for each in table.rows.datasets
+    )
+    return begins or table.of_pictures
 
 
 def _has_borrowed_rows(table: Table) -> bool:
     """Its values come out of unknown code, as a dataset object's may, and only its rows are known."""
     views = [column.view for column in table.columns.each() if isinstance(column.view, Dataset)]
     unknown = (view for view in views if view.kind == "opaque" and not view.received)
-    return any(view not in table.rows.datasets for view in unknown)
+    return any(view not in table.rows.datasets and not view.pictures for view in unknown)
 
 
 def _is_typed_raw(prediction: Prediction) -> bool:
@@ -156,10 +159,12 @@ def _missing_form(prepared: Table, other: Table) -> Event | None:
     for mine, theirs in pairs:
         if not (mine and theirs and mine.sure and mine.form and theirs.form is not None):
             continue
-        if mine.origin is None or mine.origin != theirs.origin or len(mine.form) != len(theirs.form) + 1:
+        if mine.origin is None or mine.origin != theirs.origin:
             continue
         steps = [each.name for each in theirs.form]
-        for index, extra in enumerate(mine.form):
+        if not steps and all(each.name.startswith("pixels") for each in mine.form):
+            return mine.form[0].by
+        for index, extra in enumerate(mine.form if len(mine.form) == len(steps) + 1 else ()):
             rest = [each.name for each in (*mine.form[:index], *mine.form[index + 1 :])]
             again = extra.name == "scaled" and steps == ["scaled"] and extra.by is mine.form[1 - index].by
             if rest == steps and (extra.name.startswith(("log", "pixels")) or again):

@@ -1,7 +1,9 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mlmistakes_lint.api import (
     Cut,
+    Event,
+    Fit,
     Flow,
     Interval,
     Named,
@@ -9,12 +11,17 @@ from mlmistakes_lint.api import (
     Problem,
     Rows,
     Rule,
+    Score,
+    Served,
     Split,
     Test,
     handed_in,
     is_test_side,
+    presented_as_held_out,
+    reshuffled_split,
     scores_of,
     seem_apart,
+    sides_of,
     split_of,
     story,
     triggers,
@@ -29,7 +36,9 @@ class TrainTestOverlap(Rule):
     why = """
         The score mixes memory with skill, and a flexible model looks nearly perfect. It happens when the
         model is fitted on the whole table, when slices overlap, and when the sides of two different
-        splits are mixed.
+        splits are mixed. With networks it happens when the test loader wraps the training set, when a
+        built-in dataset is not told `train=False`, when `take` and `skip` follow a `shuffle` of `tf.data`,
+        when two subsets of one folder are shuffled differently, and when a graph's loss ignores the mask.
     """
     repair = """
         Fit on the training side of the very split whose test side is scored. Refit on all rows only after
@@ -60,25 +69,48 @@ class TrainTestOverlap(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for prediction, scores in scores_of(flow).items():
-            fit, tested, score = prediction.fit, prediction.features.rows, scores[0]
-            if fit is None or fit.labels is None or prediction.trains or score.metric == "unknown":
+            fit, score = prediction.fit, scores[0]
+            if fit is None or prediction.trains or score.metric == "unknown":
                 continue
-            if meant := _broken_holdout(flow, fit.features.rows, tested):
-                site = handed_in(score, tested, fit, meant)
-                trainer = "it has itself" if fit.site == site else f"`{fit.site.brief}`"
-                yield Problem(
-                    site,
-                    f"`{site.brief}` scores rows that {trainer} trained on, so it measures "
-                    "memory rather than skill; fit on the training side of this split only",
-                    story(
-                        tested,
-                        (meant, "these rows are meant to be held out"),
-                        (fit, "but the model trains on them"),
-                        (score, "and is scored on them"),
-                    ),
-                    cause=fit.site,
-                    moved_from=score.site,
+            if fit.labels is None and not fit.features.marks(Served):
+                continue
+            trained, tested = sides_of(fit, prediction, score)
+            if reshuffled := reshuffled_split(trained, tested):
+                split, shuffle = reshuffled
+                beats = [
+                    (shuffle, "each pass shuffles the rows anew"),
+                    (split, "so this takes other rows each time"),
+                ]
+                yield _problem(flow, fit, score, tested, beats, "split before shuffling")
+            elif meant := _broken_holdout(flow, trained, tested) or presented_as_held_out(flow).get(
+                prediction
+            ):
+                beats = [(meant, "these rows are meant to be held out")]
+                advice = (
+                    "fit on the training side of this split only"
+                    if isinstance(meant, Split | Named)
+                    else "score rows that are kept from training"
                 )
+                yield _problem(flow, fit, score, tested, beats, advice)
+
+
+def _problem(
+    flow: Flow, fit: Fit, score: Score, tested: Rows, beats: Sequence[tuple[Event, str]], advice: str
+) -> Problem:
+    site = handed_in(score, tested, fit)
+    if isinstance(meant := beats[-1][0], Split | Named):
+        site = handed_in(score, tested, fit, meant)
+    if any(call.site == site for call in flow.calls(".test", ".validate")):
+        site = score.site  # A trainer got the rows by itself, from a hook.
+    trainer = "it has itself" if fit.site == site else f"`{fit.site.brief}`"
+    return Problem(
+        site,
+        f"`{site.brief}` scores rows that {trainer} trained on, so it measures memory rather than "
+        f"skill; {advice}",
+        story(tested, *beats, (fit, "but the model trains on them"), (score, "and is scored on them")),
+        cause=fit.site,
+        moved_from=score.site,
+    )
 
 
 def _broken_holdout(flow: Flow, trained: Rows, tested: Rows) -> Split | Named | None:
@@ -118,7 +150,9 @@ def _crosses(first: Cut, second: Cut) -> bool:
     if a.method == b.method == "sample":
         return first.side == second.side == 0
     drawn_apart = a.seed is None or b.seed is None or (a.seed != b.seed and "unknown" not in (a.seed, b.seed))
-    return drawn_apart and all(split.random and split.method in ("holdout", "fold") for split in (a, b))
+    alike = a.name == b.name == "validation_split"  # Then it is enough that one of them shuffles.
+    at_random = (a.random or b.random) if alike else a.random and b.random
+    return drawn_apart and at_random and all(split.method in ("holdout", "fold") for split in (a, b))
 
 
 def _is_later(cut: Cut) -> bool:

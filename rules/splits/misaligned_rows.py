@@ -8,6 +8,7 @@ from mlmistakes_lint.api import (
     Mispaired,
     Problem,
     Resampled,
+    Reshuffled,
     Rule,
     Score,
     Table,
@@ -113,6 +114,8 @@ def _different_orders(first: Table, second: Table) -> list[Event]:
         return []
     if len(orders) == 2 and orders[0].key == orders[1].key:
         return []
+    if not set(first.marks(Reshuffled)).isdisjoint(second.marks(Reshuffled)):
+        return []  # They come of one pass over a loader, whatever has become of its order since.
     resampled = first.marks(Resampled) or second.marks(Resampled)
     if resampled or any(isinstance(order.key, Call) for order in orders):
         return []  # Resampling changes the number of rows, and that raises an exception.

@@ -10,11 +10,19 @@ from mlmistakes_lint.analyses.choices import (
 )
 from mlmistakes_lint.analyses.coverage import trainings
 from mlmistakes_lint.analyses.dependence import Sign, parts_whole_series, signs_of_groups, signs_of_time
-from mlmistakes_lint.analyses.holdouts import Holdout, holdouts, scores_of, trained_models, was_saved
+from mlmistakes_lint.analyses.holdouts import (
+    Holdout,
+    holdouts,
+    is_repetition,
+    scores_of,
+    trained_models,
+    was_saved,
+)
 from mlmistakes_lint.analyses.leaks import Exposure, exposures, step_of
 from mlmistakes_lint.analyses.monitors import better_for
+from mlmistakes_lint.analyses.presented import presented_as_held_out, reshuffled_split, sides_of
 from mlmistakes_lint.analyses.reported import SUSPICIOUS_SCORE, reported
-from mlmistakes_lint.analyses.reports import is_handed_back, judged_elsewhere, showings
+from mlmistakes_lint.analyses.reports import is_handed_back, is_only_drawn, judged_elsewhere, showings
 from mlmistakes_lint.analyses.searches import searches
 from mlmistakes_lint.analyses.separation import (
     is_test_side,
@@ -31,6 +39,7 @@ from mlmistakes_lint.analyses.uses import results as uses
 from mlmistakes_lint.analyses.uses.files import Unseen
 from mlmistakes_lint.analyses.uses.onwards import ANY, Use
 from mlmistakes_lint.analyses.uses.questions import Uses, call_behind, uses_of
+from mlmistakes_lint.analyses.weights import stored_weights
 from mlmistakes_lint.datafiles.evidence import evidence
 from mlmistakes_lint.datafiles.questions import (
     identifiers_in_data,
@@ -41,6 +50,7 @@ from mlmistakes_lint.datafiles.questions import (
 )
 from mlmistakes_lint.events.calls import Call, Edited, Escaped, load_of
 from mlmistakes_lint.events.data import Applied, Loaded, Mention, Named, Saved, Split, split_of
+from mlmistakes_lint.events.inputs import Augmented, Divider, Listed, Rescaled, Served
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Choice, Estimator, Fit, Learned, Prediction, Score, Thing
 from mlmistakes_lint.events.networks import (
@@ -109,6 +119,7 @@ from mlmistakes_lint.values.marks import (
     Ordered,
     Reordered,
     Resampled,
+    Reshuffled,
     Statistic,
     Supposed,
     Thinned,
@@ -127,6 +138,7 @@ __all__ = [
     "AlongAxis",
     "Applied",
     "Assigned",
+    "Augmented",
     "Axis",
     "Backward",
     "Basis",
@@ -141,6 +153,7 @@ __all__ = [
     "Cut",
     "Data",
     "Dataset",
+    "Divider",
     "Doubted",
     "Edit",
     "Edited",
@@ -161,6 +174,7 @@ __all__ = [
     "Interval",
     "Kept",
     "Learned",
+    "Listed",
     "Loaded",
     "Loop",
     "LossInput",
@@ -182,6 +196,8 @@ __all__ = [
     "RateSet",
     "Reordered",
     "Resampled",
+    "Rescaled",
+    "Reshuffled",
     "Rows",
     "Rule",
     "Saved",
@@ -190,6 +206,7 @@ __all__ = [
     "Search",
     "Selection",
     "Seq",
+    "Served",
     "Sign",
     "Site",
     "Split",
@@ -227,6 +244,8 @@ __all__ = [
     "is_by_target",
     "is_called_test",
     "is_handed_back",
+    "is_only_drawn",
+    "is_repetition",
     "is_test_side",
     "judged_elsewhere",
     "largest_class_in_data",
@@ -245,22 +264,26 @@ __all__ = [
     "overwritten",
     "packages",
     "parts_whole_series",
+    "presented_as_held_out",
     "purposes",
     "query",
     "repeated_entity_in_data",
     "report_of",
     "reported",
+    "reshuffled_split",
     "scores_of",
     "searches",
     "seem_apart",
     "selections",
     "separation",
     "showings",
+    "sides_of",
     "signs_of_groups",
     "signs_of_time",
     "split_of",
     "statements_of",
     "step_of",
+    "stored_weights",
     "story",
     "targets",
     "text_of",

@@ -4,7 +4,7 @@ from mlmistakes_lint.datafiles.files import DataFiles
 from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.interpreter.program import walk_program
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.deep_learning.semantics import WithNetworks
+from mlmistakes_lint.libraries.deep_learning.feeding import WithDatasets
 from mlmistakes_lint.project.index.entries import Calls, Entries
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.sources.parsing.parse import Parsed, parse
@@ -25,7 +25,7 @@ def trace(
     """
     flow = Flow(source)
     body = (parsed or parse(source)).blocks
-    flow.answers[Calls] = walk_program(Walker(flow, project, WithNetworks()), body, entries or Entries())
+    flow.answers[Calls] = walk_program(Walker(flow, project, WithDatasets()), body, entries or Entries())
     flow.answers[Project] = project
     if read_data:
         flow.answers[DataFiles] = DataFiles(flow, project)

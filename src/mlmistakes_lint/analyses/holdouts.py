@@ -11,8 +11,8 @@ from mlmistakes_lint.events.data import Loaded, Named, Split, split_of
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Fit, Prediction, Score
 from mlmistakes_lint.values.confidence import Basis, Guess
-from mlmistakes_lint.values.kinds import Bundle, Data, contents
-from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.kinds import Bundle, Data, Number, Seq, Span, contents
+from mlmistakes_lint.values.moment import Event, Loop
 from mlmistakes_lint.values.rows import Cut, Dataset, Rows
 from mlmistakes_lint.values.table import Table
 
@@ -220,3 +220,10 @@ def _are_two_sides(train: Named, test: Named) -> bool:
     if first.related(second):
         return seem_apart(first, second)
     return all(part.dataset.role == named.role for named in (train, test) for part in named.table.rows)
+
+
+def is_repetition(loop: Loop) -> bool:
+    """A loop that counts or goes through settings, where others go through the batches of a set."""
+    if isinstance(loop.over, Span):
+        return not (isinstance(loop.over.stop, Number) and isinstance(loop.over.stop.base, Rows))
+    return isinstance(loop.over, Seq) and loop.over.items.exact

@@ -7,6 +7,7 @@ from mlmistakes_lint.analyses.separation import seem_apart
 from mlmistakes_lint.events.data import Named, Split, split_of
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Fit, Prediction
+from mlmistakes_lint.heuristics.naming import is_label_file
 from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.rows import Cut, Rows
 from mlmistakes_lint.values.table import Table
@@ -67,7 +68,15 @@ def untouched_rows_exist(flow: Flow, holdout: Holdout) -> bool:
         if not any(table.rows.related(rows) and not seem_apart(table.rows, rows) for rows in used)
     )
     tests = {each.table.rows for each in flow.all(Named) if each.role == "test"}
-    return any(_could_test(table, held, tests) for table in apart)
+    unused = _unused_validation_sets(flow) if held in tests else set()
+    return any(_could_test(table, held, tests) for table in apart if table.rows not in unused)
+
+
+def _unused_validation_sets(flow: Flow) -> set[Rows]:
+    """Those were meant for the choice, and will not serve as a test."""
+    used = [each.features.rows for each in flow.all(Prediction)]
+    named = {each.table.rows for each in flow.all(Named) if each.role == "validation"}
+    return {rows for rows in named if not any(rows.reaches(other) for other in used)}
 
 
 def _has_its_own_model(flow: Flow, event: Event) -> bool:
@@ -78,7 +87,9 @@ def _has_its_own_model(flow: Flow, event: Event) -> bool:
 def _set_aside(flow: Flow) -> Iterator[tuple[Event, Table]]:
     """The tables that are predicted on, called a test set, or split off."""
     yield from ((each, each.features) for each in flow.all(Prediction) if not each.trains)
-    yield from ((each, each.table) for each in flow.all(Named) if each.role == "test")
+    yield from (
+        (each, each.table) for each in flow.all(Named) if each.role == "test" and not is_label_file(each.name)
+    )
     for split in flow.all(Split):
         if split.method == "holdout":
             yield from ((split, side) for side in split.outputs[0][1:])

@@ -31,6 +31,10 @@ _CHANGING = frozenset(
     """fit train eval adapt compile step optimize run build prepare setup load set add append extend insert
     pop remove update sort reverse clear setdefault""".split()
 )
+_TEXTS = frozenset(
+    """word char character letter vocab vocabulary token tag text corpus label classe category categorie
+    intent""".split()
+)
 _FRAMES = frozenset(["df", "dataframe", "frame"])
 _IDENTIFYING = frozenset("id no nr nbr num number name code key".split())
 _ROW_IDENTIFIERS = frozenset("id uuid guid rowid rownumber passengerid".split())
@@ -175,3 +179,18 @@ def registers(decorator: str) -> bool:
 
 def mentions_a_registry(code: str) -> bool:
     return "regist" in code.lower()
+
+
+def calls_a_test(call: Site) -> bool:
+    """A call of `test`, `trainer.test` or `test_model`."""
+    return role_of(call.brief.partition("(")[0].rpartition(".")[2]) == "test"
+
+
+def speaks_of_text(*places: Site) -> bool:
+    """The code there names things that are strings: `vocab`, `tags`."""
+    return any(word.removesuffix("s") in _TEXTS for place in places for word in words(place.brief))
+
+
+def is_label_file(name: str) -> bool:
+    """`test_labels.npy`, which goes with some features and is no set by itself."""
+    return "." in name and not {"label", "labels"}.isdisjoint(words(name.rpartition("/")[2]))

@@ -6,6 +6,7 @@ from typing import TypeVar
 import libcst as cst
 
 from mlmistakes_lint.events.calls import UNFOLLOWED, Call
+from mlmistakes_lint.interpreter import sets
 from mlmistakes_lint.interpreter.following import within_bounds
 from mlmistakes_lint.interpreter.names import own_attribute
 from mlmistakes_lint.interpreter.objects import Bound, Class, Function, Instance, Method, Scope, Super
@@ -111,6 +112,7 @@ def call_value(walk: Walker, callee: Value, call: Call) -> Value:
         call.name, call.receiver = ".__call__", callee
     walk.record(call)
     call.result = _built_in(walk, call, None) or walk.semantics.call(walk, callee, call)
+    call.result = sets.result_of(walk, call, call.result)
     return call.result
 
 
@@ -134,6 +136,7 @@ def call_method(walk: Walker, receiver: Value, name: str, call: Call) -> Value:
     walk.record(call)
     kind = Const if isinstance(receiver, Const) else type(receiver)
     call.result = _built_in(walk, call, kind) or walk.semantics.call_method(walk, call.receiver, call)
+    call.result = sets.result_of(walk, call, call.result)
     return call.result
 
 
@@ -146,7 +149,7 @@ def _built_in(walk: Walker, call: Call, receiver: type | None) -> Value | None:
 
 
 def instantiate(walk: Walker, cls: Class, call: Call) -> Instance:
-    instance = Instance(cls)
+    instance = Instance(cls, made=call)
     if isinstance(cls.find("__init__"), Function):
         call_method(walk, instance, "__init__", call)
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from mlmistakes_lint.events.calls import Call
-from mlmistakes_lint.interpreter import bounds
+from mlmistakes_lint.interpreter import bounds, sets
 from mlmistakes_lint.interpreter.calls import builtin, invoke_method
 from mlmistakes_lint.interpreter.folding import is_number
 from mlmistakes_lint.interpreter.journal import MISSING
@@ -171,6 +171,7 @@ def _sequence_item(walk: Walker, sequence: Seq, key: Value, site: Site) -> Value
 def set_item(walk: Walker, owner: Value, keys: Sequence[Value], value: Value, site: Site) -> None:
     key = keys[0] if len(keys) == 1 else Seq.of(keys)
     if isinstance(owner, Map):
+        value = sets.entry_of(walk, owner, key, value, site)
         walk.journal.write(owner, owner.entries, entry_key(key), value)
         owner.sites[entry_key(key)] = site
     elif isinstance(owner, Seq):
@@ -289,7 +290,9 @@ def copied(value: Value) -> Value:
         return Seq(value.items, value.kind, value.site)
     if isinstance(value, Map):
         return Map(dict(value.entries), dict(value.sites), name=value.name)
-    return Instance(value.cls, dict(value.attributes)) if isinstance(value, Instance) else value
+    return (
+        Instance(value.cls, dict(value.attributes), made=value.made) if isinstance(value, Instance) else value
+    )
 
 
 @builtin("sort reverse", Seq)

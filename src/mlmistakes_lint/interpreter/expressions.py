@@ -8,7 +8,7 @@ from functools import partial
 import libcst as cst
 
 from mlmistakes_lint.events.calls import Call, Use
-from mlmistakes_lint.interpreter import folding
+from mlmistakes_lint.interpreter import folding, sets
 from mlmistakes_lint.interpreter.builtins import path_attribute
 from mlmistakes_lint.interpreter.calls import call_method, call_value, invoke, new_call
 from mlmistakes_lint.interpreter.carried import may_be_stale
@@ -128,7 +128,7 @@ def _items(walk: Walker, elements: Sequence[cst.BaseElement]) -> Items:
 def _sequence(walk: Walker, node: cst.List | cst.Tuple | cst.Set) -> Value:
     items = _items(walk, node.elements)
     if isinstance(node, cst.Set):
-        return Seq(items, "set", walk.site(node))
+        return sets.note_set(walk, Seq(items, "set", walk.site(node)), walk.site(node), items.values)
     return Seq(items, "tuple" if isinstance(node, cst.Tuple) else "list", walk.site(node))
 
 
@@ -195,6 +195,12 @@ def _as_passed(walk: Walker, value: Value) -> Value:
     return undecided(value) if is_a_rate and departs_from_defaults(walk.when) else value
 
 
+def _first_table(starred: Value) -> list[Value]:
+    """What a list of the items of some data begins with. Passed with `*`, those are whole tables."""
+    items = [each for each in starred.parts() if isinstance(each, Data) and each.table.grain == "row"]
+    return [Data(each.table._replace(grain="rows"), each.kind) for each in items[:1]]
+
+
 def _arguments(walk: Walker, node: cst.Call) -> Call:
     args: list[Value] = []
     kwargs: dict[str, Value] = {}
@@ -212,6 +218,7 @@ def _arguments(walk: Walker, node: cst.Call) -> Call:
         elif (items := listed(walk, value)) is not None and counted:
             args += items
         else:
+            args += _first_table(value) if counted and not args else []
             complete = counted = False
     call = new_call(walk, walk.site(node), args, kwargs)
     call.complete = complete
@@ -229,7 +236,8 @@ def operate(walk: Walker, operator: cst.CSTNode, left: Value, right: Value, node
 
 @visits(cst.BinaryOperation)
 def _binary(walk: Walker, node: cst.BinaryOperation) -> Value:
-    return operate(walk, node.operator, walk.evaluate(node.left), walk.evaluate(node.right), node)
+    operands = walk.evaluate(node.left), walk.evaluate(node.right)
+    return sets.note_operation(walk, operate(walk, node.operator, *operands, node), operands)
 
 
 @visits(cst.UnaryOperation)

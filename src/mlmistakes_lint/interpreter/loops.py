@@ -5,7 +5,7 @@ from functools import partial
 
 import libcst as cst
 
-from mlmistakes_lint.interpreter import bounds
+from mlmistakes_lint.interpreter import bounds, sets
 from mlmistakes_lint.interpreter.conditions import decide, truth
 from mlmistakes_lint.interpreter.containers import element, entry_key, listed
 from mlmistakes_lint.interpreter.folding import is_number
@@ -48,6 +48,7 @@ def _repeat(walk: Walker, loop: Loop, items: Sequence[Value], body: Callable[[Va
     walk.loops, walk.passes = (*loops, loop), passes * max(1, len(items))
     left: Exit = None
     for item in items:
+        sets.note_pass(walk, loop, item)
         left = body(item)
         walk.when = when
         if left in ("break", "return", "raise"):
@@ -108,10 +109,13 @@ class _Collector:
         self.column_names: Value | None = None
         """The result, if the comprehension only filters the column names of a table."""
         self.passes = 0
+        self.over: Value | None = None
+        """What its first clause goes over."""
 
     def clause(self, clause: cst.CompFor) -> None:
         walk = self.walk
         iterable = walk.evaluate(clause.iter)
+        self.over = self.over or iterable
         items, known = _passes(walk, iterable), listed(walk, iterable)
         loop = Loop(walk.site(self.node), iterable, items is None, tick(), walk.when)
         if known is not None and not known:
@@ -165,6 +169,9 @@ def _comprehension(walk: Walker, node: Comprehension) -> Value:
         results = collector.results
         made = Map({entry_key(key) if collector.exact else Text(HOLE): value for key, value in results})
         made.sites = dict.fromkeys(made.entries, walk.site(node.value))
-        return made
+        return sets.note_collected(walk, made, collector.over, results, walk.site(node))
     values = tuple(value for _, value in collector.results)
-    return Seq(Items(values, collector.exact), "list", walk.site(node))
+    items = Seq(Items(values, collector.exact), "list", walk.site(node))
+    if isinstance(node, cst.SetComp):
+        return sets.note_set(walk, items, walk.site(node), values)
+    return sets.note_collected(walk, items, collector.over, collector.results, walk.site(node))

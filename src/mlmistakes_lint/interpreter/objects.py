@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.values.base import Mutable, Value
 from mlmistakes_lint.values.kinds import Ref
 from mlmistakes_lint.values.moment import tick
@@ -88,6 +89,7 @@ class Instance(Mutable):
     cls: Class
     attributes: dict[Hashable, Value] = field(default_factory=dict)
     born: int = field(default_factory=tick)
+    made: Call | None = None
 
     def parts(self) -> Iterable[Value]:
         return self.attributes.values()

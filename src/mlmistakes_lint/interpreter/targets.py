@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import libcst as cst
 
+from mlmistakes_lint.interpreter import sets
 from mlmistakes_lint.interpreter.containers import listed, one_of, set_item
 from mlmistakes_lint.interpreter.objects import Class, Instance, Module
 from mlmistakes_lint.interpreter.walker import Walker
@@ -49,6 +50,7 @@ def _set_attribute(walk: Walker, owner: Value, target: cst.Attribute, value: Val
         if owner.scope:
             walk.journal.write(owner.scope, owner.scope.names, name, value)
     else:
+        sets.note_handed_over(walk, [value])
         walk.semantics.set_attribute(walk, owner, name, value, site)
 
 

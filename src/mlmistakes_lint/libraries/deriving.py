@@ -5,9 +5,9 @@ from typing import TypeGuard
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Applied, Mention
-from mlmistakes_lint.interpreter.containers import any_item
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dialects import replay
 from mlmistakes_lint.libraries.tables.packages import REQUEST
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
@@ -55,30 +55,8 @@ def as_data(walk: Walker, value: Value | None, site: Site) -> Data:
         return received(site)
     if isinstance(value, Const | Number | Text | Names | Ref):
         return Data.summary(marks_in(value))
-    bundle = as_bundle(walk, value, site)
-    return bundle.fields[0] if bundle else Data.new(site)
-
-
-def as_bundle(walk: Walker, value: Value | None, site: Site) -> Bundle | None:
-    """The arrays behind a dataset object, found by asking it for an item."""
-    if not isinstance(value, Instance) or not value.cls.find("__getitem__"):
-        return value if isinstance(value, Bundle) else None
-    item = any_item(walk, value, site)
-    fields = [as_data(walk, part, site) for part in (item.parts() if isinstance(item, Seq | Map) else [item])]
-    # An item that is read from disk belongs to the row that names its file.
-    held = [each.table for each in value.attributes.values() if isinstance(each, Data) and each.kind]
-    tables = [field.table for field in fields if field.table.grain == "row"] + held
-    rows = tables[0].rows if tables and tables[0].rows else Rows.of(Dataset(site, "opaque"))
-    facts = NO_MARKS.union(*[table.facts for table in tables[:1]])
-    order = tables[0].order if tables else None
-    whole = [
-        field.table._replace(grain="rows")
-        if field.table.grain == "row"
-        else Table(rows, field.table.columns, facts, order)
-        for field in fields
-    ]
-    stacked = tuple(Data(field.table, tensor=field.tensor.stacked("rows")) for field in fields)
-    return Bundle(stacked).holding(whole) if whole else None
+    array = replay(walk, site, value, "__array__") if isinstance(value, Instance) else None
+    return array if isinstance(array, Data) else Data.new(site)
 
 
 def received(site: Site) -> Data:

@@ -308,8 +308,6 @@ class Libraries:
             return (None if isinstance(key, Slice) else step_named(owner, key)) or Data.new(site)
         if isinstance(owner, Thing) and isinstance(key, Const):
             return owner.attributes.setdefault(key.value, Data.new(site))
-        if isinstance(owner, Bundle):
-            return self.element(walk, owner, Loop(site, owner, True, 0))
         return Data.new(site)
 
     def set_item(self, walk: Walker, owner: Value, keys: Sequence[Value], value: Value, site: Site) -> None:

@@ -15,7 +15,7 @@ from mlmistakes_lint.values.base import Mutable, Value
 from mlmistakes_lint.values.columns import NO_MARKS, Columns, Marks
 from mlmistakes_lint.values.moment import Loop, tick
 from mlmistakes_lint.values.paths import Guard
-from mlmistakes_lint.values.rows import Dataset, DatasetKind, Parting
+from mlmistakes_lint.values.rows import Dataset, DatasetKind, Parting, Rows
 from mlmistakes_lint.values.table import Table
 from mlmistakes_lint.values.tensors import PLAIN, Tensor
 
@@ -226,11 +226,22 @@ class Names(Mutable):
     born: int = field(default_factory=tick)
 
 
+class Reading(NamedTuple):
+    """The dataset object that arrays were read from, as it was then."""
+
+    source: Value
+    attributes: tuple[Value, ...]
+    rows: Rows
+
+
 @dataclass(eq=False)
 class Bundle(Value):
     """Arrays that share their rows and travel together: a dataset object, a loader, a `DMatrix`."""
 
     fields: tuple[Data, ...]
+    over: Value | None = None
+    """What a subset, a loader or a generator draws from."""
+    reading: Reading | None = None
 
     def parts(self) -> Iterable[Value]:
         return self.fields

@@ -89,6 +89,11 @@ class Reordered(Event):
 
 
 @dataclass(eq=False, slots=True)
+class Reshuffled(Reordered):
+    """A shuffle that is done anew for each pass over the rows."""
+
+
+@dataclass(eq=False, slots=True)
 class Resampled(Event):
     """Rows were added that repeat or resemble others."""
 

@@ -58,6 +58,12 @@ class Table(NamedTuple):
     def knowing(self, *facts: Event) -> Table:
         return self._replace(facts=self.facts.union(facts)) if facts else self
 
+    @property
+    def of_pictures(self) -> bool:
+        """Its values were decoded from pictures, whichever rows those belong to."""
+        view = self.columns.rest.view if self.columns.rest and not self.columns.named else None
+        return isinstance(view, Dataset) and view.pictures
+
     def made_of(self, *kinds: str) -> bool:
         """Whether it has rows, and all come from datasets of these kinds."""
         return bool(self.rows) and all(part.dataset.kind in kinds for part in self.rows)

@@ -21,6 +21,7 @@ from mlmistakes_lint.libraries.deriving import (
     pending,
     with_form,
 )
+from mlmistakes_lint.libraries.images import scale
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Marks, Transform, blend
@@ -48,7 +49,6 @@ _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _ENDS = ("min", "amin", "max", "amax")
 NULL = ("null",)
 """Stands for a missing value, in a test or in a constant column."""
-BRIGHTEST_PIXEL = 255
 
 
 def operate(walk: Walker, symbol: str, operands: Sequence[Value], site: Site) -> Value:
@@ -86,8 +86,9 @@ def _binary(walk: Walker, symbol: str, left: Value, right: Value, site: Site) ->
         return Data(joined._replace(pieces=(first.table, second.table)), "array")
     table = _combine(walk, symbol, first.table, second.table, site)
     kind = first.kind if first.table.rows else second.kind
-    if symbol == "/" and key_of(right) == BRIGHTEST_PIXEL and first.table.columns.blended().form == ():
-        table = with_form(table, (Transform("pixels", Event(walk.at(site))),))
+    if has_rows(table) and (factor := scale.factor_of(symbol, (left, right))):
+        pixels = first if first.table.rows else second
+        table = scale.after_arithmetic(walk, pixels.table, table, factor, walk.at(site))
     if symbol in COMPARISONS:
         if symbol not in ("==", "!=") and _are_rivals(walk, (left, right), site):
             note_choice(walk, "comparison", table, site)

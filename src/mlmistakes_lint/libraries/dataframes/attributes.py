@@ -20,7 +20,7 @@ from mlmistakes_lint.libraries.tables import operations
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Column, Columns
-from mlmistakes_lint.values.kinds import Bundle, Const, Data, Names, Number, Selection
+from mlmistakes_lint.values.kinds import Const, Data, Names, Number, Selection
 from mlmistakes_lint.values.marks import Statistic
 
 _NOT_OF_A_COLUMN = ("columns", "dtypes", "groupby", "select_dtypes", "loc", "iloc")
@@ -62,8 +62,6 @@ def attribute(walk: Walker, owner: Value, name: str, site: Site) -> Value:
         return owner
     if isinstance(owner, Names):
         return Names(owner.selection) if name == "values" else some(owner)
-    if isinstance(owner, Bundle) and name in ("dataset", "data", "targets"):
-        return owner if name == "dataset" else owner.fields[0 if name == "data" else -1]
     if isinstance(owner, Estimator):
         if name in ("transform", "fit_transform", "predict"):
             return Method(owner, name)

@@ -95,7 +95,8 @@ def _for_its_row(walk: Walker, loop: Loop, item: Value, site: Site) -> Value:
     if item.table.rows.related(row.rows):
         return item
     column = Column(marks=item.table.columns.marks | predictions, form=None)
-    return Data(row.having(Columns({}, column)).knowing(*item.table.facts), "array")
+    columns = item.table.columns if item.table.of_pictures else Columns({}, column)
+    return Data(row.having(columns).knowing(*item.table.facts), "array")
 
 
 def _dealt(walk: Walker, loop: Loop, item: Data, site: Site) -> Data:

@@ -51,7 +51,7 @@ from mlmistakes_lint.values.kinds import (
     Text,
     marks_in,
 )
-from mlmistakes_lint.values.marks import BY_DATE, Adjusted, Ordered, Resampled, Spelled, Windowed
+from mlmistakes_lint.values.marks import BY_DATE, Adjusted, Ordered, Resampled, Reshuffled, Spelled, Windowed
 from mlmistakes_lint.values.rows import Dataset, Rows
 from mlmistakes_lint.values.table import Table, of_type
 
@@ -320,7 +320,9 @@ def _fill_blank(walk: Walker, data: Data, rows: Value | None, given: Table, valu
         cuts = rows.table.rows.cuts if isinstance(rows, Data) and rows.kind == "index" else []
         fresh = isinstance(rows, Number) and given.grain == "rows"
         held = Rows.of(Dataset(site, "opaque")) if fresh else given.rows.without(cuts)
-        change(walk, data, given._replace(rows=held, grain="rows").marked(marks))
+        put_back = isinstance(rows, Data) and isinstance(given.order, Reshuffled)
+        order = None if put_back else given.order
+        change(walk, data, given._replace(rows=held, grain="rows", order=order).marked(marks))
     else:
         change(walk, data, data.table.marked(given.columns.marks))
 

@@ -1,10 +1,11 @@
-"""Hugging Face `datasets`, and the `Trainer` of `transformers`. A dataset is a frame; a dict holds splits."""
+"""Hugging Face `datasets`. A dataset is a frame; a dict holds splits."""
 
 import re
 from collections.abc import Hashable
+from typing import TypeGuard
 
 from mlmistakes_lint.events.calls import Call
-from mlmistakes_lint.events.models import Estimator, Thing
+from mlmistakes_lint.events.inputs import Served
 from mlmistakes_lint.heuristics.naming import role_of
 from mlmistakes_lint.interpreter.calls import invoke
 from mlmistakes_lint.interpreter.objects import Bound, Function
@@ -14,41 +15,33 @@ from mlmistakes_lint.libraries.dataframes.indexing import drop_columns, select_c
 from mlmistakes_lint.libraries.dataframes.row_selection import select_rows
 from mlmistakes_lint.libraries.deriving import along_columns, as_data, derived, side_by_side
 from mlmistakes_lint.libraries.dialects import replay
-from mlmistakes_lint.libraries.estimators.predicting import (
-    Examples,
-    examples,
-    fit_model,
-    predict,
-    scored,
-    watch,
-)
-from mlmistakes_lint.libraries.estimators.splitting import with_rows
-from mlmistakes_lint.libraries.handlers import function, method, things
+from mlmistakes_lint.libraries.handlers import function, method
+from mlmistakes_lint.libraries.io.bundled import loaded_once
 from mlmistakes_lint.libraries.polars.lazy_expressions import Expression
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Map, Number, Seq, Slice, key_of, marks_in, text_of
 from mlmistakes_lint.values.rows import Dataset
-from mlmistakes_lint.values.table import Table
+from mlmistakes_lint.values.table import Table, of_type
 
-_IN_USE = "datasets are in use"
 _SAME = "set_format set_transform with_transform cast_column class_encode_column flatten_indices"
 
 
-def _dataset(walk: Walker, table: Table) -> Data:
-    walk.memory[_IN_USE] = True
-    return Data(table, "frame")
+def _dataset(call: Call, table: Table) -> Data:
+    return Data(table.knowing(Served(call.at)), "frame")
 
 
-def _is_dataset(walk: Walker, data: Data) -> bool:
-    return data.kind == "frame" and _IN_USE in walk.memory
+def is_dataset(data: Value) -> TypeGuard[Data]:
+    return isinstance(data, Data) and data.kind == "frame" and bool(of_type(data.table.facts, Served))
 
 
-def _split(walk: Walker, call: Call, spelled: Hashable) -> Data:
+def named_split(walk: Walker, call: Call, spelled: Hashable) -> Data:
     """`test`, `train[:80%]` or `train+validation`. Loading a split again gives the same rows."""
     if not isinstance(spelled, str):
-        return _dataset(walk, Table.of(Dataset(call.site, "file", load=call)))
+        return _dataset(call, Table.of(Dataset(call.site, "file", load=call)))
     if "+" in spelled:
-        return _dataset(walk, stacked(call, [_split(walk, call, each).table for each in spelled.split("+")]))
+        return _dataset(
+            call, stacked(call, [named_split(walk, call, each).table for each in spelled.split("+")])
+        )
     name, _, share = spelled.strip().partition("[")
     source = [
         call.arg(0, "path"),
@@ -57,13 +50,11 @@ def _split(walk: Walker, call: Call, spelled: Hashable) -> Data:
         call.arg(None, "data_dir"),
     ]
     dataset = Dataset(call.site, "file", role=role_of(name), load=call, source=f"{text_of(source[0])} {name}")
-    table = Table.of(
-        walk.memory.setdefault(("hub", name, *(each and key_of(each) for each in source)), dataset)
-    )
+    table = Table.of(loaded_once(walk, ("hub", name, *(each and key_of(each) for each in source)), dataset))
     if share:
         start, _, stop = share.rstrip("]").partition(":")
         table = select_rows(walk, table, Slice(_bound(table, start), _bound(table, stop)), call.site)
-    return _dataset(walk, table)
+    return _dataset(call, table)
 
 
 def _bound(table: Table, spelled: str) -> Value | None:
@@ -81,18 +72,20 @@ def _bound(table: Table, spelled: str) -> Value | None:
 def _load(walk: Walker, call: Call) -> Value:
     asked, files = call.arg(None, "split") or NONE, call.arg(None, "data_files")
     if isinstance(asked, Seq):
-        return Seq.of([_split(walk, call, key_of(each)) for each in asked.parts()], exact=asked.items.exact)
+        return Seq.of(
+            [named_split(walk, call, key_of(each)) for each in asked.parts()], exact=asked.items.exact
+        )
     if asked is not NONE:
-        return _split(walk, call, key_of(asked))
+        return named_split(walk, call, key_of(asked))
     names = (
         files.entries if isinstance(files, Map) else ["train"] if files else ["train", "validation", "test"]
     )
-    return Map({name: _split(walk, call, name) for name in names})
+    return Map({name: named_split(walk, call, name) for name in names})
 
 
 @function("datasets.from_pandas datasets.from_polars datasets.from_dict datasets.from_list")
 def _converted(walk: Walker, call: Call) -> Value:
-    return _dataset(walk, as_data(walk, call.arg(0, "df", "mapping"), call.site).table)
+    return _dataset(call, as_data(walk, call.arg(0, "df", "mapping"), call.site).table)
 
 
 @function("datasets.DatasetDict")
@@ -107,7 +100,7 @@ def _concatenated(walk: Walker, call: Call) -> Value | None:
     tables = [as_data(walk, each, call.site).table for each in given.parts()]
     if not tables:
         return None
-    return _dataset(walk, side_by_side(tables) if along_columns(call, None) else stacked(call, tables))
+    return _dataset(call, side_by_side(tables) if along_columns(call, None) else stacked(call, tables))
 
 
 @method(
@@ -124,7 +117,7 @@ def _each_split(walk: Walker, call: Call, splits: Map) -> Value | None:
 @method("map", Data, first=True)
 def _map(walk: Walker, call: Call, data: Data) -> Value | None:
     """The function gets one example, or a batch, and gives the columns to add or replace."""
-    if not _is_dataset(walk, data):
+    if not is_dataset(data):
         return None
     action, table = call.arg(0, "function"), data.table
     example = Data(table._replace(grain="row"), "frame")
@@ -143,7 +136,7 @@ def _map(walk: Walker, call: Call, data: Data) -> Value | None:
 @method("select", Data, first=True)
 def _select(walk: Walker, call: Call, data: Data) -> Value | None:
     index = call.arg(0, "indices")
-    if index is None or not _is_dataset(walk, data) or isinstance(index, Const | Expression):
+    if index is None or not is_dataset(data) or isinstance(index, Const | Expression):
         return None
     if any(isinstance(each, Expression) or isinstance(key_of(each), str) for each in index.parts()):
         return None
@@ -154,14 +147,14 @@ def _select(walk: Walker, call: Call, data: Data) -> Value | None:
 def _some_rows(walk: Walker, call: Call, data: Data) -> Value | None:
     """The test is not read, so two of them are taken to be two sides of a split."""
     picks_rows = call.name == ".shard" or isinstance(call.arg(0, "function"), Function)
-    if not (_is_dataset(walk, data) and picks_rows):
+    if not (is_dataset(data) and picks_rows):
         return None
     return Data(select_rows(walk, data.table, Data.new(call.site), call.site), "frame")
 
 
 @method("shuffle", Data)
 def _shuffle(walk: Walker, call: Call, data: Data) -> Value | None:
-    if not _is_dataset(walk, data):
+    if not is_dataset(data):
         return None
     seed = call.arg(0, "seed")
     return replay(walk, call.site, data, "sample", frac=Const(1), **({"seed": seed} if seed else {}))
@@ -183,47 +176,4 @@ def _select_columns(walk: Walker, call: Call, data: Data) -> Value | None:
 
 @method(_SAME, Data)
 def _same(walk: Walker, call: Call, data: Data) -> Value | None:
-    return Data(data.table, "frame") if _is_dataset(walk, data) else None
-
-
-def _examples(walk: Walker, call: Call, given: Value) -> Examples:
-    """The model takes its labels out of a dataset by itself."""
-    if isinstance(given, Data):
-        table = with_rows(walk, given, call).table
-        name = "labels" if "labels" in table.columns.named else "label"
-        return table.having(table.columns.drop(["label", "labels"]).some()), table.having(
-            table.columns.select([name])
-        )
-    return examples(walk, call, given, None)
-
-
-things("transformers.TrainingArguments")
-
-
-@function("transformers.Trainer")
-def _trainer(walk: Walker, call: Call) -> Value:
-    return Estimator(call.name, call, role="model")
-
-
-@method("train", "transformers.Trainer")
-def _train(walk: Walker, call: Call, trainer: Estimator) -> Value:
-    training, watched = trainer.param("train_dataset", 3), trainer.param("eval_dataset", 4) or NONE
-    fit = fit_model(walk, call, trainer, *_examples(walk, call, training or Data.new(call.site)))
-    settings = trainer.param("args", 1)
-    keeps_best = settings.param("load_best_model_at_end") if isinstance(settings, Thing) else None
-    if key_of(keeps_best or NONE) is True and not isinstance(watched, Const | Map):
-        watch(walk, call, fit, [_examples(walk, call, watched)], "checkpoint")
-    return Data.new(call.site)
-
-
-@method("evaluate predict", "transformers.Trainer")
-def _evaluate(walk: Walker, call: Call, trainer: Estimator) -> Value:
-    given = call.arg(0, "eval_dataset", "test_dataset") or trainer.param("eval_dataset", 4)
-    if given is None or isinstance(given, Const | Map):
-        return Data.new(call.site)
-    features, labels = _examples(walk, call, given)
-    predicted = predict(walk, call, trainer, features, "unknown")
-    score = scored(walk, call, predicted.table, labels)
-    truth = Data(labels, "array") if labels else Data.new(call.site)
-    outputs: dict[Hashable, Value] = {"predictions": predicted, "label_ids": truth, "metrics": score}
-    return score if call.last_name == "evaluate" else Thing("transformers.PredictionOutput", call, outputs)
+    return Data(data.table, "frame") if is_dataset(data) else None

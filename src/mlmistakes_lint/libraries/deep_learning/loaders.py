@@ -1,59 +1,85 @@
-"""The datasets and loaders of PyTorch, and the input pipelines of Keras and TensorFlow."""
+"""The datasets and loaders of PyTorch."""
+
+from collections.abc import Hashable
+from dataclasses import replace
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
+from mlmistakes_lint.events.inputs import Served
 from mlmistakes_lint.events.models import Thing
-from mlmistakes_lint.interpreter.calls import call_method, new_call
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.combining import stacked
-from mlmistakes_lint.libraries.dataframes.pointwise import reshaped
 from mlmistakes_lint.libraries.dataframes.row_selection import subset
-from mlmistakes_lint.libraries.deriving import as_bundle, as_data
-from mlmistakes_lint.libraries.estimators.predicting import given_examples
+from mlmistakes_lint.libraries.deep_learning import bundles
+from mlmistakes_lint.libraries.deep_learning.observers import after
+from mlmistakes_lint.libraries.deep_learning.shapes import tensor_of
 from mlmistakes_lint.libraries.estimators.splitting import bundle_side, part, with_rows
-from mlmistakes_lint.libraries.handlers import ANY, function, method, things
+from mlmistakes_lint.libraries.handlers import function, things
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Bundle, Data, Seq
+from mlmistakes_lint.values.kinds import NONE, Bundle, Data, Map, Seq
+
+_SAMPLERS = [
+    f"torch.{name}Sampler"
+    for name in ("SubsetRandom", "Random", "Sequential", "WeightedRandom", "Distributed")
+]
+_SEEDING = ("manual_seed", "seed_everything", "set_seed")
+
+things(_SAMPLERS)
 
 
 def _bundle(walk: Walker, call: Call, value: Value | None) -> Bundle:
-    if bundle := as_bundle(walk, value, call.site):
+    if bundle := bundles.as_bundle(walk, value, call.site):
         return bundle
     if isinstance(value, Seq) and not value.items.exact and isinstance(next(iter(value.parts()), None), Seq):
         fields = [Seq.of([each], exact=False) for each in value.items.values[0].parts()]
         return Bundle(tuple(with_rows(walk, each, call) for each in fields) or (Data.new(call.site),))
-    return Bundle((with_rows(walk, value, call),))
+    data = with_rows(walk, value, call)
+    made = call.at._replace(loops=tuple(loop for loop in call.at.loops if loop.born < data.born))
+    return Bundle((Data(data.table.knowing(Served(made)), data.kind, tensor=data.tensor),))
 
 
 @function("torch.TensorDataset tensorflow.from_tensor_slices")
 def _tensor_dataset(walk: Walker, call: Call) -> Value | None:
     given = call.args[0].parts() if len(call.args) == 1 and isinstance(call.args[0], Seq) else call.args
     fields = tuple(with_rows(walk, each, call) for each in given)
-    return Bundle(fields) if fields else None
+    if given and isinstance(next(iter(given)), Map):  # Its columns need not show whose rows they are.
+        fields = (Data(fields[0].table.holding(fields[-1].table.rows)), *fields[1:])
+    fields = tuple(Data(each.table, tensor=tensor_of(each)) for each in fields)
+    served = Served(call.at)
+    return Bundle(fields).holding(each.table.knowing(served) for each in fields) if fields else None
 
 
 @function("torch.DataLoader torch.Subset torch_geometric.DataLoader")
 def _loader(walk: Walker, call: Call) -> Value:
-    bundle = _bundle(walk, call, call.arg(0, "dataset"))
-    is_subset = call.last_name == "Subset"
+    dataset, is_subset = call.arg(0, "dataset"), call.last_name == "Subset"
+    bundle = bundles.another(_bundle(walk, call, dataset))
     index = call.arg(1, "indices") if is_subset else call.arg(None, "sampler", "batch_sampler")
-    if isinstance(index, Thing) and index.made:
+    if isinstance(index, Thing) and index.made and index.name in _SAMPLERS:
         index = index.made.arg(0, "indices") if index.name == "torch.SubsetRandomSampler" else None
-    return subset(walk, bundle, index, call.site) if index and index is not NONE else bundle
+    if index and index is not NONE:
+        bundle = subset(walk, bundle, index, call.site)
+    if not is_subset and call.constant(2, "shuffle") is True:
+        bundle = bundles.reshuffled(bundle, call.at)
+    return replace(bundle, over=dataset)
 
 
-things(
-    f"torch.{name}Sampler"
-    for name in ("SubsetRandom", "Random", "Sequential", "WeightedRandom", "Distributed")
-)
+@after("builtins.iter copy.copy copy.deepcopy")
+def _another(walk: Walker, call: Call, result: Value) -> Value | None:
+    """A shallow copy of a subset or a loader shares its dataset."""
+    bundle = call.arg(0)
+    if not isinstance(bundle, Bundle):
+        return None
+    if call.last_name == "iter":
+        return bundle
+    return bundles.another(bundle, deep=call.last_name == "deepcopy" or bundle.over is None)
 
 
 @function("torch.ConcatDataset")
 def _concatenated(walk: Walker, call: Call) -> Value | None:
-    bundles = [_bundle(walk, call, each) for each in (call.arg(0, "datasets") or NONE).parts()]
-    if not bundles:
+    given = [_bundle(walk, call, each) for each in (call.arg(0, "datasets") or NONE).parts()]
+    if not given:
         return None
-    fields = zip(*[bundle.fields for bundle in bundles], strict=False)
+    fields = zip(*[bundle.fields for bundle in given], strict=False)
     return Bundle(tuple(Data(stacked(call, [each.table for each in same]), "array") for same in fields))
 
 
@@ -62,33 +88,17 @@ def _random_split(walk: Walker, call: Call) -> Value:
     bundle, lengths = _bundle(walk, call, call.arg(0, "dataset")), call.arg(1, "lengths")
     sides = len(lengths.items.values) if isinstance(lengths, Seq) and lengths.items.exact else 2
     split = Split(call.at, "holdout", call.last_name, random=True, sides=max(2, sides), call=call)
-    key = ("holdout", "seeded" if call.arg(2, "generator") else object())
+    split.seed = _seed(walk, call)
+    key = ("holdout", object() if split.seed is None else split.seed)
     part(walk, split, [field.table for field in bundle.fields], key)
-    return Seq.of(bundle_side(bundle, key, side, split) for side in range(split.sides))
+    subsets = (bundle_side(bundle, key, side, split) for side in range(split.sides))
+    return Seq.of(replace(each, over=call.arg(0, "dataset")) for each in subsets)
 
 
-@method("flow", "keras.ImageDataGenerator")
-def _augmented_batches(walk: Walker, call: Call, generator: Thing) -> Value | None:
-    if "subset" in call.kwargs:
-        return None
-    images, labels = given_examples(walk, call)
-    return Bundle((reshaped(Data(images, "array")), *([Data(labels, "array")] if labels else [])))
-
-
-@method("fit", "keras.ImageDataGenerator")
-def _fit_generator(walk: Walker, call: Call, generator: Thing) -> Value:
-    return NONE
-
-
-@method("take skip", Bundle)
-def _some_batches(walk: Walker, call: Call, bundle: Bundle) -> Value | None:
-    fields = [
-        call_method(walk, field, call.last_name, new_call(walk, call.site, call.args))
-        for field in bundle.fields
-    ]
-    return Bundle(tuple(as_data(walk, field, call.site) for field in fields))
-
-
-@method(ANY, Bundle)
-def _same_batches(walk: Walker, call: Call, bundle: Bundle) -> Value:
-    return bundle.fields[-1] if call.last_name == "get_label" else bundle
+def _seed(walk: Walker, call: Call) -> Hashable:
+    """Two splits are taken to be alike if each is given a generator, or directly follows a seeding."""
+    if call.arg(2, "generator"):
+        return "unknown"
+    earlier = (each for each in reversed(walk.flow.events) if isinstance(each, Call) and each is not call)
+    last = next((each for each in earlier if each.last_name in (*_SEEDING, call.last_name)), None)
+    return "unknown" if last and last.last_name in _SEEDING else None

@@ -6,7 +6,8 @@ from typing import Literal
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Choice, Estimator, Fit, Output, Prediction, Score
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.deriving import as_bundle, as_data
+from mlmistakes_lint.libraries.deep_learning.bundles import as_bundle, one_pass
+from mlmistakes_lint.libraries.deriving import as_data
 from mlmistakes_lint.libraries.estimators.splitting import with_rows
 from mlmistakes_lint.libraries.handlers import function
 from mlmistakes_lint.project.specs import Metric, Model
@@ -28,6 +29,7 @@ Stopping = Literal["early stopping", "checkpoint"]
 def examples(walk: Walker, call: Call, features: Value | None, labels: Value | None) -> Examples:
     """Features and labels, given apart or in one dataset object."""
     if bundle := as_bundle(walk, features, call.site):
+        bundle = one_pass(bundle)
         features, labels = bundle.fields[0], bundle.fields[-1] if len(bundle.fields) > 1 else labels
     known = labels is not None and not isinstance(labels, Const)
     return with_rows(walk, features, call).table, as_data(walk, labels, call.site).table if known else None

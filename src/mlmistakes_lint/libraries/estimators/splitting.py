@@ -9,7 +9,8 @@ from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.interpreter.containers import pair
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.seeds import draw, seed_of
-from mlmistakes_lint.libraries.deriving import as_bundle, as_data, mention, own_name
+from mlmistakes_lint.libraries.deep_learning.bundles import as_bundle
+from mlmistakes_lint.libraries.deriving import as_data, mention, own_name
 from mlmistakes_lint.libraries.handlers import method
 from mlmistakes_lint.project.specs import Splitter
 from mlmistakes_lint.values.base import Value

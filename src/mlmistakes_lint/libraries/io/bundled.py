@@ -1,14 +1,17 @@
-"""The datasets that libraries ship or generate."""
+"""The datasets that libraries ship, generate or read from a folder."""
+
+from collections.abc import Hashable
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Thing
+from mlmistakes_lint.heuristics.naming import role_of, said_by
 from mlmistakes_lint.interpreter.containers import pair
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.dataframes.pointwise import reshaped
 from mlmistakes_lint.libraries.handlers import function
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Origin
-from mlmistakes_lint.values.kinds import Bundle, Data, Kind, text_of
+from mlmistakes_lint.values.confidence import Guess
+from mlmistakes_lint.values.kinds import HOLE, NONE, Const, Data, Kind, key_of, text_of
 from mlmistakes_lint.values.rows import Dataset, Role, Rows
 from mlmistakes_lint.values.table import Table
 
@@ -17,23 +20,40 @@ load_files fetch_openml fetch_california_housing fetch_20newsgroups fetch_20news
 fetch_covtype fetch_olivetti_faces fetch_lfw_people fetch_kddcup99 fetch_mldata fetch_rcv1"""
 _GENERATED = """make_classification make_regression make_blobs make_moons make_circles make_friedman1
 make_friedman2 make_friedman3 make_hastie_10_2 make_gaussian_quantiles make_multilabel_classification"""
-_IMAGES = """MNIST FashionMNIST KMNIST EMNIST USPS CIFAR10 CIFAR100 SVHN STL10 ImageNet Food101 Flowers102
-GTSRB ImageFolder"""
+_PARTS: dict[object, Role] = {
+    True: "train",
+    "train": "train",
+    False: "test",
+    "test": "test",
+    "val": "validation",
+}
 
 
-def _labelled(call: Call, role: Role | None = None, kind: Kind = "array") -> tuple[Data, Data]:
+class _Sources(dict[Hashable, Dataset]):
+    """The datasets that have been asked for. Asking again gives the same rows."""
+
+
+def loaded_once(walk: Walker, key: Hashable, dataset: Dataset) -> Dataset:
+    return walk.state(_Sources).setdefault(key, dataset)
+
+
+def _examples(dataset: Dataset) -> tuple[Table, Table]:
+    features = Table(Rows.of(dataset), Columns.all_of(dataset).drop(["target"]))
+    return features, features.having(Columns.one(Column(Origin("target"), view=dataset), "target"))
+
+
+def labelled(call: Call, role: Role | None = None, kind: Kind = "array") -> tuple[Data, Data]:
     drawn = str(call.time) if call.last_name.startswith("make_") else ""
     source = " ".join([call.name, *map(text_of, call.args[:1]), role or "all", drawn])
     dataset = Dataset(call.site, "bundled", role=role, load=call, source=source, generated=bool(drawn))
-    features = Table(Rows.of(dataset), Columns.all_of(dataset).drop(["target"]))
-    labels = features.having(Columns.one(Column(Origin("target"), view=dataset), "target"))
+    features, labels = _examples(dataset)
     return Data(features, kind), Data(labels, "series" if kind == "frame" else "array")
 
 
 @function(f"sklearn.{name}" for name in _SHIPPED.split())
 def _shipped(walk: Walker, call: Call) -> Value:
     role: Role | None = "test" if call.constant(None, "subset") == "test" else None
-    features, labels = _labelled(call, role, "frame" if call.constant(None, "as_frame") else "array")
+    features, labels = labelled(call, role, "frame" if call.constant(None, "as_frame") else "array")
     if call.constant(None, "return_X_y") is True:
         return pair(features, labels)
     frame = Data(Table.of(features.table.rows[0].dataset), "frame")
@@ -44,16 +64,32 @@ def _shipped(walk: Walker, call: Call) -> Value:
 
 @function(f"sklearn.{name}" for name in _GENERATED.split())
 def _generated(walk: Walker, call: Call) -> Value:
-    return pair(*_labelled(call))
+    return pair(*labelled(call))
 
 
 @function("keras.load_data")
 def _keras(walk: Walker, call: Call) -> Value:
-    return pair(pair(*_labelled(call, "train")), pair(*_labelled(call, "test")))
+    return pair(pair(*labelled(call, "train")), pair(*labelled(call, "test")))
 
 
-@function(f"torchvision.{name}" for name in _IMAGES.split())
-def _torchvision(walk: Walker, call: Call) -> Value:
-    roles: dict[object, Role] = {False: "test", "test": "test", "val": "validation"}
-    images, labels = _labelled(call, roles.get(call.constant(1, "train", "split")))
-    return Bundle((reshaped(images), labels))  # Its transforms are not followed.
+def shipped_pictures(
+    walk: Walker, call: Call, part: Value, variant: Value | None = None
+) -> tuple[Table, Table]:
+    """The pictures and the labels of one part of a library's dataset."""
+    source = " ".join(map(text_of, [Const(call.name), variant or NONE, part]))
+    dataset = Dataset(
+        call.site, "bundled", role=_PARTS.get(key_of(part)), load=call, source=source, pictures=True
+    )
+    return _examples(loaded_once(walk, (call.name, key_of(part), variant and key_of(variant)), dataset))
+
+
+def folder(walk: Walker, call: Call, path: Value | None, chosen: Value | None) -> tuple[Table, Table]:
+    """The files below a folder, or those that are `chosen` among them, and their labels."""
+    spelled = text_of(path).replace("\\", "/").removeprefix("./").rstrip("/")
+    role = role_of(spelled.rpartition("/")[2].replace(HOLE, " "))
+    whole = chosen is None or chosen is NONE
+    dataset = Dataset(call.site, "file", role=role, load=call, source=spelled if whole else HOLE)
+    dataset.role_basis = (Guess(call.site, said_by(spelled, role)),) if role else ()
+    dataset.pictures = not call.last_name.startswith("text")
+    place = (path or object()) if HOLE in spelled else spelled
+    return _examples(loaded_once(walk, ("folder", place, key_of(chosen or NONE)), dataset))

@@ -25,6 +25,8 @@ MODELLING = (
 )
 """It splits data, or trains or applies a model."""
 
+PICTURES = ("keras", "tensorflow", "torchvision", "albumentations")
+"""It prepares pictures for a network."""
 TABLES = ("pandas", "numpy", "polars", "pd.", "np.")
 """It handles frames or arrays."""
 

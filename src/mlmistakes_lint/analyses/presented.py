@@ -1,0 +1,102 @@
+"""Training rows that the code presents as held out: by a loader's name, or by what it hands them to."""
+
+from typing import NamedTuple
+
+from mlmistakes_lint.analyses.holdouts import holdouts, scores_of
+from mlmistakes_lint.events.data import Named, Split, split_of
+from mlmistakes_lint.events.inputs import Presented, Served
+from mlmistakes_lint.events.log import Flow, query
+from mlmistakes_lint.events.models import Fit, Prediction, Score
+from mlmistakes_lint.heuristics.naming import calls_a_test
+from mlmistakes_lint.values.confidence import Guess
+from mlmistakes_lint.values.marks import Reshuffled
+from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.rows import Rows
+from mlmistakes_lint.values.table import Table, of_type
+
+
+class Sides(NamedTuple):
+    trained: Rows
+    tested: Rows
+
+
+def sides_of(fit: Fit, prediction: Prediction, score: Score) -> Sides:
+    """The rows that a model learned from, and those that judge it. A network that is always run on all the
+    rows, as on a graph, learns from those whose labels its loss is given."""
+    seen, labels, truth = fit.features.rows, fit.labels, score.truth
+    whole = "network" in fit.model.traits and seen == prediction.features.rows
+    if whole and labels and truth and seen.covers(labels.rows) and seen.covers(truth.rows):
+        return Sides(labels.rows, truth.rows)
+    return Sides(seen, prediction.features.rows)
+
+
+def reshuffled_split(trained: Rows, tested: Rows) -> tuple[Split, Reshuffled] | None:
+    """The slice that parts the rows, if what it slices comes in a new order on each pass."""
+    cut = tested.parted_by(trained)
+    split = cut and split_of(cut)
+    order = split.inputs[0].order if split and split.method == "slice" and split.inputs else None
+    return (split, order) if split and isinstance(order, Reshuffled) else None
+
+
+@query
+def presented_as_held_out(flow: Flow) -> dict[Prediction, Event]:
+    """For each scored prediction on a model's own training rows, what says that they are held out."""
+    found = {}
+    for prediction, scores in scores_of(flow).items():
+        fit, score = prediction.fit, scores[0]
+        if fit is None or prediction.trains or not _serves_the_same(fit.features, prediction.features):
+            continue
+        trained, tested = sides_of(fit, prediction, score)
+        if not set(trained.cuts) <= set(tested.cuts):
+            continue
+        if sign := _by_name(fit, prediction) or _by_use(flow, fit, prediction, score):
+            found[prediction] = sign
+    return found
+
+
+def _serves_the_same(trained: Table, tested: Table) -> bool:
+    """Nothing that the walk may have missed tells two datasets apart."""
+    if trained is tested:
+        return True
+    mine, theirs = (of_type(table.facts, Served) for table in (trained, tested))
+    if not (mine and theirs) or not trained.rows.covers(tested.rows):
+        return False
+    # What a loop has made stands for many datasets, and two of them may be picked afterwards.
+    if any(loop.symbolic for each in mine for loop in each.at.loops):
+        return False
+    return {each.state for each in mine} == {each.state for each in theirs}
+
+
+def _by_name(fit: Fit, prediction: Prediction) -> Presented | None:
+    """A name that is given only in some case, as for want of a validation set, is meant as it stands."""
+    names = of_type(prediction.features.facts, Presented)
+    if not names or names[-1].role == "train" or names[-1] in fit.features.facts:
+        return None
+    always = all(set(each.at.when) <= set(fit.at.when) for each in names if each.role != "train")
+    return names[-1] if always else None
+
+
+def _by_use(flow: Flow, fit: Fit, prediction: Prediction, score: Score) -> Event | None:
+    if not set(prediction.at.when) <= set(fit.at.when) or "network" not in fit.model.traits:
+        return None
+    held = [each for each in holdouts(flow) if each.scores]
+    if any(other.site == score.site for each in held for other in each.scores):
+        return None  # The same code scores held-out rows too, so this is the training score beside theirs.
+    if score.by == "training":
+        return _guessed(score, "a validation set is meant to be held out")
+    test = next(
+        (call for call in score.at.callers if calls_a_test(call) and call not in fit.at.callers), None
+    )
+    if test is None or (held and not _has_unused_test_set(flow)):
+        return None
+    return _guessed(Event(score.at._replace(site=test)), "this call is the model's test, as its name says")
+
+
+def _guessed(event: Event, what: str) -> Event:
+    return Event(event.at.assuming(Guess(event.site, what)))
+
+
+def _has_unused_test_set(flow: Flow) -> bool:
+    used = [each.features.rows for each in flow.all(Prediction)]
+    tests = (each.table.rows for each in flow.all(Named) if each.role == "test")
+    return any(not any(rows.reaches(other) for other in used) for rows in tests)
