@@ -55,6 +55,7 @@ class LogitsMismatch(Rule):
             source = use.source.site
             trace = {source: f"gives {use.given}", loss: f"expects {use.expected}"}
             trace.setdefault(use.site, "they meet here")
+            others = (each for each in flow.all(LossInput) if _is_right_in_its_place(each, use))
             paired = Guess(use.site, "the condition that leads to this loss does not rule out that output")
             yield Problem(
                 use.site,
@@ -63,7 +64,7 @@ class LogitsMismatch(Rule):
                 list(trace.items()),
                 cause=(source, use.expected),
                 witnesses=[use, use.source],
-                basis=(paired,) if use.branched_since(use.tensor.layer or use.source) else (),
+                basis=(paired,) if any(others) else (),
             )
 
 
@@ -72,6 +73,11 @@ def _is_wrong(use: LossInput) -> bool:
     if use.expected == "logits":
         return use.given == "probabilities" or (use.given == "log-probabilities" and use.binary)
     return use.given != use.expected
+
+
+def _is_right_in_its_place(other: LossInput, use: LossInput) -> bool:
+    """Another branch gives the same output to a loss that suits it, so the code may pair the two."""
+    return other.source.site == use.source.site and not other.can_meet(use) and not _is_wrong(other)
 
 
 def _repair(use: LossInput) -> str:

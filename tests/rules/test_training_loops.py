@@ -253,10 +253,12 @@ for epoch in range(90):
 ---
 schedule = torch.optim.lr_scheduler.StepLR(optimiser, 1000)
 gentle = torch.optim.lr_scheduler.StepLR(optimiser, 1, gamma=0.999)
+at_once = torch.optim.lr_scheduler.MultiStepLR(optimiser, [0])
 restarts = torch.optim.lr_scheduler.CosineAnnealingWarmRestarts(optimiser, 90)
 for epoch in range(90):
 {BATCH}        schedule.step()
         gentle.step()
+        at_once.step()
         restarts.step(epoch + 0.5)
 ---
 schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, 90)

@@ -8,7 +8,7 @@ from mlmistakes_lint.events.training import Scheduled, Stepped
 from mlmistakes_lint.sources.syntax import kind
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.confidence import Basis, Guess
-from mlmistakes_lint.values.kinds import Const, Data, Number, Seq, Span, contents, key_of
+from mlmistakes_lint.values.kinds import Const, Data, Number, Ref, Seq, Span, contents, key_of
 from mlmistakes_lint.values.moment import Loop
 from mlmistakes_lint.values.rows import Rows
 
@@ -69,7 +69,9 @@ def pace_of(flow: Flow, scheduled: Scheduled) -> Pace | None:
 def _is_flag(key: object) -> bool:
     """An unknown variable or attribute, rather than the result of a call or a comparison."""
     datasets = key.table.rows.datasets if isinstance(key, Data) and key.unknown else []
-    return isinstance(key, Data) and any(key.owner or kind(each.site) == "Name" for each in datasets)
+    is_member = isinstance(key, Data) and key.owner is not None
+    is_imported = isinstance(key, tuple) and key[:1] == (Ref,)
+    return is_imported or any(is_member or kind(each.site) == "Name" for each in datasets)
 
 
 def sized_in(scheduled: Scheduled, epochs: Loop) -> tuple[Unit, Basis] | None:
@@ -84,7 +86,7 @@ def sized_in(scheduled: Scheduled, epochs: Loop) -> tuple[Unit, Basis] | None:
     decay = made.constant(2, "gamma", default=0.1) if made.last_name.endswith("StepLR") else None
     is_final = made.last_name == "CosineAnnealingLR" or (isinstance(decay, float) and decay <= _STEEP)
     numbers = all(type(each) in (int, float) for each in (*sizes, *limits))
-    if is_final and numbers and limits and 0 < len(sizes) == len(told) and max(sizes) <= max(limits):
+    if is_final and numbers and limits and 0 < len(sizes) == len(told) and 0 < max(sizes) <= max(limits):
         return "epochs", (Guess(made.site, "its size counts epochs, as it is less than their number"),)
     return None
 
