@@ -39,11 +39,17 @@ class SoftmaxAxis(Rule):
             layer = use.tensor.layer
             # A branch that is taken once the output exists may have looked at its width.
             found = _mistake(use, losses.get(use.site)) if layer and not use.branched_since(layer) else None
-            if layer and found:
+            if layer and found and not _width_varies(flow, use):
                 message, guess = found
                 trace = {layer.site: "the output of this layer"} | {use.site: f"along axis {use.axis}"}
                 basis = (Guess(use.site, guess),) if guess else ()
                 yield Problem(use.site, message, list(trace.items()), witnesses=[use], basis=basis)
+
+
+def _width_varies(flow: Flow, use: AlongAxis) -> bool:
+    """The same layer has another width on some other path, so it is not known which it gets."""
+    alike = (each for each in flow.all(AlongAxis) if each.site == use.site and not each.can_meet(use))
+    return any(each.tensor.size(-1) != use.tensor.size(-1) for each in alike)
 
 
 def _mistake(use: AlongAxis, loss: LossInput | None) -> tuple[str, str] | None:

@@ -105,6 +105,7 @@ layers.Dense(1, "softmax")(given)  # expect
 layers.Softmax()(layers.Dense(1)(given))  # expect
 layers.Dense(2, "softmax")(given)
 layers.Dense(classes, "softmax")(given)
+layers.Dense(1 if y.ndim == 0 else y.shape[-1], "softmax")(given)
 layers.Softmax(axis=1)(layers.Dense(1)(keras.Input((20, 4))))
 ---
 def build():
