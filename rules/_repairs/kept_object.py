@@ -1,6 +1,6 @@
 """`inplace-result-assigned`: keep the object, and not the None."""
 
-from mlmistakes_lint.api import Call, Fix, Flow, effects, uses_of, without_item
+from mlmistakes_lint.api import Call, Fix, Flow, uses_of, without_item
 from mlmistakes_lint.sources.syntax import (
     child,
     children,
@@ -24,10 +24,8 @@ def keep_object(flow: Flow, call: Call) -> Fix:
     require(tokens(target) == tokens(subject))
     if "inplace" not in call.kwargs:
         return Fix("Remove the assignment", (site.statement.replace(site.text),))
-    if name_of(target) or name_of(child(target, "value")) == "self":
-        require_sole_holder(uses_of(flow), subject)
-    else:
-        require(call.last_name in effects.VALUE_BY_VALUE)
+    require(name_of(target) or name_of(child(target, "value")) == "self")
+    require_sole_holder(uses_of(flow), subject)
     written = children(site, "args")
     flag = present(next((each for each in written if keyword_of(each) == "inplace"), None))
     return fix_of(

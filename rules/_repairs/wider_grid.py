@@ -26,6 +26,8 @@ _UNBOUNDED = {
     "gamma": ("SVC", "SVR", "Kernel", "OneClassSVM"),
 }
 """Settings that are a share or a quantile to other models, with parts of the names of those that take any."""
+_TOY_FOREST = 20
+"""So few trees are there to make an example quick, which a thousand would spoil."""
 _RESULTS = "cv_results_"
 _TABULATING = frozenset("DataFrame sort_values head keys max mean round".split())
 
@@ -34,6 +36,7 @@ _TABULATING = frozenset("DataFrame sort_values head keys max mean round".split()
 def widen(flow: Flow, axis: Axis, grid: str) -> Fix:
     uses, written = uses_of(flow), present(axis.written)
     require(axis.values is not None, written.statement == axis.site.statement)
+    require(axis.parameter not in hyperparameters.TREE_COUNTS or present(axis.bounds)[1] > _TOY_FOREST)
     sharing = [(search, each) for search in searches(flow) for each in search.axes if each.written == written]
     for search, each in sharing:
         require(search.call.last_name in _TAKING_LISTS or each.drawn, each.parameter == axis.parameter)

@@ -45,16 +45,6 @@ def test_a_drop_is_left_where_assigning_would_not_help(code):
         ("discarded-result", 'train["debt"].fillna(0)', 'train["debt"] = train["debt"].fillna(0)'),
         ("discarded-result", "train.fillna(0).round()", "train = train.fillna(0).round()"),
         ("inplace-result-assigned", "train = train.dropna(inplace=True)", "train = train.dropna()"),
-        (
-            "inplace-result-assigned",
-            'train["debt"] = train["debt"].fillna(0, inplace=True)',
-            'train["debt"] = train["debt"].fillna(0)',
-        ),
-        (
-            "inplace-result-assigned",
-            "train.debt = train.debt.fillna(inplace=True, value=0)",
-            "train.debt = train.debt.fillna(value=0)",
-        ),
     ],
 )
 def test_the_gaps_are_gone(rule, old, new, folder):
@@ -67,6 +57,7 @@ def test_the_gaps_are_gone(rule, old, new, folder):
         ("discarded-result", 'train["debt"].dropna()'),
         ("discarded-result", 'train[train.age > 3]["debt"].fillna(0)'),
         ("discarded-result", 'df.query("age > 3")'),
+        ("narrow-grid", 'GridSearchCV(RandomForestClassifier(), {"n_estimators": [5, 7, 10]})'),
         ("discarded-result", 'df.set_index("day")\nprint(df["day"])'),
         ("inplace-result-assigned", 'X = df.drop(columns="churn", inplace=True)'),
         (

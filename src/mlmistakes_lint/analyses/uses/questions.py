@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import cache, partial
 from keyword import iskeyword
 
 from mlmistakes_lint.analyses.uses.backwards import step_back
@@ -38,7 +39,10 @@ class Uses:
         self._files = Files(flow.answers[Project])
         self._functions = Functions(self._files, self._calls)
         self._variables = self._functions.variables
-        self._onwards = Onwards(self._functions, self.is_container)
+        # The trails of many fixes run along the same steps.
+        self._onward = cache(partial(_listed, Onwards(self._functions, self.is_container).step))
+        self._back = cache(partial(step_back, self._functions))
+        self._trails: dict[tuple[Use, ...], list[Use]] = {}
         self._claimed: dict[Site, str] = {}
 
     def calls_at(self, site: Site | None) -> list[Call]:
@@ -49,7 +53,7 @@ class Uses:
         """Show the judge all that is done with the values. Gives every expression that has them."""
 
         def step(use: Use) -> Iterable[Use]:
-            onward = self._onwards.step(use)
+            onward = self._onward(use)
             return judge(use) if onward is None else onward
 
         return _spread(starts, step)
@@ -70,7 +74,7 @@ class Uses:
         found = []
 
         def step(use: Use) -> Iterable[Use]:
-            earlier = step_back(self._functions, use)
+            earlier = self._back(use)
             if earlier is None:
                 found.append(use)
             return earlier or ()
@@ -95,24 +99,34 @@ class Uses:
 
     def holders(self, name: Site) -> list[Use]:
         """The reads of every variable that may hold the same object as this one, itself or in a container."""
-        made = [each for each in self.sources(Use(name)) if not is_target(each.site)]
-        bound = [each.site for each in self.sources(Use(name)) if is_target(each.site)]
-        reads = [Use(read) for each in bound for read in self.variable(each).reads_after(each)]
-        return [each for each in self.follow([*made, *reads], lambda _: ()) if is_variable(each.site)]
+        sources = tuple(self.sources(Use(name)))
+        if sources not in self._trails:
+            made = [each for each in sources if not is_target(each.site)]
+            bound = [each.site for each in sources if is_target(each.site)]
+            reads = [Use(read) for each in bound for read in self.variable(each).reads_after(each)]
+            trail = self.follow([*made, *reads], lambda _: ())
+            self._trails[sources] = [each for each in trail if is_variable(each.site)]
+        return self._trails[sources]
 
     def others_after(self, name: Site) -> list[Use]:
         """The reads by which code may reach the object after this statement, apart from its variable's."""
         own, points = self.variable(name), [name, *self._functions.calls_leading_to(name)]
         holders = self.holders(name)
         later: set[Site] = set()
+        by_function: dict[Site | None, list[Site]] = {}
+        for point in points:
+            by_function.setdefault(self._variables.spot(point).function, []).append(point)
         for variable in {self.variable(each.site) for each in holders} - {own}:
-            here = [each for each in points if each.path == variable.own_reads[0].path]
-            here = [each for each in here if variable.scope in (None, function_of(each))]
-            if variable.scope is None and not any(function_of(each) is None for each in here):
+            here = [
+                each
+                for each in by_function.get(variable.scope, ())
+                if each.path == variable.own_reads[0].path
+            ]
+            if variable.scope is None and not here:
                 later.update(variable.own_reads)
             for point in here:
-                is_rebound = any(each.statement == point.statement for each in variable.bindings)
-                if not is_rebound and (variable.scope or not function_of(point)):
+                rebinding = self._variables.spot(point).position
+                if all(self._variables.spot(each).position != rebinding for each in variable.bindings):
                     later.update(variable.reads_after(point))
         return [each for each in holders if each.site in later]
 
@@ -179,3 +193,8 @@ def _spread(starts: Iterable[Use], step: Callable[[Use], Iterable[Use]]) -> list
                 seen.add(each)
                 found.append(each)
     return found
+
+
+def _listed(step: Callable[[Use], Iterable[Use] | None], use: Use) -> list[Use] | None:
+    found = step(use)
+    return None if found is None else list(found)

@@ -119,11 +119,17 @@ class Variables:
         self.files = files
         self.repeats = repeats
         self._spots: dict[Site, Spot] = {}
+        self._by_site: dict[Site, Variable] = {}
         self._by_scope: dict[tuple[File, str], dict[Site | None, Variable]] = {}
         self._attributes: dict[tuple[File, str], Variable] = {}
 
     def of(self, site: Site) -> Variable:
         """The variable that a name or an attribute stands for."""
+        if site not in self._by_site:
+            self._by_site[site] = self._look_up(site)
+        return self._by_site[site]
+
+    def _look_up(self, site: Site) -> Variable:
         if name := name_of(site):
             return self.called(name, site)
         file, name = self.files.of(site), attribute_of(site)
