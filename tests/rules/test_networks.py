@@ -256,6 +256,11 @@ for _ in range(3):
     net(picture).pow(2).mean().backward()
 print(net(picture))
 ---
+from elsewhere import Base
+class Inherits(Base):
+    pass
+print(Inherits().eval()(torch.ones(2, 4)))
+---
 class Overwrites(nn.Module):
     def __init__(self):
         self.hidden, self.drop, self.out = nn.Linear(4, 4), nn.Dropout(), nn.Linear(4, 3)

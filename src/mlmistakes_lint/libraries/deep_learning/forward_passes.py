@@ -139,14 +139,14 @@ def _predicted(walk: Walker, call: Call, result: Value) -> None:
 
 
 def _run(walk: Walker, call: Call, network: Value, given: Data) -> Value:
-    if isinstance(network, Instance):
+    if isinstance(network, Instance) and (body := modules.body_of(network)):
         extended = network.attributes.get(modules.LAYERS)
         if extended and ((call.name == ".forward" and call.receiver) or not network.cls.find("forward")):
             return _run(walk, call, extended, given)
         network.attributes.setdefault("training", modules.TRAINING)
         passed = new_call(walk, call.site, call.args or [given][: not call.kwargs], call.kwargs)
         passed.complete = call.complete
-        return call_method(walk, network, modules.body_of(network) or "forward", passed)
+        return call_method(walk, network, body, passed)
     if not isinstance(network, Estimator) or not (made := network.made):
         return layers.mixed(given.table)
     if "torch" in network.traits and "pretrained" in network.traits and "Causal" not in network.label:
