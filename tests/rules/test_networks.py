@@ -355,6 +355,9 @@ for x, y in test_loader:
 def loss_of(model, x, y):
     return criterion(torch.softmax(model(x), 1), y)  # expect
 ---
+def loss_of(distances, weights, y):
+    return criterion(torch.softmax(distances, 1).matmul(weights), y)
+---
 import tensorflow as tf
 def loss_of(out, y):
     tf.nn.softmax_cross_entropy_with_logits(labels=y, logits=out)

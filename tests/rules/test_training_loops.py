@@ -97,6 +97,11 @@ for a, b in KFold().split(X):
 for a, b in KFold().split(X):
     keras.models.clone_model(dense).fit(X[a], Y[a], epochs=2)
 ---
+folds = list(KFold().split(X))
+for number in range(5):
+    a, b = folds[number]
+    dense.fit(X[a], Y[a])  # expect
+---
 nets = [Net() for _ in range(5)]
 for number, (a, b) in enumerate(KFold().split(X)):
     fit(nets[number], rows(a))

@@ -42,7 +42,8 @@ def moves_with(key: object, loop: Loop) -> bool:
     return isinstance(key, Data) and key.born > loop.born and key.table.grain == "row"
 
 
-def _counts(loop: Loop) -> bool:
+def counts(loop: Loop) -> bool:
+    """Whether it goes over a range."""
     return isinstance(loop.over, Span) or (isinstance(loop.over, Seq) and loop.over.kind == "range")
 
 
@@ -58,7 +59,7 @@ def pace_of(flow: Flow, scheduled: Scheduled) -> Pace | None:
     deepest, is_alone = max(len(loops(each)) for each in places), len({each.site for each in places}) == 1
     for step in flow.all(Stepped):
         theirs = loops(step)
-        if step.optimiser is scheduled.optimiser and len(theirs) > 1 and _counts(theirs[0]):
+        if step.optimiser is scheduled.optimiser and len(theirs) > 1 and counts(theirs[0]):
             own = set(scheduled.at.when) - {*step.at.when, *scheduled.scheduler.at.when}
             is_free = all(moves_with(key, theirs[0]) or (is_alone and _is_flag(key)) for key, _, _ in own)
             if is_free and (mine == theirs or (mine == theirs[:1] and deepest == 1)):

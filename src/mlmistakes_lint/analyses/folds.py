@@ -3,13 +3,22 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlmistakes_lint.analyses.epochs import moves_with
+from mlmistakes_lint.analyses.epochs import counts, moves_with
 from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.events.models import Estimator, Fit, Prediction
 from mlmistakes_lint.events.networks import Built, Forward, Restored, Weights
 from mlmistakes_lint.events.training import Stepped
 from mlmistakes_lint.sources.positions.site import Site
-from mlmistakes_lint.sources.syntax import child, children, kind, outwards
+from mlmistakes_lint.sources.syntax import (
+    child,
+    children,
+    inwards,
+    keys_of,
+    kind,
+    name_of,
+    outwards,
+    unpacked,
+)
 from mlmistakes_lint.values.base import Mutable, Value
 from mlmistakes_lint.values.kinds import Data, Seq, contents
 from mlmistakes_lint.values.moment import Event, Loop
@@ -28,7 +37,7 @@ class FoldLoop(NamedTuple):
 def fold_loop(flow: Flow, fit: Fit) -> FoldLoop | None:
     """The loop around a fit whose later passes hold out rows that the earlier ones trained on."""
     for loop in fit.at.loops:
-        split = _splitter_behind(loop) or _split_by_hand(flow, fit, loop)
+        split = _splitter_behind(loop) or _split_by_hand(flow, fit, loop) or _picked_by_number(fit, loop)
         if split and split.respects != "time" and split.folds != 1 and not _runs_once(loop, fit):
             return FoldLoop(loop, split)
     return None
@@ -55,6 +64,18 @@ def _split_by_hand(flow: Flow, fit: Fit, loop: Loop) -> Parting | None:
     made = cuts if ends == {(True, False), (False, True)} else others
     judged = (each for each in _judgements(flow, fit, loop) if each.features.rows.parted_by(rows))
     return made[0].split if made and any(judged) else None
+
+
+def _picked_by_number(fit: Fit, loop: Loop) -> Parting | None:
+    """The folds were listed beforehand, and the loop takes `train, test = folds[number]`."""
+    splits = [cut.split for cut in fit.features.rows.cuts if cut.split.method == "fold" and cut.side == 0]
+    if not splits or splits[0].time > loop.born or kind(loop.site) != "For":
+        return None
+    number = name_of(child(loop.site, "target"))
+    picks = (each for each in inwards(loop.site) if kind(each) == "Subscript" and len(unpacked(each)) == 2)
+    is_picked = number and any(name_of(keys_of(each)[0]) == number for each in picks)
+    as_many = not isinstance(loop.over, Seq) or splits[0].folds in (None, len(loop.over.items.values))
+    return splits[0] if is_picked and as_many and counts(loop) else None
 
 
 def _runs_once(loop: Loop, fit: Fit) -> bool:

@@ -159,7 +159,7 @@ def _combine(walk: Walker, symbol: str, left: Table, right: Table, site: Site) -
             column = column._replace(reads=mine.reads - theirs.inputs)  # A running total less its own row.
         columns = Columns.one(column)
     else:
-        columns = main.columns.mixed().marked(marks) if symbol == "@" else main.columns.map(change)
+        columns = (main.columns.mixed() if symbol == "@" else main.columns).map(change)
     return main.having(columns).knowing(*other.facts)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from mlmistakes_lint.analyses.epochs import counts
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Estimator, Prediction, Thing
 from mlmistakes_lint.events.networks import Forward
@@ -21,7 +22,7 @@ from mlmistakes_lint.libraries.tables.networks import DROPOUTS, TUPLE_LAYERS
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Columns
 from mlmistakes_lint.values.confidence import Guess
-from mlmistakes_lint.values.kinds import NONE, Data, Either, Map, Ref, Seq, Span, contents, marks_in
+from mlmistakes_lint.values.kinds import NONE, Data, Either, Map, Ref, Seq, contents, marks_in
 from mlmistakes_lint.values.moment import Loop
 from mlmistakes_lint.values.table import Table
 from mlmistakes_lint.values.tensors import PLAIN, Tensor
@@ -77,9 +78,8 @@ def _forward(walk: Walker, call: Call, network: Value) -> Value | None:
 
 def _is_same_on_each_pass(given: Data, loop: Loop) -> bool:
     """The loop only counts, and picks none of these rows."""
-    counts = isinstance(loop.over, Span) or (isinstance(loop.over, Seq) and loop.over.kind == "range")
     picked = given.table.grain == "row" or any(cut.split.time > loop.born for cut in given.table.rows.cuts)
-    return counts and (given.born < loop.born or not picked)
+    return counts(loop) and (given.born < loop.born or not picked)
 
 
 def _as_predicted(result: Value, predicted: Table) -> Value:
