@@ -143,6 +143,29 @@ def check(rule, code):
         test_loader = DataLoader(Window(x, y, 9000))
         learn(DataLoader(Window(x, y, 0)))
         judge(test_loader)
+        ## a file that the class reads
+        class Rows(Dataset):
+            def __init__(self, path):
+                table = pd.read_csv(path)
+                self.x, self.y = table.drop(columns="y").values, table["y"].values
+            def __getitem__(self, i):
+                return self.x[i], self.y[i]
+        test_loader = DataLoader(Rows("train.csv"))
+        learn(DataLoader(Rows("train.csv")))
+        judge(test_loader)  # expect
+        ## ranges that overlap
+        rows = datasets.ImageFolder("a", plain)
+        learn(DataLoader(Subset(rows, range(int(0.9 * len(rows))))))
+        judge(DataLoader(Subset(rows, range(int(0.8 * len(rows)), len(rows)))))  # expect
+        ## ranges that meet
+        rows = datasets.ImageFolder("a", plain)
+        val_set = Subset(rows, range(int(0.8 * len(rows)), len(rows)))
+        learn(DataLoader(Subset(rows, range(int(0.8 * len(rows))))))
+        judge(DataLoader(val_set))
+        ## the dataset behind a subset
+        first, second = random_split(datasets.ImageFolder("a", plain), [0.8, 0.2])
+        learn(DataLoader(first.dataset))
+        judge(DataLoader(second))  # expect
         ## for want of a validation set
         rows = datasets.ImageFolder("a", plain)
         val_set = datasets.ImageFolder("b", plain) if os.path.exists("b") else rows
@@ -293,6 +316,57 @@ def test_training_rows_that_are_presented_as_held_out(code):
         change = A.Compose([A.HorizontalFlip(p=0.5), A.Normalize()])
         learn(DataLoader(Scans(a, c, change)))
         judge(DataLoader(Scans(b, d, change)))  # expect
+        ## a mode that is not known
+        class Moody(Photos):
+            def __getitem__(self, i):
+                photo, label = super().__getitem__(i)
+                return jitter(photo) if is_learning(self) else plain(photo), label
+        first, second = train_test_split(pd.read_csv("photos.csv"))
+        learn(DataLoader(Moody(first)))
+        judge(DataLoader(Moody(second)))
+        ## both splits of a dataset from the hub
+        from datasets import load_dataset
+        from transformers import Trainer
+        def prepare(batch):
+            batch["pixels"] = [jitter(each.convert("RGB")) for each in batch["image"]]
+            return batch
+        food = load_dataset("food101", split="train").train_test_split(0.2)
+        food = food.with_transform(prepare)  # expect
+        trainer = Trainer(net, train_dataset=food["train"], eval_dataset=food["test"])
+        trainer.train()
+        print(trainer.evaluate())
+        ## a data module
+        import lightning
+        class Leaves(lightning.LightningDataModule):
+            def setup(self, stage):
+                leaves = datasets.ImageFolder("a", transform=jitter)  # expect
+                self.first, self.second = random_split(leaves, [0.9, 0.1])
+            def train_dataloader(self):
+                return DataLoader(self.first, shuffle=True)
+            def val_dataloader(self):
+                return DataLoader(self.second)
+        class Model(lightning.LightningModule):
+            def training_step(self, batch, index):
+                return nn.functional.cross_entropy(net(batch[0]), batch[1])
+            def validation_step(self, batch, index):
+                self.log("val_loss", nn.functional.cross_entropy(net(batch[0]), batch[1]))
+        lightning.Trainer().fit(Model(), Leaves())
+        ## one loop for both phases
+        sets = {part: datasets.ImageFolder(f"a/{part}", jitter) for part in ["train", "val"]}  # expect
+        loaders = {part: DataLoader(sets[part], shuffle=True) for part in ["train", "val"]}
+        for epoch in range(9):
+            for phase in ["train", "val"]:
+                for x, y in loaders[phase]:
+                    with torch.set_grad_enabled(phase == "train"):
+                        loss = nn.functional.cross_entropy(net(x), y)
+                        if phase == "train":
+                            loss.backward()
+                    print(loss)
+        ## only a test
+        saved = torch.load("net.pt")
+        held = datasets.ImageFolder("a/test", jitter)  # expect
+        saved.eval()
+        print(sum((saved(x).argmax(1) == y).sum() for x, y in DataLoader(held)))
         ## a flip that always happens
         learn(DataLoader(datasets.MNIST("d", transform=plain)))
         flipped = T.Compose([T.RandomHorizontalFlip(p=1), T.ToTensor()])
@@ -331,6 +405,10 @@ def test_training_rows_that_are_presented_as_held_out(code):
         net.fit(maker.flow_from_directory("a/train"))
         held = maker.flow_from_directory("a/test")  # expect
         print(net.evaluate(held))
+        ## arrays through a generator
+        (x, y), (u, v) = keras.datasets.mnist.load_data()
+        maker = ImageDataGenerator(rotation_range=10)
+        net.fit(maker.flow(x, y), validation_data=maker.flow(u, v))  # expect
         ## a generator that only scales
         maker = ImageDataGenerator(rescale=1 / 255, horizontal_flip=False, rotation_range=0)
         net.fit(maker.flow_from_directory("a/train"), validation_data=maker.flow_from_directory("a/test"))
@@ -410,6 +488,16 @@ def test_augmentation_of_held_out_rows(code):
         scaling = layers.Rescaling(1 / 255)  # expect
         row = keras.Sequential([keras.Input((8, 8, 3)), scaling, keras.applications.EfficientNetB3()])
         row.compile("adam", "categorical_crossentropy")
+        ## a lambda before a network that scales
+        scaling = layers.Lambda(lambda x: x / 255)  # expect
+        keras.Sequential([scaling, keras.applications.ConvNeXtTiny()]).compile("adam", "binary_crossentropy")
+        ## added layer by layer
+        (x, y), _ = keras.datasets.cifar10.load_data()
+        x = x * (1 / 255)  # expect
+        row = keras.Sequential()
+        row.add(layers.Rescaling(scale=1.0 / 255))
+        row.add(layers.Dense(2))
+        row.fit(x, y, validation_split=0.1)
         ## a network that does not scale
         flow = ImageDataGenerator(rescale=1 / 255).flow_from_directory("a")
         keras.Sequential([keras.applications.MobileNetV2(), layers.Dense(2)]).fit(flow)
@@ -568,6 +656,16 @@ def test_passes_in_different_orders(code):
         ## a column of tags
         tags = list(set(pd.read_csv("ner.csv")["Tag"].values))  # expect
         ids = {tag: n for n, tag in enumerate(tags)}
+        torch.save(net.state_dict(), "net.pt")
+        ## made of pairs
+        letters = list(set(text))  # expect
+        ids = dict((letter, n) for n, letter in enumerate(letters))
+        torch.save(net.state_dict(), "net.pt")
+        ## as the labels of folders
+        labels = []
+        for n, kind in enumerate(set(os.listdir("photos"))):  # expect
+            for name in os.listdir(os.path.join("photos", kind)):
+                labels.append(n)
         torch.save(net.state_dict(), "net.pt")
         ## turned round
         letters = dict(enumerate(set(text)))  # expect

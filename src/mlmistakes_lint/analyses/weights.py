@@ -23,6 +23,8 @@ def stored_weights(flow: Flow) -> list[Event]:
     saves: list[Saved | Call] = [
         each for each in flow.all(Saved) if any(map(_is_a_model, contents(each.value)))
     ]
+    fitted = {fit.call.receiver for fit in flow.all(Fit) if fit.call}
+    saves += [call for call in flow.calls(".save") if call.receiver in fitted]
     return [*saves, *flow.calls(*_SAVES), *loads]
 
 

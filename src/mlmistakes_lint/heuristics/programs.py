@@ -2,7 +2,7 @@
 
 import re
 
-_SCORES = r"(?:_score|_error|_report|_matrix|\.score|evaluate\w*|\.test|accuracy|\.argmax|\.eq)\("
+_SCORES = r"(?:_score|_error|_report|confusion_matrix|\.score|evaluate\w*|\.test|accuracy|\.argmax|\.eq)\("
 _TRAINS = r"(?:\.fit|\.backward)\("
 _LOADS_A_MODEL = r"(?:load_(?:model|weights|state_dict|from_checkpoint)|(?:joblib|pickle|dill|torch)\.load)\("
 _LOADS_TEST_ROWS = r"(?:read_\w+|load\w*)\([^\n#]*(?i:test|holdout)"

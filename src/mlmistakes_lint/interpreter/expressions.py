@@ -21,7 +21,7 @@ from mlmistakes_lint.interpreter.walker import Walker, visits
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.configured import Default, computed, departs_from_defaults, spelling_of, undecided
-from mlmistakes_lint.values.joins import join
+from mlmistakes_lint.values.joins import as_one, join
 from mlmistakes_lint.values.kinds import (
     HOLE,
     NONE,
@@ -34,6 +34,7 @@ from mlmistakes_lint.values.kinds import (
     Number,
     Seq,
     Text,
+    contents,
     text_of,
 )
 
@@ -195,10 +196,11 @@ def _as_passed(walk: Walker, value: Value) -> Value:
     return undecided(value) if is_a_rate and departs_from_defaults(walk.when) else value
 
 
-def _first_table(starred: Value) -> list[Value]:
+def _first_table(walk: Walker, starred: Value, site: Site) -> list[Value]:
     """What a list of the items of some data begins with. Passed with `*`, those are whole tables."""
-    items = [each for each in starred.parts() if isinstance(each, Data) and each.table.grain == "row"]
-    return [Data(each.table._replace(grain="rows"), each.kind) for each in items[:1]]
+    items = [each for each in contents(starred, 2) if isinstance(each, Data) and each.table.grain == "row"]
+    tables = [Data(each.table._replace(grain="rows"), each.kind) for each in items]
+    return [as_one(tables, walk.at(site))] if tables and starred not in items else []
 
 
 def _arguments(walk: Walker, node: cst.Call) -> Call:
@@ -218,7 +220,7 @@ def _arguments(walk: Walker, node: cst.Call) -> Call:
         elif (items := listed(walk, value)) is not None and counted:
             args += items
         else:
-            args += _first_table(value) if counted and not args else []
+            args += _first_table(walk, value, walk.site(node)) if counted and not args else []
             complete = counted = False
     call = new_call(walk, walk.site(node), args, kwargs)
     call.complete = complete

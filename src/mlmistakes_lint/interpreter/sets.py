@@ -21,7 +21,7 @@ _KEEP_ORDER = frozenset(
     """builtins.list builtins.tuple builtins.enumerate builtins.zip builtins.dict builtins.reversed
     .items .keys .values .copy""".split()
 )
-_WRITING = ("dump", "save", "write", "log_", "from_", "join", "DataFrame", "Series", "update")
+_WRITING = ("dump", "save", "write", "log_", "from_", "DataFrame", "Series")
 
 
 @dataclass
@@ -101,6 +101,9 @@ def note_collected(
             orders.lists[result] = order
     elif pairs[0][0] is pairs[0][1]:
         orders.lists[result] = order
+    elif over in orders.counted and any(map(_is_position, pairs[0][1].parts())):
+        orders.lists[result] = order  # Pairs, of which `dict` may make the ids.
+        orders.counted.add(result)
     return result
 
 
@@ -157,8 +160,12 @@ def result_of(walk: Walker, call: Call, result: Value) -> Value:
         _inherit_kind(orders, given[0], given[1:])
     elif name in _KEEP_ORDER:
         _keep_order(walk, call, given, result)
-    elif name == ".sort" or call.last_name.startswith(_WRITING) or "file" in call.kwargs:
-        looped = [loop.over for loop in call.at.loops if loop.over and name != ".update"]
+    elif name == ".append" and orders.counted:
+        _note_label(orders, call)
+    elif name in (".sort", ".join") or call.last_name.startswith(_WRITING) or "file" in call.kwargs:
+        looped = [
+            loop.over for loop in call.at.loops if loop.over and (name == ".write" or "file" in call.kwargs)
+        ]
         note_handed_over(walk, [*given, *call.kwargs.values(), *looped])
     elif name == ".extend" and call.args and (order := _order_of(walk, call.args[0], call.site)):
         orders.lists[given[0]] = order
@@ -166,6 +173,16 @@ def result_of(walk: Walker, call: Call, result: Value) -> Value:
         order.numbered = order.numbered or call.site
         return _id_from(order)
     return result
+
+
+def _note_label(orders: _Orders, call: Call) -> None:
+    """A loop over the members adds their positions to a list, as the labels of what it reads."""
+    for loop in call.at.loops:
+        if isinstance(loop.over, Seq) and loop.over in orders.counted:
+            positions = [next(iter(pair.parts()), None) for pair in loop.over.parts()]
+            if any(each in positions for value in call.args for each in contents(value, 1)):
+                order = orders.lists[loop.over]
+                order.numbered = order.numbered or call.site
 
 
 def _is_in_text_mode(file: Value | None) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Column, Columns
 from mlmistakes_lint.values.configured import Default
-from mlmistakes_lint.values.kinds import Const, Data, Either, Items, Number, Selection, Seq, Text
+from mlmistakes_lint.values.kinds import Bundle, Const, Data, Either, Items, Number, Selection, Seq, Text
 from mlmistakes_lint.values.marks import Reordered
 from mlmistakes_lint.values.moment import Moment
 from mlmistakes_lint.values.paths import Guard, Knowledge, Versions, any_of, cases, exclusive, possible
@@ -39,6 +39,9 @@ def join(options: Iterable[Option], at: Moment, depth: int = 0) -> Value:
         return Seq(items, lists[0].kind, lists[0].site)
     if any(isinstance(value, Data) for value in values):
         found = _fewer_tables(found, at)
+    if len(bundles := [each for each in values if isinstance(each, Bundle)]) > MOST_TABLES:
+        table = _widened(values, at).table
+        return Bundle(tuple(Data(table, "array") for _ in bundles[0].fields))
     if len(found) > MOST_OPTIONS or sum(isinstance(value, Data) for _, value in found) > MOST_TABLES:
         return _widened(values, at)
     if len(found) == 1:

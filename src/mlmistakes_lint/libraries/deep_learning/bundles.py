@@ -15,7 +15,7 @@ from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Bundle, Const, Data, Either, Map, Number, Reading, Seq, key_of
 from mlmistakes_lint.values.marks import Reordered, Reshuffled
-from mlmistakes_lint.values.moment import Event, Moment, tick
+from mlmistakes_lint.values.moment import Moment, tick
 from mlmistakes_lint.values.rows import Dataset, Rows
 from mlmistakes_lint.values.table import Table, of_type
 
@@ -60,7 +60,7 @@ def _read(walk: Walker, dataset: Instance, site: Site) -> Bundle | None:
     fields = fields_of(walk, any_item(walk, dataset, site), site)
     if not fields:
         return None
-    items = [_as_item(field.table, dataset, start) for field in fields]
+    items = [_as_item(_certain(walk, field.table, start), dataset, start) for field in fields]
     known = [item for item in items if item.grain == "row" and not _is_new(item, start)]
     like = next(iter(known + _held(dataset)), None)
     if like is None:
@@ -81,6 +81,13 @@ def fields_of(walk: Walker, item: Value, site: Site) -> list[Data]:
     if not isinstance(item, Either) or len(options) != len(item.options) or not all(parts):
         return [as_data(walk, each, site) for each in parts[0]]
     return [as_data(walk, Either(same, item.guards), site) for same in zip(*parts, strict=False)]
+
+
+def _certain(walk: Walker, table: Table, since: int) -> Table:
+    """Without the random steps behind a test that the walk cannot decide. It is most often of the mode."""
+    fresh = (each for each in of_type(table.facts, Augmented) if each.time > since)
+    unsure = [each for each in fresh if not set(each.at.when) <= set(walk.when)]
+    return table._replace(facts=table.facts.difference(unsure))
 
 
 def _as_item(table: Table, dataset: Instance, since: int) -> Table:
@@ -135,17 +142,16 @@ def whole(item: Table, like: Table, *, own: bool) -> Table:
 def attached(table: Table, site: Site, since: int) -> Table:
     """The table, with the random steps that ran after a time told at the place that ties them to its rows."""
     fresh = [each for each in of_type(table.facts, Augmented) if each.time > since]
-    steps = [each.step for each in fresh]
-    moved: list[Event] = [
-        replace(
-            each,
-            at=each.at._replace(site=site),
-            views=each.views
-            or any(other.step is each.step and other is not each and other.can_meet(each) for other in fresh)
-            or any(loop.symbolic and loop.born > since for loop in each.at.loops if loop.born > step.time),
+
+    def is_repeated(mark: Augmented) -> bool:
+        twice = (each is not mark and each.step is mark.step and each.can_meet(mark) for each in fresh)
+        return any(twice) or any(
+            loop.symbolic and loop.born > max(since, mark.step.time) for loop in mark.at.loops
         )
-        for each, step in zip(fresh, steps, strict=True)
-    ]
+
+    moved = (
+        Augmented(each.at._replace(site=site), each.step, each.views or is_repeated(each)) for each in fresh
+    )
     return table._replace(facts=table.facts.difference(fresh).union(moved))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from typing import TypeGuard
 
 from mlmistakes_lint.events.calls import Call
-from mlmistakes_lint.events.inputs import Served
+from mlmistakes_lint.events.inputs import Augmented, Served
 from mlmistakes_lint.heuristics.naming import role_of
 from mlmistakes_lint.interpreter.calls import invoke
 from mlmistakes_lint.interpreter.objects import Bound, Function
@@ -13,17 +13,28 @@ from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.combining import stacked
 from mlmistakes_lint.libraries.dataframes.indexing import drop_columns, select_columns, write_columns
 from mlmistakes_lint.libraries.dataframes.row_selection import select_rows
-from mlmistakes_lint.libraries.deriving import along_columns, as_data, derived, side_by_side
+from mlmistakes_lint.libraries.deriving import along_columns, as_data, derived, only, side_by_side
 from mlmistakes_lint.libraries.dialects import replay
 from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.libraries.io.bundled import loaded_once
 from mlmistakes_lint.libraries.polars.lazy_expressions import Expression
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Map, Number, Seq, Slice, key_of, marks_in, text_of
+from mlmistakes_lint.values.kinds import (
+    NONE,
+    Const,
+    Data,
+    Map,
+    Number,
+    Seq,
+    Slice,
+    key_of,
+    marks_in,
+    text_of,
+)
 from mlmistakes_lint.values.rows import Dataset
 from mlmistakes_lint.values.table import Table, of_type
 
-_SAME = "set_format set_transform with_transform cast_column class_encode_column flatten_indices"
+_SAME = "set_format cast_column class_encode_column flatten_indices"
 
 
 def _dataset(call: Call, table: Table) -> Data:
@@ -104,7 +115,9 @@ def _concatenated(walk: Walker, call: Call) -> Value | None:
 
 
 @method(
-    f"map filter shuffle remove_columns rename_column rename_columns select_columns with_format {_SAME}", Map
+    f"map filter shuffle remove_columns rename_column rename_columns select_columns with_format {_SAME}"
+    " set_transform with_transform",
+    Map,
 )
 def _each_split(walk: Walker, call: Call, splits: Map) -> Value | None:
     results: dict[Hashable, Value] = {}
@@ -177,3 +190,19 @@ def _select_columns(walk: Walker, call: Call, data: Data) -> Value | None:
 @method(_SAME, Data)
 def _same(walk: Walker, call: Call, data: Data) -> Value | None:
     return Data(data.table, "frame") if is_dataset(data) else None
+
+
+@method("set_transform with_transform", Data)
+def _transformed(walk: Walker, call: Call, data: Data) -> Value | None:
+    """The function runs whenever a batch is read, so what it does at random it does anew each time."""
+    action, start = call.arg(0, "transform"), len(walk.flow.events)
+    if not is_dataset(data):
+        return None
+    table = data.table._replace(facts=data.table.facts - only(data.table.facts, Augmented))
+    if isinstance(action, Function | Bound):
+        invoke(walk, action, call.site, Data(table, "frame"))
+        steps = (each for each in walk.flow.events[start:] if isinstance(each, Augmented))
+        table = table.knowing(*(Augmented(each.at._replace(site=call.site), each.step) for each in steps))
+    if call.last_name == "set_transform":
+        walk.journal.set(data, "table", table)
+    return Data(table, "frame")

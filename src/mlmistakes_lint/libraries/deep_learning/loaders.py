@@ -16,7 +16,7 @@ from mlmistakes_lint.libraries.deep_learning.shapes import tensor_of
 from mlmistakes_lint.libraries.estimators.splitting import bundle_side, part, with_rows
 from mlmistakes_lint.libraries.handlers import function, things
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Bundle, Data, Map, Seq
+from mlmistakes_lint.values.kinds import NONE, Bundle, Const, Data, Map, Seq, Text
 
 _SAMPLERS = [
     f"torch.{name}Sampler"
@@ -52,6 +52,8 @@ def _tensor_dataset(walk: Walker, call: Call) -> Value | None:
 @function("torch.DataLoader torch.Subset torch_geometric.DataLoader")
 def _loader(walk: Walker, call: Call) -> Value:
     dataset, is_subset = call.arg(0, "dataset"), call.last_name == "Subset"
+    if isinstance(dataset, Const | Text):
+        return NONE  # No branch has replaced the dataset's name by a dataset, and this path fails.
     bundle = bundles.another(_bundle(walk, call, dataset))
     index = call.arg(1, "indices") if is_subset else call.arg(None, "sampler", "batch_sampler")
     if isinstance(index, Thing) and index.made and index.name in _SAMPLERS:

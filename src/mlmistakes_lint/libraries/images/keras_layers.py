@@ -71,10 +71,18 @@ def _preparing_layer(walk: Walker, call: Call, layer: Thing) -> Value | None:
 
 
 @method("__call__", "keras.Lambda")
-def _lambda_layer(walk: Walker, call: Call, layer: Thing) -> None:
-    action, data = layer.param("function", 0), call.arg(0, "inputs")
-    if isinstance(action, Function | Ref) and isinstance(data, Data) and scale.division_of(data.table):
-        invoke(walk, action, layer.made.site if layer.made else call.site, data)
+def _lambda_layer(walk: Walker, call: Call, layer: Thing) -> Value | None:
+    """Only one that scales pixels is told from any other layer."""
+    action, given = layer.param("function", 0), call.arg(0, "inputs") or NONE
+    if not (
+        isinstance(action, Function | Ref) and layer.made and (isinstance(given, Data) or _is_input(given))
+    ):
+        return None
+    result = invoke(walk, action, layer.made.site, as_data(walk, given, call.site))
+    if not (isinstance(result, Data) and scale.division_of(result.table)):
+        return None
+    _wire(walk, given, layer, result)
+    return result
 
 
 def _only_prepares(layer: Value) -> bool:

@@ -46,7 +46,7 @@ def converted(walk: Walker, data: Data, at: Moment) -> Data:
 
 
 def augmented(walk: Walker, data: Data, step: Event, call: Call) -> Data:
-    mark = Augmented(walk.at(call.site), step)
+    mark = walk.record(Augmented(walk.at(call.site), step))
     return picture(walk, data.table.knowing(mark), of_bytes=holds_bytes(walk, data))
 
 
