@@ -453,6 +453,10 @@ MLPClassifier(solver="sgd", learning_rate_init=0.2)
 for rate in [0.001, 0.01, 0.1]:
     torch.optim.Adam(net.parameters(), lr=rate)
 ---
+def make(model, rate):
+    return torch.optim.Adam(model.parameters(), lr=rate)
+make(0.002, 0.9)
+---
 warm = torch.optim.Adam(net.parameters(), lr=1.0)
 for step in range(100):
     for group in warm.param_groups:
