@@ -1,6 +1,6 @@
 """The rule API: all that a rule, built in or third party, imports. See docs/writing-rules.md."""
 
-from mlmistakes_lint.analyses import epochs, folds, modes
+from mlmistakes_lint.analyses import column_order, epochs, folds, modes
 from mlmistakes_lint.analyses.choices import (
     Selection,
     is_called_test,
@@ -39,6 +39,7 @@ from mlmistakes_lint.analyses.uses import results as uses
 from mlmistakes_lint.analyses.uses.files import Unseen
 from mlmistakes_lint.analyses.uses.onwards import ANY, Use
 from mlmistakes_lint.analyses.uses.questions import Uses, call_behind, uses_of
+from mlmistakes_lint.analyses.versions import runs_on_older
 from mlmistakes_lint.analyses.weights import stored_weights
 from mlmistakes_lint.datafiles.evidence import evidence
 from mlmistakes_lint.datafiles.questions import (
@@ -229,6 +230,7 @@ __all__ = [
     "blind_splits",
     "call_behind",
     "called_from",
+    "column_order",
     "contents",
     "crossed_splits",
     "effects",
@@ -271,6 +273,7 @@ __all__ = [
     "report_of",
     "reported",
     "reshuffled_split",
+    "runs_on_older",
     "scores_of",
     "searches",
     "seem_apart",

@@ -40,7 +40,7 @@ class Document(NamedTuple):
 def read_document(project: Project, path: Path) -> Document | None:
     """None unless it is a well-formed mapping of modest size, and no link leads out of the project."""
     path = Path(os.path.normpath(path))
-    if path.suffix not in _PARSERS or not _is_inside(project, path):
+    if path.suffix not in _PARSERS or not is_inside(project, path):
         return None
     project.depend_on(path)
     try:
@@ -53,7 +53,7 @@ def read_document(project: Project, path: Path) -> Document | None:
 
 def entries_of(project: Project, folder: Path) -> list[Path]:
     """The files and folders in a folder of the project."""
-    if not _is_inside(project, folder):
+    if not is_inside(project, folder):
         return []
     project.depend_on(folder)
     try:
@@ -62,7 +62,7 @@ def entries_of(project: Project, folder: Path) -> list[Path]:
         return []
 
 
-def _is_inside(project: Project, path: Path) -> bool:
+def is_inside(project: Project, path: Path) -> bool:
     if not project.on_disk or "\0" in str(path) or not path.is_relative_to(project.root):
         return False
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(project.root))

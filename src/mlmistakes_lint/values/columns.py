@@ -136,6 +136,10 @@ class Columns(NamedTuple):
         named = {name: column for name, column in self.named.items() if name not in gone}
         return self._replace(named=named, dropped=self.dropped | gone, span=None)
 
+    def by_name(self) -> Columns:
+        """The same, sorted."""
+        return self._replace(named=dict(sorted(self.named.items(), key=lambda item: str(item[0]))))
+
     def map(self, change: Callable[[Column], Column]) -> Columns:
         named = {name: change(column) for name, column in self.named.items()}
         return Columns(named, self.rest and change(self.rest), self.dropped, self.views, self.span)

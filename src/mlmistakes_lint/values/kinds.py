@@ -182,6 +182,8 @@ class Data(Mutable):
     born: int = field(default_factory=tick)
     constructed: bool = False
     """A class that nothing describes made it, so it is not None, a number or a string."""
+    taken_at: Site | None = None
+    """The subscript or attribute that took it from a frame."""
 
     @staticmethod
     def new(site: Site, source: DatasetKind = "opaque", kind: Kind | None = None) -> Data:

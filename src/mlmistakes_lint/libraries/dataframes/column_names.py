@@ -108,12 +108,17 @@ def _is_new(columns: Columns, name: Hashable, earlier: Columns) -> bool:
 
 @method("list tuple set sorted array tolist to_list copy to_numpy unique astype sort_values str", Names)
 def _same(walk: Walker, call: Call, names: Names) -> Value:
-    return Names(names.selection, names.one)
+    return _sorted(names) if call.last_name.startswith("sort") else Names(names.selection, names.one)
+
+
+def _sorted(names: Names) -> Names:
+    columns = names.selection.columns
+    return Names(names.selection._replace(columns=columns and columns.by_name()), names.one)
 
 
 @method("drop difference setdiff1d", Names)
 def _drop(walk: Walker, call: Call, names: Names) -> Value:
-    return without(names, call.arg(0, "labels"))
+    return without(names if call.last_name == "drop" else _sorted(names), call.arg(0, "labels"))
 
 
 @method("remove pop append extend insert", Names)

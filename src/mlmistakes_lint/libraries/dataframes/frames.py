@@ -196,8 +196,10 @@ def _rename(walk: Walker, call: Call, data: Data) -> Value | None:
             for old, new in mapping.entries.items()
             if old in columns.named or columns.rest
         }
+        places = [key_of(mapping.entries.get(name) or Const(name)) for name in columns.named]
         columns = columns.drop(mapping.entries)
-        columns = columns._replace(named={**columns.named, **moved})
+        named = {**columns.named, **moved}
+        columns = columns._replace(named={**{name: named[name] for name in places}, **named})
     elif isinstance(mapping, Const) and columns.single:
         columns = Columns.one(columns.single, mapping.value)
     elif mapping is not None:

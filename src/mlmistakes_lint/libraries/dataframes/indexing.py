@@ -79,7 +79,8 @@ def read_column(walk: Walker, data: Data, name: Hashable, site: Site) -> Value:
     if name not in table.columns.named:
         others = (each.marks for each in of_type(table.facts, Spelled) if not _spells(each.pattern, name))
         column = column._replace(marks=column.marks.difference(*others))
-    return Data(table.having(Columns.one(column, name)), "series", owner=(data, name))
+    taken_at = site if data.kind == "frame" and table.grain == "rows" else None
+    return Data(table.having(Columns.one(column, name)), "series", owner=(data, name), taken_at=taken_at)
 
 
 def _member(walk: Walker, data: Data, name: Hashable, site: Site) -> Value:
@@ -186,6 +187,16 @@ def _column_range(columns: Columns, key: Slice) -> Columns:
 
 def read_item(walk: Walker, owner: Data | Indexer, keys: Sequence[Value], site: Site) -> Value:
     data = owner.data if isinstance(owner, Indexer) else owner
+    part = _part(walk, owner, data, keys, site)
+    is_a_cell = (
+        len(keys) > 1 and isinstance(part, Data) and part.kind == "series" and not isinstance(keys[0], Slice)
+    )
+    if isinstance(part, Data) and data.kind == "frame" and data.table.grain == "rows" and not is_a_cell:
+        part.taken_at = site
+    return part
+
+
+def _part(walk: Walker, owner: Data | Indexer, data: Data, keys: Sequence[Value], site: Site) -> Value:
     table, key = data.table, keys[0]
     if len(keys) > 1 or isinstance(owner, Indexer):
         return _rows_and_columns(

@@ -58,6 +58,8 @@ def _sort(walk: Walker, call: Call, data: Data) -> Value | None:
     table = data.table
     if call.name == ".sort" and data.kind != "frame":
         return None
+    if call.last_name == "sort_index" and along_columns(call):
+        return result_of(walk, call, data, table.having(table.columns.by_name()))
     if not has_rows(table) or table.made_of("made"):  # Column names, say, sorted by their importances.
         table = table.marked(marks_of(table, Learned))
     names = column_names(call.arg(0, "by")) or [own_name(table)]

@@ -33,3 +33,7 @@ RANKING_TRIGGERS = (
 """The same for those that need scores."""
 
 PREDICTION_KEYWORDS = Metric().prediction.keywords
+
+
+OWN: dict[str | None, str] = {"classifier": "accuracy_score", "regressor": "r2_score"}
+"""What a model's `score` method gives, by its task."""

@@ -9,7 +9,7 @@ SAME = _names(
     """copy deepcopy astype convert_dtypes infer_objects reset_index to_frame to_numeric clone detach cpu cuda
     to float double long int half type contiguous requires_grad_ item cast lazy collect compute to_pandas
     from_pandas squeeze unsqueeze expand_dims tqdm tqdm_notebook Variable rename_axis nan_to_num
-    add_constant to_dict cache prefetch batch with_format persist pad_sequences tocsr tocsc str"""
+    add_constant cache prefetch batch with_format persist pad_sequences tocsr tocsc str"""
 )
 """The same values, perhaps in another container or type."""
 
@@ -18,7 +18,7 @@ TO_ARRAY = _names(
     array asarray asanyarray ascontiguousarray matrix float16 float32 float64 single int8 int16 int32 int64
     uint8 uint16 uint32 tensor as_tensor
     Tensor FloatTensor LongTensor DoubleTensor from_numpy constant convert_to_tensor csr_matrix atleast_2d
-    img_to_array to_categorical one_hot swapaxes moveaxis"""
+    to_dict img_to_array to_categorical one_hot swapaxes moveaxis"""
 )
 
 POINTWISE = _names(
@@ -71,7 +71,7 @@ FRAME_ONLY = _names(
 """Whatever has one of these is a frame or a series."""
 
 SAME_ATTRIBUTES = _names("values data A")
-NOT_COLUMNS = _names("name ndim dtype device empty nbytes style plot grad is_cuda")
+NOT_COLUMNS = _names("name attrs ndim dtype device empty nbytes style plot grad is_cuda")
 
 COPYING = _names(
     """drop dropna drop_duplicates fillna ffill bfill interpolate rename replace astype set_index reset_index

@@ -31,6 +31,15 @@ def notebook_cells(data: bytes) -> list[Cell]:
     return cells
 
 
+def python_version(data: bytes) -> str:
+    """The version of the Python that last ran a notebook; empty if it does not say."""
+    metadata = _decode(data).get("metadata") if data.strip() else None
+    version = _lookup(metadata, "language_info", "version")
+    if isinstance(version, str):
+        return version
+    return "2" if _lookup(metadata, "kernelspec", "name") == "python2" else ""
+
+
 def _decode(data: bytes) -> dict[str, Any]:
     try:
         document = json.loads(data)

@@ -1,0 +1,22 @@
+"""Which versions of its libraries a program runs on."""
+
+import re
+
+from mlmistakes_lint.events.log import Flow
+from mlmistakes_lint.project.project import Project
+from mlmistakes_lint.project.requirements import Version, keeps_below, pins_below
+from mlmistakes_lint.sources.notebooks.ipynb import python_version
+
+_INSTALLING = re.compile(r"(?m)^\s*(?:[!%].*\binstall\b|# (?:requires-python|dependencies|\s+[\"'])).*")
+"""A notebook's command that installs packages, or a line of a script's inline metadata."""
+
+
+def runs_on_older(flow: Flow, package: str, version: Version) -> bool:
+    """Whether the project, or the file itself, holds a package (or `python`) below a version."""
+    source = flow.source
+    own = [line.lstrip("# ") for cell in source.cells for line in _INSTALLING.findall(cell.text)]
+    if source.data and source.path.suffix.lower() == ".ipynb":
+        own.append(f"python=={python_version(source.data)}")
+    return keeps_below("\n".join(own), package, version) or pins_below(
+        flow.answers[Project], source.path, package, version
+    )
