@@ -88,6 +88,17 @@ def check(rule, code):
             judge(loader)
         learn(train_loader)
         test(train_loader)  # expect
+        ## a test that is told which nodes to score
+        x, y, fit_nodes, held_nodes = load_graph()
+        def test(nodes):
+            print((net(x).argmax(1)[nodes] == y[nodes]).sum())
+        nn.functional.nll_loss(net(x)[fit_nodes], y[fit_nodes]).backward()
+        test(fit_nodes)
+        test(held_nodes)
+        ## slices of one shuffled batch
+        x, y = next(iter(DataLoader(datasets.MNIST("d", transform=plain), 60000, shuffle=True)))
+        learn([(x[:50000], y[:50000])])
+        judge([(x[50000:], y[50000:])])
         ## the default split
         train_set, test_set = datasets.SVHN("d", transform=jitter), datasets.SVHN("d", transform=plain)
         learn(DataLoader(train_set))
@@ -711,3 +722,21 @@ def test_passes_in_different_orders(code):
 )
 def test_ids_in_the_order_of_a_set(code):
     check("unordered-vocabulary", code)
+
+
+def test_a_choice_on_whichever_of_many_test_sets_is_asked_for():
+    code = f"""{TORCH}
+KINDS = "a b c d e".split()
+def loader(part):
+    name = input()
+    sets = {{kind: TensorDataset(np.load(f"{{kind}}_{{part}}.npy"), np.load("y.npy")) for kind in KINDS}}
+    return DataLoader(sets[name])
+train_loader, test_loader, best = loader("train"), loader("test"), 0
+for epoch in range(9):
+    learn(train_loader)
+    for x, y in test_loader:
+        score = (net(x).argmax(1) == y).sum()  # expect
+    best = max(best, score)
+print(best)
+"""
+    check("tuned-on-test", code)

@@ -35,7 +35,7 @@ def reshuffled_split(trained: Rows, tested: Rows) -> tuple[Split, Reshuffled] | 
     cut = tested.parted_by(trained)
     split = cut and split_of(cut)
     order = split.inputs[0].order if split and split.method == "slice" and split.inputs else None
-    return (split, order) if split and isinstance(order, Reshuffled) else None
+    return (split, order) if split and isinstance(order, Reshuffled) and not order.drawn else None
 
 
 @query
@@ -84,10 +84,13 @@ def _by_use(flow: Flow, fit: Fit, prediction: Prediction, score: Score) -> Event
         return None  # The same code scores held-out rows too, so this is the training score beside theirs.
     if score.by == "training":
         return _guessed(score, "a validation set is meant to be held out")
+    others = {each.at.callers for each in flow.all(Score) if each.site == score.site}
+    if len(others) > 1 and not _has_unused_test_set(flow):
+        return None  # Another call may hand it held-out rows, picked in a way that the walk cannot read.
     test = next(
         (call for call in score.at.callers if calls_a_test(call) and call not in fit.at.callers), None
     )
-    if test is None or (held and not _has_unused_test_set(flow)):
+    if test is None or not fit.features.marks(Served) or (held and not _has_unused_test_set(flow)):
         return None
     return _guessed(Event(score.at._replace(site=test)), "this call is the model's test, as its name says")
 

@@ -99,6 +99,8 @@ def _could_test(table: Table, held: Rows, tests: set[Rows]) -> bool:
     """It is a set of real rows: from the same data as the held-out ones, loaded, or called a test set."""
     if table.grain != "rows":
         return False
+    if table.rows in tests and held in tests and all(each.lost for each in held.datasets):
+        return False  # The held-out rows are one of several test sets, and may be this one.
     if table.rows in tests and held not in tests and not table.rows.related(held):
         return not table.made_of("made") or all(each.kind == "made" for each in held.datasets)
     if table.made_of("made"):

@@ -2,7 +2,9 @@
 
 import re
 
-_SCORES = r"(?:_score|_error|_report|confusion_matrix|\.score|evaluate\w*|\.test|accuracy|\.argmax|\.eq)\("
+_MEASURES = r"(?:_score|_error|_report|confusion_matrix|\.score|evaluate\w*|\.test|accuracy|\.eq)\("
+_SCORES = rf"(?:{_MEASURES}|\.argmax\((?s:.*?)== *[^ '\"]|==.*\.argmax\()"
+"""A prediction that is compared with nothing is only shown."""
 _TRAINS = r"(?:\.fit|\.backward)\("
 _LOADS_A_MODEL = r"(?:load_(?:model|weights|state_dict|from_checkpoint)|(?:joblib|pickle|dill|torch)\.load)\("
 _LOADS_TEST_ROWS = r"(?:read_\w+|load\w*)\([^\n#]*(?i:test|holdout)"

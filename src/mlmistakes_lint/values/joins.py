@@ -41,7 +41,7 @@ def join(options: Iterable[Option], at: Moment, depth: int = 0) -> Value:
         found = _fewer_tables(found, at)
     if len(bundles := [each for each in values if isinstance(each, Bundle)]) > MOST_TABLES:
         table = _widened(values, at).table
-        return Bundle(tuple(Data(table, "array") for _ in bundles[0].fields))
+        return Bundle(tuple(Data(table, "array") for _ in range(max(len(each.fields) for each in bundles))))
     if len(found) > MOST_OPTIONS or sum(isinstance(value, Data) for _, value in found) > MOST_TABLES:
         return _widened(values, at)
     if len(found) == 1:

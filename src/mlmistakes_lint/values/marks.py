@@ -92,6 +92,9 @@ class Reordered(Event):
 class Reshuffled(Reordered):
     """A shuffle that is done anew for each pass over the rows."""
 
+    drawn: bool = False
+    """It is that of one pass, whose rows then stay as they came."""
+
 
 @dataclass(eq=False, slots=True)
 class Resampled(Event):

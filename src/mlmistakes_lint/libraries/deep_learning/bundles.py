@@ -221,5 +221,5 @@ def one_pass(bundle: Bundle) -> Bundle:
     order = bundle.fields[0].table.order
     if not isinstance(order, Reshuffled):
         return bundle
-    anew = Reshuffled(order.at, object(), random=True)
+    anew = Reshuffled(order.at, object(), random=True, drawn=True)
     return bundle.holding(field.table.knowing(anew)._replace(order=anew) for field in bundle.fields)
