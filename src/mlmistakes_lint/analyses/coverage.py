@@ -119,6 +119,11 @@ def _unknown_trainings(flow: Flow) -> Iterator[tuple[Event, Training]]:
 
 def _runs_a_trainer(flow: Flow, call: Call) -> bool:
     """`trainer.train()`, where an unknown trainer was given its data as it was made."""
-    if not isinstance(call.receiver, Data):
-        return False
-    return any(made.result is call.receiver and is_trainer(made.last_name) for made in flow.all(Call))
+    return isinstance(call.receiver, Data) and call.receiver in _trainers(flow)
+
+
+@query
+def _trainers(flow: Flow) -> set[Data]:
+    calls = flow.all(Call)
+    names = set(filter(is_trainer, {call.last_name for call in calls}))
+    return {call.result for call in calls if call.last_name in names and isinstance(call.result, Data)}

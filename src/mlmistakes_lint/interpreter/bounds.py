@@ -6,8 +6,13 @@ CALL_DEPTH = 48
 CALLS_OF_ONE_FUNCTION = 400
 IDLE_STATEMENTS = 60
 """What the calls of one function may spend while they are given no data and no model, and make none."""
+DETOUR = 60
+"""Statements, after which such a call leads into no other function that cannot reach data or a model."""
 OWN_IDLE_CALLS = 12
 """So many such calls are followed whatever they spend, if they stand in the file that is being walked."""
+MAKING_CALLS = 8
+MAKING_STATEMENTS = 800
+"""Calls from other files that only make data or a model out of none are followed until both are passed."""
 SHORT_CALL = 6
 """Statements. Such calls of a function are always followed, if their result is kept."""
 STATEMENTS = 30_000

@@ -2,24 +2,29 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import Literal
 
 import libcst as cst
 
-from mlmistakes_lint.events.calls import Call, Escaped
-from mlmistakes_lint.events.data import Mention, Named
+from mlmistakes_lint.events.calls import Call, Displayed, Edited, Escaped, Inspected
+from mlmistakes_lint.events.data import Applied, Loaded, Mention, Named, Split
 from mlmistakes_lint.events.models import Estimator, Thing
 from mlmistakes_lint.interpreter import bounds
+from mlmistakes_lint.interpreter.modules import is_local
 from mlmistakes_lint.interpreter.objects import Bound, Function, Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Bundle, Data, Map, Seq, contents
+from mlmistakes_lint.values.moment import Event
 
 SHALLOW = "follows only the calls of its entries"
 """In the memory of a walk for local rules."""
 _LOOKED_AT = "events searched for callbacks"
-_ORDINARY = (Call, Escaped, Mention, Named)
+_ORDINARY = {Call, Edited, Escaped, Inspected, Mention, Named}
 """The events of code that need not have anything to do with modelling."""
+_OF_DATA = {Applied, Displayed, Loaded, Split}
+_Made = Literal["data", "steps"] | None
 
 
 @dataclass(slots=True)
@@ -27,14 +32,22 @@ class _Record:
     """How the calls of one function have gone."""
 
     idle_calls: int = 0
-    """Those that were given no data and no model, and made none."""
+    """Those that were given no data and no model."""
     idle_statements: int = 0
-    fruitful: bool = False
-    """A call that was given none has made data or a model, or used some."""
+    makes: _Made = None
+    """The most that such a call has made: data or a model, or steps of modelling too."""
     missed: bool = False
     """Some call was not followed."""
     sites: set[Site] = field(default_factory=set)
     """The calls that were."""
+
+
+@dataclass(slots=True)
+class _Detour:
+    """The running calls that are aside from data and models."""
+
+    ends: int | None = None
+    """The budget at which they stop leading into further such calls; None if the innermost is not one."""
 
 
 def _record(walk: Walker, function: Function) -> _Record:
@@ -49,20 +62,37 @@ def within_bounds(walk: Walker, function: Function, call: Call, enter: Callable[
         return None  # Recursion. A method may run on a second object, as in a tree of layers.
     if len(walk.running) > 1 and walk.memory.get(SHALLOW):
         return None
-    record = _record(walk, function)
-    idle = not record.fruitful and not _any_matters(call.arguments)
-    if (idle and _is_spent(walk, record, call)) or _reaches_a_bound(walk, function, idle):
+    record, detour = _record(walk, function), walk.state(_Detour)
+    idle = record.makes != "steps" and not _any_matters(call.arguments)
+    aside = idle and _is_bystander(walk, function)
+    budget, start, ends = walk.budget, len(walk.flow.events), detour.ends
+    spent = (aside and ends is not None and budget < ends) or (idle and _is_spent(walk, record, call))
+    if spent or _reaches_a_bound(walk, function, idle and not record.makes):
         record.missed = True
         return None
     record.sites.add(call.site)
-    budget, start = walk.budget, len(walk.flow.events)
+    detour.ends = (budget - bounds.DETOUR if ends is None else ends) if aside else None
     result = enter()
+    detour.ends = ends
     if idle:
-        eventful = not all(isinstance(event, _ORDINARY) for event in walk.flow.events[start:])
-        record.fruitful = eventful or _any_matters([result, *call.arguments]) or _has_layers(call)
+        record.makes = _made(walk.flow.events[start:], call, result, aside) or record.makes
         record.idle_calls += 1
         record.idle_statements += budget - walk.budget
     return result
+
+
+def _is_bystander(walk: Walker, function: Function) -> bool:
+    """Whether a function of another file can lead to no data or model. The index knows no inner function."""
+    is_far = function.block.source is not walk.flow.source
+    return is_far and not is_local(function) and walk.project.is_bystander(function.definition)
+
+
+def _made(events: Iterable[Event], call: Call, result: Value, aside: bool) -> _Made:
+    """What came of a call that was given no data and no model. A bystander's arrays are not data."""
+    kinds = set(map(type, events)) - _ORDINARY
+    if kinds - _OF_DATA or (Split in kinds and not aside) or _has_layers(call):
+        return "steps"
+    return "data" if not aside and (kinds or _any_matters([result, *call.arguments])) else None
 
 
 def was_missed(walk: Walker, function: Function) -> bool:
@@ -94,10 +124,14 @@ def _is_spent(walk: Walker, record: _Record, call: Call) -> bool:
     """A short function may go on giving paths and settings, and the file's own calls get more tries."""
     if isinstance(call.site.node, cst.FunctionDef):
         return False  # It is walked alone.
-    if call.site.block.source is walk.flow.source and record.idle_calls < bounds.OWN_IDLE_CALLS:
+    is_own = call.site.block.source is walk.flow.source
+    if record.makes:
+        many = record.idle_calls >= bounds.MAKING_CALLS
+        return many and not is_own and record.idle_statements > bounds.MAKING_STATEMENTS
+    if is_own and record.idle_calls < bounds.OWN_IDLE_CALLS:
         return False
     if record.idle_statements <= bounds.SHORT_CALL * record.idle_calls and call.use == "kept":
-        return False
+        return not is_own and record.idle_calls >= bounds.CALLS_OF_ONE_FUNCTION
     return record.idle_statements > bounds.IDLE_STATEMENTS
 
 

@@ -15,6 +15,7 @@ from mlmistakes_lint.values.moment import tick
 if TYPE_CHECKING:
     import libcst as cst
 
+    from mlmistakes_lint.project.index.entries import Definition
     from mlmistakes_lint.sources.parsing.parse import Block
 
 
@@ -58,6 +59,10 @@ class Function(Value):
     decorators: tuple[Value, ...] = ()
     binding: Literal["instance", "static", "class", "property"] = "instance"
     owner: Class | None = None
+
+    @property
+    def definition(self) -> Definition:
+        return str(self.block.source.path), f"{self.owner.name}.{self.name}" if self.owner else self.name
 
 
 @dataclass(eq=False)

@@ -53,18 +53,14 @@ def walk_program(walk: Walker, body: Sequence[Block], entries: Entries) -> Calls
 
 
 def _definitions(functions: Iterable[Function]) -> tuple[Definition, ...]:
-    return tuple(sorted({(str(each.block.source.path), _name(each)) for each in functions}))
-
-
-def _name(function: Function) -> str:
-    return f"{function.owner.name}.{function.name}" if function.owner else function.name
+    return tuple(sorted({each.definition for each in functions}))
 
 
 def _walk_entries(walk: Walker, wanted: Sequence[str] | None) -> None:
     own: dict[str, list[Function]] = {}
     for function in _defined(walk):
         if function.block.source is walk.flow.source and not is_local(function):
-            own.setdefault(_name(function), []).append(function)
+            own.setdefault(function.definition[1], []).append(function)
     for name in own if wanted is None else wanted:
         for function in own.get(name, ()):
             note_callbacks(walk)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -64,6 +64,25 @@ class Verdict(NamedTuple):
         return Verdict(None if self.known is None else not self.known, self.if_false, self.if_true)
 
 
+@dataclass(slots=True)
+class _Supposing:
+    """Written out, since it is entered too often for the cost of a generator."""
+
+    walk: Walker
+    guard: Guard
+    basis: Basis
+    saved: tuple[Guard, Basis] = ((), ())
+
+    def __enter__(self) -> None:
+        walk = self.walk
+        self.saved = walk.when, walk.basis
+        walk.assume(self.guard)
+        walk.basis += self.basis
+
+    def __exit__(self, *_: object) -> None:
+        self.walk.when, self.walk.basis = self.saved
+
+
 @dataclass(eq=False)
 class Frame:
     """A running function or module."""
@@ -89,7 +108,8 @@ class Walker:
         self.basis: Basis = ()
         self.verdicts: dict[Value, Verdict] = {}
         """What each stored outcome of a test stands for."""
-        self._known: tuple[Guard, Knowledge] = self.when, Knowledge(())
+        self._known: list[tuple[Guard, Knowledge]] = [(self.when, Knowledge(()))]
+        """Of the path as it was when last asked, and of earlier stages of that path."""
         self._cases = 1
         self.loops: tuple[Loop, ...] = ()
         self.callers: tuple[Site, ...] = ()
@@ -191,20 +211,21 @@ class Walker:
     @property
     def known(self) -> Knowledge:
         """What the assumptions of this path say."""
-        if self._known[0] is not self.when:
-            self._known = self.when, Knowledge(self.when)
-        return self._known[1]
+        stages, when = self._known, self.when
+        if stages[-1][0] is not when:
+            while when[: len(stages[-1][0])] != stages[-1][0]:
+                stages.pop()
+            earlier, known = stages[-1]
+            if len(earlier) == len(when):
+                stages.pop()
+            elif known.consistent:
+                known = Knowledge(when[len(earlier) :], known)
+            stages.append((when, known))
+        return stages[-1][1]
 
-    @contextmanager
-    def supposing(self, guard: Guard = (), basis: Basis = ()) -> Iterator[None]:
+    def supposing(self, guard: Guard = (), basis: Basis = ()) -> AbstractContextManager[None]:
         """Go on under further assumptions and guesses, and keep whatever is done."""
-        saved = self.when, self.basis
-        self.assume(guard)
-        self.basis += basis
-        try:
-            yield
-        finally:
-            self.when, self.basis = saved
+        return _Supposing(self, guard, basis)
 
     @contextmanager
     def entering(self, frame: Frame, *, afresh: bool = False) -> Iterator[None]:
@@ -258,6 +279,8 @@ class Walker:
     def _merge(self, changes: Sequence[tuple[Guard, dict[Slot, Change]]], site: Site) -> None:
         """Write the join of each changed slot's states. An arm that left it alone gives its old state."""
         written = {slot: change for _, changed in changes for slot, change in changed.items()}
+        if not written:
+            return
         at = self.at(site)
         for slot, (owner, slots, _) in written.items():
             old = slots.get(slot[1], MISSING)

@@ -12,6 +12,7 @@ from mlmistakes_lint.cache.store import Store, settled_stamp
 from mlmistakes_lint.project.discovery import SUFFIXES, Discovery
 from mlmistakes_lint.project.imports import Importer, Modules
 from mlmistakes_lint.project.index import outline
+from mlmistakes_lint.project.index.entries import Definition
 from mlmistakes_lint.project.index.facts import Facts
 from mlmistakes_lint.project.index.saves import Constants, path_constants, saved_names, saved_words
 from mlmistakes_lint.project.index.search_path import added_folders
@@ -26,9 +27,9 @@ Query = tuple[Any, ...]
 class Project:
     """One run's view of one project. Paths are absolute, without `..`; links are not resolved.
 
-    The answers of `source`, `find_module`, `writers_of`, `matching`, `importers_of`, `files_naming` and
-    `depend_on` are dependencies of the file being checked. So ask again for each file, even for a module
-    whose tree you have kept.
+    The answers of `source`, `find_module`, `writers_of`, `matching`, `importers_of`, `files_naming`,
+    `is_bystander` and `depend_on` are dependencies of the file being checked. So ask again for each file,
+    even for a module whose tree you have kept.
     """
 
     def __init__(
@@ -48,6 +49,8 @@ class Project:
         self.store = store
         self.facts = Facts(root, self.overlays, store)
         self.on_disk = on_disk
+        self.bystanders: Callable[[Definition], bool] = lambda function: False
+        """Answers `is_bystander`. The run sets it, since it depends on the rules."""
         self._list_files = list_files or (lambda: Discovery().walk(root))
         self._modules = Modules(root, self.overlays, self._outermost, on_disk=on_disk)
         self._importers: dict[Path, Importer] = {}
@@ -156,6 +159,11 @@ class Project:
         self._answers["naming", basename] = [str(path) for path in found]
         return found
 
+    def is_bystander(self, function: Definition) -> bool:
+        """Whether a function leads to no step of modelling and makes no data or model, judged by its text."""
+        answer = self._answers["bystander", *function] = self.bystanders(function)
+        return answer
+
     def depend_on(self, path: Path) -> None:
         """Call this before opening a data file, or finding that it is missing."""
         self._answers.setdefault(("data", str(path)), settled_stamp(path))
@@ -197,6 +205,8 @@ class Project:
                 return [str(path) for path in self.writers_of(basename, re.compile(pattern, flags))]
             case ("importers", module):
                 return [str(path) for path in self.importers_of(Path(module))]
+            case ("bystander", path, name):
+                return self.bystanders((path, name))
             case ("naming", basename):
                 return [str(path) for path in self.files_naming(basename)]
             case ("matching", folder, pattern, flags):

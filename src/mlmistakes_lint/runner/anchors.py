@@ -15,14 +15,17 @@ from mlmistakes_lint.project.specs import Loader, Model, PassThrough, Saver
 from mlmistakes_lint.rule import Rule
 from mlmistakes_lint.sources.source import Source
 
-STEP, STATISTIC, SIDE, LOAD, SAVE, LOCAL, _LIKELY = (1 << place for place in range(7))
+STEP, STATISTIC, SIDE, LOAD, SAVE, LOCAL, SOURCE, _LIKELY = (1 << place for place in range(8))
 """What code holds: a split, a fit or the like; a mean or the like; a sign of held-out rows; a read of a
-file; a write that a rule asks for; a line that a local rule asks for."""
+file; a write that a rule asks for; a line that a local rule asks for; anything that makes, loads or saves
+data or a model."""
 
 _BUILT_IN = "mlmistakes_rules."
 _STEP = re.compile(triggers.STEPS)
 _LIKELY_STEP = re.compile(triggers.LIKELY_STEPS)
 _LOAD = re.compile(triggers.LOADS)
+_SOURCE = re.compile(triggers.SOURCES)
+_MADE = re.compile(triggers.MADE)
 _STATISTIC = re.compile(triggers.STATISTICS)
 
 
@@ -52,7 +55,7 @@ class Anchors:
                 texts.add(f"{name.rpartition('.')[2]}(")
         self._saves = sorted(filter(saving(settings.declared).search, texts))
         self._texts = sorted(texts.difference(self._saves))
-        self._wanted = STEP | STATISTIC | SIDE | LOAD | SAVE if following else 0
+        self._wanted = SOURCE | (STEP | STATISTIC | SIDE | LOAD | SAVE if following else 0)
         patterns = sorted({pattern for rule in rules for pattern in rule.local})
         self._local = [re.compile(pattern, re.MULTILINE) for pattern in patterns]
         self.key = digest((self._texts, self._saves, self._wanted, patterns))
@@ -66,7 +69,12 @@ class Anchors:
         )
 
     def _rate(
-        self, texts: re.Pattern[str] | None, handles_data: bool, code: str, words: Collection[str]
+        self,
+        texts: re.Pattern[str] | None,
+        handles_data: bool,
+        code: str,
+        words: Collection[str],
+        imported: Collection[str],
     ) -> int:
         bits = 0
         for each in set(map(_rate_word, words)):
@@ -74,7 +82,9 @@ class Anchors:
         if (handles_data and bits & _LIKELY) or (texts and texts.search(" ".join([code, *words]))):
             bits |= STEP
         if handles_data and any(text in code for text in self._saves):
-            bits |= SAVE
+            bits |= SAVE | SOURCE
+        if any(map(_MADE.match, imported)):
+            bits |= SOURCE
         return bits & self._wanted | LOCAL * any(pattern.search(code) for pattern in self._local)
 
 
@@ -84,6 +94,7 @@ def _rate_word(word: str) -> int:
         STEP * bool(_STEP.search(word))
         | _LIKELY * bool(_LIKELY_STEP.search(word))
         | STATISTIC * bool(_STATISTIC.search(word))
-        | LOAD * bool(_LOAD.search(word))
+        | (LOAD | SOURCE) * bool(_LOAD.search(word))
+        | SOURCE * bool(_SOURCE.search(word))
         | SIDE * bool(word.endswith(".sample(") or any(map(role_of, word.split("."))))
     )

@@ -11,8 +11,8 @@ from mlmistakes_lint.findings import Notice
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.project.workspace import Workspace
 from mlmistakes_lint.runner import workers
-from mlmistakes_lint.runner.anchors import Anchors
 from mlmistakes_lint.runner.entry import check_file
+from mlmistakes_lint.runner.index import Index
 from mlmistakes_lint.runner.options import Options
 from mlmistakes_lint.runner.outcome import Job, Outcome, from_plain, to_plain
 from mlmistakes_lint.runner.registry import installed
@@ -45,23 +45,19 @@ class Checker:
             on_disk=request.on_disk,
         )
         self._selections: dict[Path | None, Selection] = {}
-        self._anchors: dict[Project, Anchors] = {}
+        self.index = Index(self.project, self.selection)
         self._pool: workers.Pool[Job, Outcome] | None = None
 
     def project(self, path: Path) -> Project:
-        return self.workspace.project_of(path)
+        project = self.workspace.project_of(path)
+        project.bystanders = self.index.is_bystander
+        return project
 
     def selection(self, project: Project) -> Selection:
         settings = project.settings
         if settings.file not in self._selections:
             self._selections[settings.file] = Selection(settings, self.request.options)
         return self._selections[settings.file]
-
-    def anchors(self, project: Project) -> Anchors:
-        if project not in self._anchors:
-            rules = [rule for rule, _ in self.selection(project).judges]
-            self._anchors[project] = Anchors(rules, project.settings)
-        return self._anchors[project]
 
     def outcomes(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, Outcome]]:
         """In no particular order. Workers that this starts last until `close`."""

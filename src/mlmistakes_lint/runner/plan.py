@@ -6,35 +6,22 @@ none of them followed a call into it, or one of them met a call that it could no
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from mlmistakes_lint.heuristics.testing import is_test_file
-from mlmistakes_lint.project.index.call_graph import IMPLICIT, CallGraph, File, Node, cycles
+from mlmistakes_lint.project.index.call_graph import File, Node, cycles, runs
 from mlmistakes_lint.project.index.entries import Definition, Entries
-from mlmistakes_lint.project.index.outline import is_script
-from mlmistakes_lint.project.index.symbols import TOP, Binding, Symbol
+from mlmistakes_lint.project.index.symbols import TOP
 from mlmistakes_lint.runner.anchors import LOCAL, STATISTIC, matters
-from mlmistakes_lint.runner.checker import Checker
+from mlmistakes_lint.runner.index import Index
 from mlmistakes_lint.runner.outcome import Job, Outcome
-from mlmistakes_lint.sources.source import Source
-
-
-class _Facts(NamedTuple):
-    symbols: Sequence[Symbol] = ()
-    bindings: Sequence[Binding] = ()
-    is_test: bool = False
-    is_script: bool = False
 
 
 class Plan:
     """The walks of some files, which must include every file that uses one of them."""
 
-    def __init__(self, checker: Checker, paths: Sequence[Path], named: Collection[Path]) -> None:
-        self._checker = checker
-        callers = [path for path in paths if not self._facts(path).is_test]
-        graph = CallGraph(callers, checker.project, lambda path: self._facts(path)[:2])
-        files = [graph.file(path) for path in callers]
-        reached = _reached(graph.nodes)
+    def __init__(self, index: Index, paths: Sequence[Path], named: Collection[Path]) -> None:
+        self._index = index
+        files = [index.graph.file(path) for path in paths if not index.summary(path).is_test]
+        reached = _reached(index.graph.cover(files))
         chosen = [node for file in files for node in self._chosen(file, reached)]
         programs = {node.file.path for node in chosen if node.name == TOP}
         self._rounds: list[dict[Path, list[str]]] = [
@@ -78,24 +65,14 @@ class Plan:
 
     def _chosen(self, file: File, reached: Mapping[Node, int]) -> Iterator[Node]:
         """What is worth a walk; and classes and variables, which put their users before what they hold."""
-        everything = self._checker.anchors(self._checker.project(file.path)).everything
+        is_script = self._index.summary(file.path).is_script
+        everything = self._index.anchors(file.path).everything
         for node in file.nodes.values():
             # What a local rule's line is done to may be known only to the caller.
             local = any(each.bits & LOCAL for each in (node, *node.callees))
-            runs = node.name == TOP and (reached[node] & STATISTIC or self._facts(file.path).is_script)
-            if everything or local or runs or matters(reached[node]) or node.kind in ("class", "variable"):
+            acts = node.name == TOP and (reached[node] & STATISTIC or is_script)
+            if everything or local or acts or matters(reached[node]) or node.kind in ("class", "variable"):
                 yield node
-
-    def _facts(self, path: Path) -> _Facts:
-        project = self._checker.project(path)
-        anchors = self._checker.anchors(project)
-
-        def work_out(source: Source) -> _Facts:
-            if is_test_file(source):
-                return _Facts(is_test=True)
-            return _Facts(*anchors.symbols(source), is_script=source.is_notebook or is_script(source.code))
-
-        return _Facts(*project.facts.get(f"symbols {anchors.key}", path, work_out) or ())
 
 
 def _without(followed: Collection[Definition], path: Path, names: Sequence[str]) -> tuple[str, ...]:
@@ -103,16 +80,13 @@ def _without(followed: Collection[Definition], path: Path, names: Sequence[str])
 
 
 def _reached(nodes: Sequence[Node]) -> dict[Node, int]:
-    """The bits of each node and of all that it leads to. To make an object is not to call all its methods."""
+    """The bits of each node and of all that it leads to."""
     reached = {node: node.bits & ~LOCAL for node in nodes}
     pending = [node for node in nodes if reached[node]]
     while pending:
         node = pending.pop()
         for caller in node.callers:
-            is_named = (
-                caller.kind != "class" or node.name.rpartition(".")[2] in IMPLICIT or "." not in node.name
-            )
-            if is_named and reached[node] & ~reached[caller]:
+            if reached[node] & ~reached[caller] and runs(caller, node):
                 reached[caller] |= reached[node]
                 pending.append(caller)
     return reached

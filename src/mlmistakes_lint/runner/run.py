@@ -66,7 +66,7 @@ class Run:
         """The files that were named or found, and could be read."""
         if with_users:
             entries += filter(self._needs_parse, dependents(workspace, readable, SAVING))
-        self._plan = Plan(self._checker, entries, self.files)
+        self._plan = Plan(self._checker.index, entries, self.files)
         workspace.flush()
         with progress(len(self._plan)) as advance:
             self._walk({}, (), advance)

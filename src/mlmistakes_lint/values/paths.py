@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -123,8 +124,9 @@ def any_of(guards: Sequence[Guard]) -> Guard:
     """That at least one of the guards holds."""
     if len(guards) == 1:
         return guards[0]
-    common = tuple(each for each in guards[0] if all(each in guard for guard in guards[1:]))
-    rests = [tuple(each for each in guard if each not in common) for guard in guards]
+    shared = set(guards[0]).intersection(*guards[1:])
+    common = tuple(filter(shared.__contains__, guards[0]))
+    rests = [tuple(filterfalse(shared.__contains__, guard)) for guard in guards] if shared else guards
     if not all(rests):
         return common
     first = rests[0][0]
@@ -147,25 +149,30 @@ def possible(*guards: Guard) -> bool:
 class Knowledge:
     """What some assumptions say about each subject."""
 
-    def __init__(self, assumptions: Iterable[Assumption]) -> None:
-        self._about: dict[Hashable, tuple[frozenset[Hashable], bool]] = {}
-        self._denied: list[AllOf] = []
-        self._limits: dict[Hashable, list[_Limit]] = {}
+    __slots__ = ("_about", "_allowed", "_denied", "_limits", "_wholes", "consistent")
+
+    def __init__(self, assumptions: Iterable[Assumption], before: Knowledge | None = None) -> None:
+        """`before` must be consistent, and is what is known without them."""
+        self._about: dict[Hashable, tuple[frozenset[Hashable], bool]] = before._about.copy() if before else {}
+        self._denied: list[AllOf] = before._denied.copy() if before else []
+        self._limits: dict[Hashable, tuple[_Limit, ...]] = before._limits.copy() if before else {}
         self._allowed: dict[Guard, bool] = {}
+        self._wholes: dict[AllOf, bool | None] = {}
         self.consistent = all(map(self._learn, assumptions)) and self._settle()
 
     def _learn(self, assumption: Assumption) -> bool:
         subject, values, holds = assumption
-        if self._may_be_limited(subject) and self._is_out_of_range(assumption):
+        if (self._limits or type(subject) is Compared) and self._is_out_of_range(assumption):
             return False
         if type(subject) is Compared and (limit := _Limit.of(assumption)):
-            self._limits.setdefault(limit.number, []).append(limit)
+            self._limits[limit.number] = (*self._limits.get(limit.number, ()), limit)
         if old := self._about.get(subject):
             if holds:
                 values = values & old[0] if old[1] else values - old[0]
             else:
                 values, holds = (old[0] - values, True) if old[1] else (old[0] | values, False)
         self._about[subject] = values, holds
+        self._wholes.clear()
         if type(subject) is AllOf and not old:
             if holds:
                 return all(map(self._learn, subject))
@@ -173,18 +180,17 @@ class Knowledge:
                 self._denied.append(subject)
         return bool(values) or not holds
 
-    def _may_be_limited(self, subject: Hashable) -> bool:
-        return subject.symbol == "<" if type(subject) is Compared else subject in self._limits
-
     def _is_out_of_range(self, assumption: Assumption) -> bool:
         """Whether it contradicts how large a number is known to be."""
         subject, values, holds = assumption
+        if type(subject) is not Compared:
+            limits = self._limits.get(subject) if holds else None
+            return limits is not None and any(not any(map(each.admits, values)) for each in limits)
         if limit := _Limit.of(assumption):
             listed, among = self._about.get(limit.number, (values, False))
             others = self._limits.get(limit.number, ())
             return (among and not any(map(limit.admits, listed))) or any(map(limit.excludes, others))
-        limits = self._limits.get(subject, ()) if holds else ()
-        return any(not any(map(each.admits, values)) for each in limits)
+        return False
 
     def _settle(self) -> bool:
         """Where all but one of some assumptions hold, and not all do, that one fails."""
@@ -197,7 +203,7 @@ class Knowledge:
     def says(self, assumption: Assumption) -> bool | None:
         """Whether the assumption is known to hold; None if it may go either way."""
         subject, values, holds = assumption
-        if self._may_be_limited(subject) and self._is_out_of_range(assumption):
+        if (self._limits or type(subject) is Compared) and self._is_out_of_range(assumption):
             return False
         inside: bool | None = None
         if known := self._about.get(subject):
@@ -206,15 +212,21 @@ class Knowledge:
             elif values <= known[0]:
                 inside = False
         elif type(subject) is AllOf and subject.size <= _LARGEST:
-            inside = True
-            for part in subject:
-                if (said := self.says(part)) is False:
-                    return not holds
-                inside = said and inside
+            if subject not in self._wholes:
+                self._wholes[subject] = self._all_hold(subject)
+            inside = self._wholes[subject]
         return None if inside is None else inside == holds
+
+    def _all_hold(self, assumptions: Iterable[Assumption]) -> bool | None:
+        all_hold: bool | None = True
+        for each in assumptions:
+            if (said := self.says(each)) is False:
+                return False
+            all_hold = said and all_hold
+        return all_hold
 
     def allows(self, guard: Guard) -> bool:
         allowed = self._allowed.get(guard)
         if allowed is None:
-            allowed = self._allowed[guard] = all(self.says(each) is not False for each in guard)
+            allowed = self._allowed[guard] = False not in map(self.says, guard)
         return allowed

@@ -143,6 +143,9 @@ def _run(walk: Walker, call: Call, network: Value, given: Data) -> Value:
         extended = network.attributes.get(modules.LAYERS)
         if extended and ((call.name == ".forward" and call.receiver) or not network.cls.find("forward")):
             return _run(walk, call, extended, given)
+        body = modules.body_of(network) or "forward"
+        if not (network.cls.find(body) or body in network.attributes):
+            return layers.mixed(given.table)
         network.attributes.setdefault("training", modules.TRAINING)
         passed = new_call(walk, call.site, call.args or [given][: not call.kwargs], call.kwargs)
         passed.complete = call.complete

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from mlmistakes_lint.libraries.tables import metrics, operations
+from mlmistakes_lint.libraries.tables.files import WRITING_METHODS
 
 MODELLING = (
     "sklearn",
@@ -64,6 +65,18 @@ STATISTICS = rf"\.(?:{'|'.join(sorted(operations.STATISTICS - {'sum', 'prod', 'n
 
 LOADS = r"(?:\.(?:read|scan)_(?!text|bytes)\w+|^read_csv|loadtxt|genfromtxt|(?:np|numpy)\.load)\("
 """The same for a read of a table or an array."""
+
+SOURCES = (
+    rf"(?:\.(?:{WRITING_METHODS.replace(' ', '|')}|save\w*|from_pretrained)|DataFrame|_dataset"
+    r"|(?:joblib|pickle|torch|dill)\.(?:load|dump))\("
+)
+"""The same for another call that makes, loads or saves data or a model."""
+
+MADE = (
+    rf"(?:{'|'.join(name for name in MODELLING if name[0] != '.')}|imblearn|category_encoders|optuna)"
+    r"[\w.]*\.(?:[A-Z]\w*|(?:load|make|fetch)\w*)\("
+)
+"""A pattern for the full name of a call that has a library of models make something."""
 
 _KEEPS = r"""[\w.,*\[\]"' ]+(?::[^=\n]+)?[-+*/|]?=(?!=)|return\b"""
 _USES = r"(?:assert|raise|yield|print)\b|.*:\s*$|[\w.]+\.(?:append|extend|add|info|debug|warning|write)\("

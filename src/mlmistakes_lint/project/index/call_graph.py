@@ -11,12 +11,13 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
+from mlmistakes_lint.project.index.search import leads_to
 from mlmistakes_lint.project.index.symbols import OWN, Binding, Kind, Symbol
 from mlmistakes_lint.project.project import Project
 
 Read = Callable[[Path], tuple[Sequence[Symbol], Sequence[Binding]]]
 
-IMPLICIT = ("__init__", "__post_init__", "__call__", "forward")
+_IMPLICIT = ("__init__", "__post_init__", "__call__", "forward")
 """The methods that run without being named."""
 
 
@@ -32,6 +33,12 @@ class Node:
     methods: Sequence[str]
     callees: list[Node] = field(default_factory=list, repr=False)
     callers: list[Node] = field(default_factory=list, repr=False)
+    is_resolved: bool = False
+
+
+def runs(caller: Node, callee: Node) -> bool:
+    """To make an object is not to call all its methods."""
+    return caller.kind != "class" or "." not in callee.name or callee.name.rpartition(".")[2] in _IMPLICIT
 
 
 class File:
@@ -50,24 +57,43 @@ class File:
 
 
 class CallGraph:
-    """The nodes of some files, and all that they lead to."""
+    """Files are read, and their names resolved, as questions lead to them."""
 
-    def __init__(self, paths: Iterable[Path], project_of: Callable[[Path], Project], read: Read) -> None:
+    def __init__(self, project_of: Callable[[Path], Project], read: Read) -> None:
         self._project_of = project_of
         self._read = read
         self._files: dict[Path, File] = {}
         self._members: dict[tuple[File, str], list[Node | File]] = {}
         self._named: dict[Node, list[Node]] = {}
         self._lineages: dict[Node, list[Node]] = {}
-        self.nodes = [node for path in paths for node in self.file(path).nodes.values()]
-        seen = set(self.nodes)
-        for node in self.nodes:
-            node.callees = [each for each in dict.fromkeys(self._callees(node)) if each is not node]
-            for callee in node.callees:
+        self._reaching: dict[int, dict[Node, bool]] = {}
+
+    def cover(self, files: Iterable[File]) -> list[Node]:
+        """The nodes of these files and all that they lead to, each with its callers among them."""
+        nodes = [node for file in files for node in file.nodes.values()]
+        seen = set(nodes)
+        for node in nodes:
+            for callee in self.callees(node):
                 callee.callers.append(node)
                 if callee not in seen:
                     seen.add(callee)
-                    self.nodes.append(callee)
+                    nodes.append(callee)
+        return nodes
+
+    def callees(self, node: Node) -> list[Node]:
+        if not node.is_resolved:
+            node.callees = [each for each in dict.fromkeys(self._callees(node)) if each is not node]
+            node.is_resolved = True
+        return node.callees
+
+    def reaches(self, start: Node, bits: int) -> bool:
+        """Whether a node, or any that it runs, has one of the bits."""
+        return leads_to(
+            start,
+            lambda node: bool(node.bits & bits),
+            lambda node: (callee for callee in self.callees(node) if runs(node, callee)),
+            self._reaching.setdefault(bits, {}),
+        )
 
     def file(self, path: Path) -> File:
         if path not in self._files:

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from mlmistakes_lint.sources.source import Source
 
 Kind = Literal["top", "function", "class", "variable"]
-Rate = Callable[[str, Collection[str]], int]
-"""Gives the bits that some code earns, from its text and its dotted words."""
+Rate = Callable[[str, Collection[str], Collection[str]], int]
+"""Gives the bits that some code earns, from its text, its dotted words, and the imported ones in full."""
 
 TOP = ""
 """The name of the code that lies outside all definitions."""
@@ -58,6 +58,7 @@ def symbols(source: Source, rate: Rate) -> tuple[list[Symbol], list[Binding]]:
     """Definitions of one name count as one, and an import holds for the whole file."""
     drafts, bindings = _drafts(source)
     renamed = {each.name: each.member for each in bindings if each.member not in ("", each.name)}
+    imported = {each.name: f"{each.module}.{each.member}".rstrip(".") for each in bindings if not each.level}
     known = {*drafts, *OWN, *(each.name for each in bindings)}
     any_name = "*" in known or any(cell.runs for cell in source.cells)
     found = []
@@ -68,7 +69,9 @@ def symbols(source: Source, rate: Rate) -> tuple[list[Symbol], list[Binding]]:
         uses = sorted(word for word in words if _head(word) in known or (any_name and word[0] != "."))
         words.update([renamed[_head(word)] + "(" for word in uses if _head(word) in renamed])
         methods = sorted({word.rpartition(".")[2][:-1] for word in words if word[-1] == "(" and "." in word})
-        found.append(Symbol(name, draft.kind, rate("\n".join([*draft.headers, code]), words), uses, methods))
+        in_full = [imported[head] + use[len(head) :] for use in uses if (head := _head(use)) in imported]
+        bits = rate("\n".join([*draft.headers, code]), words, in_full)
+        found.append(Symbol(name, draft.kind, bits, uses, methods))
     return found, bindings
 
 

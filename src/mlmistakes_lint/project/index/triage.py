@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mlmistakes_lint.cache.store import digest
+from mlmistakes_lint.project.index.search import leads_to
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.sources.source import Source
 
@@ -42,22 +43,7 @@ class Triage:
 
     def _imports_trigger(self, path: Path) -> bool:
         """Whether the code of the file holds one, or that of any module that it leads to."""
-        came_from: dict[Path, Path | None] = {path: None}
-        pending = [path]
-        while pending:
-            current = pending.pop()
-            if self._known.get(current) or self._uses_trigger(current):
-                link: Path | None = current
-                while link:
-                    self._known[link] = True
-                    link = came_from[link]
-                return True
-            for module in self._project.imported_by(current):
-                if module not in came_from and self._known.get(module) is not False:
-                    came_from[module] = current
-                    pending.append(module)
-        self._known.update(dict.fromkeys(came_from, False))
-        return False
+        return leads_to(path, self._uses_trigger, self._project.imported_by, self._known)
 
     def _mentions_trigger(self, path: Path) -> bool | None:
         return self._project.facts.get(self._kind, path, self._anywhere)
