@@ -1,9 +1,11 @@
-"""Measure the linter against the model-labelled files in `labels/`.
+"""Measure the linter against the model-labelled files in `labels/`, or against planted mistakes.
 
     python benchmarks/accuracy.py --clones DIR
+    python benchmarks/accuracy.py --plant REPOSITORY... --most 100
 
 The unit is a (file, rule) pair. A label that is not `sure` counts neither way. The notebooks were read
-whole, so a finding without a label is a false alarm there; the projects measure recall only.
+whole, so a finding without a label is a false alarm there; the projects and the reported mistakes
+measure recall only, and the careful repositories false alarms. Planting needs no labels.
 """
 
 import argparse
@@ -15,15 +17,17 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from planter import drawn, outcomes, print_outcomes, share
 from reshape import REWRITES, Program
 
 from mlmistakes_lint import check
-from mlmistakes_lint.findings import Finding
+from mlmistakes_lint.findings import Finding, Models
 
 LABELS = Path(__file__).parent / "labels"
 RULES = sorted(
@@ -33,13 +37,17 @@ RULES = sorted(
     statistic-of-test swapped-metric-arguments swapped-split target-as-feature train-test-overlap
     tuned-on-test unassigned-drop""".split()
 )
-"""The rules that the files were labelled for."""
+"""The rules that the notebooks were labelled for."""
+_EXPORTED = (".py", ".ipynb", ".yaml", ".yml", ".toml", ".json", ".cfg", ".ini", "requirements.txt")
+_VERDICTS = ("wrong", "debatable", "right")
 
 
 class Label(NamedTuple):
     rule: str
     sure: bool
     fixed_commit: str | None
+    also: tuple[str, ...]
+    """Other files in which the finding may lie."""
 
 
 class Labelled(NamedTuple):
@@ -55,14 +63,35 @@ class Verdict(NamedTuple):
     outcome: str
 
 
+class Judged(NamedTuple):
+    repo: str
+    commit: str
+    verdicts: Mapping[tuple[str, str], str]
+    """By path and rule; of several, the kindest."""
+
+
+def _entries(name: str) -> Iterator[Any]:
+    return map(json.loads, (LABELS / f"{name}.jsonl").read_text("utf-8").splitlines())
+
+
 def read_labels(name: str) -> list[Labelled]:
     files = []
-    for entry in map(json.loads, (LABELS / f"{name}.jsonl").read_text("utf-8").splitlines()):
+    for entry in _entries(name):
         labels = tuple(
-            Label(each["rule"], each["sure"], each.get("fixed_commit")) for each in entry["labels"]
+            Label(each["rule"], each["sure"], each.get("fixed_commit"), tuple(each.get("also", ())))
+            for each in entry["labels"]
         )
         files.append(Labelled(entry["repo"], entry["commit"], entry["path"], labels))
     return files
+
+
+def read_verdicts(name: str) -> list[Judged]:
+    repositories = []
+    for entry in _entries(name):
+        ranked = sorted(entry["verdicts"], key=lambda each: _VERDICTS.index(each["verdict"]))
+        verdicts = {(each["path"], each["rule"]): each["verdict"] for each in ranked}
+        repositories.append(Judged(entry["repo"], entry["commit"], verdicts))
+    return repositories
 
 
 @dataclass
@@ -78,14 +107,14 @@ class Clones:
         return None if done.returncode else done.stdout
 
     def code(self, repo: str, commit: str) -> dict[str, bytes]:
-        """The scripts and notebooks of a commit; none if the clone lacks it."""
+        """The code and configuration of a commit; none if the clone lacks it."""
         listed = os.fsdecode(self.git(repo, "ls-tree", "-r", "-z", "--name-only", commit) or b"").split("\0")
-        paths = [path for path in listed if path.endswith((".py", ".ipynb"))]
+        paths = [path for path in listed if path.endswith(_EXPORTED)]
         contents = {path: self.git(repo, "show", f"{commit}:{path}") for path in paths}
         return {path: content for path, content in contents.items() if content is not None}
 
 
-def lint(files: Mapping[str, bytes]) -> dict[str, list[Finding]]:
+def lint(files: Mapping[str, bytes]) -> tuple[dict[str, list[Finding]], Models]:
     """Check the files as one project, with the default settings."""
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch).resolve()
@@ -100,13 +129,13 @@ def lint(files: Mapping[str, bytes]) -> dict[str, list[Finding]]:
     for notice in report.notices:
         if notice.fatal:
             print(f"not checked: {notice.path}: {notice.message}", file=sys.stderr)
-    return found
+    return found, report.models
 
 
 def lint_apart(programs: Sequence[Program]) -> list[set[tuple[str, int | None]]]:
     """For each program, its findings as a rule and a line of the script that it was made from."""
     paths = [f"{number}/program{program.suffix}" for number, program in enumerate(programs)]
-    found = lint({path: program.text.encode() for path, program in zip(paths, programs, strict=True)})
+    found, _ = lint({path: program.text.encode() for path, program in zip(paths, programs, strict=True)})
     return [
         {(each.rule, program.origin_of(each)) for each in found[path]}
         for path, program in zip(paths, programs, strict=True)
@@ -115,15 +144,11 @@ def lint_apart(programs: Sequence[Program]) -> list[set[tuple[str, int | None]]]
 
 def judge(file: Labelled, reported: set[str], *, read_whole: bool) -> Iterator[Verdict]:
     labelled = {label.rule for label in file.labels}
-    for rule in RULES:
+    for rule in RULES if read_whole else sorted(labelled):
         if any(label.sure for label in file.labels if label.rule == rule):
             yield Verdict(file, rule, "found" if rule in reported else "missed")
         elif read_whole and rule in reported - labelled:
             yield Verdict(file, rule, "false")
-
-
-def _share(part: int, whole: int) -> str:
-    return f"{part / whole:.3f}" if whole else "-"
 
 
 def print_table(title: str, verdicts: Sequence[Verdict], *, read_whole: bool, verbose: bool) -> None:
@@ -131,8 +156,8 @@ def print_table(title: str, verdicts: Sequence[Verdict], *, read_whole: bool, ve
     for rule in [*sorted({verdict.rule for verdict in verdicts}), "all"]:
         count = Counter(verdict.outcome for verdict in verdicts if rule in (verdict.rule, "all"))
         found, missed, false = count["found"], count["missed"], count["false"]
-        alarms = f"{false:7}{_share(found, found + false):>10}" * read_whole
-        print(f"{rule:28}{found:7}{missed:7}{_share(found, found + missed):>7}{alarms}")
+        alarms = f"{false:7}{share(found, found + false):>10}" * read_whole
+        print(f"{rule:28}{found:7}{missed:7}{share(found, found + missed):>7}{alarms}")
     for file, rule, outcome in verdicts:
         if verbose and outcome != "found":
             print(f"  {outcome} {rule}: {file.repo} {file.path}")
@@ -160,27 +185,30 @@ def measure_notebooks(clones: Clones, files: Sequence[Labelled], *, verbose: boo
             for file, old, new in zip(files, before, after, strict=True)
             for each in sorted(old - new)
         ]
-        print(f"{name:28}{total - len(lost):7}{_share(total - len(lost), total):>7}")
+        print(f"{name:28}{total - len(lost):7}{share(total - len(lost), total):>7}")
         for file, rule, line in lost if verbose else ():
             print(f"  lost {rule}: {file.path}:{line}")
 
 
-def measure_projects(clones: Clones, files: Sequence[Labelled], *, verbose: bool) -> None:
+def measure_projects(clones: Clones, title: str, files: Sequence[Labelled], *, verbose: bool) -> None:
     linted: dict[tuple[str, str], dict[str, list[Finding]]] = {}
 
     def reported(file: Labelled, commit: str) -> set[str] | None:
-        """None if the clone has no such file at that commit."""
+        """The labelled rules that are reported; None if the clone has no such file at that commit."""
         if (file.repo, commit) not in linted:
-            linted[file.repo, commit] = lint(clones.code(file.repo, commit))
-        found = linted[file.repo, commit].get(file.path)
-        return None if found is None else {finding.rule for finding in found}
+            linted[file.repo, commit], _ = lint(clones.code(file.repo, commit))
+        found = linted[file.repo, commit]
+        if file.path not in found:
+            return None
+        places = {(label.rule, path) for label in file.labels for path in (file.path, *label.also)}
+        return {rule for rule, path in places if any(each.rule == rule for each in found.get(path, ()))}
 
     verdicts: list[Verdict] = []
     for file in files:
         if (rules := reported(file, file.commit)) is None:
             sys.exit(f"the clone of {file.repo} lacks {file.path}; run `git fetch` in it")
         verdicts += judge(file, rules, read_whole=False)
-    print_table(f"{len(files)} files of projects", verdicts, read_whole=False, verbose=verbose)
+    print_table(f"{len(files)} files {title}", verdicts, read_whole=False, verbose=verbose)
 
     print("\nAt the commit that fixed the mistake:")
     for file in files:
@@ -191,22 +219,66 @@ def measure_projects(clones: Clones, files: Sequence[Labelled], *, verbose: bool
                 print(f"{outcome:14}{rule:28}{file.repo} {file.path}")
 
 
-def _cloned(clones: Clones, files: Iterable[Labelled]) -> list[Labelled]:
-    return [file for file in files if clones.place(file.repo).is_dir()]
+def measure_careful(clones: Clones, repositories: Sequence[Judged], *, verbose: bool) -> None:
+    pairs: list[tuple[str, set[str], str]] = []
+    models = []
+    for repo, commit, verdicts in repositories:
+        if not (code := clones.code(repo, commit)):
+            sys.exit(f"the clone of {repo} lacks {commit}; run `git fetch` in it")
+        found, counted = lint(code)
+        models.append(counted)
+        reported = {
+            (path, each.rule) for path in found for each in found[path] if each.rule != "syntax-error"
+        }
+        for path, rule in sorted({*reported, *verdicts}):
+            levels: set[str] = {each.severity for each in found.get(path, ()) if each.rule == rule}
+            pairs.append((verdicts.get((path, rule), "not judged"), levels, f"{rule}: {repo} {path}"))
+    print(f"\n{f'{len(repositories)} careful repositories':28}  pairs  reported  as error")
+    for verdict in (*_VERDICTS, "not judged"):
+        own = [levels for given, levels, _ in pairs if given == verdict]
+        print(f"{verdict:28}{len(own):7}{sum(map(bool, own)):10}{sum('error' in each for each in own):10}")
+    for verdict, levels, place in pairs if verbose else ():
+        if (verdict == "right") != bool(levels):
+            print(f"  {verdict}, {'reported' if levels else 'lost'} {place}")
+    traced, total = sum(each.traced for each in models), sum(each.found for each in models)
+    print(f"Traced {traced} of {total} models: {share(traced, total)}")
+
+
+def measure_labelled(clones: Clones, *, verbose: bool) -> list[str]:
+    """Gives the repositories that are not cloned."""
+    notebooks, projects, reported = map(read_labels, ("notebooks", "projects", "reported"))
+    careful = read_verdicts("careful")
+    named = {each.repo for each in (*notebooks, *projects, *reported)} | {each.repo for each in careful}
+    missing = {repo for repo in named if not clones.place(repo).is_dir()}
+    if present := [each for each in notebooks if each.repo not in missing]:
+        measure_notebooks(clones, present, verbose=verbose)
+    for title, files in (("of projects", projects), ("with reports", reported)):
+        if present := [each for each in files if each.repo not in missing]:
+            measure_projects(clones, title, present, verbose=verbose)
+    if judged := [each for each in careful if each.repo not in missing]:
+        measure_careful(clones, judged, verbose=verbose)
+    return sorted(missing)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--clones", type=Path, required=True, metavar="DIR", help="holds DIR/owner+name")
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument("--clones", type=Path, metavar="DIR", help="holds DIR/owner+name")
+    what.add_argument("--plant", type=Path, nargs="+", metavar="REPOSITORY", help="folders of real code")
+    parser.add_argument("--most", type=int, default=100, metavar="N", help="mistakes to plant (100)")
+    parser.add_argument("--seed", type=int, default=0, help="draws the places to plant in (0)")
     parser.add_argument("--verbose", action="store_true", help="name each miss, false alarm and lost finding")
     options = parser.parse_args()
-    clones, notebooks, projects = Clones(options.clones), read_labels("notebooks"), read_labels("projects")
-    if present := _cloned(clones, notebooks):
-        measure_notebooks(clones, present, verbose=options.verbose)
-    if present := _cloned(clones, projects):
-        measure_projects(clones, present, verbose=options.verbose)
-    missing = sorted({file.repo for file in notebooks + projects if not clones.place(file.repo).is_dir()})
-    if missing:
+    if options.plant:
+        if strange := [each for each in options.plant if not each.is_dir()]:
+            parser.error(f"not a folder: {strange[0]}")
+        if options.most < 1:
+            parser.error("--most must be at least 1")
+        planted = islice(outcomes(drawn(options.plant, options.seed)), options.most)
+        print_outcomes(list(planted), verbose=options.verbose)
+        return 0
+    clones = Clones(options.clones)
+    if missing := measure_labelled(clones, verbose=options.verbose):
         print(f"\n{len(missing)} repositories are missing, and were left out. To get them:")
     for repo in missing:
         print(f"git clone https://github.com/{repo} {shlex.quote(str(clones.place(repo)))}")

@@ -33,10 +33,14 @@ def test_the_figures_and_the_missing_clones(tmp_path, monkeypatch, capsys, place
     labels = {
         "notebooks": [[label, {"rule": "narrow-grid", "sure": True}], [label | {"sure": False}], []],
         "projects": [[label]],
+        "reported": [[label | {"rule": "missing-zero-grad"}]],
     }
     for name, lists in labels.items():
         entries = [file | {"labels": each} for each in lists] + [file | {"repo": "not/here", "labels": []}]
         (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, entries)))
+    verdicts = [("target-as-feature", "wrong"), ("target-as-feature", "right"), ("narrow-grid", "wrong")]
+    judged = [{"path": "train.py", "rule": rule, "verdict": verdict} for rule, verdict in verdicts]
+    (tmp_path / "careful.jsonl").write_text(json.dumps(file | {"verdicts": judged}))
     monkeypatch.setattr(accuracy, "LABELS", tmp_path)
     monkeypatch.setattr(accuracy.os, "cpu_count", lambda: None)
     monkeypatch.setattr(sys, "argv", ["accuracy.py", "--clones", str(tmp_path)])
@@ -44,6 +48,8 @@ def test_the_figures_and_the_missing_clones(tmp_path, monkeypatch, capsys, place
     assert accuracy.main() == 1
     lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
     assert {"all 1 1 0.500 1 0.500", "all three 3 1.000", "all 1 0 1.000"} <= set(lines)
+    assert {"missing-zero-grad 0 1 0.000", "right 1 1 1", "wrong 1 0 0"} <= set(lines)
+    assert "Traced 0 of 1 models: 0.000" in lines
     assert "silent target-as-feature some/one train.py" in lines
     assert lines[-1].startswith("git clone ")
     assert "/not/here " in lines[-1]
