@@ -144,6 +144,9 @@ def _held_out_transforms(scope: Scope) -> Iterator[ast.Call]:
         step, twin = _receiver(call), _as_training(_first(call))
         fits = [each for each in scope.calls("fit", "fit_transform") if _receiver(each) == step]
         is_fitted = any(_first(each) == twin and each.lineno < call.lineno for each in fits)
+        kept = (each for each in scope.assignments if each.value is call)
+        if not all(scope.is_read(text(each.targets[0]), each) for each in kept):
+            continue
         is_fitted = is_fitted or f".fit({twin})" in scope.value(step, call)
         if (
             twin

@@ -1,16 +1,17 @@
 """Plants one mistake at a time in real repositories, and counts those that the linter finds.
 
-The changed file is an overlay, so nothing is written. Only that file is named to the linter.
+The changed file is an overlay, so the repository is never written to. Only that file is named to the linter.
 """
 
 import ast
 import random
 import re
+import shutil
+import tempfile
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
@@ -28,16 +29,18 @@ _MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
 
 @dataclass(frozen=True)
 class File:
+    repository: Path
     path: Path
+    """Within the repository."""
     cells: tuple[tuple[int | None, str], ...]
     """Each with its number; a script is one cell without."""
 
     @staticmethod
-    def read(path: Path) -> "File":
-        source = read_source(path)
+    def read(repository: Path, path: Path) -> "File":
+        source = read_source(repository / path)
         if path.suffix == ".py":
-            return File(path, ((None, source.decoded().replace("\r\n", "\n")),))
-        return File(path, tuple((cell.number, cell.text) for cell in source.cells))
+            return File(repository, path, ((None, source.decoded().replace("\r\n", "\n")),))
+        return File(repository, path, tuple((cell.number, cell.text) for cell in source.cells))
 
     def scopes(self) -> Iterator[Scope]:
         """With lines counted through all the cells. A cell that is not Python is left out."""
@@ -77,7 +80,7 @@ class Planting(NamedTuple):
     old: Node
     new: str
 
-    def overlay(self) -> Source | str:
+    def overlay(self, path: Path) -> Source | str:
         """The file with the mistake in it."""
         index, first = self.file.locate(self.old.lineno)
         _, last = self.file.locate(self.old.end_lineno or 0)
@@ -91,22 +94,25 @@ class Planting(NamedTuple):
         if number is None:
             return text
         cells = [(each or 0, text if each == number else old) for each, old in self.file.cells]
-        return source_from_cells(self.file.path, cells)
+        return source_from_cells(path, cells)
 
     def __str__(self) -> str:
         index, line = self.file.locate(self.old.lineno)
         number = self.file.cells[index][0]
-        place = f"{self.file.path}{f':cell {number}' if number else ''}:{line + 1}"
+        place = (
+            f"{self.file.repository.name} {self.file.path}{f':cell {number}' if number else ''}:{line + 1}"
+        )
         return f"{self.mistake.name}: {place}: `{ast.unparse(self.old)}` to `{self.new}`"
 
 
 def plantings(repository: Path) -> Iterator[Planting]:
     """Every place for a mistake, outside test code."""
-    for path in sorted([*repository.rglob("*.py"), *repository.rglob("*.ipynb")]):
-        if _TEST_CODE.search(path.relative_to(repository).as_posix()):
+    code = (*repository.rglob("*.py"), *repository.rglob("*.ipynb"))
+    for path in sorted(each.relative_to(repository) for each in code):
+        if _TEST_CODE.search(path.as_posix()):
             continue
         try:
-            file = File.read(path)
+            file = File.read(repository, path)
         except (SourceError, SkippedSource):
             continue
         if any(_WORTH_PARSING.search(text) for _, text in file.cells):
@@ -133,28 +139,44 @@ def drawn(repositories: Iterable[Path], seed: int) -> list[Planting]:
 
 class Outcome(NamedTuple):
     planting: Planting
-    found: bool
-    models: Models
-    """Those of the changed file."""
+    models: Models | None
+    """Those of the changed file, if the mistake was missed."""
+
+    @property
+    def found(self) -> bool:
+        return self.models is None
 
     @property
     def unseen_in_traced(self) -> bool:
         """It was missed, though the linter says that it traced every model of the file."""
-        return not self.found and 0 < self.models.found == self.models.traced
+        return self.models is not None and 0 < self.models.found == self.models.traced
+
+
+def as_project(repository: Path, scratch: Path) -> Path:
+    """The repository, or a marked copy if nothing tells the linter that a named file belongs to it."""
+    if (repository / ".git").exists() or (repository / "pyproject.toml").exists():
+        return repository
+    copy = scratch / repository.relative_to(repository.anchor)
+    if not copy.exists():
+        shutil.copytree(repository, copy, symlinks=True)
+        (copy / "pyproject.toml").touch()
+    return copy
 
 
 def outcomes(chosen: Iterable[Planting]) -> Iterator[Outcome]:
-    """A file in which the rule already finds something is not clean, and is passed over."""
+    """A file in which the rules find something as it stands is not clean, and is passed over."""
+    with tempfile.TemporaryDirectory() as scratch:
+        for planting in chosen:
+            path = as_project(planting.file.repository, Path(scratch)) / planting.file.path
+            rules, overlays = planting.mistake.rules, {path: planting.overlay(path)}
+            if not _finds(path, rules, overlays):
+                yield Outcome(planting, check(path, overlays=overlays).models)
+            elif not _finds(path, rules, {}):
+                yield Outcome(planting, None)
 
-    @cache
-    def reported(path: Path) -> set[str]:
-        return {finding.rule for finding in check(path).findings}
 
-    for planting in chosen:
-        path, rules = planting.file.path, planting.mistake.rules
-        if reported(path).isdisjoint(rules):
-            report = check(path, overlays={path: planting.overlay()})
-            yield Outcome(planting, any(each.rule in rules for each in report.findings), report.models)
+def _finds(path: Path, rules: Sequence[str], overlays: Mapping[Path, Source | str]) -> bool:
+    return any(each.rule in rules for each in check(path, select=rules, overlays=overlays).findings)
 
 
 def print_outcomes(all_: Sequence[Outcome], *, verbose: bool) -> None:
@@ -164,8 +186,8 @@ def print_outcomes(all_: Sequence[Outcome], *, verbose: bool) -> None:
         found, unseen = sum(each.found for each in own), sum(each.unseen_in_traced for each in own)
         print(f"{name:28}{found:7}{len(own) - found:7}{share(found, len(own)):>7}{unseen:7}", end="")
         print(f"{share(unseen, len(own) - found):>7}")
-    for planting, is_found, models in all_ if verbose else ():
-        print(f"  {'found' if is_found else 'missed'} ({models.traced} of {models.found} traced) {planting}")
+    for planting, models in all_ if verbose else ():
+        print(f"  missed ({models.traced} of {models.found} traced)" if models else "  found", planting)
 
 
 def share(part: int, whole: int) -> str:

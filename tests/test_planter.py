@@ -90,7 +90,7 @@ def test_the_seed_decides_the_order_and_test_code_is_left_out(tmp_path):
 
 def test_a_miss_in_a_traced_model_is_counted(tmp_path, monkeypatch, capsys):
     (tmp_path / "train.py").write_text(TABULAR, "utf-8")
-    (tmp_path / "pyproject.toml").write_text('[tool.mlmistakes-lint]\nselect = ["MLM403"]')
+    monkeypatch.setattr("planter._finds", lambda *args: False)
     monkeypatch.setattr(sys, "argv", ["accuracy.py", "--plant", str(tmp_path), "--most", "3"])
     assert accuracy.main() == 0
     assert capsys.readouterr().out.splitlines()[-1].split() == ["all", "0", "3", "0.000", "3", "1.000"]
