@@ -107,7 +107,11 @@ def _is_on_training_rows(prediction: Prediction, fit: Fit, score: Score) -> bool
         return False
     sides = sides_of(fit, prediction, score)
     orders = {None if isinstance(each.order, Reshuffled) else each.order for each in (trained, predicted)}
-    same = sides.trained == sides.tested and len(orders) == 1
+    same = (
+        sides.trained == sides.tested
+        and len(orders) == 1
+        and not (trained.thinned_unlike(predicted) and predicted.thinned_unlike(trained))
+    )
     return same and "row" not in (trained.grain, predicted.grain)
 
 

@@ -103,7 +103,7 @@ def _why_swapped(score: Score, truth: Table, predicted: Table, first: Site, seco
     """What it rests on that predictions come first and labels second; None if nothing says so."""
     named = purposes.called_labels(second)
     if not truth.marks(Prediction):
-        both = truth.made_of("opaque") and named and purposes.called_predictions(first)
+        both = not truth.made_of("made", "bundled") and named and purposes.called_predictions(first)
         return both + named if both else None
     learned = (each.fit.labels for each in score.predictions if each.fit and each.fit.labels)
     loaded = predicted.made_of("file", "bundled") and (

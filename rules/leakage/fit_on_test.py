@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
+    Basis,
     Fit,
     Flow,
     Guess,
@@ -9,6 +10,7 @@ from mlmistakes_lint.api import (
     Part,
     Prediction,
     Problem,
+    Rows,
     Rule,
     Score,
     called_from,
@@ -19,6 +21,7 @@ from mlmistakes_lint.api import (
     story,
     trained_models,
     triggers,
+    why_called_test,
     why_held_out,
 )
 
@@ -81,7 +84,7 @@ def _steps_fitted_on_test(flow: Flow) -> Iterator[Problem]:
         mark, holdout = exposure.mark, exposure.holdout
         if exposure.saw != "held-out rows alone" or not isinstance(mark, Learned):
             continue
-        if mark.learns or mark.family == "encoder" or _is_refitted(mark, exposure.holdout):
+        if mark.learns or mark.family == "encoder" or _is_refitted(flow, mark, holdout):
             effect = "codes" if mark.family == "encoder" else "prepares"
             yield Problem(
                 mark.site,
@@ -97,20 +100,30 @@ def _steps_fitted_on_test(flow: Flow) -> Iterator[Problem]:
             )
 
 
-def _is_refitted(mark: Learned, holdout: Holdout) -> bool:
+def _is_refitted(flow: Flow, mark: Learned, holdout: Holdout) -> bool:
     """An object of unknown class, which had prepared the training rows, is fitted again."""
-    earlier = holdout.trained.marks(Learned) if holdout.trained and mark.at.basis else ()
-    return mark.family == "unknown" and any(
-        each.estimator is mark.estimator and each.time < mark.time for each in earlier
+    trained = holdout.trained
+    if not (trained and mark.at.basis and mark.family == "unknown"):
+        return False
+    # Where no model is seen, the training rows are known only as the split left them.
+    steps = (
+        trained.marks(Learned)
+        if holdout.fit
+        else [one for one in flow.all(Learned) if one.rows.same(trained.rows)]
     )
+    return any(each.estimator is mark.estimator and each.time < mark.time for each in steps)
 
 
 def _models_fitted_on_test(flow: Flow) -> Iterator[Problem]:
     for fit in trained_models(flow):
+        if fit.features.marks(Prediction) or "calibrates" in fit.model.traits:
+            continue  # It builds on another model.
         rows = fit.features.rows
-        builds_on_others = fit.features.marks(Prediction) or "calibrates" in fit.model.traits
-        basis = why_held_out(rows) if all(map(_is_a_whole_set, rows)) and not builds_on_others else None
-        if basis is not None and (score := _score_on_the_same_rows(flow, fit)):
+        rows = rows.without(
+            cut for cut in rows.cuts if cut.split.site == fit.site
+        )  # Its own validation split.
+        basis = _why_the_test_set(flow, rows, fit)
+        if basis is not None and (score := _score_on(flow, rows, fit)):
             yield Problem(
                 fit.site,
                 f"`{fit.site.brief}` trains on the held-out rows that then give its score, so the score "
@@ -118,6 +131,15 @@ def _models_fitted_on_test(flow: Flow) -> Iterator[Problem]:
                 story(rows, (fit, "the model is trained on held-out rows"), (score, "and is scored on them")),
                 basis=basis + _doubts_of_purpose(flow, fit),
             )
+
+
+def _why_the_test_set(flow: Flow, rows: Rows, fit: Fit) -> Basis | None:
+    """What it rests on that a fit's rows are the test set; None if nothing says so."""
+    scored = (each.features.rows for each in scores_of(flow) if each.fit is fit and not each.trains)
+    swapped = any(seem_apart(other, rows) and not looks_held_out(other) for other in scored)
+    if not swapped and all(map(_is_a_whole_set, rows)) and (basis := why_held_out(rows)) is not None:
+        return basis
+    return why_called_test(flow, rows, fit)
 
 
 def _doubts_of_purpose(flow: Flow, fit: Fit) -> tuple[Guess, ...]:
@@ -134,13 +156,6 @@ def _is_a_whole_set(part: Part) -> bool:
     return part.dataset.role == "test" and part.dataset.loaded
 
 
-def _score_on_the_same_rows(flow: Flow, fit: Fit) -> Score | None:
-    trained = fit.features.rows
-    scored = [
-        (prediction.features.rows, scores[0])
-        for prediction, scores in scores_of(flow).items()
-        if prediction.fit is fit and not prediction.trains
-    ]
-    if any(seem_apart(rows, trained) and not looks_held_out(rows) for rows, _ in scored):
-        return None  # The sides are swapped throughout.
-    return next((score for rows, score in scored if rows == trained), None)
+def _score_on(flow: Flow, rows: Rows, fit: Fit) -> Score | None:
+    own = ((each, scores) for each, scores in scores_of(flow).items() if each.fit is fit and not each.trains)
+    return next((scores[0] for each, scores in own if each.features.rows == rows), None)

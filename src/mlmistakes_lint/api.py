@@ -20,7 +20,12 @@ from mlmistakes_lint.analyses.holdouts import (
 )
 from mlmistakes_lint.analyses.leaks import Exposure, exposures, step_of
 from mlmistakes_lint.analyses.monitors import better_for
-from mlmistakes_lint.analyses.presented import presented_as_held_out, reshuffled_split, sides_of
+from mlmistakes_lint.analyses.presented import (
+    presented_as_held_out,
+    reshuffled_split,
+    sides_of,
+    why_called_test,
+)
 from mlmistakes_lint.analyses.reported import SUSPICIOUS_SCORE, reported
 from mlmistakes_lint.analyses.reports import is_handed_back, is_only_drawn, judged_elsewhere, showings
 from mlmistakes_lint.analyses.searches import searches
@@ -298,6 +303,7 @@ __all__ = [
     "uses",
     "uses_of",
     "was_saved",
+    "why_called_test",
     "why_held_out",
     "without_item",
     "without_line",

@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from mlmistakes_lint.analyses.holdouts import holdouts, scores_of
+from mlmistakes_lint.analyses.separation import seem_apart
 from mlmistakes_lint.events.data import Named, Split, split_of
 from mlmistakes_lint.events.inputs import Presented, Served
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Fit, Prediction, Score
 from mlmistakes_lint.heuristics.naming import calls_a_test
-from mlmistakes_lint.values.confidence import Guess
+from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.marks import Reshuffled
 from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.rows import Rows
@@ -103,3 +104,14 @@ def _has_unused_test_set(flow: Flow) -> bool:
     used = [each.features.rows for each in flow.all(Prediction)]
     tests = (each.table.rows for each in flow.all(Named) if each.role == "test")
     return any(not any(rows.reaches(other) for other in used) for rows in tests)
+
+
+def why_called_test(flow: Flow, rows: Rows, use: Event) -> Basis | None:
+    """The name that makes a test set of these rows, if the code calls only other rows its training set."""
+    names = [each for each in flow.all(Named) if each.time < use.time and each.can_meet(use)]
+    trains = [each.table.rows for each in names if each.role == "train"]
+    # What a loop has made stands for many tables.
+    tests = (each for each in names if each.role == "test" and each.table.rows == rows and not each.at.loops)
+    if not trains or any(rows.reaches(each) and not seem_apart(rows, each) for each in trains):
+        return None
+    return next((each.at.basis for each in tests), None)

@@ -58,8 +58,7 @@ def seem_apart(first: Rows, second: Rows) -> bool:
 
 def _separation(mine: Part, theirs: Part) -> Basis | None:
     if mine.dataset is theirs.dataset:
-        cut = mine.parted_by(theirs)
-        return cut.split.at.basis if cut else None
+        return mine.why_parted(theirs)
     if mine.dataset.differs_from(theirs.dataset):
         return ()
     (role, basis), (other_role, other_basis) = _role(mine), _role(theirs)

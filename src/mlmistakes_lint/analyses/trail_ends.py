@@ -1,6 +1,7 @@
 """Where and why the walk loses sight of a model or of its rows, and what would mend that."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from mlmistakes_lint.analyses.separation import separation
@@ -43,7 +44,20 @@ def end_between(flow: Flow, trained: Table, judged: Table) -> End | None:
     steps = (
         lost[mark.site] for table in (trained, judged) for mark in table.marks(Learned) if mark.site in lost
     )
-    return next(_ends_between(flow, trained.rows, judged.rows), None) or next(steps, None)
+    return next(
+        chain(_ends_between(flow, trained.rows, judged.rows), steps, _thinnings(trained, judged)), None
+    )
+
+
+def _thinnings(trained: Table, judged: Table) -> Iterator[End]:
+    """Two joins or the like may each have kept other rows of one table."""
+    if trained.thinned_unlike(judged) and judged.rows.reaches(trained.rows):
+        yield from (_may_part(each.site) for each in judged.thinned_unlike(trained))
+
+
+def _may_part(site: Site) -> End:
+    reason = "it is not known whether `{}` keeps the training rows and the judging rows apart"
+    return End(site, reason, "split in a function, and declare that under `splitters`")
 
 
 @query
@@ -96,9 +110,7 @@ def _ends_between(flow: Flow, trained: Rows, judged: Rows) -> Iterator[End]:
             f"at `{{}}` it is only assumed that {what}",
             "declare what parts the rows under `splitters`",
         )
-    for cut in (*own[1], *own[0]):
-        reason = "it is not known whether `{}` keeps the training rows and the judging rows apart"
-        yield End(cut.split.site, reason, "split in a function, and declare that under `splitters`")
+    yield from (_may_part(cut.split.site) for cut in (*own[1], *own[0]))
     for dataset in (*judged.datasets, *trained.datasets):
         reason = "it is not known whether `{}` holds the same rows as the other table"
         yield End(dataset.site, reason, "declare what loads them under `loaders`")

@@ -162,6 +162,11 @@ def says_training(dotted: str) -> bool:
     return trains and _NOT_TRAINING.isdisjoint(found[1:])
 
 
+def is_classifier(name: str) -> bool:
+    """A class whose `predict` gives classes, by the custom of scikit-learn."""
+    return words(name)[-1:] == ("classifier",)
+
+
 def is_trainer(name: str) -> bool:
     """A class whose objects run a training loop."""
     return words(name)[-1:] == ("trainer",)

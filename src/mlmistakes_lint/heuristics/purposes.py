@@ -12,7 +12,10 @@ _TIMING = re.compile(r"^\s*%(time|prun)\b|_magic\(\s*.(time|prun)\b")
 _BENCHMARK = re.compile(r"_?(bench(mark)?|warm_?up)(_|$)")
 _OF_A_SUITE = ("time_", "peakmem_", "mem_")
 _CHECKING = frozenset("validate check verify ensure assert".split())
-_PREDICTED = frozenset("pred preds predict predicted prediction predictions ypred yhat hat".split())
+_PREDICTED = frozenset(
+    """pred preds predict predicted prediction predictions ypred yhat hat prob probs proba probas
+    probabilities""".split()
+)
 _TRUE = frozenset("true truth ytrue ytest actual actuals test label labels target targets y gt".split())
 _MEASURES = re.compile(
     r"scor|metric|eval|acc|loss|err|crit|auc|f1|r2|mse|ma[ep]|dice|iou|precision|recall|corr"
@@ -71,15 +74,21 @@ def speaks_of_predictions(text: object) -> bool:
     return isinstance(text, str) and not _PREDICTED.isdisjoint(words(text))
 
 
+def _telling_name(expression: Site) -> str:
+    """The name that it starts with, or the attribute if that is `self`."""
+    first, *others = _names_in(expression)
+    return others[0] if first == "self" and others else first
+
+
 def called_predictions(expression: Site) -> Basis:
     """The guess that an expression holds predictions, if the name that it starts with says so."""
-    name = _names_in(expression)[0]
+    name = _telling_name(expression)
     said = speaks_of_predictions(name)
     return (Guess(expression, f"`{name}` holds predictions, as its name says"),) if said else ()
 
 
 def called_labels(expression: Site) -> Basis:
     """The same for the true labels."""
-    name = _names_in(expression)[0]
+    name = _telling_name(expression)
     said = not _TRUE.isdisjoint(words(name)) and not speaks_of_predictions(name)
     return (Guess(expression, f"`{name}` holds the true labels, as its name says"),) if said else ()

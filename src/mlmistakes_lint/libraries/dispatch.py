@@ -262,7 +262,7 @@ class Libraries:
         return forward_passes.called_directly(walk, instance, call)
 
     def after_method(self, walk: Walker, instance: Instance, call: Call, result: Value) -> Value:
-        if call.last_name not in ("fit", "predict", "predict_proba"):
+        if call.last_name not in ("fit", "predict", "predict_proba", "score"):
             return result
         with _by_its_name(walk, call):
             return adopt(walk, instance, call, result)

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from mlmistakes_lint.events.calls import Call, Escaped
 from mlmistakes_lint.events.models import Choice, Estimator, Learned, Prediction, Score
-from mlmistakes_lint.heuristics.naming import is_class
+from mlmistakes_lint.heuristics.naming import is_class, is_classifier
 from mlmistakes_lint.interpreter.containers import loosen
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deep_learning.modules import lose_sight
 from mlmistakes_lint.libraries.deriving import column_names, has_rows, only
 from mlmistakes_lint.libraries.estimators.predicting import measured
+from mlmistakes_lint.libraries.estimators.protocol import SHADOW
 from mlmistakes_lint.libraries.tables.packages import AXES_METHODS, DESCRIBED, PLOTTING, SHOWING
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns
@@ -58,6 +59,8 @@ def unknown_call(walk: Walker, call: Call, name: str) -> Value:
     if lost and not any(isinstance(each, Estimator) for each in lost):
         result = _derived(call, lost) or result
     result.constructed = call.receiver is None and is_class(call.last_name)
+    if result.constructed and is_classifier(call.last_name):
+        result.members[SHADOW] = Estimator("model", task="classifier")
     if call.name.partition(".")[0] not in _LEAVE_ARGUMENTS_ALONE:
         _may_change(walk, call)
     # A score stays a score, and what a selector said of the columns stays its word.

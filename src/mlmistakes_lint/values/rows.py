@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.moment import Event, Moment
-from mlmistakes_lint.values.sides import Interval, Test, sides_disjoint
+from mlmistakes_lint.values.sides import Interval, Test, rests_on_lists, sides_disjoint
 
 if TYPE_CHECKING:
     from mlmistakes_lint.sources.positions.site import Site
@@ -168,11 +168,18 @@ class Part(NamedTuple):
 
     def parted_by(self, other: Part) -> Cut | None:
         """The cut of this part that keeps it clear of `other`."""
+        return next((mine for mine, _ in self._parting(other)), None)
+
+    def why_parted(self, other: Part) -> Basis | None:
+        """What it rests on that a cut keeps it clear of `other`; None if none does."""
+        for mine, theirs in self._parting(other):
+            lists = Guess(mine.split.site, "the two sides are picked by lists that share no value")
+            return mine.split.at.basis + ((lists,) if rests_on_lists(mine.side, theirs.side) else ())
+        return None
+
+    def _parting(self, other: Part) -> Iterator[tuple[Cut, Cut]]:
         # Two cuts that both parts took, such as the ends of a band, do not part them.
-        pairs = self._opposed(other)
-        return next(
-            (mine for mine, theirs in pairs if theirs not in self.cuts or mine not in other.cuts), None
-        )
+        return ((a, b) for a, b in self._opposed(other) if b not in self.cuts or a not in other.cuts)
 
     @property
     def impossible(self) -> bool:
@@ -188,8 +195,7 @@ class Part(NamedTuple):
     def disjoint(self, other: Part) -> bool:
         if self.dataset is not other.dataset:
             return self.dataset.differs_from(other.dataset)
-        cut = self.parted_by(other)
-        return cut is not None and not cut.split.at.basis
+        return self.why_parted(other) == ()
 
     def covers(self, other: Part) -> bool:
         """Whether this holds all of `other`, incidental filters aside."""

@@ -88,9 +88,19 @@ class Test(NamedTuple):
     def negated(self) -> Test:
         return Test(_OPPOSITE[self.operator], self.operand)
 
+    @property
+    def members(self) -> frozenset[Hashable] | None:
+        """The values that it lets through, if they are written out."""
+        listed = {"in": self.operand, "==": (self.operand,)}.get(self.operator)
+        written = isinstance(listed, tuple) and all(isinstance(each, str | int | float) for each in listed)
+        return frozenset(listed) if written and isinstance(listed, tuple) else None
+
     def excludes(self, other: Test) -> bool:
         if self.operator in ("!=", "not in") or other.operator in ("!=", "not in"):
             return self == other.negated()
+        mine, theirs = self.members, other.members
+        if mine is not None and theirs is not None:
+            return mine.isdisjoint(theirs)
         if self.operator[0] == other.operator[0]:
             return self.operator in ("==", "in") and self.operand != other.operand
         low, high = (self, other) if self.operator[0] == "<" or other.operator[0] == ">" else (other, self)
@@ -112,3 +122,9 @@ def sides_disjoint(first: Hashable, second: Hashable) -> bool:
     if isinstance(first, Test) and isinstance(second, Test):
         return first.excludes(second)
     return first != second
+
+
+def rests_on_lists(first: Hashable, second: Hashable) -> bool:
+    """Whether two sides are apart only if two lists, which are not both written out, share no value."""
+    tests = [each for each in (first, second) if isinstance(each, Test) and each.operator in ("in", "==")]
+    return len(tests) == 2 and any(each.operator == "in" and each.members is None for each in tests)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from mlmistakes_lint.values.columns import NO_MARKS, Column, Columns, Marks
-from mlmistakes_lint.values.marks import Reordered
+from mlmistakes_lint.values.marks import Reordered, Thinned
 from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.rows import NO_ROWS, Dataset, Rows
 
@@ -63,6 +63,10 @@ class Table(NamedTuple):
         """Its values were decoded from pictures, whichever rows those belong to."""
         view = self.columns.rest.view if self.columns.rest and not self.columns.named else None
         return isinstance(view, Dataset) and view.pictures
+
+    def thinned_unlike(self, other: Table) -> list[Thinned]:
+        """Where it lost rows that the other may still have, though no cut says so."""
+        return of_type(self.facts - other.facts, Thinned)
 
     def made_of(self, *kinds: str) -> bool:
         """Whether it has rows, and all come from datasets of these kinds."""

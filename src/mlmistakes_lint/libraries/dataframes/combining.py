@@ -70,7 +70,7 @@ def _repeated(tables: Sequence[Table], repeatedly: bool) -> Literal["duplicated"
             continue
         for earlier in tables[:index]:
             for whole, part in ((earlier, table), (table, earlier)):
-                if not _is_cut_from(part.rows, whole.rows) or of_type(whole.facts - part.facts, Thinned):
+                if not _is_cut_from(part.rows, whole.rows) or whole.thinned_unlike(part):
                     continue
                 if _may_replace(part.rows, whole.rows):
                     continue

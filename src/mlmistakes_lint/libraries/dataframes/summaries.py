@@ -6,6 +6,7 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Choice, Learned, Prediction, Score
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.arithmetic import hardened, note_choice
+from mlmistakes_lint.libraries.dataframes.row_selection import filtered
 from mlmistakes_lint.libraries.deriving import (
     along_columns,
     derived,
@@ -20,7 +21,7 @@ from mlmistakes_lint.libraries.tables import operations
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Marks
-from mlmistakes_lint.values.kinds import Data, Number, Seq, marks_in
+from mlmistakes_lint.values.kinds import Data, Number, Seq, key_of, marks_in
 from mlmistakes_lint.values.marks import Assigned, Correlated, Statistic
 from mlmistakes_lint.values.rows import Dataset, Rows
 from mlmistakes_lint.values.table import Table, of_type
@@ -120,7 +121,9 @@ def _ranking(walk: Walker, call: Call, data: Data) -> Value:
         return Data(hardened(walk, table, call.site), "array")
     if call.last_name != "sorted":  # A ranking that is only shown chooses nothing.
         note_choice(walk, "best", table, call.site)
-    if along_columns(call) and has_rows(table):
+    if call.last_name in ("nlargest", "nsmallest") and has_rows(table):
+        table = filtered(walk, table, (call.last_name, *map(key_of, call.arguments)), call.site)
+    elif along_columns(call) and has_rows(table):
         return derived(data, Columns.one(table.columns.blended()), "array")
     if call.last_name in ("sorted", "nlargest", "nsmallest") or not has_rows(table):
         return Data(table._replace(pieces=()), data.kind)

@@ -157,7 +157,7 @@ def _fit_predict(walk: Walker, call: Call, estimator: Estimator) -> Value:
     return apply_model(walk, call, estimator, features, "predict")
 
 
-@method("score evaluate evaluate_generator", *USED_AS_ESTIMATORS)
+@method("score evaluate evaluate_generator eval_metrics", *USED_AS_ESTIMATORS)
 def _score(walk: Walker, call: Call, receiver: Value) -> Value | None:
     if not _takes(call, receiver):
         return None

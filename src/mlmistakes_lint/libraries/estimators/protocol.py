@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
-from mlmistakes_lint.events.models import Estimator, Fit, Learned, Prediction, Task
+from mlmistakes_lint.events.models import Estimator, Fit, Learned, Prediction, Score, Task
 from mlmistakes_lint.interpreter.calls import invoke, invoke_method
 from mlmistakes_lint.interpreter.containers import copied
 from mlmistakes_lint.interpreter.objects import Instance
@@ -12,12 +12,20 @@ from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.indexing import drop_columns, select_columns
 from mlmistakes_lint.libraries.deriving import as_data, first_name, side_by_side
 from mlmistakes_lint.libraries.estimators.constructing import DEEPEST, is_frozen
-from mlmistakes_lint.libraries.estimators.predicting import Examples, fit_model, output_of, predict, scored
+from mlmistakes_lint.libraries.estimators.predicting import (
+    Examples,
+    fit_model,
+    given_examples,
+    output_of,
+    predict,
+    scored,
+)
 from mlmistakes_lint.libraries.estimators.splitting import folds, part
 from mlmistakes_lint.libraries.estimators.transforming import learn, resampled, transformed
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Columns
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Map, Ref, Seq
+from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.table import Table
 
 SHADOW = ("estimator",)
@@ -268,19 +276,25 @@ def adopt(walk: Walker, instance: Instance, call: Call, result: Value) -> Value:
         return result
     model, features = as_estimator(instance, call), as_data(walk, call.args[0], call.site).table
     if call.last_name == "fit":
-        if features.rows and not _fitted_during(walk, call):
+        if features.rows and not _during(walk, call, Fit):
             labels = call.arg(1, "y")
             fit_model(walk, call, model, features, as_data(walk, labels, call.site).table if labels else None)
         return result
+    if call.last_name == "score":
+        if not model.fits or _during(walk, call, Score):
+            return result
+        predicted = predict(walk, call, model, features, "unknown")
+        return scored(walk, call, predicted.table, given_examples(walk, call)[1])
     wraps = isinstance(result, Data) and any(each.time > call.time for each in result.table.marks(Prediction))
     if wraps or not model.fits:
         return result
     return predict(walk, call, model, features, output_of(model, call.last_name))
 
 
-def _fitted_during(walk: Walker, call: Call) -> bool:
+def _during(walk: Walker, call: Call, kind: type[Event]) -> bool:
+    """Whether such an event has happened since the call began."""
     for event in reversed(walk.flow.events):
-        if event.time < call.time or isinstance(event, Fit):
+        if event.time < call.time or isinstance(event, kind):
             return event.time > call.time
     return False
 

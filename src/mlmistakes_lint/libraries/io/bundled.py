@@ -11,7 +11,7 @@ from mlmistakes_lint.libraries.handlers import function
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Origin
 from mlmistakes_lint.values.confidence import Guess
-from mlmistakes_lint.values.kinds import HOLE, NONE, Const, Data, Kind, key_of, text_of
+from mlmistakes_lint.values.kinds import HOLE, NONE, Const, Data, Kind, Seq, key_of, text_of
 from mlmistakes_lint.values.rows import Dataset, Role, Rows
 from mlmistakes_lint.values.table import Table
 
@@ -20,6 +20,9 @@ load_files fetch_openml fetch_california_housing fetch_20newsgroups fetch_20news
 fetch_covtype fetch_olivetti_faces fetch_lfw_people fetch_kddcup99 fetch_mldata fetch_rcv1"""
 _GENERATED = """make_classification make_regression make_blobs make_moons make_circles make_friedman1
 make_friedman2 make_friedman3 make_hastie_10_2 make_gaussian_quantiles make_multilabel_classification"""
+_IN_TWO_FRAMES = (
+    "adult amazon epsilon higgs imdb monotonic1 monotonic2 msrank msrank_10k rotten_tomatoes titanic"
+)
 _PARTS: dict[object, Role] = {
     True: "train",
     "train": "train",
@@ -65,6 +68,16 @@ def _shipped(walk: Walker, call: Call) -> Value:
 @function(f"sklearn.{name}" for name in _GENERATED.split())
 def _generated(walk: Walker, call: Call) -> Value:
     return pair(*labelled(call))
+
+
+@function(f"catboost.{name}" for name in _IN_TWO_FRAMES.split())
+def _two_frames(walk: Walker, call: Call) -> Value:
+    """A training frame and a test frame, each with its labels among the columns."""
+    roles: tuple[Role, ...] = ("train", "test")
+    parts = (
+        Dataset(call.site, "bundled", role=each, load=call, source=f"{call.name} {each}") for each in roles
+    )
+    return Seq.of([Data(Table.of(loaded_once(walk, each.source, each)), "frame") for each in parts])
 
 
 @function("keras.load_data")
