@@ -1,13 +1,10 @@
 """Which tables and columns are still as they were collected."""
 
-from mlmistakes_lint.api import Adjusted, Column, Data, Dataset, Flow, Learned, Table, load_of, naming
+from mlmistakes_lint.api import Adjusted, Column, Data, Dataset, Flow, Learned, Table, load_of, meanings
 
 _TEXT_READERS = ("numpy.loadtxt", "numpy.genfromtxt", "seaborn.load_dataset")
 _UNEVEN = ("load_wine", "load_breast_cancer", "load_boston", "fetch_california_housing", "fetch_covtype")
 """The tables that scikit-learn ships whose columns are in very different units."""
-_PREPARED = frozenset(
-    "scaled normalized normalised norm standardized processed preprocessed cleaned embeddings".split()
-)
 
 
 def unscaled(flow: Flow, table: Table) -> list[Column]:
@@ -37,11 +34,7 @@ def unscaled(flow: Flow, table: Table) -> list[Column]:
 def is_raw_table(dataset: Dataset) -> bool:
     """A table that no earlier step of the project has prepared, as far as its name and format show."""
     load = load_of(dataset)
-    if (
-        load is None
-        or load.name == "pandas.read_pickle"
-        or not _PREPARED.isdisjoint(naming.words(dataset.path))
-    ):
+    if load is None or load.name == "pandas.read_pickle" or meanings.is_prepared(dataset.path):
         return False
     return (
         load.name.startswith(("pandas.", "polars."))
@@ -51,8 +44,8 @@ def is_raw_table(dataset: Dataset) -> bool:
 
 
 def holds_pixels(flow: Flow, table: Table) -> bool:
-    """The rows are pictures, by the name of their source or because the code draws them."""
+    """The rows are pictures, by the name of their source or because the code opens or draws some."""
     dataset = table.rows[0].dataset
     source = dataset.path or ((read := load_of(dataset)) and read.constant(0, "name"))
-    drawn = table.columns.rest is not None and bool(flow.calls("matplotlib.imshow", ".imshow"))
-    return drawn or "mnist" in naming.words(source)
+    drawn = table.columns.rest is not None and bool(flow.calls("matplotlib.imshow", ".imshow", "PIL.open"))
+    return drawn or meanings.holds_pictures(source)

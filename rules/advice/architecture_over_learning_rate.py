@@ -1,8 +1,18 @@
 from collections.abc import Iterator
 
-from mlmistakes_lint.api import Axis, Flow, Problem, Rule, Search, hyperparameters, naming, searches
+from mlmistakes_lint.api import (
+    Axis,
+    Call,
+    Flow,
+    Problem,
+    Rule,
+    Search,
+    hyperparameters,
+    meanings,
+    naming,
+    searches,
+)
 
-_SIZES = frozenset("units unit neurons neuron hidden layers nodes width".split())
 _DENSE = ("keras.Dense", "torch.Linear", "torch.LazyLinear")
 _OTHER_LAYERS = ("Conv", "LSTM", "GRU", "RNN", "SimpleRNN", "Transformer")
 
@@ -44,35 +54,38 @@ class ArchitectureOverLearningRate(Rule):
         for search in found:
             shape = next((axis for axis in search.axes if _is_size(axis) and _is_dense(flow, axis)), None)
             if shape and search.complete and not _needs_no_rate(search, shape):
+                name, known = shape.name or shape.parameter, shape.model is not None
                 yield Problem(
                     shape.site,
-                    f"the search varies `{shape.name or shape.parameter}` at one fixed learning rate, which "
-                    "usually matters more than the network's shape; search the rate too, on a "
-                    "logarithmic scale",
+                    f"the search varies `{name}` at one fixed learning rate, which usually matters more than "
+                    "the network's shape; search the rate too, on a logarithmic scale",
+                    witnesses=[search],
+                    basis=() if known else (naming.taken(shape.site, name, "sets the network's size"),),
                 )
 
 
-def _words(axis: Axis) -> set[str]:
-    return {*naming.words(axis.name.rpartition("__")[2]), *naming.words(axis.parameter)}
+def _names(axis: Axis) -> tuple[str, str]:
+    return axis.name.rpartition("__")[2], axis.parameter
 
 
 def _is_rate(axis: Axis) -> bool:
     """In scikit-learn's networks, `learning_rate` names a schedule. A tree's rate is another matter."""
-    words = _words(axis)
-    named = "lr" in words or {"learning", "rate"} <= words or axis.parameter in hyperparameters.LEARNING_RATES
+    named = axis.parameter in hyperparameters.LEARNING_RATES or any(
+        map(meanings.is_learning_rate, _names(axis))
+    )
     schedule = any(isinstance(value, str) for value in axis.constants())
     return named and axis.varies and not schedule and not (axis.model and "tree" in axis.model.traits)
 
 
 def _is_size(axis: Axis) -> bool:
-    return axis.varies and not _SIZES.isdisjoint(_words(axis)) and "activation" not in _words(axis)
+    return axis.varies and any(map(meanings.is_layer_size, _names(axis)))
 
 
 def _is_dense(flow: Flow, axis: Axis) -> bool:
     if axis.model and axis.model.name.startswith("sklearn."):
         return "network" in axis.model.traits
-    code = axis.site.block.source.code
-    return bool(flow.calls(*_DENSE)) and not any(name in code for name in _OTHER_LAYERS)
+    others = any(call.last_name.startswith(_OTHER_LAYERS) for call in flow.all(Call))
+    return bool(flow.calls(*_DENSE)) and not others
 
 
 def _needs_no_rate(search: Search, shape: Axis) -> bool:

@@ -13,13 +13,10 @@ from mlmistakes_lint.api import (
     Seq,
     Table,
     holds_loaded,
+    meanings,
     naming,
     story,
 )
-
-_FREE_TEXT = frozenset("name fullname surname description comment comments text email address url".split())
-_NUMEROUS = frozenset("user customer client patient order transaction session account loan invoice".split())
-"""Unlike shops or regions, there are nearly as many of these as rows."""
 
 
 class FeatureExplosion(Rule):
@@ -53,17 +50,16 @@ class FeatureExplosion(Rule):
     options = {"degree": 3}  # noqa: RUF012
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        reported = set()
         for event, table, names in _encodings(flow):
-            for name in names:
-                if name not in reported and (_is_text(name) or _is_identifier(name)):
-                    reported.add(name)
-                    yield Problem(
-                        event.site,
-                        f"`{event.site.brief}` makes a column for each value of `{name}`, nearly one "
-                        "for each row, which a model can only memorise; drop it, or coarsen it",
-                        story(table.rows, (event, "it is one-hot encoded here")),
-                    )
+            for name in filter(meanings.is_nearly_unique, names):
+                yield Problem(
+                    event.site,
+                    f"`{event.site.brief}` makes a column for each value of `{name}`, nearly one "
+                    "for each row, which a model can only memorise; drop it, or coarsen it",
+                    story(table.rows, (event, "it is one-hot encoded here")),
+                    cause=name,
+                    basis=(naming.taken(event.site, name, "has a value for nearly each row"),),
+                )
         for applied in flow.all(Applied):
             step = getattr(applied.mark, "estimator", None)
             made = step.made if step and step.label == "PolynomialFeatures" else None
@@ -80,18 +76,6 @@ class FeatureExplosion(Rule):
                     "flood of columns to overfit on; expand a few chosen ones, or lower the degree",
                     story(applied.table.rows, (applied, "the table is expanded here")),
                 )
-
-
-def _is_text(name: Hashable) -> bool:
-    words = naming.words(name)
-    return "".join(words) in _FREE_TEXT or words[-1:] in (("description",), ("text",))
-
-
-def _is_identifier(name: Hashable) -> bool:
-    words = naming.words(name)
-    return naming.is_row_identifier(name) or (
-        len(words) == 2 and words[0] in _NUMEROUS and words[1] in ("id", "name")
-    )
 
 
 def _untouched(table: Table) -> list[Hashable]:
@@ -118,7 +102,7 @@ def _dummied(flow: Flow, call: Call, data: Data) -> list[Hashable]:
         return _untouched(table)
     if chosen is None:  # Numbers pass through, and an identifier may be one.
         known = [each.name for each in flow.all(Mention) if each.rows.related(table.rows)]
-        names = list(filter(_is_text, [*table.columns.named, *known]))
+        names = list(filter(meanings.is_free_text, [*table.columns.named, *known]))
     else:
         names = (chosen.constants() if isinstance(chosen, Seq) else None) or []
     return [name for name in names if holds_loaded(table, name) and table.columns.get(name).form == ()]

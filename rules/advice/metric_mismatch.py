@@ -14,21 +14,8 @@ from mlmistakes_lint.api import (
     story,
 )
 
-_KIN = {
-    **dict.fromkeys(
-        """r2 explained_variance mean_squared_error root_mean_squared_error mean_squared_log_error
-        root_mean_squared_log_error""".split(),
-        "squared error",
-    ),
-    **dict.fromkeys(("accuracy", "zero_one_loss", "hamming_loss", "f1_micro"), "accuracy"),
-    **dict.fromkeys(("roc_auc", "roc_curve"), "roc_auc"),
-    **dict.fromkeys(("average_precision", "precision_recall_curve"), "average_precision"),
-    "fbeta": "f1",
-}
-"""Metrics that rank models alike."""
 _PROPER = ("log_loss", "brier", "brier_score_loss")
 """Tuning on these is sound whatever is reported."""
-_OWN = {"classifier": "accuracy_score", "regressor": "r2_score"}
 _VARIANTS = ("_macro", "_weighted", "_samples", "_ovr", "_ovo", "_score")
 
 
@@ -112,7 +99,7 @@ def _optimised(flow: Flow, search: Search, fit: Fit) -> str | None:
     scoring = search.scoring
     if scoring is None:
         own = search.call.complete and not search.call.args[2:] and search.estimator is not search.searcher
-        return _plain(_OWN[fit.model.task]) if own and fit.model.task in _OWN else None
+        return _plain(metrics.OWN[fit.model.task]) if own and fit.model.task in metrics.OWN else None
     for scorer in flow.calls("sklearn.make_scorer"):
         metric = getattr(scorer.arg(0, "score_func"), "name", "")
         if scorer.result is scoring and metric.startswith("sklearn."):
@@ -124,13 +111,13 @@ def _metric(score: Score) -> str:
     """A model's `score` is its own metric; a search's is the one that it optimised."""
     scorer = score.call.receiver if score.call and score.metric == "score" else None
     if isinstance(scorer, Estimator) and scorer.role != "search" and score.predictions:
-        return _OWN.get(score.predictions[0].model.task or "", score.metric)
+        return metrics.OWN.get(score.predictions[0].model.task, score.metric)
     return score.metric
 
 
 def _differs(reported: str, optimised: str) -> bool:
     """A table of results, or a metric that the walk cannot name, may hold the optimised one."""
     name = _plain(reported)
-    if reported not in metrics.METRICS or (reported in metrics.TABLES and name not in _KIN):
+    if reported not in metrics.METRICS or (reported in metrics.TABLES and name not in metrics.ALIKE):
         return False
-    return _KIN.get(name, name) != _KIN.get(optimised, optimised)
+    return metrics.ALIKE.get(name, name) != metrics.ALIKE.get(optimised, optimised)

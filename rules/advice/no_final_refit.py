@@ -57,25 +57,21 @@ class NoFinalRefit(Rule):
         scored = {
             each.fit: each for each in holdouts(flow) if each.scores and each.split and not each.is_fold
         }
-        reported = set()
         for fit, use, verb in _final_uses(flow):
             holdout = scored.get(fit)
             # A fit that watches validation rows needs them, and so do a training loop and a calibration.
             if holdout is None or fit.watched or "torch" in fit.model.traits or _calibrates(fit):
                 continue
-            rows = fit.features.rows
-            refitted = any(
-                each.time > fit.time and each.features.rows.covers(holdout.held.rows)
-                for each in trained_models(flow)
-            )
-            tested_later = verb == "is saved" and holdout.scores[-1].time > use.time
-            if not refitted and not tested_later and rows[0].dataset not in reported:
-                reported.add(rows[0].dataset)
+            later = (each.features.rows for each in trained_models(flow) if each.time > fit.time)
+            refitted = any(rows.covers(holdout.held.rows) for rows in later)
+            tested_later = isinstance(use, Saved) and holdout.scores[-1].time > use.time
+            if not refitted and not tested_later:
                 yield Problem(
                     use.site,
                     f"the `{fit.model.label}` that {verb} in `{use.site.brief}` saw only the training "
                     "rows, so the held-out labels are wasted; after scoring, fit it again on all the rows",
-                    story(rows, (use, f"the same model {verb}"), holdout=holdout),
+                    story(fit.features.rows, (use, f"the same model {verb}"), holdout=holdout),
+                    cause=fit.features.rows[0].dataset,
                 )
 
 

@@ -8,17 +8,13 @@ from mlmistakes_lint.api import (
     Rule,
     Search,
     load_of,
-    naming,
+    meanings,
     searches,
     story,
     text_of,
 )
 
 _OPTIONS = (".add_argument", ".add_option", "click.option", "typer.Option")
-_FEWER = frozenset(
-    """sample samples subsample subset nrows rows limit frac fraction head debug quick fast smoke small tiny
-    mini dev dry toy""".split()
-)
 _THINNING = (".sample", ".head", ".tail", ".limit", "sklearn.resample")
 
 
@@ -64,22 +60,15 @@ class NoSampleOption(Rule):
     triggers = ("argparse", "optparse", "click", "typer")
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        if flow.source.path.suffix != ".py" or not searches(flow):
-            return
         options = [text_of(arg) for call in flow.calls(*_OPTIONS) for arg in call.args]
-        options += [
-            line for line in flow.source.code.split("\n") if line.lstrip().startswith("@click.option")
-        ]
-        if not options or any(_FEWER.intersection(naming.words(option)) for option in options):
+        if flow.source.is_notebook or not options or any(map(meanings.asks_for_fewer_rows, options)):
             return
-        if any(
-            call.constant(None, "frac") != 1 and call.use == "kept" and _has_size(call)
-            for call in flow.calls(*_THINNING)
-        ):
+        if any(map(_thins, flow.calls(*_THINNING))):
             return
         for search in searches(flow):
-            fit = next((fit for fit in flow.all(Fit) if _runs(search, fit) and _is_whole_file(fit)), None)
-            if fit:
+            if fit := next(
+                (fit for fit in flow.all(Fit) if _runs(search, fit) and _is_whole_file(fit)), None
+            ):
                 yield Problem(
                     search.site,
                     f"`{search.site.brief}` always runs on the whole file, so trying any change takes a full "
@@ -90,12 +79,12 @@ class NoSampleOption(Rule):
                         (fit, "it fits on all the rows"),
                     ),
                 )
-                return
+                return  # One option serves every search, on whichever branch.
 
 
-def _has_size(call: Call) -> bool:
-    """A bare `head()` is a preview."""
-    return bool(call.args or call.kwargs)
+def _thins(call: Call) -> bool:
+    """A bare `head()` is a preview, and `frac=1` a shuffle."""
+    return call.use == "kept" and bool(call.arguments) and call.constant(None, "frac") != 1
 
 
 def _runs(search: Search, fit: Fit) -> bool:

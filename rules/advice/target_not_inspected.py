@@ -1,10 +1,10 @@
-import re
 from collections.abc import Hashable, Iterator
 
 from mlmistakes_lint.api import (
     Call,
     Const,
     Data,
+    Displayed,
     Escaped,
     Flow,
     Mention,
@@ -14,21 +14,18 @@ from mlmistakes_lint.api import (
     Rule,
     Table,
     contents,
+    in_own_file,
+    meanings,
     operations,
-    packages,
     story,
     targets,
     trained_models,
     triggers,
 )
+from mlmistakes_lint.sources.syntax import name_of
 
 from .._shared.raw import holds_pixels, is_raw_table
-from .._shared.series import continues_a_series, is_lesson
 
-_LOOKS = frozenset(
-    """describe hist histogram boxplot plot bar barh pie kde density scatter scatter_matrix iplot crosstab
-    pivot_table groupby unique set profile_report ProfileReport""".split()
-).union(operations.STATISTICS, operations.COUNTS - {"len", "size", "count"})
 _COUNTS_CLASSES = ("sklearn.classification_report", "sklearn.confusion_matrix")
 
 
@@ -46,7 +43,7 @@ class TargetNotInspected(Rule):
     """
     ignore_when = """
         Another notebook explores the data. The later ones of a numbered series, such as `03_train.ipynb`,
-        and the chapters of a course are not reported.
+        the chapters of a course and a library's examples are not reported.
     """
     wrong = """
         # %%
@@ -70,30 +67,27 @@ class TargetNotInspected(Rule):
     triggers = triggers.MODELLING
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        if not flow.source.is_notebook or continues_a_series(flow) or is_lesson(flow):
-            return
-        if flow.calls(*_COUNTS_CLASSES):
+        path = flow.source.path
+        elsewhere = meanings.continues_a_series(path) or meanings.is_lesson(path)
+        if not flow.source.is_notebook or elsewhere or flow.calls(*_COUNTS_CLASSES):
             return
         for fit in trained_models(flow):
             rows, labels = fit.features.rows, targets(fit)
             own = all(
-                each.kind == "file" and is_raw_table(each) and each.site.path == flow.source.path
+                each.kind == "file" and is_raw_table(each) and each.site.path == path
                 for each in rows.datasets
             )
             if not own or len(labels) != 1:
                 continue
             [(name, column)] = labels
-            if (
-                isinstance(name, str)
-                and column.origin == Origin(name)
-                and not holds_pixels(flow, fit.features)
-                and not _is_inspected(flow, rows, name)
-            ):
+            loaded = isinstance(name, str) and column.origin == Origin(name)
+            if loaded and not holds_pixels(flow, fit.features) and not _is_inspected(flow, rows, name):
                 yield Problem(
-                    fit.site,
+                    in_own_file(flow, fit),
                     f"the notebook trains on `{name}` without plotting, counting or describing it, so rare "
                     "classes or outliers go unseen; look at `value_counts()` or `hist()` first",
                     story(rows, (fit, "the model is trained here")),
+                    moved_from=fit.site,
                 )
             return  # Later models often predict a helper column, such as one with gaps to fill.
 
@@ -102,12 +96,10 @@ def _is_inspected(flow: Flow, rows: Rows, name: Hashable) -> bool:
     if any(each.name == name and each.how not in ("read", "drop") for each in flow.all(Mention)):
         return True
     # A cell that ends with the frame's name prints it, and a small table whole.
-    frame = re.match(r"\w+(?= *=)", rows[0].dataset.site.statement.text)
-    if frame and re.search(rf"(?m)^{frame[0]}\s*$", flow.source.code):
-        return True
-    shown = [value for each in flow.all(Escaped) for value in each.values]
+    shown = [each.value for each in flow.all(Displayed) if name_of(each.site)]
+    shown += [value for each in flow.all(Escaped) for value in each.values]
     for call in flow.all(Call):
-        if call.last_name in _LOOKS or call.name.partition(".")[0] in packages.PLOTTING:
+        if call.last_name in operations.LOOKS or call.draws:
             shown += call.arguments
             if call.table and _shows(call.table, rows, name) and not _only_counts_gaps(call):
                 return True

@@ -1,29 +1,32 @@
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from mlmistakes_lint.api import (
-    Choice,
+    Call,
     Fit,
     Flow,
     Holdout,
+    Learned,
     Number,
     Problem,
     Rows,
     Rule,
+    Value,
     holdouts,
-    load_of,
+    hyperparameters,
+    in_own_file,
+    report_of,
+    selections,
     story,
     triggers,
     untouched_rows_exist,
 )
-
-from .._shared.series import is_lesson
 
 
 class TestSetReused(Rule):
     name = "test-set-reused"
     code = "MLM909"
     level = "note"
-    summary = "Several models are compared on one held-out set, and no other set is left."
+    summary = "Two or more models or settings are scored on one held-out set, and no other set is left."
     why = """
         Whoever reads the scores picks the best, and the best of several is partly the luckiest on those
         rows. Its score is then too good, and no untouched rows can show by how much.
@@ -33,8 +36,7 @@ class TestSetReused(Rule):
         test set.
     """
     ignore_when = """
-        The comparison is the result, and no model is picked by it. The chapters of a course, such as
-        `ch04.ipynb`, are not reported.
+        The comparison is the result, and no model is picked by it.
     """
     wrong = """
         from sklearn import datasets, ensemble, model_selection, naive_bayes, tree
@@ -56,59 +58,60 @@ class TestSetReused(Rule):
         print(models[2].fit(X_train, y_train).score(X_test, y_test))
     """
     triggers = triggers.MODELLING
-    options = {"models": 3}  # noqa: RUF012
+    options = {"models": 2}  # noqa: RUF012
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        if is_lesson(flow):
-            return
-        chosen_by = {score for choice in flow.all(Choice) for score in choice.scores}
-        sets: dict[Rows, list[tuple[Fit, Holdout]]] = {}
-        folded = set()
+        # Where the code itself picks the winner and reports its score, `tuned-on-test` says so.
+        tuned = {each.holdout.held.rows for each in selections(flow) if report_of(flow, each)}
+        sets: dict[Rows, dict[Hashable, Holdout]] = {}
         for holdout in holdouts(flow):
-            if holdout.fit and holdout.scores and "baseline" not in holdout.fit.model.traits:
-                if holdout.is_fold:
-                    folded.add(holdout.fit.model.name)
-                elif not holdout.only_watched:
-                    sets.setdefault(holdout.held.rows, []).append((holdout.fit, holdout))
-        for rows, uses in sets.items():
-            # Where the code itself picks the winner, `tuned-on-test` says so.
-            if any(_swept(fit) or not chosen_by.isdisjoint(each.scores) for fit, each in uses):
-                continue
-            models = _rivals(uses, folded)
-            if len(models) < self.option["models"] or all(map(_is_toy, uses)):
-                continue
-            *others, last = models.values()
-            if not untouched_rows_exist(flow, last):
+            if holdout.fit and _is_a_try(holdout, holdout.fit) and holdout.held.rows not in tuned:
+                tries = sets.setdefault(holdout.held.rows, {})
+                if all(holdout.scores[0].can_meet(each.scores[0]) for each in tries.values()):
+                    tries.setdefault(_candidate(flow, holdout.fit), holdout)
+        for rows, tries in sets.items():
+            *others, last = tries.values()
+            several = len(tries) >= self.option["models"]
+            if (several or any(map(_sweeps, tries.values()))) and not untouched_rows_exist(flow, last):
                 yield Problem(
-                    last.scores[0].site,
-                    f"{len(models)} kinds of model are compared on the same held-out rows and no other set "
-                    "is left, so the winner's score is too good; compare them by cross-validation, and test "
-                    "only the winner",
+                    in_own_file(flow, last.scores[0]),
+                    f"{f'{len(tries)} models' if several else 'several settings'} are compared on the same "
+                    "held-out rows and no other set is left, so the winner's score is too good; compare them "
+                    "by cross-validation, and test only the winner",
                     story(
                         rows, *[(each.scores[0], "another model is scored") for each in others], holdout=last
                     ),
+                    cause=rows[0].dataset,
+                    moved_from=last.scores[0].site,
                 )
 
 
-def _rivals(uses: list[tuple[Fit, Holdout]], folded: set[str]) -> dict[str, Holdout]:
-    """The first use of the rows by each kind of model that is not also cross-validated."""
-    models: dict[str, Holdout] = {}
-    for fit, holdout in uses:
-        # Variants of a linear model, and one's own rewrite of it, hardly compete.
-        rival = fit.model.name not in folded and fit.model.made is not None
-        if rival and all(fit.can_meet(each.event) for each in models.values()):
-            models.setdefault("linear" if "linear" in fit.model.traits else fit.model.name, holdout)
-    return models
+def _is_a_try(holdout: Holdout, fit: Fit) -> bool:
+    """A dummy is no candidate, and generated rows only illustrate the models."""
+    real = not all(each.generated or each.kind == "made" for each in fit.features.rows.datasets)
+    scored = bool(holdout.scores) and not holdout.is_fold and not holdout.only_watched
+    return scored and real and "baseline" not in fit.model.traits
 
 
-def _swept(fit: Fit) -> bool:
-    made = fit.model.made
-    return bool(made and any(isinstance(each, Number) and each.loop for each in made.arguments))
+def _candidate(flow: Flow, fit: Fit) -> Hashable:
+    """Equal for one model that is trained again, or further: it is made alike and gets the same columns."""
+    made, columns = fit.model.made, fit.features.columns
+    changes = [call for call in flow.calls(".set_params") if call.time < fit.time]
+    calls = [made, *[call for call in changes if call.receiver is fit.model]] if made else []
+    settings = {name: getattr(value, "value", None) for call in calls for name, value in _settings(call)}
+    model = made.site if made else fit.model.name, *settings.items()
+    steps = frozenset(mark.site for mark in fit.features.marks(Learned))
+    return model if fit.is_step else (model, steps, tuple(columns.named), columns.dropped)
 
 
-def _is_toy(use: tuple[Fit, Holdout]) -> bool:
-    """Generated rows illustrate the models; nobody goes on to use the winner."""
-    datasets = use[0].features.rows.datasets
-    return all(
-        each.kind == "made" or ((read := load_of(each)) and ".make_" in read.name) for each in datasets
-    )
+def _settings(made: Call) -> Iterator[tuple[Hashable, Value]]:
+    given = (*enumerate(made.args), *made.kwargs.items())
+    return ((name, value) for name, value in given if name not in hyperparameters.HOUSEKEEPING)
+
+
+def _sweeps(holdout: Holdout) -> bool:
+    """A loop that keeps the held-out rows gives the model another setting on each pass."""
+    made = holdout.fit.model.made if holdout.fit else None
+    loops = {each.loop for _, each in _settings(made) if isinstance(each, Number)} if made else set()
+    loops.difference_update(*[cut.split.at.loops for cut in holdout.held.rows.cuts])
+    return not loops.isdisjoint(holdout.scores[0].at.loops)

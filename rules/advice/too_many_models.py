@@ -1,12 +1,16 @@
 from collections.abc import Hashable, Iterator
 
-from mlmistakes_lint.api import Estimator, Fit, Flow, Problem, Rule, story, trained_models, triggers
-
-_HOUSEKEEPING = frozenset(
-    """random_state seed random_seed n_jobs nthread thread_count verbose verbosity silent logging_level
-    max_iter probability solver use_label_encoder eval_metric objective""".split()
+from mlmistakes_lint.api import (
+    Estimator,
+    Fit,
+    Flow,
+    Problem,
+    Rule,
+    hyperparameters,
+    story,
+    trained_models,
+    triggers,
 )
-"""Settings that nobody tunes."""
 
 
 class TooManyModels(Rule):
@@ -80,4 +84,4 @@ def _on_defaults(model: Estimator) -> bool:
     made = model.made
     if made is None or not made.complete or made.args:
         return False
-    return _HOUSEKEEPING.issuperset([*made.kwargs, *model.attributes])
+    return hyperparameters.HOUSEKEEPING.issuperset([*made.kwargs, *model.attributes])

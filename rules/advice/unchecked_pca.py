@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
     Call,
+    Fit,
     Flow,
     Learned,
     Map,
@@ -53,26 +54,15 @@ class UncheckedPca(Rule):
     triggers = ("PCA",)
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        fits = trained_models(flow)
-        reduced = {
-            fit: [each for each in fit.features.marks(Learned) if each.step in _REDUCTIONS] for fit in fits
-        }
-        reported = set()
-        for fit, steps in reduced.items():
-            made = steps[0].estimator.made if steps and steps[0].estimator else None
-            columns = fit.features.columns
-            if made is None or not all(steps[0] in column.marks for column in columns.each()):
+        if _is_searched(flow):
+            return
+        for fit in trained_models(flow):
+            step, kept = _reduction(fit)
+            made = step.estimator.made if step and step.estimator else None
+            rivals = (each for each in trained_models(flow) if each.features.rows.related(fit.features.rows))
+            if not made or not isinstance(kept, int | float) or _needs_no_check(flow, fit.features, kept):
                 continue
-            kept, dataset = _kept(made), fit.features.rows[0].dataset
-            rivals = [each for each in fits if each.features.rows.related(fit.features.rows)]
-            settings = {
-                _kept(step.estimator.made) for each in rivals for step in reduced[each] if step.estimator
-            }
-            compared = len(settings) != 1 or not all(reduced[each] for each in rivals)
-            if dataset in reported or compared or not isinstance(kept, int | float):
-                continue
-            if not _is_searched(flow) and not _needs_no_check(flow, fit.features, kept):
-                reported.add(dataset)
+            if all(_reduction(each)[1] == kept for each in rivals):
                 yield Problem(
                     made.site,
                     f"`{made.site.brief}` drops components before `{fit.model.label}` without looking at the "
@@ -80,14 +70,20 @@ class UncheckedPca(Rule):
                     "a model on all the features",
                     story(
                         fit.features.rows,
-                        (steps[0], "components are dropped here"),
+                        (step, "components are dropped here"),
                         (fit, "the model gets the rest"),
                     ),
+                    cause=fit.features.rows[0].dataset,
                 )
 
 
-def _kept(made: Call | None) -> object:
-    return made and made.constant(0, "n_components")
+def _reduction(fit: Fit) -> tuple[Learned | None, object]:
+    """The step that reduced all of a model's features, and how much it kept."""
+    for step in fit.features.marks(Learned):
+        made = step.estimator.made if step.step in _REDUCTIONS and step.estimator else None
+        if made and all(step in column.marks for column in fit.features.columns.each()):
+            return step, made.constant(0, "n_components")
+    return None, None
 
 
 def _needs_no_check(flow: Flow, features: Table, kept: float) -> bool:

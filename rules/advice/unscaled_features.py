@@ -3,7 +3,6 @@ from collections.abc import Iterator
 from mlmistakes_lint.api import (
     Applied,
     Data,
-    Dataset,
     Estimator,
     Event,
     Fit,
@@ -13,7 +12,9 @@ from mlmistakes_lint.api import (
     Rule,
     Table,
     evidence,
-    naming,
+    in_own_file,
+    meanings,
+    networks,
     story,
     triggers,
 )
@@ -21,12 +22,6 @@ from mlmistakes_lint.api import (
 from .._shared.raw import holds_pixels, unscaled
 
 _STEPS = ("PCA", "IncrementalPCA", "KernelPCA", "KMeans", "MiniBatchKMeans")
-_LAYERS = """Normalization BatchNormalization LayerNormalization Rescaling Lambda Embedding Conv2D BatchNorm1d
-LayerNorm Conv2d Convolution2D Conv1D Convolution1D Conv1d"""
-"""A network with one of these scales its own input, or takes codes, pixels or the samples of a signal."""
-_ONE_UNIT = frozenset("iris sepal petal digit digits pixel lat lon lng latitude longitude sonar".split())
-"""Words in the names of files and columns whose values share a unit."""
-_REPEATS = frozenset("lag day week month year band channel gene return".split())
 
 
 class UnscaledFeatures(Rule):
@@ -72,25 +67,21 @@ class UnscaledFeatures(Rule):
             if any(each.family == "scaler" for each in table.marks(Learned))
             for dataset in table.rows.datasets
         }
-        reported: set[Dataset] = set()
         for event, model, table in uses:
             columns = unscaled(flow, table)
-            if not columns or (len(columns) == 1 and columns[0] is not table.columns.rest):
+            several = len(columns) > 1 or any(each is table.columns.rest for each in columns)
+            if not several or (model.name, table.rows[0].dataset) in settled:
                 continue
-            dataset = table.rows[0].dataset
-            if (reported - {dataset} and dataset.role == "test") or (model.name, dataset) in settled:
-                continue
-            if (measurement := self._unevenness(flow, table)) is None:
-                continue
-            reported.add(dataset)
-            yield Problem(
-                event.site,
-                f"`{model.label}` gets columns that nothing scaled in `{event.site.brief}`{measurement}, "
-                "so the one with "
-                "the largest numbers outweighs the rest; scale them first, in a pipeline",
-                story(table.rows, (event, "the columns arrive unscaled")),
-                cause=dataset,
-            )
+            if (measurement := self._unevenness(flow, table)) is not None:
+                site = in_own_file(flow, event)
+                yield Problem(
+                    site,
+                    f"`{model.label}` gets columns that nothing scaled in `{site.brief}`{measurement}, so "
+                    "the one with the largest numbers outweighs the rest; scale them first, in a pipeline",
+                    story(table.rows, (event, "the columns arrive unscaled")),
+                    cause=flow,
+                    moved_from=event.site,
+                )
 
     def _unevenness(self, flow: Flow, table: Table) -> str | None:
         """What the data says of the scales, or nothing if it was not read; None if they are alike."""
@@ -106,9 +97,7 @@ class UnscaledFeatures(Rule):
 
 
 def _uses(flow: Flow) -> Iterator[tuple[Event, Estimator, Table]]:
-    scales_itself = flow.calls(
-        *[f"{package}.{name}" for package in ("keras", "torch") for name in _LAYERS.split()]
-    )
+    scales_itself = flow.calls(*networks.OWN_SCALE)
     for fit in flow.all(Fit):
         if "scale-sensitive" in fit.model.traits and not (scales_itself and "network" in fit.model.traits):
             yield fit, fit.model, fit.features
@@ -133,22 +122,10 @@ def _is_a_matrix(flow: Flow, table: Table) -> bool:
 
 
 def _has_one_unit(flow: Flow, table: Table) -> bool:
-    names = [table.rows[0].dataset.path, *table.columns.named]
-
+    columns, names = table.columns, list(table.columns.named)
     # Two columns picked by number are a scatter plot's axes, and could be anything.
-    axes = len(names) == 3 and table.columns.rest is None and not isinstance(names[1], str)
+    axes = len(names) == 2 and columns.rest is None and not isinstance(names[0], str)
     # A block from the middle of a table tends to be one battery of like measurements.
-    block = table.columns.span is not None and table.columns.span[1] > 3
-    # `lag1` and `lag2` are one measurement, repeated; `x1` and `x2` could be anything.
-    stems = {str(name).rstrip("0123456789") for name in names[1:]}
-    repeated = (
-        table.columns.rest is None and len(stems) == 1 and not _REPEATS.isdisjoint(naming.words(*stems))
-    )
-    return (
-        axes
-        or block
-        or repeated
-        or _is_a_matrix(flow, table)
-        or holds_pixels(flow, table)
-        or any(not _ONE_UNIT.isdisjoint(naming.words(name)) for name in names)
-    )
+    block = columns.span is not None and columns.span[1] > 3
+    named = meanings.share_a_unit(table.rows[0].dataset.path, names)
+    return axes or block or named or _is_a_matrix(flow, table) or holds_pixels(flow, table)

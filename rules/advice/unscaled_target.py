@@ -11,23 +11,15 @@ from mlmistakes_lint.api import (
     Table,
     Thing,
     evidence,
+    meanings,
     naming,
+    networks,
     story,
     targets,
     trained_models,
 )
 
 from .._shared.raw import unscaled
-
-_LOSSES = frozenset(
-    """mse mae huber mean_squared_error mean_absolute_error meansquarederror meanabsoluteerror mseloss l1loss
-    smoothl1loss huberloss mse_loss l1_loss smooth_l1_loss""".split()
-)
-_AMOUNTS = frozenset(
-    """price prices saleprice cost costs salary wage income sales revenue profit charges rent value spend
-    demand count cnt load consumption energy power population volume area distance duration cases""".split()
-)
-"""Without the data, only such a name shows that the target is far from one; an age or a rating is not."""
 
 
 class UnscaledTarget(Rule):
@@ -66,7 +58,6 @@ class UnscaledTarget(Rule):
     options = {"magnitude": 30}  # noqa: RUF012
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        reported = set()
         for fit in trained_models(flow):
             labels = fit.labels
             if labels is None or "network" not in fit.model.traits or not _regresses(flow, fit):
@@ -74,15 +65,15 @@ class UnscaledTarget(Rule):
             if len(targets(fit)) != 1 or not unscaled(flow, labels) or not labels.made_of("file"):
                 continue
             [(name, _)] = targets(fit)
-            measurement = self._size(flow, labels, name)
-            if measurement is not None and (cause := (name, labels.rows[0].dataset)) not in reported:
-                reported.add(cause)
+            if (measurement := self._size(flow, labels, name)) is not None:
                 target = f"`{name}`" if isinstance(name, str) else "a target"
                 yield Problem(
                     fit.site,
                     f"the network in `{fit.site.brief}` regresses on {target} as it was loaded{measurement}, "
                     "and learns slowly unless that is near one; scale it, and invert that afterwards",
                     story(labels.rows, (fit, "the target arrives unscaled")),
+                    cause=(name, labels.rows[0].dataset),
+                    basis=() if measurement else (naming.taken(fit.site, name, "is far from one"),),
                 )
 
     def _size(self, flow: Flow, labels: Table, name: Hashable) -> str | None:
@@ -90,7 +81,7 @@ class UnscaledTarget(Rule):
         data = evidence(flow, labels)
         size = max(map(data.magnitude, data.held), default=0) if data else 0
         if data is None or not data.whole or not size:
-            return None if _AMOUNTS.isdisjoint(naming.words(name)) else ""
+            return "" if meanings.is_amount(name) else None
         far = max(size, 1 / size) >= self.option["magnitude"]
         return f" (of the order of 1e{round(math.log10(size))} in the {data.extent})" if far else None
 
@@ -111,4 +102,7 @@ def _regresses(flow: Flow, fit: Fit) -> bool:
         and last.made
         and last.made.constant(None, "activation") in ("sigmoid", "softmax", "tanh")
     )
-    return not squashed and any(str(name).rpartition(".")[2].lower() in _LOSSES for name in names)
+    return not squashed and any(
+        name in networks.BROADCASTING_LOSSES or name.lower().replace("_", "") in networks.REGRESSION_LOSSES
+        for name in (str(each).rpartition(".")[2] for each in names)
+    )

@@ -60,17 +60,14 @@ class UnstratifiedSplit(Rule):
     options = {"share": 0.9}  # noqa: RUF012
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        reported = set()
         for fit in trained_models(flow):
-            for cut in fit.features.rows.cuts if fit.model.task != "regressor" else ():
-                split, dataset = split_of(cut), fit.features.rows[0].dataset
-                if (
-                    dataset in reported
-                    or not _is_plain(split)
-                    or not (found := _imbalance(flow, fit, self.option["share"]))
-                ):
-                    continue
-                reported.add(dataset)
+            rows = fit.features.rows
+            split = next(filter(_is_plain, map(split_of, rows.cuts)), None)
+            if (
+                split
+                and fit.model.task != "regressor"
+                and (found := _imbalance(flow, fit, self.option["share"]))
+            ):
                 repair = (
                     "pass `stratify=`" if split.name == "train_test_split" else "use a stratified splitter"
                 )
@@ -78,7 +75,8 @@ class UnstratifiedSplit(Rule):
                     split.site,
                     f"`{split.site.brief}` does not stratify although {found[1]}, so the rare class's share, "
                     f"and the score, vary by chance; {repair}",
-                    story(fit.features.rows, (split, "the rows are split here"), found),
+                    story(rows, (split, "the rows are split here"), found),
+                    cause=rows[0].dataset,
                 )
 
 

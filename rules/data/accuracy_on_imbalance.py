@@ -13,12 +13,12 @@ from mlmistakes_lint.api import (
     Seq,
     largest_class_in_data,
     marks_in,
+    networks,
     story,
     triggers,
 )
 
 _DISPLAYS = ("from_estimator", "from_predictions", "plot_confusion_matrix", "plot_roc_curve")
-_ACCURACY = ("accuracy", "acc", "binary_accuracy", "categorical_accuracy", "sparse_categorical_accuracy")
 
 
 class AccuracyOnImbalance(Rule):
@@ -57,28 +57,18 @@ class AccuracyOnImbalance(Rule):
     needs_data = True
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        scores = [score for score in flow.all(Score) if score.by != "training" and score.truth]
         if _is_examined_further(flow):
             return
-        seen = set()
-        for score in sorted(scores, key=lambda each: each.by != "code"):
-            if (
-                score.truth is None
-                or not score.truth.rows
-                or (dataset := score.truth.rows[0].dataset) in seen
-            ):
-                continue
-            seen.add(dataset)
-            same = [each for each in scores if each.truth and each.truth.rows.related(score.truth.rows)]
-            found = all(map(_is_accuracy, same)) and largest_class_in_data(
-                flow, score.truth, self.option["share"]
-            )
-            if found:
+        truths = {each: each.truth for each in flow.all(Score) if each.by != "training" and each.truth}
+        for score, truth in sorted(truths.items(), key=lambda each: each[0].by != "code"):
+            alone = all(_is_accuracy(each) for each in truths if truths[each].rows.related(truth.rows))
+            if alone and (found := largest_class_in_data(flow, truth, self.option["share"])):
                 yield Problem(
                     score.site,
                     f"accuracy is the only metric, and {found}, so always guessing it scores as much; "
                     "report recall and precision, or balanced accuracy",
-                    story(score.truth.rows, (score, "only accuracy is measured")),
+                    story(truth.rows, (score, "only accuracy is measured")),
+                    cause=truth.rows[0].dataset,
                 )
 
 
@@ -112,4 +102,6 @@ def _is_accuracy(score: Score) -> bool:
 def _scores_accuracy(model: Estimator) -> bool:
     compiled = model.param("metrics")
     names = compiled.constants() if isinstance(compiled, Seq) else None
-    return model.task == "classifier" or bool(names and all(name in _ACCURACY for name in names))
+    return model.task == "classifier" or bool(
+        names and all(str(name).replace("_", "") in networks.ACCURACIES for name in names)
+    )

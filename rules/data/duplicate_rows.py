@@ -52,21 +52,13 @@ class DuplicateRows(Rule):
     needs_data = True
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        seen = set()
         for split, tables in blind_splits(flow).items():
-            # Folds in the file's order keep neighbours together.
-            cause = tables and (tables[0].rows[0].dataset, split.random)
-            if cause and cause not in seen and (cause[0], True) not in seen:
-                seen.add(cause)
-                yield from self._within(flow, split, tables[0])
-        pairs = set()
+            yield from self._within(flow, split, tables[0]) if tables else ()
         for holdout in holdouts(flow):
             trained, held = holdout.trained, holdout.held
             if not trained or trained.rows.related(held.rows) or not holdout.prediction:
                 continue
-            pair = (*trained.rows.datasets, *held.rows.datasets)
-            if pair not in pairs and (measurement := self._shared(flow, trained, held)):
-                pairs.add(pair)
+            if measurement := self._shared(flow, trained, held):
                 yield Problem(
                     (holdout.scores[0] if holdout.scores else holdout.prediction).site,
                     f"{measurement}, so their score partly tests memory; remove them from the training rows",
@@ -75,6 +67,7 @@ class DuplicateRows(Rule):
                         (held.rows[0].dataset.load, "the test rows are loaded here"),
                         holdout=holdout,
                     ),
+                    cause=(*trained.rows.datasets, *held.rows.datasets),
                 )
 
     def _within(self, flow: Flow, split: Split, table: Table) -> Iterator[Problem]:
@@ -83,6 +76,7 @@ class DuplicateRows(Rule):
             return
         numbering = identifiers_in_data(flow, table, held_only=False)
         names = [name for name in data.names if name not in numbering]
+        # Folds in the file's order keep neighbours together.
         repeats = data.repeats(names, 0 if split.random else 1 / (split.folds or 5)) if names else 0
         if self._many(repeats, data.rows):
             aside = f" (apart from `{next(iter(numbering))}`)" if numbering else ""
@@ -92,6 +86,7 @@ class DuplicateRows(Rule):
                 f"`{split.site.brief}` can put the copies on both sides, so the score partly tests memory; "
                 "drop the duplicates first",
                 story(table.rows, (split, "the copies are parted here")),
+                cause=table.rows[0].dataset,
             )
 
     def _shared(self, flow: Flow, trained: Table, held: Table) -> str | None:

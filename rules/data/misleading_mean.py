@@ -1,23 +1,22 @@
-import re
 from collections.abc import Hashable, Iterator
 
 from mlmistakes_lint.api import (
     Call,
     Data,
-    Event,
     Flow,
     Mention,
     Problem,
     Rule,
+    Saved,
     Statistic,
     evidence,
     marks_in,
     names_identifier,
-    packages,
+    showings,
     story,
 )
 
-_SHOWING = frozenset("print display info write plot".split())
+_PLOTS = (".plot", ".bar", ".barh", ".line")
 _MOST_GROUPS = 12
 _MOST_COLUMNS = 40
 
@@ -55,12 +54,12 @@ class MisleadingMean(Rule):
     needs_data = True
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        seen = set()
         for call, mean in _reported_means(flow):
             found = _reversal(flow, call, mean) if mean.by else self._skew(flow, call)
-            if found and found not in seen:
-                seen.add(found)
-                yield Problem(call.site, found, story(mean.rows, (call, "the mean is taken here")))
+            if found:
+                yield Problem(
+                    call.site, found, story(mean.rows, (call, "the mean is taken here")), cause=found
+                )
 
     def _skew(self, flow: Flow, call: Call) -> str | None:
         given = call.arg(0, "a")
@@ -86,24 +85,14 @@ class MisleadingMean(Rule):
 
 
 def _reported_means(flow: Flow) -> Iterator[tuple[Call, Statistic]]:
-    shown: set[Event] = set()
-    for call in flow.all(Call):
-        if call.last_name in _SHOWING or call.name.partition(".")[0] in packages.PLOTTING:
-            shown |= marks_in(*call.arguments, *filter(None, [call.receiver]))
-        if call.use == "displayed" and call.result:
-            shown |= marks_in(call.result)
+    plotted = marks_in(*[call.receiver for call in flow.calls(*_PLOTS) if call.receiver])
     for call in flow.calls(".mean", ".agg", ".aggregate", "numpy.mean", "numpy.nanmean"):
         for mark in call.result.table.marks(Statistic) if isinstance(call.result, Data) else ():
-            if mark.name == "mean" and mark.site == call.site and (mark in shown or _is_formatted(call)):
+            shown = mark in plotted or any(
+                not isinstance(each, Saved) for each in showings(flow).get(mark, ())
+            )
+            if mark.name == "mean" and mark.site == call.site and shown:
                 yield call, mark
-
-
-def _is_formatted(call: Call) -> bool:
-    """It is plotted on the spot, or put into a string, which keeps no marks."""
-    statement = call.site.statement.text
-    if assigned := re.match(r"(\w+) *=", statement):
-        return bool(re.search(rf"print\(.*\{{{assigned[1]}[:}}]", call.site.block.source.code))
-    return statement.startswith("print(") or ".plot" in statement
 
 
 def _reversal(flow: Flow, call: Call, mean: Statistic) -> str | None:

@@ -47,9 +47,8 @@ class TargetProxy(Rule):
     needs_data = True
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        tried: set[Hashable] = set()
         for fit in trained_models(flow):
-            if proxies := list(self._proxies(flow, fit, tried)):
+            if proxies := list(self._proxies(flow, fit)):
                 (feature, measurement), *others = proxies
                 more = f" (so does {', '.join(f'`{name}`' for name, _ in others[:3])})" if others else ""
                 yield Problem(
@@ -57,9 +56,10 @@ class TargetProxy(Rule):
                     f"the feature `{feature}` alone predicts {measurement}{more}, so it is probably "
                     "the target in disguise and the score is too good; drop it unless it is known beforehand",
                     story(fit.features.rows, (fit, f"`{feature}` is among the features here")),
+                    cause=(fit.features.rows[0].dataset, feature),
                 )
 
-    def _proxies(self, flow: Flow, fit: Fit, tried: set[Hashable]) -> Iterator[tuple[Hashable, str]]:
+    def _proxies(self, flow: Flow, fit: Fit) -> Iterator[tuple[Hashable, str]]:
         if fit.labels is None or not fit.labels.columns.single or not fit.labels.rows.same(fit.features.rows):
             return
         data, labels = evidence(flow, fit.features), evidence(flow, fit.labels)
@@ -71,10 +71,8 @@ class TargetProxy(Rule):
             return
         classes = data.has_classes(target) and not (fit.model.task == "regressor" and data.spread(target))
         for feature in data.held:
-            pair = (fit.features.rows[0].dataset, feature, target)
-            if feature == target or names_identifier(feature) or pair in tried:
+            if feature == target or names_identifier(feature):
                 continue  # The target itself, and an identifier, have rules of their own.
-            tried.add(pair)
             if (
                 classes
                 and (score := data.balanced_accuracy(feature, target)) >= self.option["balanced-accuracy"]

@@ -1,4 +1,4 @@
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
 from mlmistakes_lint.api import Fit, Flow, Problem, Rule, evidence, story, trained_models, triggers
 
@@ -38,9 +38,8 @@ class UselessFeature(Rule):
     needs_data = True
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        seen: set[Hashable] = set()
         for fit in trained_models(flow):
-            if faults := list(_faults(flow, fit, seen)):
+            if faults := list(_faults(flow, fit)):
                 more = [f"and {len(faults) - _MOST_LISTED:,} more"] if len(faults) > _MOST_LISTED else []
                 listed = ", ".join([*[fault for fault, _ in faults[:_MOST_LISTED]], *more])
                 yield Problem(
@@ -48,17 +47,14 @@ class UselessFeature(Rule):
                     f"`{fit.site.brief}` gets features that add nothing: in the {faults[0][1]}, {listed}; "
                     "check how they were made, and drop them",
                     story(fit.features.rows, (fit, "they are among the features here")),
+                    cause=faults[0],
                 )
 
 
-def _faults(flow: Flow, fit: Fit, seen: set[Hashable]) -> Iterator[tuple[str, str]]:
-    dataset, columns = fit.features.rows[0].dataset, fit.features.columns
-    data = evidence(flow, fit.features)
+def _faults(flow: Flow, fit: Fit) -> Iterator[tuple[str, str]]:
+    columns, data = fit.features.columns, evidence(flow, fit.features)
     if data is None or not data.whole or not data.enough:
         return
-    if (again := (dataset, tuple(data.held))) in seen:
-        return
-    seen.add(again)
     # The code may have given new values to a column that it names and has changed.
     kept = [name for name, column in data.held.items() if column.form is not None or column is columns.rest]
     constant = [name for name in kept if data.distinct(name) == 1]
@@ -66,7 +62,4 @@ def _faults(flow: Flow, fit: Fit, seen: set[Hashable]) -> Iterator[tuple[str, st
     for copy, original in data.copies([name for name in kept if name not in faults]).items():
         if data.held[copy].form == data.held[original].form:
             faults[copy] = f"is a copy of `{original}`"
-    for name, fault in faults.items():
-        if (dataset, name) not in seen:
-            seen.add((dataset, name))
-            yield f"`{name}` {fault}", data.extent
+    yield from ((f"`{name}` {fault}", data.extent) for name, fault in faults.items())

@@ -39,7 +39,7 @@ from mlmistakes_lint.analyses.separation import (
 from mlmistakes_lint.analyses.snapshots import overwritten
 from mlmistakes_lint.analyses.splits import blind_splits, crossed_splits, untouched_rows_exist
 from mlmistakes_lint.analyses.targets import holds_loaded, is_by_target, targets
-from mlmistakes_lint.analyses.traces import called_from, handed_in, story
+from mlmistakes_lint.analyses.traces import called_from, handed_in, in_own_file, story
 from mlmistakes_lint.analyses.uses import results as uses
 from mlmistakes_lint.analyses.uses.files import Unseen
 from mlmistakes_lint.analyses.uses.onwards import ANY, Use
@@ -50,11 +50,10 @@ from mlmistakes_lint.datafiles.evidence import evidence
 from mlmistakes_lint.datafiles.questions import (
     identifiers_in_data,
     largest_class_in_data,
-    names_identifier,
     repeated_entity_in_data,
     time_order_in_data,
 )
-from mlmistakes_lint.events.calls import Call, Edited, Escaped, load_of
+from mlmistakes_lint.events.calls import Call, Displayed, Edited, Escaped, load_of
 from mlmistakes_lint.events.data import Applied, Loaded, Mention, Named, Saved, Split, split_of
 from mlmistakes_lint.events.inputs import Augmented, Divider, Listed, Rescaled, Served
 from mlmistakes_lint.events.log import Flow, query
@@ -82,7 +81,9 @@ from mlmistakes_lint.events.training import (
     Stepped,
 )
 from mlmistakes_lint.findings import Edit, Fix
-from mlmistakes_lint.heuristics import naming, purposes
+from mlmistakes_lint.heuristics import meanings, naming, purposes
+from mlmistakes_lint.heuristics.meanings import names_identifier
+from mlmistakes_lint.libraries.io.places import spelled
 from mlmistakes_lint.libraries.tables import (
     effects,
     hyperparameters,
@@ -159,6 +160,7 @@ __all__ = [
     "Cut",
     "Data",
     "Dataset",
+    "Displayed",
     "Divider",
     "Doubted",
     "Edit",
@@ -248,6 +250,7 @@ __all__ = [
     "holds_loaded",
     "hyperparameters",
     "identifiers_in_data",
+    "in_own_file",
     "is_by_target",
     "is_called_test",
     "is_handed_back",
@@ -260,6 +263,7 @@ __all__ = [
     "load_of",
     "looks_held_out",
     "marks_in",
+    "meanings",
     "metrics",
     "modes",
     "names_identifier",
@@ -288,6 +292,7 @@ __all__ = [
     "sides_of",
     "signs_of_groups",
     "signs_of_time",
+    "spelled",
     "split_of",
     "statements_of",
     "step_of",

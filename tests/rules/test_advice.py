@@ -15,7 +15,11 @@ X_train, X_test, y_train, y_test = train_test_split(X, y, stratify=y)
 """
 FIVE = "SVC(), LogisticRegression(), naive_bayes.GaussianNB(), tree.DecisionTreeClassifier(random_state=0)"
 GUESS = "guess = SVC().fit(X_train, y_train).predict(X_test)\n"
-FOUR = ", ".join(f"metrics.{name}_score(y_test, guess)" for name in ("accuracy", "precision", "recall", "f1"))
+CUSTOMARY = ", ".join(
+    f"metrics.{name}_score(y_test, guess)" for name in "accuracy precision recall f1".split()
+)
+FOUR = ", ".join(f"metrics.{name}_score(y_test, guess)" for name in "f1 jaccard cohen_kappa roc_auc".split())
+TRY = "print(model.fit(X_train, y_train).score(X_test, y_test))"
 
 CASES = {
     "unscaled-features": [
@@ -41,6 +45,7 @@ CASES = {
         "cluster.KMeans(3).fit(df[['latitude', 'longitude']])",
         "keras.Sequential([keras.layers.Convolution1D(8, 3), keras.layers.Dense(1)]).fit(X, y)",
         "PCA(2).fit(X)  # expect\nPCA(2).fit(pd.read_csv('test.csv'))",
+        "from PIL import Image\nImage.open(df.index[0])\nSVC().fit(X, y)",
         "SVC().fit(df[['Lag1', 'Lag2']], y)",
         "SVC().fit(df[['x1', 'x2']], y)  # expect",
         "SVC().fit(pd.read_csv('spectra.csv'), pd.read_csv('kinds.csv'))",
@@ -116,46 +121,30 @@ CASES = {
         "GridSearchCV(SVC(), {'C': [1, 10]}).fit(X, y)",
     ],
     "too-many-metrics": [
-        """
-        guess = GridSearchCV(SVC(), {}, scoring="f1").fit(X_train, y_train).predict(X_test)
-        print(accuracy_score(y_test, guess), metrics.f1_score(y_test, guess))
-        print(metrics.recall_score(y_test, guess), metrics.precision_score(y_test, guess))
-        """,
-        """
-        guess = SVC().fit(X_train, y_train).predict(X_test)
-        print(accuracy_score(y_test, guess), metrics.f1_score(y_test, guess))
-        print(metrics.recall_score(y_test, guess), metrics.precision_score(y_test, guess))  # expect
-        """,
-        """
-        guess = SVC().fit(X_train, y_train).predict(X_test)
-        print(accuracy_score(y_test, guess), metrics.f1_score(y_test, guess))
-        print(metrics.recall_score(y_test, guess), metrics.confusion_matrix(y_test, guess))
-        other = LogisticRegression().fit(X_train, y_train).predict(X_test)
-        print(metrics.precision_score(y_test, other))
-        """,
-        f"{GUESS}{FOUR}\nprint(metrics.confusion_matrix(y_test, guess))",
-        f"for model in [{FIVE}]:\n    guess = model.fit(X_train, y_train).predict(X_test)\n"
-        f"    {FOUR}  # expect\n    print(metrics.confusion_matrix(y_test, guess))",
-        f"{GUESS}results = pd.DataFrame([{FOUR}], columns=names)\nresults.sort_values(by=['F1 score'])",
-        f"{GUESS}{FOUR}  # expect\ndf.sort_values('age')",
-        f"{GUESS}{FOUR}\nbest = max(results, key=lambda each: each['f1'])",
-        f"def report(guess):\n    print({FOUR})\n{GUESS}report(guess)",
+        f"{GUESS}{FOUR}  # expect",
         f"def main():\n    {GUESS}    print({FOUR})  # expect\nmain()",
+        f"{GUESS}{FOUR}  # expect\nguess = Ridge().fit(X_train, y_train).predict(X_test)\n{FOUR}",
+        f"{GUESS}{CUSTOMARY}, metrics.roc_auc_score(y_test, guess), metrics.log_loss(y_test, guess)",
+        f"guess = GridSearchCV(SVC(), {{}}, scoring='f1').fit(X_train, y_train).predict(X_test)\n{FOUR}",
         f"guess = joblib.load('model.pkl').predict(X_test)\n{FOUR}",
         f"{GUESS}metrics.r2_score(y_test, guess), metrics.explained_variance_score(y_test, guess)\n"
         "metrics.mean_squared_error(y_test, guess), metrics.mean_absolute_error(y_test, guess)",
     ],
     "test-set-reused": [
-        "for model in [Ridge(), LogisticRegression(), SVC()]:\n"
-        "    print(model.fit(X_train, y_train).score(X_test, y_test))",
-        f"for model in [{FIVE}]:\n    print(model.fit(X_train, y_train).score(X_test, y_test))  # expect",
+        f"for model in [{FIVE}]:\n    {TRY}  # expect",
+        f"for model in [Ridge(), LogisticRegression()]:\n    {TRY}  # expect",
+        f"for c in [1, 10]:\n    model = SVC(C=c)\n    {TRY}  # expect",
+        f"for depth in range(1, 400):\n    model = RandomForestClassifier(max_depth=depth)\n    {TRY}  # expect",
+        f"model = SVC()\n{TRY}\nmodel.set_params(C=9)\n{TRY}  # expect",
+        f"model = SVC()\n{TRY}\n{TRY}",
+        f"for seed in range(3):\n    model = SVC(random_state=seed)\n    {TRY}",
+        f"from sklearn.dummy import DummyClassifier\nfor model in [DummyClassifier(), SVC()]:\n    {TRY}",
+        f"model = SVC() if input() else Ridge()\n{TRY}",
+        f"model = GridSearchCV(SVC(), {{'C': [1, 10]}})\n{TRY}",
         f"print(max([model.fit(X_train, y_train).score(X_test, y_test) for model in [{FIVE}]]))",
-        f"for model in [{FIVE}]:\n    print(cross_val_score(model, X_train, y_train))\n"
-        "    print(model.fit(X_train, y_train).score(X_test, y_test))",
+        f"for model in [{FIVE}]:\n    print(cross_val_score(model, X_train, y_train))\n{TRY}",
         f"A, B, a, b = train_test_split(X_train, y_train)\nfor model in [{FIVE}]:\n"
         "    print(model.fit(A, a).score(B, b))",
-        "for model in [SVC(), LogisticRegression()]:\n"
-        "    print(model.fit(X_train, y_train).score(X_test, y_test))",
     ],
     "unstratified-split": [
         "A, B, a, b = train_test_split(X, y)  # expect\nSVC(class_weight='balanced').fit(A, a)",
@@ -207,6 +196,8 @@ def test_case(rule, code):
     [
         ("03_train.py", False),
         ("chapter_08/tuning.py", False),
+        ("day12-imputers/knn.py", False),
+        ("examples/stacking.py", False),
         ("01_start.py", True),
         ("2024-churn.py", True),
         ("3d_shapes.py", True),
@@ -219,12 +210,10 @@ def test_only_the_first_notebook_of_a_series_has_to_inspect_the_target(path, rep
 
 
 @pytest.mark.parametrize("rule", ["too-many-metrics", "test-set-reused"])
-def test_a_lesson_may_show_models_and_metrics_side_by_side(rule):
+def test_a_lesson_is_not_spared(rule):
     code = f"{START}for model in [{FIVE}]:\n"
     code += f"    guess = model.fit(X_train, y_train).predict(X_test)\n    {FOUR}\n"
-    assert findings(rule, code, "churn2/03_compare.py")
-    assert not findings(rule, code, "ch04.py")
-    assert not findings(rule, code, "Section-2-Models/tour.py")
+    assert findings(rule, code, "ch04.py")
 
 
 def test_a_path_built_from_the_scripts_own_place_is_portable():

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from mlmistakes_lint.analyses.holdouts import Holdout
 from mlmistakes_lint.analyses.reported import SUSPICIOUS_SCORE, reported
 from mlmistakes_lint.events.data import Split
+from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.events.models import Estimator, Prediction, Score
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
@@ -90,3 +91,9 @@ def handed_in(event: Event, rows: Rows, *others: Event) -> Site:
 def _holds(arguments: Sequence[Value], rows: Rows) -> bool:
     parts = (part for value in arguments if not isinstance(value, Estimator) for part in contents(value, 2))
     return any(isinstance(part, Data) and part.table.rows.same(rows) for part in parts)
+
+
+def in_own_file(flow: Flow, event: Event) -> Site:
+    """The event's place, or the last call in the checked file that led to it. Advice is for that file."""
+    sites = (event.site, *reversed(event.at.callers))
+    return next((site for site in sites if site.path == flow.source.path), event.site)

@@ -5,19 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from mlmistakes_lint.events.calls import Call
-from mlmistakes_lint.libraries.tables.files import PATH_KEYWORDS
+from mlmistakes_lint.libraries.tables.files import PATH_KEYWORDS, REPEATED_KEYWORDS, SPEED_KEYWORDS
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Const, Map, Ref, Seq
 
 TEXT_READERS = ("pandas.read_csv", "pandas.read_table", "polars.read_csv", "polars.scan_csv")
 PARQUET_READERS = ("pandas.read_parquet", "polars.read_parquet", "polars.scan_parquet")
 
-_HARMLESS = frozenset(
-    """sep header names index_col usecols dtype skiprows skipfooter nrows na_values keep_default_na na_filter
-    true_values false_values skipinitialspace skip_blank_lines thousands decimal quotechar quoting doublequote
-    escapechar comment lineterminator encoding encoding_errors compression on_bad_lines parse_dates dayfirst
-    date_format""".split()
-)
 _OTHER_NAMES = {
     "delimiter": "sep",
     "separator": "sep",
@@ -26,9 +20,6 @@ _OTHER_NAMES = {
     "skip_rows": "skiprows",
     "null_values": "na_values",
 }
-_WITHOUT_EFFECT = frozenset(
-    "engine low_memory memory_map cache_dates infer_datetime_format infer_schema_length dtype_backend".split()
-)
 _SEPARATOR = re.compile(r"(?s).|(?:\\s[*+]|\\[st|]|[,;:\t ]){1,4}")
 """A longer separator is a regular expression, and only these are sure to be quick."""
 _TYPE = re.compile(r"str|string|object|O|category|bool|boolean|(?i:u?int|float)(?:8|16|32|64)?")
@@ -49,7 +40,7 @@ def reading_arguments(call: Call) -> dict[str, Any]:
             arguments.update({"sep": r"\s+"} if _literal(name, value) else {})
         elif name == "has_header":
             arguments["header"] = 0 if _literal(name, value) else None
-        elif (key := _OTHER_NAMES.get(name, name)) in _HARMLESS:
+        elif (key := _OTHER_NAMES.get(name, name)) in REPEATED_KEYWORDS:
             arguments[key] = _literal(key, value)
             if not _is_safe(key, arguments[key]):
                 raise Unreadable(f"this value of `{name}` is not supported")
@@ -62,7 +53,7 @@ def _given(call: Call) -> Iterator[tuple[str, Value]]:
     if len(call.args) == 2 and call.name in TEXT_READERS:
         yield "sep", call.args[1]
     for name, value in call.kwargs.items():
-        if name not in PATH_KEYWORDS and name not in _WITHOUT_EFFECT:
+        if name not in PATH_KEYWORDS and name not in SPEED_KEYWORDS:
             yield name, value
 
 

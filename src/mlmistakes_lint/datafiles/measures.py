@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import wraps
 from itertools import permutations
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 
 from mlmistakes_lint.values.columns import Column
+
+Measure = TypeVar("Measure", bound=Callable[..., object])
 
 FEWEST_ROWS = 30
 """Anything can happen by chance in fewer."""
@@ -28,6 +31,18 @@ class Timeline(NamedTuple):
     """The highest correlation of a numeric column with itself, one row earlier."""
 
 
+def _once(measure: Measure) -> Measure:
+    """Every model of a program asks for the same measurements."""
+
+    @wraps(measure)
+    def remembered(self: Evidence, *names: Hashable) -> object:
+        if (measure, names) not in self._measured:
+            self._measured[measure, names] = measure(self, *names)
+        return self._measured[measure, names]
+
+    return cast(Measure, remembered)
+
+
 @dataclass(frozen=True)
 class Evidence:
     """A file's rows, without those that the code removed. Columns go by their names in the file."""
@@ -38,7 +53,7 @@ class Evidence:
     """False if only the head of the file was read."""
     held: Mapping[Hashable, Column]
     """The columns that the table still holds, with what has happened to each."""
-    _distinct: dict[Hashable, int] = field(default_factory=dict)
+    _measured: dict[Hashable, Any] = field(default_factory=dict)
 
     @property
     def names(self) -> list[Hashable]:
@@ -58,19 +73,20 @@ class Evidence:
         """What was measured, for a message: `600 rows of visits.csv`."""
         return f"{'' if self.whole else 'first '}{self.rows:,} rows of {self.file}"
 
+    @_once
     def distinct(self, *names: Hashable) -> int:
         """The number of values, or of their combinations. A gap counts as one."""
-        if names not in self._distinct:
-            self._distinct[names] = self.rows - int(self._frame.duplicated(list(names)).sum())
-        return self._distinct[names]
+        return self.rows - int(self._frame.duplicated(list(names)).sum())
 
     def filled(self, name: Hashable) -> int:
         return int(self._frame[name].count())
 
+    @_once
     def is_fractional(self, name: Hashable) -> bool:
         numbers = self._numbers(name)
         return bool((numbers.dropna() % 1 != 0).any())
 
+    @_once
     def spread(self, name: Hashable) -> float:
         """The standard deviation; 0 for a column that is not numeric."""
         return _finite(self._numbers(name).std())
@@ -82,6 +98,7 @@ class Evidence:
     def has_classes(self, name: Hashable) -> bool:
         return self.distinct(name) <= MOST_CLASSES or not self.spread(name)
 
+    @_once
     def largest_class(self, name: Hashable) -> float | None:
         """Its share of the labelled rows. None unless the whole column is known, and holds classes."""
         counts = self._frame[name].value_counts()
@@ -93,14 +110,15 @@ class Evidence:
         first: dict[int, Hashable] = {}
         found = {}
         for name in names:
-            numbers = self._numbers(name)
-            values = self._frame[name] if numbers.isna().all() else numbers
-            original = first.setdefault(
-                hash(pd.util.hash_pandas_object(values, index=False).to_numpy().tobytes()), name
-            )
-            if original != name:
+            if (original := first.setdefault(self._digest(name), name)) != name:
                 found[name] = original
         return found
+
+    @_once
+    def _digest(self, name: Hashable) -> int:
+        numbers = self._numbers(name)
+        values = self._frame[name] if numbers.isna().all() else numbers
+        return hash(pd.util.hash_pandas_object(values, index=False).to_numpy().tobytes())
 
     def repeats(self, names: Sequence[Hashable], apart: float = 0) -> int:
         """The rows that repeat an earlier one, more than the share `apart` of the file above them.
@@ -128,6 +146,7 @@ class Evidence:
         count = shared(both)
         return count if count and count > 10 * shared(_shuffled(both)) else 0
 
+    @_once
     def is_mixed(self, name: Hashable) -> bool:
         """Its values neither rise nor fall through the rows, nor stand in a few long runs."""
         codes = pd.Series(pd.factorize(self._frame[name].astype(object))[0])
@@ -135,6 +154,7 @@ class Evidence:
         ordered = len(numbers) and (numbers.is_monotonic_increasing or numbers.is_monotonic_decreasing)
         return not ordered and int(codes.diff().ne(0).sum()) > 5 * MOST_CLASSES
 
+    @_once
     def balanced_accuracy(self, feature: Hashable, target: Hashable) -> float:
         """Of guessing each row's class by a vote of the three rows nearest to it in the feature."""
         classes = pd.Series(pd.factorize(self._in_order_of(feature, target)[target])[0])
@@ -148,6 +168,7 @@ class Evidence:
         right = (guess == classes).groupby(classes).sum()[common]
         return float(((right + 1).clip(upper=sizes[common]) / sizes[common]).mean())
 
+    @_once
     def explained(self, feature: Hashable, target: Hashable) -> float:
         """The share of the variance of the target's ranks that rows with the nearest feature explain."""
         ranks = self._in_order_of(feature, target)[target].rank()
@@ -162,6 +183,7 @@ class Evidence:
             return 0
         return _finite(1 - ranks.diff().pow(2).mean() / 2 / ranks.var())
 
+    @_once
     def timeline(self, name: Hashable) -> Timeline | None:
         """If the column holds dates, and the rows follow them (within each entity, if there are several)."""
         column = self._frame[name].dropna()

@@ -94,6 +94,8 @@ def _data_attribute(walk: Walker, data: Data, name: str, site: Site) -> Value:
         return transposed(data, walk.at(site)) if not table.columns.single else data
     if name == "values" or (name in operations.SAME_ATTRIBUTES and data.kind not in (None, "frame")):
         return Data(table, data.kind if data.kind in ("index", "mask") else "array", data.picks)
+    if name in ("plot", "style") and data.kind:
+        return Data.summary(table.columns.marks)
     if name in operations.NOT_COLUMNS and data.kind and (name, data.kind) != ("name", "frame"):
         return Names(Selection(None, extent="some"), one=True) if name == "dtype" else Data.summary()
     if data.kind not in (None, "frame") and table.rows:

@@ -42,3 +42,16 @@ def saving(declared: Specs) -> re.Pattern[str]:
     """`SAVING`, and the calls of the savers that a project declares."""
     names = sorted(name.rpartition(".")[2] for name, spec in declared.items() if isinstance(spec, Saver))
     return re.compile("|".join([SAVING.pattern, *(rf"\b{name}\(" for name in names)]))
+
+
+REPEATED_KEYWORDS = frozenset(
+    """sep header names index_col usecols dtype skiprows skipfooter nrows na_values keep_default_na na_filter
+    true_values false_values skipinitialspace skip_blank_lines thousands decimal quotechar quoting doublequote
+    escapechar comment lineterminator encoding encoding_errors compression on_bad_lines parse_dates dayfirst
+    date_format""".split()
+)
+"""The arguments of `read_csv` that are harmless to pass on to pandas, when the linter reads a file."""
+SPEED_KEYWORDS = frozenset(
+    "engine low_memory memory_map cache_dates infer_datetime_format infer_schema_length dtype_backend".split()
+)
+"""These leave the table as it is."""

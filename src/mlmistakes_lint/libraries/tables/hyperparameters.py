@@ -68,3 +68,10 @@ TRIGGERS = (
     *(name.partition(".")[2] for name in PATHS),
 )
 """For `Rule.triggers`: a program holds no search without one of these."""
+
+
+HOUSEKEEPING = frozenset(
+    """random_state seed random_seed n_jobs nthread thread_count verbose verbosity silent logging_level
+    max_iter probability solver use_label_encoder eval_metric objective""".split()
+)
+"""Settings that nobody tunes."""

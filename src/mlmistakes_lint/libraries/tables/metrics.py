@@ -37,3 +37,25 @@ PREDICTION_KEYWORDS = Metric().prediction.keywords
 
 OWN: dict[str | None, str] = {"classifier": "accuracy_score", "regressor": "r2_score"}
 """What a model's `score` method gives, by its task."""
+
+
+ALIKE = {
+    **dict.fromkeys(
+        """r2 explained_variance mean_squared_error root_mean_squared_error mean_squared_log_error
+        root_mean_squared_log_error""".split(),
+        "squared error",
+    ),
+    **dict.fromkeys(("accuracy", "zero_one_loss", "hamming_loss", "f1_micro"), "accuracy"),
+    **dict.fromkeys(("roc_auc", "roc_curve"), "roc_auc"),
+    **dict.fromkeys(("average_precision", "precision_recall_curve"), "average_precision"),
+    "fbeta": "f1",
+}
+"""Metrics that rank models alike, by their names as scorers."""
+
+COUNTED_AS = {
+    **dict.fromkeys(("precision_score", "recall_score", "f1_score", "fbeta_score"), "accuracy_score"),
+    "root_mean_squared_error": "mean_squared_error",
+    "root_mean_squared_log_error": "mean_squared_log_error",
+    "explained_variance_score": "r2_score",
+}
+"""Metrics that are read as one figure, or as one customary report."""

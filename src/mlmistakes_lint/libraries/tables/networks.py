@@ -117,3 +117,12 @@ REPLACING_SCHEDULERS = (
 """Under these the optimiser's own rate is only a factor, or is ignored."""
 
 LIGHTNING = ("pytorch_lightning", "lightning")
+
+
+OWN_SCALE = tuple(
+    f"{package}.{name}"
+    for package in ("keras", "torch")
+    for name in """Normalization BatchNormalization LayerNormalization Rescaling Lambda Embedding BatchNorm1d
+    LayerNorm Conv1D Conv2D Conv1d Conv2d Convolution1D Convolution2D""".split()
+)
+"""A network with one of these scales its own input, or takes codes, pixels or the samples of a signal."""

@@ -71,7 +71,7 @@ FRAME_ONLY = _names(
 """Whatever has one of these is a frame or a series."""
 
 SAME_ATTRIBUTES = _names("values data A")
-NOT_COLUMNS = _names("name attrs ndim dtype device empty nbytes style plot grad is_cuda")
+NOT_COLUMNS = _names("name attrs ndim dtype device empty nbytes grad is_cuda")
 
 COPYING = _names(
     """drop dropna drop_duplicates fillna ffill bfill interpolate rename replace astype set_index reset_index
@@ -88,3 +88,10 @@ RANDOM = _names(
 
 AUGMENTING = _names("flip fliplr flipud mirror rotate rot affine warp blur noise jitter augment stretch zoom")
 """Words in the names of functions that make a new sample out of an old one."""
+
+
+LOOKS = _names(
+    """describe hist histogram boxplot plot bar barh pie kde density scatter scatter_matrix iplot crosstab
+    pivot_table groupby unique set profile_report ProfileReport"""
+).union(STATISTICS, COUNTS - {"len", "size", "count"})
+"""They show how values are distributed."""
