@@ -17,6 +17,7 @@ from mlmistakes_lint.api import (
     story,
     triggers,
     untouched_rows_exist,
+    unused_validation_sets,
     uses,
 )
 
@@ -82,6 +83,9 @@ class TunedOnTest(Rule):
                 ),
                 cause=rows,
                 basis=judged_elsewhere(flow, score) + _is_the_final_score(flow, selection, report),
+                witnesses=[each for each in unused_validation_sets(flow).values() if each.can_meet(score)][
+                    :1
+                ],
                 moved_from=score.site,
             )
 

@@ -37,7 +37,12 @@ from mlmistakes_lint.analyses.separation import (
     why_held_out,
 )
 from mlmistakes_lint.analyses.snapshots import overwritten
-from mlmistakes_lint.analyses.splits import blind_splits, crossed_splits, untouched_rows_exist
+from mlmistakes_lint.analyses.splits import (
+    blind_splits,
+    crossed_splits,
+    untouched_rows_exist,
+    unused_validation_sets,
+)
 from mlmistakes_lint.analyses.targets import holds_loaded, is_by_target, targets
 from mlmistakes_lint.analyses.traces import called_from, handed_in, in_own_file, story
 from mlmistakes_lint.analyses.uses import results as uses
@@ -305,6 +310,7 @@ __all__ = [
     "trainings",
     "triggers",
     "untouched_rows_exist",
+    "unused_validation_sets",
     "uses",
     "uses_of",
     "was_saved",

@@ -470,6 +470,13 @@ def test_augmentation_of_held_out_rows(code):
         photo = cv2.imread("a.jpg").astype("float32")
         photo[:, :, 0] = photo[:, :, 0] / 255
         photo[:, :, 1] = photo[:, :, 1] / 255
+        ## only if they are not scaled yet
+        photo = cv2.imread("a.jpg") / 255
+        net(photo / 255 if photo.max() > 1 else photo)
+        if photo.dtype == np.uint8:
+            net(photo / 255)
+        if np.max(photo) > 1.0 and input():
+            net(photo / 255)
         ## a squared error
         print((cv2.imread("a.jpg") - cv2.imread("b.jpg")) ** 2 / 255 / 255)
         """,

@@ -78,13 +78,14 @@ def _by_name(fit: Fit, prediction: Prediction) -> Presented | None:
 
 
 def _by_use(flow: Flow, fit: Fit, prediction: Prediction, score: Score) -> Event | None:
-    if not set(prediction.at.when) <= set(fit.at.when) or "network" not in fit.model.traits:
+    if "network" not in fit.model.traits:
         return None
     held = [each for each in holdouts(flow) if each.scores]
     if any(other.site == score.site for each in held for other in each.scores):
         return None  # The same code scores held-out rows too, so this is the training score beside theirs.
     if score.by == "training":
-        return _guessed(score, "a validation set is meant to be held out")
+        always = set(prediction.at.when) <= set(fit.at.when)
+        return _guessed(score, "a validation set is meant to be held out") if always else None
     others = {each.at.callers for each in flow.all(Score) if each.site == score.site}
     if len(others) > 1 and not _has_unused_test_set(flow):
         return None  # Another call may hand it held-out rows, picked in a way that the walk cannot read.

@@ -68,15 +68,15 @@ def untouched_rows_exist(flow: Flow, holdout: Holdout) -> bool:
         if not any(table.rows.related(rows) and not seem_apart(table.rows, rows) for rows in used)
     )
     tests = {each.table.rows for each in flow.all(Named) if each.role == "test"}
-    unused = _unused_validation_sets(flow) if held in tests else set()
+    unused = unused_validation_sets(flow) if held in tests else {}
     return any(_could_test(table, held, tests) for table in apart if table.rows not in unused)
 
 
-def _unused_validation_sets(flow: Flow) -> set[Rows]:
+def unused_validation_sets(flow: Flow) -> dict[Rows, Named]:
     """Those were meant for the choice, and will not serve as a test."""
     used = [each.features.rows for each in flow.all(Prediction)]
-    named = {each.table.rows for each in flow.all(Named) if each.role == "validation"}
-    return {rows for rows in named if not any(rows.reaches(other) for other in used)}
+    named = {each.table.rows: each for each in flow.all(Named) if each.role == "validation"}
+    return {rows: name for rows, name in named.items() if not any(rows.reaches(other) for other in used)}
 
 
 def _has_its_own_model(flow: Flow, event: Event) -> bool:

@@ -167,6 +167,8 @@ def result_of(walk: Walker, call: Call, result: Value) -> Value:
             loop.over for loop in call.at.loops if loop.over and (name == ".write" or "file" in call.kwargs)
         ]
         note_handed_over(walk, [*given, *call.kwargs.values(), *looped])
+    elif call.receiver is None and not (name.startswith("builtins.") or walk.semantics.knows(name)):
+        note_handed_over(walk, call.arguments)
     elif name == ".extend" and call.args and (order := _order_of(walk, call.args[0], call.site)):
         orders.lists[given[0]] = order
     elif name == ".index" and (order := orders.lists.get(given[0])):

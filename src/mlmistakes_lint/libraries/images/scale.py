@@ -1,7 +1,7 @@
 """The scale of pixels, kept in the `form` of their columns. Whatever else changes the values forgets it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from mlmistakes_lint.events.inputs import Divider, Rescaled
 from mlmistakes_lint.interpreter.folding import is_number
@@ -10,8 +10,9 @@ from mlmistakes_lint.libraries.deriving import with_form
 from mlmistakes_lint.libraries.tables.images import BRIGHTEST
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Transform
-from mlmistakes_lint.values.kinds import Const
+from mlmistakes_lint.values.kinds import Const, Data, Names
 from mlmistakes_lint.values.moment import Event, Moment
+from mlmistakes_lint.values.paths import Assumption
 from mlmistakes_lint.values.table import Table
 
 DIVIDED, CENTRED = "pixels divided", "pixels centred"
@@ -35,10 +36,22 @@ def divided(walk: Walker, table: Table, at: Moment, by: Divider) -> Table:
     elif form and form[-1].name == DIVIDED and not isinstance(form[-1].by, Rescaled):
         form = form[:-1]  # So that conversion got floats, and left them alone.
     of_pixels = not form or form[0].name != _UNKNOWN
-    event = walk.record(Rescaled(at, by, division_of(table), of_pixels))
+    earlier = division_of(table)
+    if earlier and any(_is_about_data(each.subject) for each in at.when if each not in earlier.at.when):
+        return table  # `if pixels.max() > 1` keeps this from happening.
+    event = walk.record(Rescaled(at, by, earlier, of_pixels))
     if event.earlier:  # Nothing more is said of them, so that the mistake is told once.
         return with_form(table, None).knowing(event)
     return with_form(table, (*form, Transform(DIVIDED, event)))
+
+
+def _is_about_data(subject: Hashable) -> bool:
+    """Whether a test looks at the values or the type of some data, rather than at a setting."""
+    if isinstance(subject, Assumption):
+        return _is_about_data(subject.subject)
+    if isinstance(subject, tuple | frozenset):
+        return any(map(_is_about_data, subject))
+    return isinstance(subject, Names) or (isinstance(subject, Data) and subject.kind is not None)
 
 
 def perhaps_divided(table: Table, at: Moment) -> Table:
