@@ -99,6 +99,14 @@ def check(rule, code):
         x, y = next(iter(DataLoader(datasets.MNIST("d", transform=plain), 60000, shuffle=True)))
         learn([(x[:50000], y[:50000])])
         judge([(x[50000:], y[50000:])])
+        ## a test of the training set and of unknown ones
+        train_loader = DataLoader(datasets.MNIST("d", transform=plain))
+        test_rows = np.load("test.npy")
+        def test(loader):
+            judge(loader)
+        learn(train_loader)
+        test(train_loader)
+        test(other_loader())
         ## the default split
         train_set, test_set = datasets.SVHN("d", transform=jitter), datasets.SVHN("d", transform=plain)
         learn(DataLoader(train_set))

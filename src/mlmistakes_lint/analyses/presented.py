@@ -87,7 +87,7 @@ def _by_use(flow: Flow, fit: Fit, prediction: Prediction, score: Score) -> Event
         always = set(prediction.at.when) <= set(fit.at.when)
         return _guessed(score, "a validation set is meant to be held out") if always else None
     others = {each.at.callers for each in flow.all(Score) if each.site == score.site}
-    if len(others) > 1 and not _has_unused_test_set(flow):
+    if len(others) > 1:
         return None  # Another call may hand it held-out rows, picked in a way that the walk cannot read.
     test = next(
         (call for call in score.at.callers if calls_a_test(call) and call not in fit.at.callers), None
