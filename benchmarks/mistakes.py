@@ -121,7 +121,9 @@ class Scope:
     def is_scored(self, fit: ast.Call, rows: str) -> bool:
         """Whether the model that the call fits is used on these rows, and a score follows."""
         scores = (
-            call for name, call in self._calls if re.search(r"score$|_error$|_report$|^evaluate$", name)
+            call
+            for name, call in self._calls
+            if re.search(r"score$|mean_\w+_error$|_report$|^evaluate$", name)
         )
         is_used = self.uses(fit, rows, "predict", "predict_proba", "score", "evaluate")
         return is_used and any(call.lineno > fit.lineno for call in scores)
@@ -259,7 +261,7 @@ def target_kept(scope: Scope) -> Iterator[Change]:
                 if len(use.args) < 2 or _first(use) != name or scope.value(name, use) != text(call):
                     continue
                 labels = scope.value(text(use.args[1]), use) or text(use.args[1])
-                for column in columns if scope.calls("fit") else ():
+                for column in columns if scope.calls("predict", "predict_proba", "score") else ():
                     spelled = f"{table}[{text(column)}]", f"{table}.{text(column).strip(chr(39))}"
                     if labels.removesuffix(".values") in spelled:
                         others = ", ".join(text(each) for each in columns if each is not column)

@@ -114,7 +114,10 @@ def _why_swapped(score: Score, truth: Table, predicted: Table, first: Site, seco
     ) and not predicted.rows.doubts()
     if purposes.called_labels(first):
         return () if known and loaded and predicted.columns.blended().form is not None else None
-    if not (known or named or purposes.called_predictions(second)) and _is_a_parameter(predicted):
+    unclaimed = _is_a_parameter(predicted) or (
+        predicted.made_of("opaque") and purposes.called_predictions(first)
+    )
+    if not (known or named or purposes.called_predictions(second)) and unclaimed:
         return (Guess(second, f"`{second.brief}`, which no model here has made, holds the true labels"),)
     return () if known else named or None
 

@@ -52,10 +52,11 @@ print(model.score(X_test, y_test))  # expect"""
 
 
 def test_an_unknown_step_is_fitted_again_where_no_model_is_seen():
-    code = """from depot import Vocabulary
+    code = """from depot import Vocabulary, classify
 step = Vocabulary()
 X_train = step.fit_transform(X_train)
-X_test = step.fit_transform(X_test)  # expect"""
+X_test = step.fit_transform(X_test)  # expect
+print(accuracy_score(y_test, classify(X_test)))"""
     expect("fit-on-test", SPLIT + code)
 
 
@@ -92,3 +93,85 @@ model = CatBoostRegressor().fit(Pool(old[["age"]], old["hours"]))
 print(model.eval_metrics(Pool(new[["age"]], new["hours"]), ["RMSE"]))"""
     models = check_source(code).models
     assert (models.found, models.traced) == (1, 1)
+
+
+def test_a_test_set_that_a_filter_takes_from_a_table_called_train():
+    code = """
+train = pd.read_csv("rows.csv")
+X_train, X_test = train[train["set"] == 0], train[train["set"] == 1]
+model = SVC().fit(X_test[["a"]], X_test["y"])  # expect
+print(model.score(X_test[["a"]], X_test["y"]))"""
+    expect("fit-on-test", code)
+    expect("fit-on-test", code.replace("X_test[", "train[").replace("  # expect", ""))
+
+
+def test_what_a_model_predicts_comes_before_rows_from_unknown_code():
+    code = """from depot import observed
+from sklearn.metrics import r2_score
+def judge(model, rows):
+    predicted = model.predict(rows)
+    return r2_score(predicted, observed(rows))  # expect"""
+    expect("swapped-metric-arguments", code)
+
+
+def test_the_test_set_of_a_mode_that_trains_anew_is_no_untouched_set():
+    code = """import sys
+import optuna
+def run(train, test):
+    def objective(trial):
+        model = SVC(C=trial.suggest_float("C", 0.01, 100)).fit(train[["a"]], train["y"])
+        return model.score(test[["a"]], test["y"])
+    study = optuna.create_study()
+    study.optimize(objective)
+    print(SVC(**study.best_params).fit(train[["a"]], train["y"]).score(test[["a"]], test["y"]))
+if sys.argv[1] == "random":
+    train, test = train_test_split(pd.read_csv("rows.csv"))
+if sys.argv[1] == "fixed":
+    run(pd.read_csv("train.csv"), pd.read_csv("test.csv"))
+else:
+    run(train, test)"""
+    assert findings("tuned-on-test", PRELUDE + code)
+
+
+def test_a_network_of_a_graph_is_evaluated_on_the_rows_that_it_trains_on():
+    code = """import torch
+from torch import nn
+X, y = load_wine(return_X_y=True)
+known, hidden = train_test_split(np.arange(len(y)))
+net = nn.Sequential(nn.Dropout(), nn.Linear(13, 3))
+optimizer = torch.optim.Adam(net.parameters())
+for epoch in range(100):
+    optimizer.zero_grad()
+    nn.functional.cross_entropy(net(X)[known], y[known]).backward()
+    optimizer.step()
+    with torch.no_grad():
+        out = net(X)  # expect
+    print(accuracy_score(y[hidden], out.argmax(1)[hidden]))"""
+    expect("missing-eval-mode", code)
+    expect("missing-eval-mode", code.replace("[hidden]", "[known]").replace("  # expect", ""))
+
+
+def test_a_class_within_which_the_rows_are_lost_is_a_model_itself():
+    code = """from depot import batches
+class Boosted:
+    def fit(self, X, y):
+        self.stage = Ridge().fit(*batches())
+    def predict(self, X):
+        return self.stage.predict(batches())
+model = Boosted()
+model.fit(X, y)
+print(accuracy_score(y_test, model.predict(X_test)))  # expect"""
+    expect("train-test-overlap", SPLIT + code)
+    expect("train-test-overlap", SPLIT + code.replace("fit(X, y)", "fit(X_train, y_train)")[:-10])
+
+
+def test_filling_a_tensor_with_ones_clears_no_gradients():
+    code = """import torch
+net, seen = torch.nn.Linear(2, 1), torch.zeros(1)
+optimizer = torch.optim.SGD(net.parameters(), lr=0.01)
+for x in torch.rand(9, 2):
+    seen.fill_(1)
+    net(x).sum().backward()
+    optimizer.step()  # expect"""
+    expect("missing-zero-grad", code)
+    expect("missing-zero-grad", code.replace("seen.fill_(1)", "net.weight.grad.fill_(0)")[:-10])

@@ -203,8 +203,14 @@ def _marks_on_held(flow: Flow, holdout: Holdout) -> Marks:
     if holdout.fit or holdout.prediction:
         return marks
     # No model shows what is used, so whatever was done to these rows counts, unless it was to predictions.
-    on_predictions = [score.predicted.columns.marks for score in flow.all(Score) if score.predicted]
+    on_predictions = [_since_unknown_code(score.predicted) for score in flow.all(Score) if score.predicted]
     return marks.union(_applied_to(flow, holdout.held.rows, holdout)).difference(*on_predictions)
+
+
+def _since_unknown_code(predicted: Table) -> Marks:
+    """What shaped the rows before they went through an unknown model was done to its features."""
+    last = max((cut.split.time for cut in predicted.rows.cuts if cut.split.method == "derived"), default=0)
+    return frozenset(mark for mark in predicted.columns.marks if mark.time > last)
 
 
 def _applied_to(flow: Flow, rows: Rows, holdout: Holdout) -> Iterator[Event]:

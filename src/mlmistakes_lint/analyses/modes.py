@@ -1,7 +1,7 @@
 """What each forward pass of a network is for, and how its mode came about."""
 
 from mlmistakes_lint.analyses.holdouts import scores_of
-from mlmistakes_lint.analyses.separation import why_held_out
+from mlmistakes_lint.analyses.separation import seem_apart, why_held_out
 from mlmistakes_lint.events.data import Named
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Prediction
@@ -56,10 +56,18 @@ def _evaluates(flow: Flow, forward: Forward) -> bool:
     backwards = [each for each in flow.all(Backward) if each.can_meet(forward)]
     innermost = forward.at.loops[-1:]
     if not forward.gradients:
-        return not (seen and any(each.at.loops[-1:] == innermost for each in backwards))
+        while_training = seen and any(each.at.loops[-1:] == innermost for each in backwards)
+        return not while_training or _meets_other_labels(flow, prediction)
     later = (each for each in backwards if each.time > forward.time and not has_no_caller(each))
     beside = (each for each in backwards if innermost and innermost[0] in each.at.loops)
     return not (any(later) or any(beside) or has_no_caller(forward))
+
+
+def _meets_other_labels(flow: Flow, prediction: Prediction) -> bool:
+    """A network of a graph always runs on all the rows, and is judged by labels that it did not learn."""
+    labels = prediction.fit.labels if prediction.fit else None
+    truths = (each.truth.rows for each in scores_of(flow).get(prediction, ()) if each.truth)
+    return labels is not None and any(seem_apart(rows, labels.rows) for rows in truths)
 
 
 def has_no_caller(event: Event) -> bool:

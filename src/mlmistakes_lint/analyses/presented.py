@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from mlmistakes_lint.analyses.holdouts import holdouts, scores_of
-from mlmistakes_lint.analyses.separation import seem_apart
 from mlmistakes_lint.events.data import Named, Split, split_of
 from mlmistakes_lint.events.inputs import Presented, Served
 from mlmistakes_lint.events.log import Flow, query
@@ -111,8 +110,13 @@ def why_called_test(flow: Flow, rows: Rows, use: Event) -> Basis | None:
     """The name that makes a test set of these rows, if the code calls only other rows its training set."""
     names = [each for each in flow.all(Named) if each.time < use.time and each.can_meet(use)]
     trains = [each.table.rows for each in names if each.role == "train"]
-    # What a loop has made stands for many tables.
-    tests = (each for each in names if each.role == "test" and each.table.rows == rows and not each.at.loops)
-    if not trains or any(rows.reaches(each) and not seem_apart(rows, each) for each in trains):
+    if not trains or any(_is_taken_from(each, rows) for each in trains):
         return None
-    return next((each.at.basis for each in tests), None)
+    # What a loop has made stands for many tables.
+    tests = (each for each in names if each.role == "test" and not each.at.loops)
+    alike = (each for each in tests if rows.same(each.table.rows) and _is_taken_from(rows, each.table.rows))
+    return next((each.at.basis for each in alike), None)
+
+
+def _is_taken_from(some: Rows, whole: Rows) -> bool:
+    return any(a.dataset is b.dataset and set(b.cuts) <= set(a.cuts) for a in some for b in whole)

@@ -64,7 +64,7 @@ def untouched_rows_exist(flow: Flow, holdout: Holdout) -> bool:
     apart = (
         table
         for event, table in _set_aside(flow)
-        if event.can_meet(holdout.event) or not _has_its_own_model(flow, event)
+        if event.can_meet(holdout.event) or not _has_its_own_model(flow, event, table, holdout)
         if not any(table.rows.related(rows) and not seem_apart(table.rows, rows) for rows in used)
     )
     tests = {each.table.rows for each in flow.all(Named) if each.role == "test"}
@@ -79,9 +79,12 @@ def unused_validation_sets(flow: Flow) -> dict[Rows, Named]:
     return {rows: name for rows, name in named.items() if not any(rows.reaches(other) for other in used)}
 
 
-def _has_its_own_model(flow: Flow, event: Event) -> bool:
+def _has_its_own_model(flow: Flow, event: Event, table: Table, holdout: Holdout) -> bool:
     """Another mode of the program that trains anew is no test of this one's model."""
-    return any(set(event.at.when) <= set(fit.at.when) for fit in flow.all(Fit))
+    tested = (each.fit for each in holdouts(flow) if each.fit and each.held.rows == table.rows)
+    return any(set(event.at.when) <= set(fit.at.when) for fit in flow.all(Fit)) or any(
+        not fit.can_meet(holdout.event) for fit in tested
+    )
 
 
 def _set_aside(flow: Flow) -> Iterator[tuple[Event, Table]]:

@@ -149,6 +149,8 @@ def _unknown_step(walk: Walker, call: Call, receiver: Data) -> Value | None:
 
 @after(".zero_grad .zero_ .fill_ .clear_grad")
 def _cleared(walk: Walker, call: Call, result: Value) -> None:
+    if call.last_name == "fill_" and call.constant(0) not in (0, ...):
+        return
     known = call.receiver and is_known_optimiser(call.receiver)
     walk.record(Cleared(call.at, modules_moved_by(call.receiver or NONE) if known else frozenset()))
 

@@ -1,6 +1,7 @@
 """The estimator protocol (`fit`, `transform`, `predict`), through pipelines, searches and users' classes."""
 
 from collections.abc import Hashable
+from itertools import takewhile
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
@@ -10,12 +11,11 @@ from mlmistakes_lint.interpreter.containers import copied
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.indexing import drop_columns, select_columns
-from mlmistakes_lint.libraries.deriving import as_data, first_name, side_by_side
+from mlmistakes_lint.libraries.deriving import as_data, first_name, only, side_by_side
 from mlmistakes_lint.libraries.estimators.constructing import DEEPEST, is_frozen
 from mlmistakes_lint.libraries.estimators.predicting import (
     Examples,
     fit_model,
-    given_examples,
     output_of,
     predict,
     scored,
@@ -24,9 +24,8 @@ from mlmistakes_lint.libraries.estimators.splitting import folds, part
 from mlmistakes_lint.libraries.estimators.transforming import learn, resampled, transformed
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Columns
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Map, Ref, Seq
-from mlmistakes_lint.values.moment import Event
-from mlmistakes_lint.values.table import Table
+from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Map, Ref, Seq, marks_in
+from mlmistakes_lint.values.table import E, Table
 
 SHADOW = ("estimator",)
 """The key under which something that is used as an estimator keeps its fitted state."""
@@ -271,32 +270,34 @@ def _search(walk: Walker, call: Call, search: Estimator, features: Table, labels
 
 
 def adopt(walk: Walker, instance: Instance, call: Call, result: Value) -> Value:
-    """A user's class with `fit` and `predict` that wraps no model of a library is a model itself."""
+    """A user's class with `fit` and `predict` is a model itself, unless its rows are seen to reach one."""
     if not (call.args and instance.cls.find("predict")):
         return result
     model, features = as_estimator(instance, call), as_data(walk, call.args[0], call.site).table
+    given = call.arg(1, "y")
+    labels = as_data(walk, given, call.site).table if given else None
     if call.last_name == "fit":
-        if features.rows and not _during(walk, call, Fit):
-            labels = call.arg(1, "y")
-            fit_model(walk, call, model, features, as_data(walk, labels, call.site).table if labels else None)
+        inner = [each.features.rows for each in _during(walk, call, Fit)]
+        lost_inside = labels and labels.rows and not any(map(features.rows.related, inner))
+        if features.rows and (not inner or lost_inside):
+            fit_model(walk, call, model, features, labels)
+        return result
+    if not model.fits:
         return result
     if call.last_name == "score":
-        if not model.fits or _during(walk, call, Score):
+        own = (each for score in _during(walk, call, Score) for each in score.predictions if score.spec)
+        if any(each.model is model for each in own):
             return result
-        predicted = predict(walk, call, model, features, "unknown")
-        return scored(walk, call, predicted.table, given_examples(walk, call)[1])
-    wraps = isinstance(result, Data) and any(each.time > call.time for each in result.table.marks(Prediction))
-    if wraps or not model.fits:
-        return result
-    return predict(walk, call, model, features, output_of(model, call.last_name))
+        return scored(walk, call, predict(walk, call, model, features, "unknown").table, labels)
+    predicted = predict(walk, call, model, features, output_of(model, call.last_name))
+    within = only(marks_in(result), Prediction).intersection(_during(walk, call, Prediction))
+    return Data(predicted.table.marked(within), predicted.kind)
 
 
-def _during(walk: Walker, call: Call, kind: type[Event]) -> bool:
-    """Whether such an event has happened since the call began."""
-    for event in reversed(walk.flow.events):
-        if event.time < call.time or isinstance(event, kind):
-            return event.time > call.time
-    return False
+def _during(walk: Walker, call: Call, kind: type[E]) -> list[E]:
+    """The events of one kind since the call began."""
+    since = takewhile(lambda event: event.time >= call.time, reversed(walk.flow.events))
+    return [event for event in since if isinstance(event, kind)]
 
 
 def chosen_by(estimator: Estimator) -> Data:
