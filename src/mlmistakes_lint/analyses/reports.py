@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from mlmistakes_lint.events.calls import Call, Displayed, Escaped
 from mlmistakes_lint.events.data import Loaded, Saved
 from mlmistakes_lint.events.log import Flow, query
-from mlmistakes_lint.events.models import Estimator, Score
+from mlmistakes_lint.events.models import Estimator
 from mlmistakes_lint.heuristics.programs import JUDGES_A_MODEL, JUDGES_TEST_ROWS
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.values.base import Value
@@ -74,6 +74,6 @@ def judged_elsewhere(flow: Flow, event: Event) -> Basis:
     if "train" in roles and "test" not in roles:
         others += project.matching(folder, JUDGES_TEST_ROWS)
     walked = {flow.source.path, *(each.saved.site.path for each in flow.all(Loaded) if each.saved)}
-    walked |= {each.site.path for each in flow.all(Score)}  # Its own helpers are no other program.
+    walked.add(event.site.path)  # The helper that takes this very score is no other program.
     other = next((path for path in others if path not in walked), None)
     return (Guess(event.site, f"`{other.name}` is not the final test of this model", "low"),) if other else ()
