@@ -27,7 +27,7 @@ from mlmistakes_lint.project.specs import Model, Sampler, Splitter, Transformer,
 pytestmark = pytest.mark.filterwarnings("ignore")
 
 MODULES = {
-    "sklearn": """base datasets feature_selection metrics model_selection pipeline compose preprocessing utils
+    "sklearn": """base datasets feature_selection inspection metrics model_selection pipeline compose preprocessing utils
         utils.validation""",
     "imblearn": "metrics pipeline",
     "category_encoders": "",

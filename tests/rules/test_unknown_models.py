@@ -1,5 +1,6 @@
 """Mistakes around models, steps and loaders that no entry describes."""
 
+import pytest
 from linting import PRELUDE, expect, findings
 
 from mlmistakes_lint import check_source
@@ -175,3 +176,19 @@ for x in torch.rand(9, 2):
     optimizer.step()  # expect"""
     expect("missing-zero-grad", code)
     expect("missing-zero-grad", code.replace("seen.fill_(1)", "net.weight.grad.fill_(0)")[:-10])
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "permutation_importance(model, X_test, y_test)",
+        "xx, yy = np.meshgrid(range(9), range(9))\nmodel.predict(np.stack([xx.ravel(), yy.ravel()], axis=1))",
+        "_, held = next(KFold().split(X_test))\nmodel.score(_safe_indexing(X_test, held), y_test[held])",
+    ],
+)
+def test_uses_that_leave_a_model_traced(use):
+    imports = (
+        "from sklearn.inspection import permutation_importance\nfrom sklearn.utils import _safe_indexing"
+    )
+    code = f"{PRELUDE}{imports}{SPLIT}model = SVC().fit(X_train, y_train)\n{use}"
+    assert check_source(code).models.traced == 1

@@ -36,6 +36,13 @@ def _random(walk: Walker, call: Call) -> Value:
     return Data.new(call.site, "made", "array")
 
 
+@function("numpy.meshgrid")
+def _grid(walk: Walker, call: Call) -> Value:
+    """The coordinates of made-up points, such as those at which a decision boundary is drawn."""
+    points = Data.new(call.site, "made").table
+    return Seq.of([Data(points, "array") for _ in call.args], exact=call.complete)
+
+
 @function("numpy.arange torch.arange")
 def _arange(walk: Walker, call: Call) -> Value:
     ends = [call.constant(index) for index in range(len(call.args))]

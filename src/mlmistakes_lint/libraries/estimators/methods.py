@@ -8,8 +8,9 @@ from mlmistakes_lint.events.models import Estimator, Fit
 from mlmistakes_lint.interpreter.containers import pair
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dataframes.row_selection import select_rows
 from mlmistakes_lint.libraries.dataframes.summaries import DistinctValues
-from mlmistakes_lint.libraries.deriving import as_data, change
+from mlmistakes_lint.libraries.deriving import along_columns, as_data, change
 from mlmistakes_lint.libraries.estimators.predicting import (
     FEATURE_KEYWORDS,
     Examples,
@@ -177,6 +178,21 @@ def _configure(walk: Walker, call: Call, estimator: Estimator) -> Value:
 @method("get_support get_feature_names_out", Estimator)
 def _support(walk: Walker, call: Call, estimator: Estimator) -> Value:
     return chosen_by(estimator)
+
+
+@function("sklearn._safe_indexing")
+def _some_rows(walk: Walker, call: Call) -> Value | None:
+    data, index = as_data(walk, call.arg(0, "X"), call.site), call.arg(1, "indices")
+    if index is None or along_columns(call, None) is not False:
+        return None
+    return Data(select_rows(walk, data.table, index, call.site), data.kind)
+
+
+@function("sklearn.permutation_importance")
+def _importances(walk: Walker, call: Call) -> None:
+    """It predicts on the rows, but what it gives is no score of the model, and stays unknown."""
+    if model := call.arg(0, "estimator"):
+        apply_model(walk, call, model, given_examples(walk, call, 1)[0], "predict")
 
 
 @function("sklearn.clone")
