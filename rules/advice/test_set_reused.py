@@ -14,6 +14,7 @@ from mlmistakes_lint.api import (
     holdouts,
     hyperparameters,
     in_own_file,
+    other_rows_are_scored,
     report_of,
     selections,
     story,
@@ -67,12 +68,12 @@ class TestSetReused(Rule):
         for holdout in holdouts(flow):
             if holdout.fit and _is_a_try(holdout, holdout.fit) and holdout.held.rows not in tuned:
                 tries = sets.setdefault(holdout.held.rows, {})
-                if all(holdout.scores[0].can_meet(each.scores[0]) for each in tries.values()):
+                if all(holdout.event.can_meet(each.event) for each in tries.values()):
                     tries.setdefault(_candidate(flow, holdout.fit), holdout)
         for rows, tries in sets.items():
             *others, last = tries.values()
             several = len(tries) >= self.option["models"]
-            if (several or any(map(_sweeps, tries.values()))) and not untouched_rows_exist(flow, last):
+            if (several or any(map(_sweeps, tries.values()))) and not _is_other_set_left(flow, last):
                 yield Problem(
                     in_own_file(flow, last.scores[0]),
                     f"{f'{len(tries)} models' if several else 'several settings'} are compared on the same "
@@ -89,8 +90,16 @@ class TestSetReused(Rule):
 def _is_a_try(holdout: Holdout, fit: Fit) -> bool:
     """A dummy is no candidate, and generated rows only illustrate the models."""
     real = not all(each.generated or each.kind == "made" for each in fit.features.rows.datasets)
-    scored = bool(holdout.scores) and not holdout.is_fold and not holdout.only_watched
+    scored = (
+        any(each.metric != "unknown" for each in holdout.scores)
+        and not holdout.is_fold
+        and not holdout.only_watched
+    )
     return scored and real and "baseline" not in fit.model.traits
+
+
+def _is_other_set_left(flow: Flow, holdout: Holdout) -> bool:
+    return untouched_rows_exist(flow, holdout) or other_rows_are_scored(flow, holdout)
 
 
 def _candidate(flow: Flow, fit: Fit) -> Hashable:

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
     Const,
+    Data,
     Event,
     Fit,
     Flow,
@@ -10,6 +11,7 @@ from mlmistakes_lint.api import (
     Rule,
     Split,
     Thinned,
+    Value,
     largest_class_in_data,
     split_of,
     story,
@@ -94,7 +96,7 @@ def _imbalance(flow: Flow, fit: Fit, share: float) -> tuple[Event, str] | None:
     for call in filter(None, [fit.model.made, fit.call]):
         for name in _WEIGHTS:
             value = call.arg(None, name)
-            if value and not (isinstance(value, Const) and value.value in _NEUTRAL):
+            if value and _weighs(value):
                 return call, f"`{name}` treats the classes as imbalanced"
     samplings = {call.site for call in flow.calls(".fit_resample", ".fit_sample")}
     facts = [each for each in fit.features.marks(Resampled) if each.how == "oversampled"]
@@ -102,3 +104,10 @@ def _imbalance(flow: Flow, fit: Fit, share: float) -> tuple[Event, str] | None:
         return fact, "the training rows are resampled to balance the classes"
     measured = fit.labels and largest_class_in_data(flow, fit.labels, share)
     return (fit, measured) if measured else None
+
+
+def _weighs(value: Value) -> bool:
+    """What a library's wrapper merely hands on may well be None."""
+    if isinstance(value, Const):
+        return value.value not in _NEUTRAL
+    return not (isinstance(value, Data) and value.unknown)

@@ -80,7 +80,7 @@ def test_a_proxy_is_followed_to_the_model(tmp_path, change):
         'df["refund"] = df["age"] * df["spend"]',
         "df = df.drop(columns=unknown())",
         "df = clean(df)",
-        'df = df[df["age"] > 50]',
+        'df = df[df["age"] > unknown()]',
         'df = df.merge(pd.read_csv("data.csv"), on="visits")',
         'df = df[["churn", "age", "spend"]]',
     ],

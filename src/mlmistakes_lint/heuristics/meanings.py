@@ -28,7 +28,7 @@ _FEWER = frozenset(
     mini dev dry toy""".split()
 )
 _LESSON = re.compile(
-    r"(?i)(?:ch|chapter|section|lesson|lecture|day|week)[ _-]?\d|(?:example|tutorial|demo)s$"
+    r"(?i)(?:ch|chapter|section|lesson|lecture|day|week)[ _-]?\d|(?:example|tutorial|demo)s$|howto"
 )
 _NUMBERED = re.compile(r"(?i)(?:part|step)?[ _-]?(\d\d?)(?![\da-z])")
 _PERSONAL = re.compile(r"(?:/home/|/Users/|[A-Za-z]:/+[Uu]sers/+|/mnt/[a-z]/Users/)([^/\0]+)/|[A-Za-z]:/")
@@ -113,7 +113,7 @@ def asks_for_fewer_rows(option: str) -> bool:
 
 def is_lesson(file: Path) -> bool:
     """A chapter of a course, or one of a library's examples, shows a technique and decides nothing."""
-    return any(map(_LESSON.match, file.parts[-2:]))
+    return any(map(_LESSON.match, file.parts[-3:]))
 
 
 def continues_a_series(file: Path) -> bool:

@@ -38,6 +38,7 @@ class Settings:
     exclude: tuple[str, ...] = ()
     force_exclude: bool = False
     read_data: bool = False
+    data_files: Mapping[str, str] = field(default_factory=dict)
     loaders: tuple[str, ...] = ()
     splitters: tuple[str, ...] = ()
     transformers: tuple[str, ...] = ()
@@ -141,6 +142,12 @@ def _thresholds(key: str, value: Any) -> dict[str, dict[str, Any]]:
     return {rule: _table(f"{key}.{rule}", options) for rule, options in _table(key, value).items()}
 
 
+def _data_files(key: str, value: Any) -> dict[str, str]:
+    paths = all(isinstance(path, str) and path and "\0" not in path for path in _table(key, value).values())
+    expect(paths, key, 'a table of paths, with its keys in quotes: "args.data" = "data/train.csv"')
+    return dict(value)
+
+
 def _library(key: str, value: Any) -> Specs:
     return read_specs(_table(key, value), f"tool.{TABLE}.{key}.")
 
@@ -154,6 +161,7 @@ _READERS: dict[str, Callable[[str, Any], Any]] = {
     "exclude": _globs,
     "force-exclude": _flag,
     "read-data": _flag,
+    "data-files": _data_files,
     "loaders": _dotted_names,
     "splitters": _dotted_names,
     "transformers": _dotted_names,

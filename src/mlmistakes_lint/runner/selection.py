@@ -95,9 +95,8 @@ class Selection:
         """The rules that judge a flow, with the thresholds that were set for them."""
         self.triggers = self._triggers(settings.declared)
         """A file needs analysing if its text, or that of its imports, holds one of these."""
-        self.key = digest(
-            (sorted(self.names), thresholds, spelled(settings.declared), self.read_data, options.fixes)
-        )
+        data = self.read_data, settings.data_files
+        self.key = digest((sorted(self.names), thresholds, spelled(settings.declared), data, options.fixes))
         """Changes with all that the settings and options contribute to one file's outcome."""
 
     def reports(self, finding: Finding, path: Path) -> bool:

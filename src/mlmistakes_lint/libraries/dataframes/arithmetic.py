@@ -264,7 +264,8 @@ def pick(walk: Walker, subject: Data, test: Test, site: Site) -> Pick:
     may_be_time = column.dated or is_period(name) or subject.kind == "index"
     if may_be_time and test.operand != NULL and test.operator.startswith(("<", ">")):
         return Pick(criterion, test, Split(walk.at(site), "mask", respects="time"))
-    return Pick(criterion, test, Split(walk.at(site), "filter", "null" if test.operand == NULL else ""))
+    kind = "null" if test.operand == NULL else ""
+    return Pick(criterion, test, Split(walk.at(site), "filter", kind, inputs=[table]))
 
 
 def hardened(walk: Walker, table: Table, site: Site) -> Table:
