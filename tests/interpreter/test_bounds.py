@@ -63,3 +63,20 @@ def test_scripts_that_all_run_each_other(tmp_path, monkeypatch):
     (tmp_path / "main.py").write_text(f"# %%\n%run m0.py\n{LOAD}")
     (notice,) = check(tmp_path).notices
     assert "stopped following `%run`" in notice.message
+
+
+def test_a_package_that_falls_back_on_its_own_module(tmp_path):
+    (tmp_path / "tune").mkdir()
+    (tmp_path / "tune/sample.py").write_text("def pick(df): return df\n")
+    (tmp_path / "tune/__init__.py").write_text(
+        "try:\n    from ray import sample\n    assert sample\nexcept ImportError:\n    from . import sample\n"
+    )
+    (tmp_path / "main.py").write_text(LOAD + "from tune import sample\nsample.pick(df).dropna()\n")
+    assert not check(tmp_path).notices
+
+
+def test_a_network_whose_forward_pass_is_not_in_the_project():
+    assert not notices(
+        "import torch, zoo\nclass Net(zoo.Net): pass\nnet = Net()\nnet.eval()\n"
+        "torch.optim.Adam(net.parameters())\nnet(torch.tensor(df.values))\n"
+    )

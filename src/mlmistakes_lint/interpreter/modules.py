@@ -184,6 +184,8 @@ def _from_statement(walk: Walker, node: cst.ImportFrom) -> None:
     def take(name: str) -> Value:
         module = import_module(walk, dotted, level, importer)
         if isinstance(module, Module):
+            if module.path == importer and (submodule := _submodule(walk, module, name)):
+                return submodule
             return member(walk, module, name, site) or walk.semantics.unbound(name, ()) or Data.new(site)
         return Ref(f"{'.' * level}{dotted}.{name}")
 

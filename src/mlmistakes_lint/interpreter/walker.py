@@ -196,7 +196,10 @@ class Walker:
             return value
         if value.value is None:
             value.value = Data.new(site) if site else NONE  # What a cycle of imports sees.
-            value.value = value.make()
+            made = value.make()
+            if type(made) is Either:  # One of its options may be this very import.
+                made = Either(tuple(self.force(each, site) for each in made.options), made.guards)
+            value.value = made
         return value.value
 
     def bind(self, name: str, value: Value) -> None:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from mlmistakes_lint.values.growing import shared, union_of, with_entry
 from mlmistakes_lint.values.moment import Event
 
 Marks = frozenset[Event]
 NO_MARKS: Marks = frozenset()
+_MARKS = attrgetter("marks")
 Extent = Literal["all", "numeric"]
 
 
@@ -109,7 +112,8 @@ class Columns(NamedTuple):
     def marks(self) -> Marks:
         if not self.named:
             return self.rest.marks if self.rest else NO_MARKS
-        return NO_MARKS.union(*[column.marks for column in self.each()])
+        marks: Marks = union_of(self.named, _MARKS)
+        return marks | self.rest.marks if self.rest and self.rest.marks else marks
 
     def blended(self) -> Column:
         if not self.named and self.rest is not None:
@@ -129,7 +133,7 @@ class Columns(NamedTuple):
         return Columns({name: self.get(name) for name in names})
 
     def put(self, name: Hashable, column: Column) -> Columns:
-        return self._replace(named={**self.named, name: column})
+        return self._replace(named=with_entry(self.named, name, column))
 
     def drop(self, names: Iterable[Hashable]) -> Columns:
         gone = frozenset(names)
@@ -141,7 +145,7 @@ class Columns(NamedTuple):
         return self._replace(named=dict(sorted(self.named.items(), key=lambda item: str(item[0]))))
 
     def map(self, change: Callable[[Column], Column]) -> Columns:
-        named = {name: change(column) for name, column in self.named.items()}
+        named = shared({name: change(column) for name, column in self.named.items()})
         return Columns(named, self.rest and change(self.rest), self.dropped, self.views, self.span)
 
     def marked(self, marks: Marks) -> Columns:

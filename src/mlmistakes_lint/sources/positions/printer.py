@@ -1,7 +1,8 @@
 """Print a tree, noting where each node's text lies.
 
 This is what libcst's `PositionProvider` does, without the copy of the tree and the counting of lines
-that make it four times slower. A test holds the two against each other.
+that make it four times slower. libcst has no public way to do so, so its version is bounded, and a test
+holds the two against each other.
 """
 
 from itertools import accumulate
