@@ -1,9 +1,9 @@
 """Time mlmistakes-lint beside other linters, and print Markdown tables. See docs/speed.md.
 
-    python benchmarks/speed.py NOTEBOOKS --peer "ml-leakproof check" --peer pycheck
+    python benchmarks/speed.py NOTEBOOKS --repositories FOLDER --package PACKAGE --peer pycheck
 
-NOTEBOOKS is a folder of scripts or notebooks; it is copied, and never changed. Each peer's command gets
-a path as its last argument.
+NOTEBOOKS is a folder of scripts or notebooks. What is checked is copied, and never changed. Each peer's
+command gets a path as its last argument.
 """
 
 import argparse
@@ -21,8 +21,9 @@ from itertools import islice
 from pathlib import Path
 
 import workloads
-from timing import Cost, Server, added_by_extension, best, run
+from timing import Cost, Server, added_by_extension, best, run, total
 
+from mlmistakes_lint.project.discovery import CACHE_FOLDER
 from mlmistakes_lint.sources.source import read_source
 
 Row = Sequence[str]
@@ -30,6 +31,8 @@ Row = Sequence[str]
 LINTER = shutil.which("mlmistakes-lint", path=sysconfig.get_path("scripts")) or "mlmistakes-lint"
 FORMATS = ("rich", "concise", "json", "sarif", "github", "gitlab")
 COSTS = ("Wall, s", "CPU, s", "Peak, MB")
+ANY = (0, 1, 2)
+"""The exit statuses of a check of files of which some may be broken."""
 BARE_PARSE = """
 import pathlib, sys, libcst
 for path in pathlib.Path(sys.argv[1]).rglob("*.py"):
@@ -62,6 +65,11 @@ def check(folder: Path, *arguments: str, statuses: Sequence[int] = (0, 1)) -> Ca
     return partial(run, [LINTER, "check", *arguments], folder, statuses)
 
 
+def after_an_edit(command: Sequence[str], changed: Path, folder: Path) -> Cost:
+    changed.write_bytes(changed.read_bytes() + b"\n# An edit.\n")
+    return run([*command, str(changed)], folder)
+
+
 def copy_code(source: Path, target: Path) -> Path:
     for path in source.rglob("*"):
         inside = path.relative_to(source)
@@ -69,6 +77,11 @@ def copy_code(source: Path, target: Path) -> Path:
             (target / inside).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(path, target / inside)
     return target
+
+
+def copy_all(source: Path, target: Path) -> Path:
+    """With its settings and data, but no cache."""
+    return Path(shutil.copytree(source, target, symlinks=True, ignore=shutil.ignore_patterns(CACHE_FOLDER)))
 
 
 def code_in(folder: Path) -> list[Path]:
@@ -101,8 +114,7 @@ class Benchmark:
     def _beside_peers(
         self, folder: Path, path: str, rounds: int, **jobs: Callable[[], Cost]
     ) -> dict[str, Cost]:
-        # A peer that cannot parse one of the files ends with 2.
-        jobs |= {name: partial(run, [*peer, path], folder, (0, 1, 2)) for name, peer in self._peers.items()}
+        jobs |= {name: partial(run, [*peer, path], folder, ANY) for name, peer in self._peers.items()}
         if self._ruff:
             jobs["Ruff"] = partial(run, [*self._ruff, path], folder)
         return dict(zip(jobs, best(rounds, *jobs.values()), strict=True))
@@ -121,6 +133,33 @@ class Benchmark:
         costs = self._beside_peers(folder, ".", self._rounds, **jobs)
         for cells, cost in zip(compared(costs, self._peers), costs.values(), strict=True):
             yield *cells, f"{cost.cpu / costs[bare].cpu:.2f}x"
+
+    def repositories(self) -> Iterator[Row]:
+        """Each is checked by a command of its own, as in its own CI."""
+        originals = sorted(path for path in self._given.repositories.iterdir() if path.is_dir())
+        yield f"{len(originals)} repositories, in total", *COSTS, "Speed, to the faster peer"
+        cold, cached = "mlmistakes-lint, cold", "mlmistakes-lint, from its cache"
+        costs: dict[str, dict[str, Cost]] = {}
+        for original in originals:
+            folder = copy_all(original, self._scratch / "repositories" / original.name)
+            # Until the cache is filled, a run with it is a cold one.
+            first = check(folder, statuses=ANY)()
+            jobs = {cached: check(folder, statuses=ANY)}
+            again = [check(folder, "--no-cache", statuses=ANY)() for _ in range(self._rounds - 1)]
+            costs[original.name] = {cold: min([first, *again])}
+            costs[original.name] |= self._beside_peers(folder, ".", self._rounds, **jobs)
+            shutil.rmtree(folder)
+        totals = {name: total(each[name] for each in costs.values()) for name in costs[originals[0].name]}
+        yield from compared(totals, self._peers)
+        for name in sorted(costs, key=lambda name: costs[name][cold], reverse=True)[:3]:
+            yield row(f"among the slowest: {name}, cold", costs[name][cold], "")
+
+    def package(self) -> Iterator[Row]:
+        package = self._given.package.resolve()
+        folder = copy_all(package, self._scratch / "package" / package.name).parent
+        yield f"`{package.name}`, {len(code_in(folder)):,} files", *COSTS
+        yield row("cold", check(folder, statuses=ANY)())
+        yield row("from the cache", *best(self._rounds, check(folder, statuses=ANY)))
 
     def single(self) -> Iterator[Row]:
         yield "One file, cold, whole process", *COSTS, "Speed, to the first peer"
@@ -192,26 +231,31 @@ class Benchmark:
         hook = [sys.executable, "-m", "pre_commit", "run"]
         changed = folder / self._typical.relative_to(self._corpus)
 
-        def after_an_edit() -> Cost:
-            changed.write_bytes(changed.read_bytes() + b"\n# An edit.\n")
-            return run([*hook, "--files", str(changed)], folder)
-
         yield row("all files, cold", run([*hook, "--all-files"], folder))
         yield row(
             "all files, from the cache", *best(self._rounds, partial(run, [*hook, "--all-files"], folder))
         )
-        yield row("one edited file", *best(self._rounds, after_an_edit))
+        yield row(
+            "one edited file",
+            *best(self._rounds, partial(after_an_edit, [*hook, "--files"], changed, folder)),
+        )
+
+        folder = self._scratch / "application"
+        changed = workloads.write_application(folder, modules=300)
+        check(folder)()
+        edit = partial(after_an_edit, [LINTER, "check", "--force-exclude"], changed, folder)
+        yield row("the hook's command, on a generated module that 50 scripts use", *best(5, edit))
 
     def scaling(self) -> Iterator[Row]:
         yield "Ten times the", "Sizes", "CPU, s", "Ratio", "Ratio without start-up", "Peak, MB"
         least = workloads.write(self._scratch / "least" / "train.py", workloads.OPENING + "df.fit()\n").parent
         (start,) = best(3 * self._rounds, check(least, "--no-cache", "--jobs", "1"))
-        for name, (write, size) in workloads.SERIES.items():
+        for name, (write, size, flags) in workloads.SERIES.items():
             folders = {each: self._scratch / f"{name} {each}" for each in (size, 10 * size)}
             for each, folder in folders.items():
                 write(folder, each)
             small, large = best(
-                self._rounds, *(check(f, "--no-cache", "--jobs", "1") for f in folders.values())
+                self._rounds, *(check(f, "--no-cache", "--jobs", "1", *flags) for f in folders.values())
             )
             yield (
                 name,
@@ -225,12 +269,11 @@ class Benchmark:
     def inputs(self) -> Iterator[Row]:
         """It comes last: a child's peak memory counts from this process's, which large notebooks raise."""
         yield "Other inputs", *COSTS
-        folder = copy_code(self._given.repository, self._scratch / "repository")
+        folder = copy_code(self._given.plain, self._scratch / "repository")
         files = code_in(folder)
         title = f"{len(files):,} mostly non-ML files, {sum(map(line_count, files)):,} lines"
-        broken = (0, 1, 2)  # The standard library's tests hold files in bad encodings.
-        yield row(f"{title}, cold", check(folder, statuses=broken)())
-        yield row("the same, from the cache", *best(self._rounds, check(folder, statuses=broken)))
+        yield row(f"{title}, cold", check(folder, statuses=ANY)())
+        yield row("the same, from the cache", *best(self._rounds, check(folder, statuses=ANY)))
         if self._ruff:
             yield row("the same, Ruff", run([*self._ruff, "."], folder))
 
@@ -257,12 +300,14 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("notebooks", type=Path)
+    parser.add_argument("--repositories", type=Path, metavar="FOLDER", help="holds a folder for each")
+    parser.add_argument("--package", type=Path, metavar="FOLDER", help="a large package")
     parser.add_argument("--peer", action="append", default=[], metavar="COMMAND", help="may be repeated")
     parser.add_argument("--ruff", metavar="COMMAND", help="such as 'ruff check'")
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts, help="the parts to run")
+    parser.add_argument("--only", nargs="+", choices=parts, help="the parts to run (default: all)")
     parser.add_argument("--rounds", type=int, default=2, help="the best of how many runs (default: 2)")
     parser.add_argument(
-        "--repository",
+        "--plain",
         type=Path,
         default=Path(sysconfig.get_path("stdlib")),
         help="a large folder of mostly non-ML code (default: the standard library)",
@@ -270,6 +315,9 @@ def main() -> None:
     given = parser.parse_args()
     if not any(given.notebooks.rglob("*.py")):
         parser.error(f"{given.notebooks} holds no scripts")
+    lacking = [part for part in ("repositories", "package") if not getattr(given, part)]
+    for part in set(lacking).intersection(given.only or ()):
+        parser.error(f"the part {part} needs --{part}")
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name).resolve()
         # Every tool runs from compiled modules with buffered output, however it was installed.
@@ -277,7 +325,7 @@ def main() -> None:
             os.environ.pop(variable, None)
         os.environ |= {"PYTHONPYCACHEPREFIX": f"{scratch}/bytecode", "PRE_COMMIT_HOME": f"{scratch}/hooks"}
         benchmark = Benchmark(given, scratch)
-        for part in given.only:
+        for part in given.only or [part for part in parts if part not in lacking]:
             for index, cells in enumerate(getattr(benchmark, part)()):
                 print("|", " | ".join(cells), "|", flush=True)
                 if not index:

@@ -5,7 +5,7 @@ import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import chdir
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +17,12 @@ class Cost(NamedTuple):
     """With that of the command's workers."""
     megabytes: float
     """The peak of its largest process."""
+
+
+def total(costs: Iterable[Cost]) -> Cost:
+    """Of commands that run one after another."""
+    walls, cpus, peaks = zip(*costs, strict=True)
+    return Cost(sum(walls), sum(cpus), max(peaks))
 
 
 def run(command: Sequence[str], folder: Path, statuses: Sequence[int] = (0, 1)) -> Cost:

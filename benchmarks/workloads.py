@@ -6,6 +6,7 @@ import os
 import random
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 OPENING = """\
 import numpy as np
@@ -76,6 +77,26 @@ def write_table(path: Path, rows: int, columns: int) -> None:
             )
 
 
+def write_application(folder: Path, modules: int) -> Path:
+    """A package whose modules call each other, and 50 scripts. Returns the module that all of them use."""
+    write(folder / "pyproject.toml", "")
+    write(folder / "app" / "__init__.py", "")
+    for number in range(modules):
+        below = f"module_{number // 2}"
+        head = f"import pandas as pd\nfrom app import {below}\n" if number else "import pandas as pd\n"
+        steps = "".join(
+            f'def step_{step}(df):\n    out = df.copy()\n    out["f{number}_{step}"] = out["a"] * 2\n'
+            f"    return {f'{below}.step_{step}(out)' if number else 'out'}\n"
+            for step in range(5)
+        )
+        write(folder / "app" / f"module_{number}.py", head + steps)
+    for number in range(50):
+        used = f"module_{number * modules // 50}"
+        text = f"from app import {used}\n{OPENING}df = {used}.step_0(df)\n{experiment(number)}"
+        write(folder / "scripts" / f"train_{number}.py", text)
+    return folder / "app" / "module_0.py"
+
+
 def _files(folder: Path, count: int) -> None:
     for number in range(count):
         write(
@@ -111,12 +132,21 @@ def _findings(folder: Path, count: int) -> None:
     write(folder / "train.py", "".join(experiments(count, leaky=True)))
 
 
-SERIES: dict[str, tuple[Callable[[Path, int], None], int]] = {
-    "files": (_files, 200),
-    "lines": (_lines, 1_200),
-    "cells": (_cells, 500),
-    "columns": (_columns, 500),
-    "call depth": (_call_depth, 4),
-    "findings": (_findings, 50),
+class Series(NamedTuple):
+    write: Callable[[Path, int], object]
+    """Writes a project of a given size."""
+    size: int
+    """The smaller of the two that are timed."""
+    flags: Sequence[str] = ()
+
+
+SERIES = {
+    "files": Series(_files, 200),
+    "fixable files, with `--diff`": Series(_files, 50, ["--diff"]),
+    "modules": Series(write_application, 300),
+    "lines": Series(_lines, 1_200),
+    "cells": Series(_cells, 500),
+    "columns": Series(_columns, 500),
+    "call depth": Series(_call_depth, 4),
+    "findings": Series(_findings, 50),
 }
-"""What writes a project of a given size, and the smaller of the two sizes that are timed."""
