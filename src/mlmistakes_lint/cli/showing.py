@@ -8,7 +8,6 @@ from mlmistakes_lint.cli.output import CLEAN, TROUBLE, report_stream, write_noti
 from mlmistakes_lint.findings import Notice, Report
 from mlmistakes_lint.project.discovery import absolute
 from mlmistakes_lint.project.index.entries import Entries
-from mlmistakes_lint.project.workspace import Workspace
 from mlmistakes_lint.report.flow import write_flow
 from mlmistakes_lint.report.lineage import Overview
 from mlmistakes_lint.runner.entry import notice_of, trace
@@ -23,7 +22,7 @@ from mlmistakes_lint.sources.parsing.parse import parse
 def show_flow(given: Sequence[Path], format: str, read_data: bool) -> int:
     paths = [absolute(path) for path in given or [Path()]]
     options = Options(select=(UNTRACED_MODEL,), read_data=read_data)
-    run, workspace = Run(paths, options), Workspace(paths)
+    run = Run(paths, options)
     notices = set(run.report().notices)
     overview = Overview(paths[0] if len(paths) == 1 else None)
     # A file that is named is shown whole, whatever its text suggests.
@@ -31,7 +30,7 @@ def show_flow(given: Sequence[Path], format: str, read_data: bool) -> int:
     walks += sorted((job.path, job.entries) for job in run.walks if job.path not in paths)
 
     def add(path: Path, entries: Entries) -> None:
-        project = workspace.project_of(path)
+        project = run.project(path)
         reads_data = Selection(project.settings, options).read_data
         try:
             with project.recording():

@@ -117,6 +117,9 @@ class Run:
         reported = {path for path in {spot[0] for spot in spots} if self._is_reported(Path(path))}
         return {spot: is_traced for spot, is_traced in spots.items() if spot[0] in reported}
 
+    def project(self, path: Path) -> Project:
+        return self._checker.project(path)
+
     def read(self, path: Path) -> Source:
         """A file as the run sees it now."""
         project = self._checker.project(path)
