@@ -1,5 +1,6 @@
 """Which calls of the user's functions are followed, so that a walk stays short."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
@@ -38,8 +39,10 @@ class _Record:
     """The most that such a call has made: data or a model, or steps of modelling too."""
     missed: bool = False
     """Some call was not followed."""
-    sites: set[Site] = field(default_factory=set)
-    """The calls that were."""
+    sites: Counter[Site] = field(default_factory=Counter)
+    """The calls that were, and how often."""
+    statements: int = 0
+    """What they have spent."""
 
 
 @dataclass(slots=True)
@@ -67,13 +70,18 @@ def within_bounds(walk: Walker, function: Function, call: Call, enter: Callable[
     aside = idle and _is_bystander(walk, function)
     budget, start, ends = walk.budget, len(walk.flow.events), detour.ends
     spent = (aside and ends is not None and budget < ends) or (idle and _is_spent(walk, record, call))
-    if spent or _reaches_a_bound(walk, function, idle and not record.makes):
+    if (
+        spent
+        or _is_a_repeat(walk, function, record, call)
+        or _reaches_a_bound(walk, function, idle and not record.makes)
+    ):
         record.missed = True
         return None
-    record.sites.add(call.site)
+    record.sites[call.site] += 1
     detour.ends = (budget - bounds.DETOUR if ends is None else ends) if aside else None
     result = enter()
     detour.ends = ends
+    record.statements += budget - walk.budget
     if idle:
         record.makes = _made(walk.flow.events[start:], call, result, aside) or record.makes
         record.idle_calls += 1
@@ -118,6 +126,14 @@ def note_callbacks(walk: Walker) -> None:
                 ):
                     record.missed = True
     walk.memory[_LOOKED_AT] = len(events)
+
+
+def _is_a_repeat(walk: Walker, function: Function, record: _Record, call: Call) -> bool:
+    """Whether a long walk has seen enough of a function that is not short, far from its own file."""
+    calls = walk.followed[function.node]
+    if not walk.is_far_out or record.statements <= bounds.SHORT_CALL * calls:
+        return False
+    return (calls if _is_bystander(walk, function) else record.sites[call.site]) >= bounds.REPEATS
 
 
 def _is_spent(walk: Walker, record: _Record, call: Call) -> bool:
