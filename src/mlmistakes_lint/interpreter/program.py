@@ -42,7 +42,7 @@ def walk_program(walk: Walker, body: Sequence[Block], entries: Entries) -> Calls
         for block, definition in put_off:
             if (wanted is None or not outermost.isdisjoint(block.declares)) and block.body:
                 walk.force(definition, Site(block, block.body[0]))
-        _walk_entries(walk, wanted)
+        _walk_entries(walk, entries)
         _walk_inner_functions(walk)
     named = [function for function in _defined(walk) if not is_local(function)]
     note_callbacks(walk)
@@ -56,16 +56,18 @@ def _definitions(functions: Iterable[Function]) -> tuple[Definition, ...]:
     return tuple(sorted({each.definition for each in functions}))
 
 
-def _walk_entries(walk: Walker, wanted: Sequence[str] | None) -> None:
+def _walk_entries(walk: Walker, entries: Entries) -> None:
     own: dict[str, list[Function]] = {}
     for function in _defined(walk):
         if function.block.source is walk.flow.source and not is_local(function):
             own.setdefault(function.definition[1], []).append(function)
-    for name in own if wanted is None else wanted:
+    for name in own if entries.functions is None else entries.functions:
+        walk.memory[SHALLOW] = entries.shallow or name in entries.aside
         for function in own.get(name, ()):
             note_callbacks(walk)
             if not walk.followed[function.node] or was_missed(walk, function):
                 _walk_alone(walk, function)
+    walk.memory[SHALLOW] = entries.shallow or (entries.aside == entries.functions and not entries.program)
 
 
 def _walk_inner_functions(walk: Walker) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from mlmistakes_lint.project.index.call_graph import File, Node, cycles, runs
 from mlmistakes_lint.project.index.entries import Definition, Entries
 from mlmistakes_lint.project.index.symbols import TOP
-from mlmistakes_lint.runner.anchors import LOCAL, STATISTIC, matters
+from mlmistakes_lint.runner.anchors import LOCAL, SOURCE, STATISTIC, matters
 from mlmistakes_lint.runner.index import Index
 from mlmistakes_lint.runner.outcome import Job, Outcome
 
@@ -29,8 +29,15 @@ class Plan:
         ]
         self._programs = programs
         self._local: dict[Path, list[str]] = {}
+        self._aside: dict[Path, set[str]] = {}
         for node, number in _in_order(chosen):
             if node.kind == "function":
+                if not (
+                    matters(reached[node])
+                    or reached[node] & SOURCE
+                    or index.anchors(node.file.path).everything
+                ):
+                    self._aside.setdefault(node.file.path, set()).add(node.name)
                 self._rounds += [{} for _ in range(len(self._rounds), number + 1)]
                 self._rounds[number].setdefault(node.file.path, []).append(node.name)
                 if node.bits & LOCAL:
@@ -48,7 +55,7 @@ class Plan:
         for number, waiting in enumerate(self._rounds):
             judged = followed - missed
             jobs = [
-                Job(path, Entries(number == 0 and path in self._programs, left), number)
+                Job(path, self._entries(path, left, number), number)
                 for path, names in waiting.items()
                 if (left := _without(judged, path, names)) or number == 0
             ]
@@ -62,6 +69,10 @@ class Plan:
             for path, names in self._local.items()
             if (left := _without(at_home, path, names))
         ]
+
+    def _entries(self, path: Path, functions: tuple[str, ...], number: int) -> Entries:
+        aside = tuple(name for name in functions if name in self._aside.get(path, ()))
+        return Entries(number == 0 and path in self._programs, functions, aside=aside)
 
     def _chosen(self, file: File, reached: Mapping[Node, int]) -> Iterator[Node]:
         """What is worth a walk; and classes and variables, which put their users before what they hold."""

@@ -84,7 +84,7 @@ _USES = r"(?:assert|raise|yield|print)\b|.*:\s*$|[\w.]+\.(?:append|extend|add|in
 
 def thrown_away(names: Iterable[str]) -> str:
     """For `Rule.local`: a statement that may do nothing with the result of one of these calls."""
-    return rf"^(?!{_KEEPS}|{_USES}).*\b(?:{_any_of(names)})\("
+    return rf"^(?=.*\()(?!{_KEEPS}|{_USES}).*\b(?:{_any_of(names)})\("
 
 
 def kept(ending: str) -> str:

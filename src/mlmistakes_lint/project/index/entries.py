@@ -14,6 +14,8 @@ class Entries(NamedTuple):
     None: all."""
     shallow: bool = False
     """Only the functions' own calls are followed, to learn what they return."""
+    aside: tuple[str, ...] = ()
+    """Those of the functions that lead to no data or model, and so are walked in that way in any case."""
 
 
 class Calls(NamedTuple):

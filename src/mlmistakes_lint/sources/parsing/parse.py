@@ -5,16 +5,20 @@ import symtable
 import threading
 import warnings
 from collections import Counter, OrderedDict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
+from operator import attrgetter
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import libcst as cst
 
 from mlmistakes_lint.findings import Location
 from mlmistakes_lint.sources.notebooks.magics import Line
 from mlmistakes_lint.sources.parsing.limits import MAX_CODE_CHARACTERS, too_deep
+from mlmistakes_lint.sources.parsing.methods import class_tree
 from mlmistakes_lint.sources.parsing.syntax_errors import Failure, explain
 from mlmistakes_lint.sources.parsing.top_level import DEFINITION, method_bodies, top_level
 from mlmistakes_lint.sources.positions.layout import Layout
@@ -28,23 +32,32 @@ MOST_CACHED_CHARACTERS = 2_500_000
 _GROWTH = 20
 _SIZE_OF_A_TREE = 20
 """What a tree costs besides its code, in characters."""
+_SIZE = attrgetter("parser.size")
+_LARGE_CLASS = 1_500
+"""In characters."""
+
+_Key = tuple[str, int, str]
+_Piece = tuple[Sequence[Line], str, re.Match[str] | None]
+"""The lines of a block, their code, and what they define."""
+_PIECES: WeakKeyDictionary[Cell, list[_Piece]] = WeakKeyDictionary()
+"""A module is cut once, however many walks import it."""
 
 
 class Block:
     """A run of whole top-level statements of one cell."""
 
-    def __init__(self, source: Source, cell: Cell, lines: Sequence[Line], seen: Counter[str]) -> None:
+    def __init__(self, source: Source, cell: Cell, piece: _Piece, seen: Counter[str]) -> None:
+        lines, code, definition = piece
         self.source = source
         self.cell = cell
         self.ends_cell = lines[-1] is cell.program.lines[-1]
-        self.runs: Sequence[str] = [line.run for line in lines if line.run]
+        self.runs: Sequence[str] = [line.run for line in lines if line.run] if cell.runs else ()
         """The paths that `%run` runs before this block."""
-        definition = _definition(lines)
         self.defines: str | None = definition[2] if definition else None
         """The name, when the block is exactly one `def` or `class`."""
-        self.is_plain_function = bool(definition and definition[1] != "class" and lines[0].code[0] != "@")
+        self._is_class = bool(definition and definition[1] == "class")
+        self.is_plain_function = bool(definition and not self._is_class and lines[0].code[0] != "@")
         self._lines = lines
-        code = "".join([line.code + "\n" for line in lines])
         seen[code] += 1
         self._key = (str(source.path), seen[code], code)  # Equal blocks must not share nodes.
 
@@ -52,7 +65,7 @@ class Block:
     def body(self) -> Sequence[cst.BaseStatement]:
         """Empty when the block does not parse, or passes a limit."""
         tree = self._tree
-        return tree.body if isinstance(tree, cst.Module) else ()
+        return tree.module.body if isinstance(tree, _Tree) and tree.module else ()
 
     @cached_property
     def layout(self) -> Layout:
@@ -99,21 +112,27 @@ class Block:
     def syntax_error(self) -> tuple[Location, str] | None:
         """Raises `SourceError` if the code may be right, but cannot be parsed."""
         tree = self._tree
-        if isinstance(tree, cst.Module):
+        failure = tree.parser.failure if isinstance(tree, _Tree) else tree
+        if failure is None:
             return None
-        location = self.source.locate(self.cell, *tree.span(self._lines))
-        if tree.refused:
-            raise SourceError(f"{location.in_words} cannot be checked: {tree.message}")
-        return location, tree.message
+        location = self.source.locate(self.cell, *failure.span(self._lines))
+        if failure.refused:
+            raise SourceError(f"{location.in_words} cannot be checked: {failure.message}")
+        return location, failure.message
 
     @cached_property
-    def _tree(self) -> cst.Module | Failure:
+    def _tree(self) -> "_Tree | Failure":
         if passed := too_deep(self._lines):
             row, limit = passed
             offset = sum(len(line.code) + 1 for line in self._lines[:row])
             return Failure(offset, offset, f"it passes the limit of {limit}", refused=True)
-        docstrings = sum(len(line.code) for line in self._lines if line.code.endswith('"""'))
-        return _TREES.parse(self._key, len(self._key[-1]) - docstrings)
+        return _TREES.get(self._key, self._new_tree)
+
+    def _new_tree(self) -> "_Tree":
+        parser = _Parser(self.code)
+        if self._is_class and len(self.code) > _LARGE_CLASS and self.is_surely_python():
+            return _Tree(class_tree(self._lines, parser.parse), parser)
+        return _Tree(parser.parse(self.code), parser)
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,7 +177,12 @@ def _too_large(source: Source) -> bool:
 
 
 def _cell_blocks(source: Source, cell: Cell, seen: Counter[str]) -> list[Block]:
-    return [Block(source, cell, lines, seen) for lines in _cut(cell) if lines]
+    if cell not in _PIECES:
+        cut = filter(None, _cut(cell))
+        _PIECES[cell] = [
+            (each, "".join([line.code + "\n" for line in each]), _definition(each)) for each in cut
+        ]
+    return [Block(source, cell, piece, seen) for piece in _PIECES[cell]]
 
 
 def _definition(statement: Sequence[Line]) -> re.Match[str] | None:
@@ -180,33 +204,56 @@ def _cut(cell: Cell) -> Iterator[list[Line]]:
     yield block
 
 
+@dataclass(slots=True)
+class _Parser:
+    """Parses a block's code, whole or in parts. It does not hold the tree, which would make a cycle."""
+
+    code: str
+    size: int = _SIZE_OF_A_TREE
+    """What has been parsed so far, in characters."""
+    failure: Failure | None = None
+
+    def parse(self, code: str) -> cst.Module | None:
+        self.size += len(code) - sum(map(len, code.split('"""')[1::2]))
+        tree = _parse(code)
+        if isinstance(tree, cst.Module):
+            return tree
+        whole = tree if code is self.code else _parse(self.code)
+        self.failure = whole if isinstance(whole, Failure) else tree
+        return None
+
+
+class _Tree(NamedTuple):
+    module: cst.Module | None
+    parser: _Parser
+
+
 class _Trees:
     """The blocks parsed most recently, so that an edit or a second importer parses only what is new."""
 
     def __init__(self) -> None:
-        self._trees: OrderedDict[tuple[str, int, str], tuple[cst.Module | Failure, int]] = OrderedDict()
-        self._size = 0
+        self._trees: OrderedDict[_Key, _Tree] = OrderedDict()
         self._room = 0
         self._dropped: set[int] = set()
         self._lock = threading.Lock()
 
-    def parse(self, key: tuple[str, int, str], size: int) -> cst.Module | Failure:
+    def get(self, key: _Key, make: Callable[[], _Tree]) -> _Tree:
         with self._lock:
             if key not in self._trees:
-                self._trees[key] = _parse(key[-1]), size + _SIZE_OF_A_TREE
-                self._size += size + _SIZE_OF_A_TREE
+                self._trees[key] = make()
                 if hash(key) in self._dropped:
-                    self._room += _GROWTH * size
+                    self._room += _GROWTH * self._trees[key].parser.size
             self._trees.move_to_end(key)
-            return self._trees[key][0]
+            return self._trees[key]
 
     def trim(self) -> None:
         """Only between programs: within one, a block must give the same nodes each time."""
         with self._lock:
-            while self._size > min(CACHED_CHARACTERS + self._room, MOST_CACHED_CHARACTERS):
-                key, (_, size) = self._trees.popitem(last=False)
+            size = sum(map(_SIZE, self._trees.values()))
+            while size > min(CACHED_CHARACTERS + self._room, MOST_CACHED_CHARACTERS):
+                key, tree = self._trees.popitem(last=False)
                 self._dropped.add(hash(key))
-                self._size -= size
+                size -= tree.parser.size
 
 
 _TREES = _Trees()

@@ -15,6 +15,7 @@ import libcst as cst
 
 from mlmistakes_lint.sources.notebooks.magics import Line
 from mlmistakes_lint.sources.parsing.lexer import line_end
+from mlmistakes_lint.sources.parsing.methods import LazyBody
 from mlmistakes_lint.sources.positions.printer import Printer
 
 _VISIBLE = re.compile(r"[^ \t\f\n\\\ufeff]")
@@ -172,7 +173,7 @@ def children(node: cst.CSTNode, fields: Sequence[str] = ()) -> list[cst.CSTNode]
     found: list[cst.CSTNode] = []
     for name in fields or _code_fields(type(node)):
         value = getattr(node, name, None)
-        if type(value) in (tuple, list):
+        if type(value) in (tuple, list, LazyBody):
             found += value  # type: ignore[arg-type]
         elif cst.CSTNode in type(value).__mro__:
             found.append(value)  # type: ignore[arg-type]
