@@ -8,8 +8,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import yaml
-
 from mlmistakes_lint.project.project import Project
 
 MOST_BYTES = 100_000
@@ -19,7 +17,12 @@ DEEPEST = 20
 
 
 def _yaml(text: str) -> object:
-    return yaml.load(text, yaml.SafeLoader)
+    import yaml  # Most runs read none, and it is slow to import.
+
+    try:
+        return yaml.load(text, yaml.SafeLoader)
+    except yaml.YAMLError as error:
+        raise ValueError from error
 
 
 _PARSERS: dict[str, Callable[[str], object]] = {
@@ -72,7 +75,7 @@ def is_inside(project: Project, path: Path) -> bool:
 def _parsed(text: str, suffix: str) -> Document | None:
     try:
         entries = _PARSERS[suffix](text)
-    except (ValueError, yaml.YAMLError, RecursionError):
+    except (ValueError, RecursionError):
         return None
     return Document(text, entries) if isinstance(entries, dict) and _is_modest(entries) else None
 
