@@ -19,7 +19,7 @@ STATEMENTS = 30_000
 STATEMENTS_PER_LINE = 30
 """Past `STATEMENTS` plus this many for each line of the file, calls are no longer followed. Each case of an
 operation counts as a statement."""
-LONG_WALK = 5_000
+LONG_WALK = 10_000
 LONG_WALK_PER_LINE = 4
 """Past as many statements, reckoned in the same way, what other files repeat is no longer walked again."""
 REPEATS = 3
