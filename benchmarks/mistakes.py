@@ -18,6 +18,7 @@ Change = tuple[Node, str]
 _HELD_OUT = re.compile(r"(?<![a-z])(test|valid|val)(?![a-z])", re.IGNORECASE)
 _PREDICTED = re.compile(r"pred|prob|hat\b", re.IGNORECASE)
 _LEARNING_STEP = re.compile(r"(Scaler|Imputer|PCA|SVD|(Count|Tfidf)Vectorizer|(Power|Quantile)Transformer)\(")
+_CONSTANT_FILL = re.compile(r"constant|fill_value|(Arbitrary\w+|Categorical)Imputer\((?!.*frequent)")
 _LAYER_WITH_MODES = re.compile(r"nn\.(Dropout|BatchNorm)")
 _COPYING = {"drop", "dropna", "fillna", "rename", "drop_duplicates", "sort_values", "set_index"}
 _ASYMMETRIC = {
@@ -129,6 +130,10 @@ class Scope:
         return is_used and any(call.lineno > fit.lineno for call in scores)
 
 
+def _learns(constructor: str) -> bool:
+    return bool(_LEARNING_STEP.search(constructor)) and not _CONSTANT_FILL.search(constructor)
+
+
 def _as_training(name: str) -> str:
     """`X_train` for `X_test`; empty for a name that does not say that it is held out."""
     return _HELD_OUT.sub("train", name) if _HELD_OUT.search(name) else ""
@@ -150,12 +155,7 @@ def _held_out_transforms(scope: Scope) -> Iterator[ast.Call]:
         if not all(scope.is_read(text(each.targets[0]), each) for each in kept):
             continue
         is_fitted = is_fitted or f".fit({twin})" in scope.value(step, call)
-        if (
-            twin
-            and is_fitted
-            and _LEARNING_STEP.search(scope.value(step, call))
-            and not scope.statement(call)
-        ):
+        if twin and is_fitted and _learns(scope.value(step, call)) and not scope.statement(call):
             yield call
 
 
@@ -194,7 +194,7 @@ def _fits_after_splits(scope: Scope) -> Iterator[tuple[ast.Call, list[str], list
 def step_fitted_on_all(scope: Scope) -> Iterator[Change]:
     for fit, wholes, tests in _fits_after_splits(scope):
         made = scope.value(_receiver(fit), fit) or _receiver(fit)
-        if _LEARNING_STEP.search(made) and scope.uses(fit, tests[0], "transform"):
+        if _learns(made) and scope.uses(fit, tests[0], "transform"):
             yield _rewritten(fit, wholes)
 
 

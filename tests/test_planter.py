@@ -68,6 +68,7 @@ def test_each_kind_is_planted_and_found_and_nothing_is_written(tmp_path):
     ("kind", "clean", "old", "new"),
     [
         ("step-refitted", TABULAR, "StandardScaler()", "Normalizer()"),
+        ("step-fitted-on-all", TABULAR, "StandardScaler()", "SimpleImputer(strategy='constant')"),
         ("model-fitted-on-all", TABULAR, "model.predict(X_test)", "other.predict(X_test)"),
         ("target-kept", TABULAR, "y = df", "X = X[['a']]\ny = df"),
         ("result-unassigned", TABULAR, "X = df", "df = load()\nX = df"),

@@ -192,3 +192,10 @@ def test_uses_that_leave_a_model_traced(use):
     )
     code = f"{PRELUDE}{imports}{SPLIT}model = SVC().fit(X_train, y_train)\n{use}"
     assert check_source(code).models.traced == 1
+
+
+def test_a_step_of_feature_engine_that_adds_columns_keeps_the_target():
+    code = """from feature_engine.creation import MathFeatures
+df = pd.read_csv("rows.csv")
+make_pipeline(MathFeatures(["a", "b"], "sum"), SVC()).fit(df, df["y"])  # expect"""
+    expect("target-as-feature", code)
