@@ -14,6 +14,7 @@ from mlmistakes_lint.api import (
     naming,
     stored_weights,
     story,
+    triggers,
 )
 
 
@@ -43,7 +44,15 @@ class UnorderedVocabulary(Rule):
         print(model(torch.tensor([ids[letter] for letter in "to be"])))
     """
     right = wrong.replace("set(text)", "sorted(set(text))")
-    triggers = ("save", "load", "dump", "Checkpoint")
+    triggers = (
+        *triggers.MODELLING,
+        "state_dict(",
+        "_weights(",
+        "load_model(",
+        "torch.load(",
+        "torch.save(",
+        "Checkpoint",
+    )
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for order in flow.all(Listed):

@@ -30,6 +30,8 @@ COMPREHENSION_PASSES = 20_000
 ITEMS = MOST_ITEMS
 JOINED_ITEMS = 32
 """Of a list from which any one item is taken."""
+BULK_LINES = 300
+"""Of one top-level statement of an imported module."""
 REGISTERED = 16
 """A registry is filled from this many definitions of a module, and modules of a package, or not at all."""
 TEXT = 4096

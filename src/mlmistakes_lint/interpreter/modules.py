@@ -11,6 +11,7 @@ from mlmistakes_lint.heuristics.naming import mentions_a_registry, registers
 from mlmistakes_lint.interpreter import bounds
 from mlmistakes_lint.interpreter.objects import Function, Lazy, Module, Scope
 from mlmistakes_lint.interpreter.walker import Frame, Walker, visits
+from mlmistakes_lint.project.index.symbols import TOP
 from mlmistakes_lint.sources.parsing.parse import Block, blocks
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
@@ -114,10 +115,18 @@ def _load(walk: Walker, module: Module) -> Scope:
     scope = module.scope = new_scope(module.path, module.path.stem)
     if module.path.suffix == ".py" and (source := walk.project.source(module.path)):
         with walk.entering(walk.frame, afresh=True):
-            run_blocks(walk, blocks(source), scope, lazily=True)
+            run_blocks(
+                walk, [each for each in blocks(source) if not _is_bulk(walk, each)], scope, lazily=True
+            )
             if module.path.name == "__init__.py" and mentions_a_registry(source.code):
                 _fill_registry(walk, module.path)
     return scope
+
+
+def _is_bulk(walk: Walker, block: Block) -> bool:
+    """Whether it is a huge statement that leads to no data or model, as generators of code write."""
+    is_huge = not block.defines and block.length > bounds.BULK_LINES
+    return is_huge and walk.project.is_bystander((str(block.source.path), TOP))
 
 
 def _fill_registry(walk: Walker, package: Path) -> None:

@@ -57,6 +57,8 @@ class Block:
         """The name, when the block is exactly one `def` or `class`."""
         self._is_class = bool(definition and definition[1] == "class")
         self.is_plain_function = bool(definition and not self._is_class and lines[0].code[0] != "@")
+        self.length = len(lines)
+        """In logical lines."""
         self._lines = lines
         seen[code] += 1
         self._key = (str(source.path), seen[code], code)  # Equal blocks must not share nodes.
