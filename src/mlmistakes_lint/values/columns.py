@@ -135,6 +135,11 @@ class Columns(NamedTuple):
     def put(self, name: Hashable, column: Column) -> Columns:
         return self._replace(named=with_entry(self.named, name, column))
 
+    def put_all(self, columns: Mapping[Hashable, Column]) -> Columns:
+        if len(columns) == 1:
+            return self.put(*next(iter(columns.items())))
+        return self._replace(named={**self.named, **columns})
+
     def drop(self, names: Iterable[Hashable]) -> Columns:
         gone = frozenset(names)
         named = {name: column for name, column in self.named.items() if name not in gone}

@@ -292,21 +292,21 @@ def write_columns(
     if (table.made_of("blank") or not table.rows) and has_rows(given):
         table = given.having(table.columns)
     columns = table.columns
-    named = dict(columns.named)
+    written: dict[Hashable, Column] = {}
     for name in names:
         source = given.having(given.columns.select([name])) if name in given.columns.named else given
         if partly:
             new = source.columns.blended()
-            old = columns.get(name) if name in named or columns.rest else Column()
+            old = columns.get(name) if name in columns.named or columns.rest else Column()
             marks = adjusting(walk, table, new.marks, "fills", site)
-            named[name] = old._replace(marks=old.marks | marks, constant=None)
+            written[name] = old._replace(marks=old.marks | marks, constant=None)
             continue
         column = assigned(walk, name, source, site)
         if len(names) > 1 and not source.columns.single:
             # Each output is taken to come from the input of its name, not from all of them.
             column = columns.get(name)._replace(marks=column.marks, form=column.form)
-        named[name] = column._replace(constant=_constant(value))
-    change(walk, data, table.having(columns._replace(named=named)).knowing(*_shared_facts(table, given)))
+        written[name] = column._replace(constant=_constant(value))
+    change(walk, data, table.having(columns.put_all(written)).knowing(*_shared_facts(table, given)))
 
 
 def _constant(value: Value) -> Hashable:
