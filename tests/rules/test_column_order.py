@@ -83,6 +83,7 @@ def test_the_library_agrees(code):
     [
         "model.score(new[['debt', 'age']].values, new['late'])  # expect",
         "model.predict(pd.DataFrame({'debt': [1], 'age': [30]}).values)  # expect",
+        "model.predict(pd.DataFrame([{'debt': 1, 'age': 30}]).values)  # expect",
         "model.predict(pd.DataFrame([[1, 30]], columns=['debt', 'age']).values)  # expect",
         "def ask(rows):\n    return model.predict(rows)\nask(new[['debt', 'age']].values)  # expect",
         "model.predict(new[['Age', 'debt']].rename(columns={'Age': 'age'}).values)",
@@ -127,6 +128,23 @@ def ask():
 )
 def test_through_a_saved_model(tmp_path, code):
     expect_in_project(RULE, tmp_path, {"train.py": TRAIN, "serve.py": f"{SERVE}    {code}\n"})
+
+
+@pytest.mark.parametrize(
+    ("saving", "loading"),
+    [
+        ("lgb.LGBMRegressor().fit(X, y).booster_", "model = lgb.Booster(model_file='model.txt')"),
+        ("lgb.train({}, lgb.Dataset(X, y))", "model = lgb.Booster(model_file='model.txt')"),
+        ("xgb.XGBRegressor().fit(X, y)", "model = xgb.XGBRegressor()\nmodel.load_model('model.txt')"),
+    ],
+)
+def test_through_a_boosters_own_file(tmp_path, saving, loading):
+    start = f"import lightgbm as lgb, xgboost as xgb\n{START}"
+    files = {
+        "train.py": f"{start}X, y = df[{SAME}], df['late']\n{saving}.save_model('model.txt')\n",
+        "score.py": f"{start}{loading}\nmodel.predict(new[{SWAPPED}].values)  # expect\n",
+    }
+    expect_in_project(RULE, tmp_path, files)
 
 
 def test_a_row_that_is_listed_by_hand_rests_on_its_names():

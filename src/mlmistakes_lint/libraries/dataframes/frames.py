@@ -84,7 +84,16 @@ def _construct(walk: Walker, call: Call) -> Value:
 def _content(walk: Walker, call: Call, content: Value | None) -> Data:
     if content is None or (isinstance(content, Seq | Map) and not any(content.parts())):
         return Data(Data.new(call.site, "blank").table.having(Columns({})))
-    return as_data(walk, content, call.site)
+    data = as_data(walk, content, call.site)
+    record = next(iter(content.parts())) if isinstance(content, Seq) and content.items.exact else None
+    if (
+        isinstance(record, Map)
+        and record.exact
+        and len(list(content.parts())) == 1
+        and data.table.columns.rest
+    ):
+        return derived(data, relabelled(data.table.columns, Seq.of(map(Const, record.entries))))
+    return data
 
 
 def relabelled(columns: Columns, names: Value) -> Columns:

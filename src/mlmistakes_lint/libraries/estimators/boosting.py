@@ -1,5 +1,7 @@
 """The native interfaces of XGBoost, LightGBM and CatBoost."""
 
+from dataclasses import replace
+
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Estimator, Thing
 from mlmistakes_lint.interpreter.walker import Walker
@@ -14,10 +16,12 @@ from mlmistakes_lint.libraries.estimators.predicting import (
 from mlmistakes_lint.libraries.estimators.protocol import cross_validate
 from mlmistakes_lint.libraries.estimators.stopping import stopping
 from mlmistakes_lint.libraries.handlers import function, method, things
+from mlmistakes_lint.libraries.io.saving import load
 from mlmistakes_lint.libraries.makers import maker
 from mlmistakes_lint.project.specs import Splitter
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import NONE, Bundle, Data
+from mlmistakes_lint.values.paths import Versions
 
 _DATA_KEYWORDS = ("dtrain", "train_set", "pool")
 
@@ -68,6 +72,22 @@ def _train(walk: Walker, call: Call) -> Value:
         ),
         stopping(call, model),
     )
+    return model
+
+
+@function("lightgbm.Booster xgboost.Booster")
+def _reopen(walk: Walker, call: Call) -> Value | None:
+    file = call.arg(2, "model_file")
+    if file is None:
+        return None if call.arguments else Estimator(call.name, role="model", traits=frozenset(["tree"]))
+    return load(walk, replace(call, args=[file]), None)
+
+
+@method("load_model", Estimator)
+def _load_into(walk: Walker, call: Call, model: Estimator) -> Value:
+    """The model becomes the one that was saved."""
+    saved = load(walk, call, None)
+    walk.journal.set(model, "fits", saved.fits if isinstance(saved, Estimator) else Versions())
     return model
 
 

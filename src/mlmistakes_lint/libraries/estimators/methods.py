@@ -219,7 +219,7 @@ def estimator_attribute(walk: Walker, estimator: Estimator, name: str, site: Sit
         return estimator.attributes[name]
     if name == "best_estimator_" and estimator.inner:
         return estimator.inner[0]
-    if name == "estimator_" and estimator.family == "selector":
+    if name == "booster_" or (name == "estimator_" and estimator.family == "selector"):
         return estimator
     if name == "named_steps":
         return named_steps(estimator)
