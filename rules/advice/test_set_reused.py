@@ -88,14 +88,15 @@ class TestSetReused(Rule):
 
 
 def _is_a_try(holdout: Holdout, fit: Fit) -> bool:
-    """A dummy is no candidate, and generated rows only illustrate the models."""
+    """A dummy is no candidate, nor is a model written out by hand; generated rows only illustrate."""
     real = not all(each.generated or each.kind == "made" for each in fit.features.rows.datasets)
     scored = (
         any(each.metric != "unknown" for each in holdout.scores)
         and not holdout.is_fold
         and not holdout.only_watched
     )
-    return scored and real and "baseline" not in fit.model.traits
+    by_hand = fit.model.made is None and bool(fit.at.basis) and not fit.is_step
+    return scored and real and not by_hand and "baseline" not in fit.model.traits
 
 
 def _is_other_set_left(flow: Flow, holdout: Holdout) -> bool:

@@ -140,6 +140,9 @@ CASES = {
         f"for seed in range(3):\n    model = SVC(random_state=seed)\n    {TRY}",
         f"from sklearn.dummy import DummyClassifier\nfor model in [DummyClassifier(), SVC()]:\n    {TRY}",
         f"import lib\nfor model in [{FIVE}]:\n    lib.check(y_test, model.fit(X_train, y_train).predict(X_test))",
+        "class Mine:\n    def fit(self, X, y):\n        self.w = np.linalg.pinv(X) @ y\n"
+        "    def predict(self, X):\n        return X @ self.w\nfor model in [Ridge(), Mine()]:\n"
+        "    model.fit(X_train, y_train)\n    print(metrics.r2_score(y_test, model.predict(X_test)))",
         f"model = SVC() if input() else Ridge()\n{TRY}",
         f"model = GridSearchCV(SVC(), {{'C': [1, 10]}})\n{TRY}",
         f"print(max([model.fit(X_train, y_train).score(X_test, y_test) for model in [{FIVE}]]))",
