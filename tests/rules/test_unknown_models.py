@@ -199,3 +199,14 @@ def test_a_step_of_feature_engine_that_adds_columns_keeps_the_target():
 df = pd.read_csv("rows.csv")
 make_pipeline(MathFeatures(["a", "b"], "sum"), SVC()).fit(df, df["y"])  # expect"""
     expect("target-as-feature", code)
+
+
+def test_a_split_within_a_fit_of_the_training_side_is_no_test():
+    code = """class Calibrated:
+    def fit(self, X, y):
+        first, second, known, hidden = train_test_split(X, y)
+        self.margin = SVC().fit(first, known).score(second, hidden)
+Calibrated().fit(StandardScaler().fit_transform(X_train), y_train)"""
+    expect("fit-before-split", SPLIT + code)
+    on_all = code.replace("(X_train), y_train)", "(X), y)  # expect")
+    expect("fit-before-split", "X, y = load_wine(return_X_y=True)\n" + on_all)

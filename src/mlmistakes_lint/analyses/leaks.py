@@ -11,6 +11,7 @@ from mlmistakes_lint.events.data import Applied, Named, Saved
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Estimator, Learned, Score
 from mlmistakes_lint.findings import CONFIDENCES
+from mlmistakes_lint.sources.syntax import method_of
 from mlmistakes_lint.values.columns import NO_MARKS, Marks
 from mlmistakes_lint.values.confidence import confidence_of
 from mlmistakes_lint.values.kinds import Data, marks_in
@@ -42,6 +43,8 @@ def exposures(flow: Flow) -> list[Exposure]:
         if (holdout.only_watched and _has_test_set(flow, holdout)) or _is_a_class_of_training_rows(holdout):
             continue
         for exposure in _exposures(flow, holdout):
+            if _is_within_a_fit(holdout, exposure.mark):
+                continue
             old = found.get(exposure.mark)
             if old is None or _rank(exposure) < _rank(old):
                 found[exposure.mark] = exposure
@@ -75,11 +78,23 @@ def _has_test_set(flow: Flow, watched: Holdout) -> bool:
     )
 
 
+def _is_within_a_fit(holdout: Holdout, mark: Event) -> bool:
+    """A model's own `fit` parts the training side that it was given, as to calibrate."""
+    cut = holdout.cut
+    if cut is None or not _is_of_a_training_side(holdout):
+        return False
+    around = set(cut.split.at.callers).difference(mark.at.callers)
+    return any(method_of(call) == "fit" for call in around)
+
+
+def _is_of_a_training_side(holdout: Holdout) -> bool:
+    return any(each.split.method == "holdout" and each.side == 0 for each in holdout.held.rows.cuts)
+
+
 def _is_a_class_of_training_rows(holdout: Holdout) -> bool:
     """Rows that a filter picks from the training side of a split, and that nothing scores, test nothing."""
     cut = holdout.cut
-    in_training = any(each.split.method == "holdout" and each.side == 0 for each in holdout.held.rows.cuts)
-    return in_training and cut is not None and cut.incidental and not holdout.scores
+    return _is_of_a_training_side(holdout) and cut is not None and cut.incidental and not holdout.scores
 
 
 def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
