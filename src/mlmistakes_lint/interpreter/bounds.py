@@ -8,6 +8,9 @@ IDLE_STATEMENTS = 60
 """What the calls of one function may spend while they are given no data and no model, and make none."""
 DETOUR = 60
 """Statements, after which such a call leads into no other function that cannot reach data or a model."""
+DROUGHT = 1_000
+NEAR_CALLS = 2
+"""After so many statements without data or a model, other files' calls must be this near to some."""
 OWN_IDLE_CALLS = 12
 """So many such calls are followed whatever they spend, if they stand in the file that is being walked."""
 MAKING_CALLS = 8

@@ -53,6 +53,15 @@ class _Detour:
     """The budget at which they stop leading into further such calls; None if the innermost is not one."""
 
 
+@dataclass(slots=True)
+class _Drought:
+    """Since when the walk has met only ordinary events."""
+
+    budget: int | None = None
+    events: int = 0
+    """How many have been looked at."""
+
+
 def _record(walk: Walker, function: Function) -> _Record:
     key = ("calls of", function.node)
     record: _Record = walk.memory.get(key) or walk.memory.setdefault(key, _Record())
@@ -67,9 +76,11 @@ def within_bounds(walk: Walker, function: Function, call: Call, enter: Callable[
         return None
     record, detour = _record(walk, function), walk.state(_Detour)
     idle = record.makes != "steps" and not _any_matters(call.arguments)
-    aside = idle and _is_bystander(walk, function)
+    aside = idle and not record.makes and _is_bystander(walk, function)
     budget, start, ends = walk.budget, len(walk.flow.events), detour.ends
-    spent = (aside and ends is not None and budget < ends) or (idle and _is_spent(walk, record, call))
+    spent = (aside and ends is not None and budget < ends) or (
+        idle and (_is_spent(walk, record, call) or _is_astray(walk, function, call))
+    )
     if (
         spent
         or _is_a_repeat(walk, function, record, call)
@@ -89,10 +100,10 @@ def within_bounds(walk: Walker, function: Function, call: Call, enter: Callable[
     return result
 
 
-def _is_bystander(walk: Walker, function: Function) -> bool:
+def _is_bystander(walk: Walker, function: Function, calls: int | None = None) -> bool:
     """Whether a function of another file can lead to no data or model. The index knows no inner function."""
     is_far = function.block.source is not walk.flow.source
-    return is_far and not is_local(function) and walk.project.is_bystander(function.definition)
+    return is_far and not is_local(function) and walk.project.is_bystander(function.definition, calls)
 
 
 def _made(events: Iterable[Event], call: Call, result: Value, aside: bool) -> _Made:
@@ -100,7 +111,11 @@ def _made(events: Iterable[Event], call: Call, result: Value, aside: bool) -> _M
     kinds = set(map(type, events)) - _ORDINARY
     if kinds - _OF_DATA or (Split in kinds and not aside) or _has_layers(call):
         return "steps"
-    return "data" if not aside and (kinds or _any_matters([result, *call.arguments])) else None
+    left = [result, *call.arguments]
+    if aside:  # The index can be wrong, as where a subclass overrides what it saw.
+        has_a_model = any(isinstance(part, Estimator) for value in left for part in contents(value, 1))
+        return "data" if has_a_model or Loaded in kinds else None
+    return "data" if kinds or _any_matters(left) else None
 
 
 def was_missed(walk: Walker, function: Function) -> bool:
@@ -134,6 +149,17 @@ def _is_a_repeat(walk: Walker, function: Function, record: _Record, call: Call) 
     if not walk.is_far_out or record.statements <= bounds.SHORT_CALL * calls:
         return False
     return (calls if _is_bystander(walk, function) else record.sites[call.site]) >= bounds.REPEATS
+
+
+def _is_astray(walk: Walker, function: Function, call: Call) -> bool:
+    """Whether other files have long given nothing, and this call of theirs is not about to either."""
+    drought, events = walk.state(_Drought), walk.flow.events
+    if drought.budget is None or not _ORDINARY.issuperset(map(type, events[drought.events :])):
+        drought.budget = walk.budget
+    drought.events = len(events)
+    is_long = drought.budget - walk.budget > bounds.DROUGHT
+    is_far = call.site.block.source is not walk.flow.source
+    return is_long and is_far and _is_bystander(walk, function, bounds.NEAR_CALLS)
 
 
 def _is_spent(walk: Walker, record: _Record, call: Call) -> bool:

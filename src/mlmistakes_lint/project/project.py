@@ -49,7 +49,7 @@ class Project:
         self.store = store
         self.facts = Facts(root, self.overlays, store)
         self.on_disk = on_disk
-        self.bystanders: Callable[[Definition], bool] = lambda function: False
+        self.bystanders: Callable[[Definition, int | None], bool] = lambda function, calls: False
         """Answers `is_bystander`. The run sets it, since it depends on the rules."""
         self._list_files = list_files or (lambda: Discovery().walk(root))
         self._modules = Modules(root, self.overlays, self._outermost, on_disk=on_disk)
@@ -159,9 +159,10 @@ class Project:
         self._answers["naming", basename] = [str(path) for path in found]
         return found
 
-    def is_bystander(self, function: Definition) -> bool:
-        """Whether a function leads to no step of modelling and makes no data or model, judged by its text."""
-        answer = self._answers["bystander", *function] = self.bystanders(function)
+    def is_bystander(self, function: Definition, calls: int | None = None) -> bool:
+        """Whether a function's text leads to no step of modelling and to nothing that makes data or a model,
+        at all or within so many calls."""
+        answer = self._answers["bystander", *function, calls] = self.bystanders(function, calls)
         return answer
 
     def depend_on(self, path: Path) -> None:
@@ -205,8 +206,8 @@ class Project:
                 return [str(path) for path in self.writers_of(basename, re.compile(pattern, flags))]
             case ("importers", module):
                 return [str(path) for path in self.importers_of(Path(module))]
-            case ("bystander", path, name):
-                return self.bystanders((path, name))
+            case ("bystander", path, name, calls):
+                return self.bystanders((path, name), calls)
             case ("naming", basename):
                 return [str(path) for path in self.files_naming(basename)]
             case ("matching", folder, pattern, flags):

@@ -29,7 +29,7 @@ class Index:
         self._project = project
         self._selection = selection
         self._anchors: dict[Project, Anchors] = {}
-        self._bystanders: dict[Definition, bool] = {}
+        self._bystanders: dict[tuple[Definition, int | None], bool] = {}
         self.graph = CallGraph(project, lambda path: self.summary(path)[:2])
 
     def anchors(self, path: Path) -> Anchors:
@@ -49,10 +49,11 @@ class Index:
 
         return Summary(*self._project(path).facts.get(f"symbols {anchors.key}", path, work_out) or ())
 
-    def is_bystander(self, function: Definition) -> bool:
-        """Whether a function leads to no step of modelling, and to nothing that makes data or a model."""
-        if function not in self._bystanders:
+    def is_bystander(self, function: Definition, calls: int | None) -> bool:
+        """See `Project.is_bystander`."""
+        key = function, calls
+        if key not in self._bystanders:
             path = Path(function[0])
             node = None if self.anchors(path).everything else self.graph.file(path).nodes.get(function[1])
-            self._bystanders[function] = node is not None and not self.graph.reaches(node, STEP | SOURCE)
-        return self._bystanders[function]
+            self._bystanders[key] = node is not None and not self.graph.reaches(node, STEP | SOURCE, calls)
+        return self._bystanders[key]

@@ -86,14 +86,19 @@ class CallGraph:
             node.is_resolved = True
         return node.callees
 
-    def reaches(self, start: Node, bits: int) -> bool:
-        """Whether a node, or any that it runs, has one of the bits."""
-        return leads_to(
-            start,
-            lambda node: bool(node.bits & bits),
-            lambda node: (callee for callee in self.callees(node) if runs(node, callee)),
-            self._reaching.setdefault(bits, {}),
-        )
+    def reaches(self, start: Node, bits: int, calls: int | None = None) -> bool:
+        """Whether a node, or any that it runs within so many calls, has one of the bits."""
+        if calls is None:
+            return leads_to(
+                start, lambda node: node.bits & bits, self._run_by, self._reaching.setdefault(bits, {})
+            )
+        near = {start}
+        for _ in range(calls):
+            near.update(*[self._run_by(node) for node in near])
+        return any(node.bits & bits for node in near)
+
+    def _run_by(self, node: Node) -> list[Node]:
+        return [callee for callee in self.callees(node) if runs(node, callee)]
 
     def file(self, path: Path) -> File:
         if path not in self._files:
