@@ -10,7 +10,7 @@ DETOUR = 60
 """Statements, after which such a call leads into no other function that cannot reach data or a model."""
 DROUGHT = 1_000
 NEAR_CALLS = 2
-"""After so many statements without data or a model, other files' calls must be this near to some."""
+"""After so many statements without a load or a step, a far call must be this near to data or a model."""
 OWN_IDLE_CALLS = 12
 """So many such calls are followed whatever they spend, if they stand in the file that is being walked."""
 MAKING_CALLS = 8

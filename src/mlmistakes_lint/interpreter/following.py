@@ -8,8 +8,12 @@ from typing import Literal
 import libcst as cst
 
 from mlmistakes_lint.events.calls import Call, Displayed, Edited, Escaped, Inspected
-from mlmistakes_lint.events.data import Applied, Loaded, Mention, Named, Split
-from mlmistakes_lint.events.models import Estimator, Thing
+from mlmistakes_lint.events.data import Applied, Loaded, Mention, Named, Saved, Split
+from mlmistakes_lint.events.inputs import Listed
+from mlmistakes_lint.events.models import Choice, Estimator, Fit, Learned, Prediction, Score, Thing
+from mlmistakes_lint.events.networks import Backward, Built, Forward, Handed, Restored, Switched
+from mlmistakes_lint.events.search_spaces import Search
+from mlmistakes_lint.events.training import Optimising, Stepped
 from mlmistakes_lint.interpreter import bounds
 from mlmistakes_lint.interpreter.modules import is_local
 from mlmistakes_lint.interpreter.objects import Bound, Function, Instance
@@ -22,9 +26,13 @@ from mlmistakes_lint.values.moment import Event
 SHALLOW = "follows only the calls of its entries"
 """In the memory of a walk for local rules."""
 _LOOKED_AT = "events searched for callbacks"
-_ORDINARY = {Call, Edited, Escaped, Inspected, Mention, Named}
+_ORDINARY = {Call, Edited, Escaped, Handed, Inspected, Listed, Mention, Named}
 """The events of code that need not have anything to do with modelling."""
-_OF_DATA = {Applied, Displayed, Loaded, Split}
+_OF_ARRAYS = {Applied, Displayed, Split}
+"""Those that any arithmetic may add."""
+_STEPS = {Split, Learned, Fit, Search, Prediction, Score, Choice, Saved}
+_STEPS |= {Built, Restored, Switched, Forward, Backward, Optimising, Stepped}
+_PROGRESS = _STEPS | {Loaded}
 _Made = Literal["data", "steps"] | None
 
 
@@ -55,7 +63,7 @@ class _Detour:
 
 @dataclass(slots=True)
 class _Drought:
-    """Since when the walk has met only ordinary events."""
+    """Since when the walk has met no load and no step of modelling."""
 
     budget: int | None = None
     events: int = 0
@@ -109,12 +117,13 @@ def _is_bystander(walk: Walker, function: Function, calls: int | None = None) ->
 def _made(events: Iterable[Event], call: Call, result: Value, aside: bool) -> _Made:
     """What came of a call that was given no data and no model. A bystander's arrays are not data."""
     kinds = set(map(type, events)) - _ORDINARY
-    if kinds - _OF_DATA or (Split in kinds and not aside) or _has_layers(call):
+    kinds -= _OF_ARRAYS if aside else set()
+    if kinds & _STEPS or _has_layers(call):
         return "steps"
     left = [result, *call.arguments]
     if aside:  # The index can be wrong, as where a subclass overrides what it saw.
         has_a_model = any(isinstance(part, Estimator) for value in left for part in contents(value, 1))
-        return "data" if has_a_model or Loaded in kinds else None
+        return "data" if has_a_model or kinds else None
     return "data" if kinds or _any_matters(left) else None
 
 
@@ -154,7 +163,7 @@ def _is_a_repeat(walk: Walker, function: Function, record: _Record, call: Call) 
 def _is_astray(walk: Walker, function: Function, call: Call) -> bool:
     """Whether other files have long given nothing, and this call of theirs is not about to either."""
     drought, events = walk.state(_Drought), walk.flow.events
-    if drought.budget is None or not _ORDINARY.issuperset(map(type, events[drought.events :])):
+    if drought.budget is None or not _PROGRESS.isdisjoint(map(type, events[drought.events :])):
         drought.budget = walk.budget
     drought.events = len(events)
     is_long = drought.budget - walk.budget > bounds.DROUGHT
