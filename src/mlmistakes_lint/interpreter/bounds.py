@@ -22,11 +22,6 @@ STATEMENTS = 30_000
 STATEMENTS_PER_LINE = 30
 """Past `STATEMENTS` plus this many for each line of the file, calls are no longer followed. Each case of an
 operation counts as a statement."""
-LONG_WALK = 10_000
-LONG_WALK_PER_LINE = 4
-"""Past as many statements, reckoned in the same way, what other files repeat is no longer walked again."""
-REPEATS = 3
-"""How often a function is then followed from one call in another file."""
 UNROLLED_PASSES = 128
 """The product of the lengths of the nested loops that are walked item by item."""
 COMPREHENSION_PASSES = 20_000

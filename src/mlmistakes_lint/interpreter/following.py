@@ -1,6 +1,5 @@
 """Which calls of the user's functions are followed, so that a walk stays short."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
@@ -47,10 +46,8 @@ class _Record:
     """The most that such a call has made: data or a model, or steps of modelling too."""
     missed: bool = False
     """Some call was not followed."""
-    sites: Counter[Site] = field(default_factory=Counter)
-    """The calls that were, and how often."""
-    statements: int = 0
-    """What they have spent."""
+    sites: set[Site] = field(default_factory=set)
+    """The calls that were."""
 
 
 @dataclass(slots=True)
@@ -89,18 +86,13 @@ def within_bounds(walk: Walker, function: Function, call: Call, enter: Callable[
     spent = (aside and ends is not None and budget < ends) or (
         idle and (_is_spent(walk, record, call) or _is_astray(walk, function, call))
     )
-    if (
-        spent
-        or _is_a_repeat(walk, function, record, call)
-        or _reaches_a_bound(walk, function, idle and not record.makes)
-    ):
+    if spent or _reaches_a_bound(walk, function, idle and not record.makes):
         record.missed = True
         return None
-    record.sites[call.site] += 1
+    record.sites.add(call.site)
     detour.ends = (budget - bounds.DETOUR if ends is None else ends) if aside else None
     result = enter()
     detour.ends = ends
-    record.statements += budget - walk.budget
     if idle:
         record.makes = _made(walk.flow.events[start:], call, result, aside) or record.makes
         record.idle_calls += 1
@@ -150,14 +142,6 @@ def note_callbacks(walk: Walker) -> None:
                 ):
                     record.missed = True
     walk.memory[_LOOKED_AT] = len(events)
-
-
-def _is_a_repeat(walk: Walker, function: Function, record: _Record, call: Call) -> bool:
-    """Whether a long walk has seen enough of a function that is not short, far from its own file."""
-    calls = walk.followed[function.node]
-    if not walk.is_far_out or record.statements <= bounds.SHORT_CALL * calls:
-        return False
-    return (calls if _is_bystander(walk, function) else record.sites[call.site]) >= bounds.REPEATS
 
 
 def _is_astray(walk: Walker, function: Function, call: Call) -> bool:

@@ -25,8 +25,6 @@ def _passes(walk: Walker, iterable: Value) -> Sequence[Value] | None:
     items = listed(walk, iterable)
     if not items or len(items) * walk.passes > bounds.UNROLLED_PASSES or walk.budget <= 0:
         return None
-    if len(items) > bounds.REPEATS and walk.is_far_out:
-        return None
     settings = len(items) > 1 and all(is_number(item) and not isinstance(item, Length) for item in items)
     # Offsets that point both ways do not all mean the same.
     signs = {item.value < 0 for item in items if isinstance(item, Const)} if settings else set()

@@ -130,16 +130,7 @@ class Walker:
         """What was read from outside the program, such as its command line, and is the same each time."""
         self.passes = 1
         """How many times the open loops, walked item by item, repeat the current statement."""
-        lines = flow.source.code.count("\n")
-        self.budget = bounds.STATEMENTS + bounds.STATEMENTS_PER_LINE * lines
-        self._long_below = self.budget - bounds.LONG_WALK - bounds.LONG_WALK_PER_LINE * lines
-
-    @property
-    def is_far_out(self) -> bool:
-        """Whether the walk has grown long, and is in a function of another file."""
-        frame = self.frame
-        is_far = frame.function is not None and frame.block.source is not self.flow.source
-        return is_far and self.budget < self._long_below
+        self.budget = bounds.STATEMENTS + bounds.STATEMENTS_PER_LINE * flow.source.code.count("\n")
 
     def state(self, kind: type[S]) -> S:
         """The walk's one object of this class, in which a library's model keeps what no value holds. To be
