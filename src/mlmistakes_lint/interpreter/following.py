@@ -199,7 +199,8 @@ def _matters(value: Value) -> bool:
     """Real rows, a side of a split, or a model."""
     if isinstance(value, Data):
         table = value.table
-        is_a_side = any(not cut.incidental for part in table.rows for cut in part.cuts)
+        cuts = (cut for part in table.rows for cut in part.cuts)
+        is_a_side = any(not cut.incidental and cut.split.method != "derived" for cut in cuts)
         is_real = value.kind is not None and not table.made_of("opaque", "blank", "made")
         return table.grain == "rows" and (is_real or is_a_side)
     return isinstance(value, Estimator | Bundle)
