@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from itertools import product
 from pathlib import Path, PurePosixPath
 
@@ -165,9 +166,9 @@ def import_module(walk: Walker, dotted: str, level: int, importer: Path) -> Valu
 
 
 def dotted_name(node: cst.BaseExpression | None) -> str:
-    if isinstance(node, cst.Attribute):
-        return f"{dotted_name(node.value)}.{node.attr.value}"
-    return node.value if isinstance(node, cst.Name) else ""
+    if type(node) is cst.Name:
+        return node.value
+    return f"{dotted_name(node.value)}.{node.attr.value}" if type(node) is cst.Attribute else ""
 
 
 @visits(cst.Import)
@@ -198,12 +199,9 @@ def _from_statement(walk: Walker, node: cst.ImportFrom) -> None:
             return member(walk, module, name, site) or walk.semantics.unbound(name, ()) or Data.new(site)
         return Ref(f"{'.' * level}{dotted}.{name}")
 
-    def lazily(name: str) -> Lazy:
-        return Lazy(lambda: take(name))
-
     if isinstance(node.names, cst.ImportStar):
         walk.frame.scope.module.stars.append(import_module(walk, dotted, level, importer))
         return
     for alias in node.names:
         bound_as = alias.asname.name if alias.asname else alias.name
-        walk.bind(dotted_name(bound_as), lazily(dotted_name(alias.name)))
+        walk.bind(dotted_name(bound_as), Lazy(partial(take, dotted_name(alias.name))))

@@ -7,7 +7,7 @@ import warnings
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from operator import attrgetter
 from typing import NamedTuple
@@ -102,14 +102,7 @@ class Block:
 
     def is_surely_python(self) -> bool:
         """Whether the running Python's own parser takes it. That is many times quicker than making a tree."""
-        if too_deep(self._lines):
-            return False
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                symtable.symtable(self._key[-1], "", "exec")
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return False
-        return True
+        return not too_deep(self._lines) and _compiles(self.code)
 
     def syntax_error(self) -> tuple[Location, str] | None:
         """Raises `SourceError` if the code may be right, but cannot be parsed."""
@@ -172,6 +165,17 @@ def blocks(source: Source) -> Sequence[Block]:
         return []
     seen: Counter[str] = Counter()
     return [block for cell in source.cells for block in _cell_blocks(source, cell, seen)]
+
+
+@lru_cache(maxsize=4096)
+def _compiles(code: str) -> bool:
+    """Remembered, since a file is checked again in each round that walks it."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            symtable.symtable(code, "", "exec")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
 
 
 def _too_large(source: Source) -> bool:
