@@ -12,12 +12,11 @@ from mlmistakes_lint.datafiles.held import held
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import split_of
 from mlmistakes_lint.events.log import Flow
-from mlmistakes_lint.libraries.dataframes.arithmetic import NULL
 from mlmistakes_lint.values.columns import Columns
 from mlmistakes_lint.values.kinds import Data, Seq
 from mlmistakes_lint.values.marks import Resampled, Thinned
 from mlmistakes_lint.values.rows import Cut
-from mlmistakes_lint.values.sides import Test
+from mlmistakes_lint.values.sides import NULL, Test
 from mlmistakes_lint.values.table import Table
 
 if TYPE_CHECKING:

@@ -6,6 +6,9 @@ import re
 from collections.abc import Hashable
 from typing import NamedTuple
 
+NULL = ("null",)
+"""Stands for a missing value, in a test or in a constant column."""
+
 
 class Bound(NamedTuple):
     """The position `scale * base + offset`; `base` is None for a plain number."""

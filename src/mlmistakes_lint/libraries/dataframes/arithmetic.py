@@ -41,14 +41,12 @@ from mlmistakes_lint.values.kinds import (
 from mlmistakes_lint.values.marks import Windowed
 from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.rows import Rows
-from mlmistakes_lint.values.sides import Test
+from mlmistakes_lint.values.sides import NULL, Test
 from mlmistakes_lint.values.table import Table, of_type
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _ENDS = ("min", "amin", "max", "amax")
-NULL = ("null",)
-"""Stands for a missing value, in a test or in a constant column."""
 
 
 def operate(walk: Walker, symbol: str, operands: Sequence[Value], site: Site) -> Value:

@@ -11,7 +11,7 @@ from mlmistakes_lint.heuristics.naming import is_price, taken
 from mlmistakes_lint.interpreter.folding import is_number
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes import column_names as names_of
-from mlmistakes_lint.libraries.dataframes.arithmetic import NULL, is_name
+from mlmistakes_lint.libraries.dataframes.arithmetic import is_name
 from mlmistakes_lint.libraries.dataframes.row_selection import filtered, select_rows
 from mlmistakes_lint.libraries.deriving import (
     adjusting,
@@ -53,6 +53,7 @@ from mlmistakes_lint.values.kinds import (
 )
 from mlmistakes_lint.values.marks import BY_DATE, Adjusted, Ordered, Resampled, Reshuffled, Spelled, Windowed
 from mlmistakes_lint.values.rows import Dataset, Rows
+from mlmistakes_lint.values.sides import NULL
 from mlmistakes_lint.values.table import Table, of_type
 
 

@@ -7,7 +7,7 @@ from mlmistakes_lint.interpreter.calls import call_value, invoke, new_call
 from mlmistakes_lint.interpreter.objects import Bound, Function, Method
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.alignment import labelled
-from mlmistakes_lint.libraries.dataframes.arithmetic import NULL, hardened, negated, operate, pick
+from mlmistakes_lint.libraries.dataframes.arithmetic import hardened, negated, operate, pick
 from mlmistakes_lint.libraries.dataframes.row_selection import among
 from mlmistakes_lint.libraries.dataframes.series import fill_along_rows
 from mlmistakes_lint.libraries.deriving import (
@@ -29,7 +29,7 @@ from mlmistakes_lint.values.columns import Column, Columns, Transform
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Map, Pick, Ref, Seq, key_of, marks_in
 from mlmistakes_lint.values.marks import Folded, Transposed, Windowed
 from mlmistakes_lint.values.moment import Moment
-from mlmistakes_lint.values.sides import Test
+from mlmistakes_lint.values.sides import NULL, Test
 from mlmistakes_lint.values.table import Table
 
 Callable = Function | Bound | Ref | Method

@@ -7,14 +7,14 @@ from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.events.models import Learned
 from mlmistakes_lint.interpreter.folding import is_number, numbers
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.dataframes.arithmetic import NULL, other_side
+from mlmistakes_lint.libraries.dataframes.arithmetic import other_side
 from mlmistakes_lint.libraries.deriving import as_data, marks_of, only, own_name
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Bundle, Const, Data, Number, Pick, Seq, Slice, Span, key_of
 from mlmistakes_lint.values.marks import Ordered, Resampled, Transposed
 from mlmistakes_lint.values.rows import Cut, Rows
-from mlmistakes_lint.values.sides import Bound, Interval, Test
+from mlmistakes_lint.values.sides import NULL, Bound, Interval, Test
 from mlmistakes_lint.values.table import Table, of_type
 
 _DATE = re.compile(r"(\d{4})(?:-(\d\d))?(?:-(\d\d))?")
