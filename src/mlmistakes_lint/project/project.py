@@ -129,13 +129,19 @@ class Project:
 
     def matching(self, folder: Path, pattern: re.Pattern[str]) -> list[Path]:
         """The files in or below a folder whose code holds a match."""
-        kind = f"matches {pattern.flags} {pattern.pattern}"
-        near = (path for path in self.files if path.is_relative_to(folder))
-        found = [
-            path for path in near if self.facts.get(kind, path, lambda each: bool(pattern.search(each.code)))
-        ]
-        self._answers["matching", str(folder), pattern.pattern, pattern.flags] = [str(path) for path in found]
-        return found
+
+        def search() -> list[Path]:
+            kind = f"matches {pattern.flags} {pattern.pattern}"
+            near = (path for path in self.files if path.parts[: len(folder.parts)] == folder.parts)
+            found = [
+                path
+                for path in near
+                if self.facts.get(kind, path, lambda each: bool(pattern.search(each.code)))
+            ]
+            self._answers["matching", str(folder), pattern.pattern, pattern.flags] = list(map(str, found))
+            return found
+
+        return list(self.once(("matching", folder, pattern), search))
 
     def importers_of(self, module: Path) -> list[Path]:
         """The files of the whole repository that may import or `%run` a file, judged by their text."""
@@ -155,9 +161,17 @@ class Project:
 
     def files_naming(self, basename: str) -> list[Path]:
         """The files that may load a file of this name, judged by their text."""
-        found = [path for path in self.files if basename in self.named_in(path)]
+        found = self._files_by_name.get(basename, [])
         self._answers["naming", basename] = [str(path) for path in found]
         return found
+
+    @cached_property
+    def _files_by_name(self) -> Mapping[str, list[Path]]:
+        index: dict[str, list[Path]] = {}
+        for path in self.files:
+            for name in self.named_in(path):
+                index.setdefault(name, []).append(path)
+        return index
 
     def is_bystander(self, function: Definition, calls: int | None = None) -> bool:
         """Whether a function's text leads to no step of modelling and to nothing that makes data or a model,
