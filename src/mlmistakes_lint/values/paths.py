@@ -21,6 +21,13 @@ class Assumption(NamedTuple):
     values: frozenset[Hashable] = _TRUE
     holds: bool = True
 
+    @property
+    def symbols(self) -> frozenset[str]:
+        """Those of the comparisons that it is about."""
+        if isinstance(self.subject, AllOf):
+            return self.subject.symbols
+        return frozenset([self.subject.symbol] if isinstance(self.subject, Compared) else [])
+
     def negated(self) -> Assumption:
         return Assumption(self.subject, self.values, not self.holds)
 
@@ -73,6 +80,11 @@ class AllOf(frozenset[Assumption]):
     def size(self) -> int:
         """How many plain assumptions it is made of."""
         return sum(each.subject.size if type(each.subject) is AllOf else 1 for each in self)
+
+    @cached_property
+    def symbols(self) -> frozenset[str]:
+        """Those of the comparisons in it. Kept, since its parts are shared and may be nested deeply."""
+        return frozenset[str]().union(*[each.symbols for each in self])
 
 
 class Versions(tuple[tuple[Guard, T], ...]):

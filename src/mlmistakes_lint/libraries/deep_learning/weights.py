@@ -16,7 +16,6 @@ from mlmistakes_lint.libraries.handlers import method
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import HOLE, NONE, Const, Data, Either, Items, Map, Seq, Text, contents
 from mlmistakes_lint.values.moment import tick
-from mlmistakes_lint.values.paths import AllOf, Assumption, Compared
 
 _INITIALISERS = """uniform normal constant ones zeros xavier_uniform xavier_normal kaiming_uniform
 kaiming_normal trunc_normal orthogonal"""
@@ -31,7 +30,7 @@ def _taken(walk: Walker, call: Call, network: Value) -> Value | None:
     weights = Weights("torch.weights", call, modules=modules.modules_of(network), fits=fits)
     before = walk.loops[0].when if walk.loops else walk.when
     weights.live = not of_keras
-    weights.chosen = any(_compares(each) for each in walk.when if each not in before)
+    weights.chosen = any(each.symbols & {"<", "=="} for each in walk.when if each not in before)
     return _named(weights) if call.last_name == "named_parameters" else weights
 
 
@@ -39,13 +38,6 @@ def _taken(walk: Walker, call: Call, network: Value) -> Value | None:
 def _of_a_number(walk: Walker, call: Call, number: Const) -> Value:
     """The call fails, so no optimiser gets anything."""
     return Seq.of([])
-
-
-def _compares(assumption: Assumption) -> bool:
-    subject = assumption.subject
-    if isinstance(subject, AllOf):
-        return any(map(_compares, subject))
-    return isinstance(subject, Compared) and subject.symbol in ("<", "==")
 
 
 def _named(weights: Weights) -> Seq:
