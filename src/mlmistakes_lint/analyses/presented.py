@@ -1,5 +1,6 @@
 """Training rows that the code presents as held out: by a loader's name, or by what it hands them to."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from mlmistakes_lint.analyses.holdouts import holdouts, scores_of
@@ -11,7 +12,7 @@ from mlmistakes_lint.heuristics.naming import calls_a_test
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.marks import Reshuffled
 from mlmistakes_lint.values.moment import Event
-from mlmistakes_lint.values.rows import Rows
+from mlmistakes_lint.values.rows import Cut, Dataset, Rows
 from mlmistakes_lint.values.table import Table, of_type
 
 
@@ -108,14 +109,27 @@ def _has_unused_test_set(flow: Flow) -> bool:
 
 def why_called_test(flow: Flow, rows: Rows, use: Event) -> Basis | None:
     """The name that makes a test set of these rows, if the code calls only other rows its training set."""
-    names = [each for each in flow.all(Named) if each.time < use.time and each.can_meet(use)]
-    trains = [each.table.rows for each in names if each.role == "train"]
-    if not trains or any(_is_taken_from(each, rows) for each in trains):
+
+    def earlier(names: Iterable[Named]) -> list[Named]:
+        return [each for each in names if each.time < use.time and each.can_meet(use)]
+
+    keys = ((part.dataset, cut) for part in rows for cut in (None, *part.cuts))
+    tests = earlier({each for key in keys for each in _test_names(flow).get(key, ())})
+    alike = [each for each in tests if rows.same(each.table.rows) and _is_taken_from(rows, each.table.rows)]
+    trains = earlier(each for each in flow.all(Named) if each.role == "train") if alike else []
+    if not trains or any(_is_taken_from(each.table.rows, rows) for each in trains):
         return None
-    # What a loop has made stands for many tables.
-    tests = (each for each in names if each.role == "test" and not each.at.loops)
-    alike = (each for each in tests if rows.same(each.table.rows) and _is_taken_from(rows, each.table.rows))
-    return next((each.at.basis for each in alike), None)
+    return min(alike, key=lambda each: each.time).at.basis
+
+
+@query
+def _test_names(flow: Flow) -> dict[tuple[Dataset, Cut | None], list[Named]]:
+    """By the dataset and the last cut of their rows. What a loop has made stands for many tables."""
+    found: dict[tuple[Dataset, Cut | None], list[Named]] = {}
+    for name in flow.all(Named):
+        for part in name.table.rows if name.role == "test" and not name.at.loops else ():
+            found.setdefault((part.dataset, part.cuts[-1] if part.cuts else None), []).append(name)
+    return found
 
 
 def _is_taken_from(some: Rows, whole: Rows) -> bool:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from mlmistakes_lint.sources.positions.site import Site
-from mlmistakes_lint.sources.source import Source
+from mlmistakes_lint.sources.source import Cell, Source
 
 _TEST_IMPORT = re.compile(r"^(?:import|from) (?:pytest|unittest)\b(?!\.mock| import mock)", re.MULTILINE)
 _TEST_FUNCTION = re.compile(r"^\s*def test\w*\(", re.MULTILINE)
@@ -29,11 +29,16 @@ def is_test_file(source: Source) -> bool:
     ) or path.parent.name == "tests"
 
 
+@lru_cache(maxsize=64)
+def _may_hold_a_test(cell: Cell) -> bool:
+    return any(word in cell.text for word in ("def test", "aises", "arns"))
+
+
 def is_test_code(site: Site) -> bool:
     """Whether a place is in a file of tests, or in a test among other code."""
     if is_test_file(site.block.source):
         return True
-    if not any(word in site.block.cell.text for word in ("def test", "aises", "arns")):
+    if not _may_hold_a_test(site.block.cell):
         return False
     outer: Site | None = site
     while outer:
