@@ -108,10 +108,10 @@ def _leak_into(
         if cause is None or assigned in target.marks:
             continue
         simulated = not holdout and all(dataset.generated for dataset in fit.features.rows.datasets)
-        label = assigned.name if assigned and isinstance(assigned.name, str) else cause.site.brief
+        label = assigned.name if assigned and isinstance(assigned.name, str) else None
         return Problem(
             cause.site,
-            f"the feature `{label}` is computed from {whose} `{name}`, the target, so the model is handed "
+            f"the feature `{label or cause.site.brief}` is computed from {whose} `{name}`, the target, so the model is handed "
             "the answer; leave it out, or compute it from earlier or training rows only",
             story(
                 fit.features.rows,

@@ -169,8 +169,8 @@ class Moved(Base):
     name, code, level, triggers = "moved-call", "TST103", "warning", ("misuse(",)
 
     def check(self, flow):
-        inner = next((site for name, site in flow.calls if name == "inner"), None)
-        return [Problem(site, "Misused.", moved_from=inner) for name, site in flow.calls if name == "misuse"]
+        inner = next((site for name, site in flow.called if name == "inner"), None)
+        return [Problem(site, "Misused.", moved_from=inner) for name, site in flow.called if name == "misuse"]
 """
 CALLER = "import helper\nmisuse()\n"
 

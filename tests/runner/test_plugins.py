@@ -28,7 +28,7 @@ def test_rules_load_from_submodules_once(place):
         ('    code = "1"', "needs a code like"),
         ('    level = "fatal"', "needs one of the levels"),
         ('    triggers = "fit"', "needs a tuple of strings"),
-        ('    options = {"a": "b"}', "needs a mapping from names to numbers"),
+        ('    options = {"a": None}', "needs a mapping from names to numbers"),
         ("    del why", "needs a string `why`"),
         ("import no_such_module", "the plug-in mine (mine) failed to import: ModuleNotFoundError"),
         ("raise SystemExit(0)", "failed to import: SystemExit"),

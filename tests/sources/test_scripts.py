@@ -158,7 +158,7 @@ def test_each_paragraph_of_a_colab_export_may_be_a_cell():
 
 def test_databricks_runs_another_notebook():
     source = script("# Databricks notebook source\n# MAGIC %run ./setup $a=1\n\n# COMMAND ----------\n\nx\n")
-    assert [block.runs for block in parse(source).blocks] == [["./setup"], []]
+    assert [list(block.runs) for block in parse(source).blocks] == [["./setup"], []]
 
 
 MARIMO = """import marimo
