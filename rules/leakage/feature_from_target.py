@@ -111,8 +111,8 @@ def _leak_into(
         label = assigned.name if assigned and isinstance(assigned.name, str) else None
         return Problem(
             cause.site,
-            f"the feature `{label or cause.site.brief}` is computed from {whose} `{name}`, the target, so the model is handed "
-            "the answer; leave it out, or compute it from earlier or training rows only",
+            f"the feature `{label or cause.site.brief}` is computed from {whose} `{name}`, the target, so "
+            "the model is handed the answer; leave it out, or compute it from earlier or training rows only",
             story(
                 fit.features.rows,
                 (cause, "computed from the target"),

@@ -125,10 +125,11 @@ def test_a_baseline_turns_the_gate_green_until_the_next_leak(project):
     (project / "old_0.py").write_text("\n" + SCRIPT.replace("(X_test)", "(  # Scale.\n    X_test,\n)"))
     green = run_linter(project, "check")
     assert green.returncode == 0
-    assert (
-        green.stdout
-        == "No new findings in 200 files.\nTraced 200 of 200 models.\nThe baseline hides 200 known findings.\n"
-    )
+    assert green.stdout.splitlines() == [
+        "No new findings in 200 files.",
+        "Traced 200 of 200 models.",
+        "The baseline hides 200 known findings.",
+    ]
 
     (project / "old_1.py").write_text(REPAIRED)
     (project / "old_2.py").write_text(SCRIPT + SCRIPT)

@@ -1,5 +1,6 @@
 """Which calls of the user's functions are followed, so that a walk stays short."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
@@ -22,9 +23,6 @@ from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Bundle, Data, Map, Seq, contents
 from mlmistakes_lint.values.moment import Event
 
-SHALLOW = "follows only the calls of its entries"
-"""In the memory of a walk for local rules."""
-_LOOKED_AT = "events searched for callbacks"
 _ORDINARY = {Call, Edited, Escaped, Handed, Inspected, Listed, Mention, Named}
 """The events of code that need not have anything to do with modelling."""
 _OF_ARRAYS = {Applied, Displayed, Split}
@@ -67,17 +65,26 @@ class _Drought:
     """How many have been looked at."""
 
 
+@dataclass(slots=True)
+class Following:
+    """How far one walk follows calls, and how they have gone."""
+
+    shallow: bool = False
+    """Only the calls of its entries are followed, as for local rules."""
+    records: defaultdict[cst.CSTNode, _Record] = field(default_factory=lambda: defaultdict(_Record))
+    searched: int = 0
+    """How many events have been searched for callbacks."""
+
+
 def _record(walk: Walker, function: Function) -> _Record:
-    key = ("calls of", function.node)
-    record: _Record = walk.memory.get(key) or walk.memory.setdefault(key, _Record())
-    return record
+    return walk.state(Following).records[function.node]
 
 
 def within_bounds(walk: Walker, function: Function, call: Call, enter: Callable[[], Value]) -> Value | None:
     """The result of `enter`, or None if the call is not to be followed."""
     if walk.running.count(function.node) > (function.owner is not None):
         return None  # Recursion. A method may run on a second object, as in a tree of layers.
-    if len(walk.running) > 1 and walk.memory.get(SHALLOW):
+    if len(walk.running) > 1 and walk.state(Following).shallow:
         return None
     record, detour = _record(walk, function), walk.state(_Detour)
     idle = record.makes != "steps" and not _any_matters(call.arguments)
@@ -121,14 +128,13 @@ def _made(events: Iterable[Event], call: Call, result: Value, aside: bool) -> _M
 
 def was_missed(walk: Walker, function: Function) -> bool:
     """Whether the function may be called in a way that the walk has not seen."""
-    record: _Record | None = walk.memory.get(("calls of", function.node))
-    return record is not None and record.missed
+    return _record(walk, function).missed
 
 
 def note_callbacks(walk: Walker) -> None:
     """Count as missed the functions that were handed to code whose calls of them were not followed."""
     events = walk.flow.events
-    for call in events[walk.memory.get(_LOOKED_AT, 0) :]:
+    for call in events[walk.state(Following).searched :]:
         if (
             type(call) is Call
             and not isinstance(call.result, Bound)
@@ -141,7 +147,7 @@ def note_callbacks(walk: Walker) -> None:
                     and call.site not in (record := _record(walk, function)).sites
                 ):
                     record.missed = True
-    walk.memory[_LOOKED_AT] = len(events)
+    walk.state(Following).searched = len(events)
 
 
 def _is_astray(walk: Walker, function: Function, call: Call) -> bool:

@@ -96,11 +96,11 @@ def member(
     scope = module.scope or _load(walk, module)
     value = scope.names.get(name)
     # `from . import x` in a package asks the package for the name that it is defining.
-    being_defined = isinstance(value, Lazy) and (module, name) in walk.memory
+    being_defined = isinstance(value, Lazy) and name in module.asked
     if value is not None and not being_defined:
-        walk.memory[module, name] = True
+        module.asked.add(name)
         value = walk.force(value, site)
-        del walk.memory[module, name]
+        module.asked.discard(name)
         return value
     if found := _submodule(walk, module, name):
         return found

@@ -48,6 +48,8 @@ class Module(Value):
     path: Path
     scope: Scope | None = None
     """None until something is asked of it."""
+    asked: set[str] = field(default_factory=set)
+    """The names that are being looked up in it."""
 
 
 @dataclass(eq=False)

@@ -12,7 +12,7 @@ from mlmistakes_lint.interpreter import (
     statements,  # noqa: F401
 )
 from mlmistakes_lint.interpreter.calls import enter, instantiate, new_call
-from mlmistakes_lint.interpreter.following import SHALLOW, note_callbacks, was_missed
+from mlmistakes_lint.interpreter.following import Following, note_callbacks, was_missed
 from mlmistakes_lint.interpreter.modules import is_local, new_scope, run_blocks
 from mlmistakes_lint.interpreter.objects import Class, Function, Module
 from mlmistakes_lint.interpreter.shared_state import forget_attributes, forget_globals
@@ -32,7 +32,7 @@ def walk_program(walk: Walker, body: Sequence[Block], entries: Entries) -> Calls
     walk.modules[path] = Module(path, scope)
     walk.scripts.append(path)
     walk.frame = Frame(scope, body[0])
-    walk.memory[SHALLOW] = entries.shallow
+    walk.state(Following).shallow = entries.shallow
     put_off = run_blocks(walk, body, scope, lazily=not entries.program)
     if not is_test_file(walk.flow.source):
         if entries.program:
@@ -62,12 +62,14 @@ def _walk_entries(walk: Walker, entries: Entries) -> None:
         if function.block.source is walk.flow.source and not is_local(function):
             own.setdefault(function.definition[1], []).append(function)
     for name in own if entries.functions is None else entries.functions:
-        walk.memory[SHALLOW] = entries.shallow or name in entries.aside
+        walk.state(Following).shallow = entries.shallow or name in entries.aside
         for function in own.get(name, ()):
             note_callbacks(walk)
             if not walk.followed[function.node] or was_missed(walk, function):
                 _walk_alone(walk, function)
-    walk.memory[SHALLOW] = entries.shallow or (entries.aside == entries.functions and not entries.program)
+    walk.state(Following).shallow = entries.shallow or (
+        entries.aside == entries.functions and not entries.program
+    )
 
 
 def _walk_inner_functions(walk: Walker) -> None:

@@ -123,8 +123,6 @@ class Walker:
         self.modules: dict[Path, Module] = {}
         self.scripts: list[Path] = []
         """The files being run as programs, outermost first."""
-        self.memory: dict[Hashable, Any] = {}
-        """For the semantics to keep what it needs across the walk."""
         self._states: dict[type, Any] = {}
         self.settings: dict[Hashable, Value] = {}
         """What was read from outside the program, such as its command line, and is the same each time."""
