@@ -70,6 +70,18 @@ def test_a_syntax_error_is_placed_and_other_cells_still_parse(code, line, column
     assert [block.cell.number for block in parsed.blocks] == [1, 3]
 
 
+def test_tabs_among_spaces_parse_where_python_takes_them():
+    parsed = parse(script("if a:\n  if b:\n\t  if c:\n\t    x = '''\n\ttext'''\n  y = 1\n"))
+    assert not parsed.errors
+    inner, after = parsed.blocks[0].body[0].body.body
+    assert inner.body.body[0].body.body[0].body[0].value.evaluated_value == "\n\ttext"
+    assert parsed.blocks[0].layout.span(after.body[0]).code == "y = 1"
+
+
+def test_tabs_among_spaces_are_an_error_where_python_refuses_them():
+    assert parse(script("if a:\n\tx = 1\n y = 2\n")).errors
+
+
 def test_a_magic_in_a_plain_script_is_an_error():
     assert parse(script("!ls\n")).errors
 

@@ -17,6 +17,7 @@ import libcst as cst
 
 from mlmistakes_lint.findings import Location
 from mlmistakes_lint.sources.notebooks.magics import Line
+from mlmistakes_lint.sources.parsing.lexer import line_end
 from mlmistakes_lint.sources.parsing.limits import MAX_CODE_CHARACTERS, too_deep
 from mlmistakes_lint.sources.parsing.methods import class_tree
 from mlmistakes_lint.sources.parsing.syntax_errors import Failure, explain
@@ -269,4 +270,20 @@ def _parse(code: str) -> cst.Module | Failure:
     try:
         return cst.parse_module(code)
     except (cst.ParserSyntaxError, cst.CSTLogicError, SyntaxError, ValueError) as error:
+        if (spaced := _indented_by_spaces(code)) != code and _compiles(code):
+            return _parse(spaced)
         return explain(code, getattr(error, "message", None) or str(error))
+
+
+def _indented_by_spaces(code: str) -> str:
+    """The code with a space for each tab that indents a statement, since libcst refuses some mixtures.
+
+    Python takes only those whose blocks are the same when a tab is one column wide.
+    """
+    lines, start = [], 0
+    while start < len(code):
+        end = line_end(code, start)[0] + 1
+        line = code[start:end]
+        lines.append(line.lstrip(" \t").rjust(len(line)))
+        start = end
+    return "".join(lines)
