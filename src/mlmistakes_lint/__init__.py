@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from mlmistakes_lint.project.errors import SettingsError
     from mlmistakes_lint.runner.python_api import check, check_source
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Finding", "Notice", "Report", "SettingsError", "check", "check_source"]
 
 _HOMES = {

@@ -33,7 +33,6 @@ from mlmistakes_lint.analyses.separation import (
     is_test_side,
     looks_held_out,
     seem_apart,
-    separation,
     why_held_out,
 )
 from mlmistakes_lint.analyses.snapshots import overwritten
@@ -292,7 +291,6 @@ __all__ = [
     "searches",
     "seem_apart",
     "selections",
-    "separation",
     "showings",
     "sides_of",
     "signs_of_groups",
