@@ -1,1 +1,1 @@
-"""Library names, by what they do. Supporting another scaler or metric takes one word here."""
+"""Library names, by what they do. Models, steps, splitters and metrics are in `specs/`."""
