@@ -17,23 +17,23 @@ def found(top, files, importer, dotted, root=""):
 @pytest.mark.parametrize(
     "change",
     [
-        'sys.path.append("../shared/lib")',
-        'sys.path.insert(0, "./shared/lib/")',
-        'sys.path.append(\n    os.path.join(os.path.dirname(__file__), "..", "shared", "lib")\n)',
-        'ROOT = Path(__file__).parents[1]\nLIB = ROOT / "shared"\nsys.path.insert(0, str(LIB / "lib"))',
-        'sys.path.append(f"{root}/shared/lib")',
-        'sys.path += ["other", r"..\\shared\\lib"]',
-        'sys.path.extend(["../shared/lib", ".."])',
+        'sys.path.append("../common/lib")',
+        'sys.path.insert(0, "./common/lib/")',
+        'sys.path.append(\n    os.path.join(os.path.dirname(__file__), "..", "common", "lib")\n)',
+        'ROOT = Path(__file__).parents[1]\nLIB = ROOT / "common"\nsys.path.insert(0, str(LIB / "lib"))',
+        'sys.path.append(f"{root}/common/lib")',
+        'sys.path += ["other", r"..\\common\\lib"]',
+        'sys.path.extend(["../common/lib", ".."])',
         "import set_paths",
     ],
 )
 def test_a_folder_added_to_the_path(tmp_path, change):
     files = {
         "jobs/a.py": change,
-        "shared/lib/tools.py": "",
-        "jobs/set_paths.py": "sys.path.append('shared/lib')",
+        "common/lib/tools.py": "",
+        "jobs/set_paths.py": "sys.path.append('common/lib')",
     }
-    assert found(tmp_path, files, "jobs/a.py", "tools") == "shared/lib/tools.py"
+    assert found(tmp_path, files, "jobs/a.py", "tools") == "common/lib/tools.py"
 
 
 @pytest.mark.parametrize("code", ["", '# sys.path.append("lib")', "sys.path.append(folder)"])
