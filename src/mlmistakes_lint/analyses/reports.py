@@ -37,7 +37,8 @@ def _shown(flow: Flow) -> Iterator[tuple[Event, Sequence[Value]]]:
 def _is_for_its_effect(call: Call) -> bool:
     """Whether a call sends its arguments out of the program, as far as can be told."""
     collects = isinstance(call.receiver, Seq | Map) or call.name == ".step"
-    return call.use != "kept" and not collects
+    merges = call.name == ".update" and isinstance(call.arg(0), Map)  # Whatever takes this is a mapping too.
+    return call.use != "kept" and not collects and not merges
 
 
 def is_only_drawn(flow: Flow, mark: Event) -> bool:
