@@ -20,7 +20,7 @@ from mlmistakes_lint.project.specs import Loader, Saver
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns
 from mlmistakes_lint.values.confidence import Guess
-from mlmistakes_lint.values.kinds import HOLE, NONE, Data, Items, Kind, Map, Seq, key_of, text_of
+from mlmistakes_lint.values.kinds import HOLE, NONE, Data, Either, Items, Kind, Map, Seq, key_of, text_of
 from mlmistakes_lint.values.marks import BY_DATE, Ordered
 from mlmistakes_lint.values.rows import Dataset, Role
 from mlmistakes_lint.values.table import Table
@@ -39,7 +39,7 @@ def snapshot(value: Value, made: dict[Value, Value] | None = None) -> Value:
         return Estimator(**{**vars(value), "attributes": dict(value.attributes), "original": value.root})
     if isinstance(value, Weights):
         return replace(value, live=False)
-    if not isinstance(value, Seq | Map):
+    if not isinstance(value, Seq | Map | Either):
         return copied(value)
     made = made or {}
     if value not in made:
@@ -47,6 +47,8 @@ def snapshot(value: Value, made: dict[Value, Value] | None = None) -> Value:
         parts = tuple(snapshot(part, made) for part in value.parts())
         if isinstance(value, Seq):
             made[value] = Seq(Items(parts, value.items.exact), value.kind)
+        elif isinstance(value, Either):
+            made[value] = Either(parts, value.guards)
         else:
             made[value] = Map(dict(zip(value.entries, parts, strict=True)), name=value.name)
     return made[value]
