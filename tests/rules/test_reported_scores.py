@@ -149,3 +149,9 @@ for seed in range(5):
     print(SVC(**study.best_params).fit(a, ya).score(b, yb))
 """
     expect("tuned-on-test", SPLIT + code)
+
+
+def test_a_loops_val_is_no_validation_set():
+    code = SPLIT + SWEEP.format(mark="") + "print(max(scores))\nnames = [str(val) for val in describe(a)]\n"
+    (found,) = findings("tuned-on-test", code)
+    assert found.confidence == "high"

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from functools import lru_cache
 
 from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.sources.syntax import is_field
 from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.rows import Role
 
@@ -56,6 +57,12 @@ def role_of(name: str) -> Role | None:
     """What `X_test` or `train.csv` is for; None for `train_test` and for names that do not say."""
     roles = [role for role, pattern in _ROLES.items() if any(map(pattern.fullmatch, words(name)))]
     return roles[0] if len(roles) == 1 else None
+
+
+def role_of_variable(name: str, site: Site) -> Role | None:
+    """What a name that is bound at the site is for. In `for val in ...` it is short for "value"."""
+    is_item = name == "val" and any(is_field(site, loop, "target") for loop in ("For", "CompFor"))
+    return None if is_item else role_of(name)
 
 
 def is_date(name: Hashable) -> bool:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from mlmistakes_lint.events.calls import Call, Edited, load_of
 from mlmistakes_lint.events.data import Named
 from mlmistakes_lint.events.models import Estimator, Learned, Thing
-from mlmistakes_lint.heuristics.naming import is_frame, role_of, said_by
+from mlmistakes_lint.heuristics.naming import is_frame, role_of_variable, said_by
 from mlmistakes_lint.interpreter.containers import any_item, pair
 from mlmistakes_lint.interpreter.objects import Class, Function, Instance
 from mlmistakes_lint.interpreter.walker import Walker
@@ -370,7 +370,7 @@ class Libraries:
         return collecting.collected(walk, sequence, item, site)
 
     def named(self, walk: Walker, name: str, value: Value, site: Site) -> None:
-        role = role_of(name)
+        role = role_of_variable(name, site)
         if role and isinstance(value, Either):
             for guard, option in walk.options(value):
                 with walk.supposing(guard):
