@@ -1,12 +1,12 @@
 """Which rows each fitted step and each statistic saw, next to the rows that are held out."""
 
 from collections.abc import Collection, Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from mlmistakes_lint.analyses.harmless import carries_nothing_over
 from mlmistakes_lint.analyses.holdouts import Holdout, holdouts
-from mlmistakes_lint.analyses.separation import is_test_side, looks_held_out, seem_apart
+from mlmistakes_lint.analyses.separation import is_test_side, looks_held_out, seem_apart, separation
 from mlmistakes_lint.events.data import Applied, Named, Saved
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Estimator, Learned, Score
@@ -108,11 +108,11 @@ def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
         rows = _seen_by(mark)
         if not rows.reaches(held) or carries_nothing_over(flow, mark, holdout):
             continue
-        saw_no_training_rows = seem_apart(rows, trained) if trained else held.covers(rows)
-        if saw_no_training_rows:
+        apart = separation(rows, trained) if trained else () if held.covers(rows) else None
+        if apart is not None:
             reaches_a_model = mark in on_held and (trained or holdout.prediction)
             if reaches_a_model and _is_only_of(rows, held) and _prepares_a_test_set(flow, mark, holdout):
-                yield Exposure(mark, "held-out rows alone", holdout)
+                yield Exposure(mark, "held-out rows alone", replace(holdout, basis=holdout.basis + apart))
         elif (rows.reaches(trained) and mark in on_trained) or (not trained and _is_tested(holdout)):
             yield Exposure(mark, "all folds" if holdout.is_fold else "both sides", holdout)
 
@@ -181,7 +181,7 @@ def _with_labels(holdout: Holdout) -> tuple[Rows, Rows]:
     labels = holdout.fit.labels.rows if holdout.fit and holdout.fit.labels else NO_ROWS
     truths = [score.truth.rows for score in holdout.scores if score.truth]
     held_labels = [rows for rows in truths if seem_apart(rows, trained)]
-    if labels and not labels.related(trained):
+    if labels and not labels.reaches(trained):
         held_labels = [rows for rows in held_labels if seem_apart(rows, labels)]
         cut = holdout.cut
         if cut and any(each.key == cut.key for each in labels.cuts):

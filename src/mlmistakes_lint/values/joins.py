@@ -40,8 +40,12 @@ def join(options: Iterable[Option], at: Moment, depth: int = 0) -> Value:
     if any(isinstance(value, Data) for value in values):
         found = _fewer_tables(found, at)
     if len(bundles := [each for each in values if isinstance(each, Bundle)]) > MOST_TABLES:
+        width = max(len(each.fields) for each in bundles)
+        fields = [[each.fields[n] for each in bundles if n < len(each.fields)] for n in range(width)]
+        if all(each.table.rows.same(fields[0][0].table.rows) for each in fields[0]):
+            return Bundle(tuple(as_one(options, at) for options in fields))
         table = _widened(values, at).table
-        return Bundle(tuple(Data(table, "array") for _ in range(max(len(each.fields) for each in bundles))))
+        return Bundle(tuple(Data(table, "array") for _ in fields))
     if len(found) > MOST_OPTIONS or sum(isinstance(value, Data) for _, value in found) > MOST_TABLES:
         return _widened(values, at)
     if len(found) == 1:
@@ -200,6 +204,8 @@ def _join_rows(first: Rows, second: Rows, at: Moment) -> Rows:
     """Some of the rows that both were cut from; unknown ones if there are none such."""
     if first == second:
         return first
+    if first.same(second) and len(first.cuts) != len(second.cuts):
+        return min(first, second, key=lambda rows: len(rows.cuts))  # The other only has more filters.
     if first.datasets != second.datasets or len(first.datasets) > 1:
         return Rows.of(Dataset(at.site, "opaque", lost="its rows depend on a branch"))
     shared = tuple(cut for cut in first[0].cuts if all(cut in part.cuts for part in (*first, *second)))

@@ -89,7 +89,12 @@ def reshaped(data: Data) -> Data:
     return derived(data, data.table.columns.map(lambda column: column._replace(form=None, constant=None)))
 
 
-@method(operations.POINTWISE - {"isin"}, Data)
+@method("isfinite isinf", Data)
+def _finite(walk: Walker, call: Call, data: Data) -> Value:
+    return Data(reshaped(data).table, "mask")
+
+
+@method(operations.POINTWISE - {"isin", "isfinite", "isinf"}, Data)
 def _pointwise(walk: Walker, call: Call, data: Data) -> Value:
     result = reshaped(data)
     if call.last_name == "get_dummies":
