@@ -485,6 +485,38 @@ def test_augmentation_of_held_out_rows(code):
             net(photo / 255)
         if np.max(photo) > 1.0 and input():
             net(photo / 255)
+        ## first under a flag
+        import options
+        photo = cv2.imread("a.jpg")
+        if options.scale:
+            photo = photo / 255
+        net(photo / 255)  # expect
+        ## under a flag, or else later
+        import options
+        photo = cv2.imread("a.jpg")
+        if options.scale:
+            photo = photo / 255
+        if not options.scale:
+            photo = photo / 255
+        net(photo)
+        ## there and back under one flag
+        import options
+        photo = cv2.imread("a.jpg")
+        if options.scale:
+            photo = photo / 255
+        if options.scale:
+            photo = photo * 255
+        net(photo / 255)
+        ## first under a test of the values
+        import options
+        photo = cv2.imread("a.jpg")
+        if photo.max() > 255:
+            photo /= 255
+        net(photo / 255)
+        other = cv2.imread("b.jpg")
+        if options.is_deep(other):
+            other = other / 255
+        net(other / 255)
         ## a squared error
         print((cv2.imread("a.jpg") - cv2.imread("b.jpg")) ** 2 / 255 / 255)
         """,

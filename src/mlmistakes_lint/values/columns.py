@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from mlmistakes_lint.values.growing import shared, union_of, with_entry
-from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.moment import Event, Moment
 
 Marks = frozenset[Event]
 NO_MARKS: Marks = frozenset()
@@ -31,11 +31,21 @@ class Origin(NamedTuple):
     """None for the column as it was loaded; else the event that made these values."""
 
 
+UNKNOWN = "unknown"
+
+
 class Transform(NamedTuple):
     """A change of scale or of kind: `log`, `softmax`, `labels`, or `scaled` by the step `by`."""
 
     name: str
     by: Event
+    optional: bool = False
+    """Only settings decide whether it is made, so it is still known, by its guard, where the paths meet."""
+
+
+def unknown_form(at: Moment) -> tuple[Transform, ...]:
+    """Stands for whatever came before the transforms that are known."""
+    return (Transform(UNKNOWN, Event(at)),)
 
 
 class Column(NamedTuple):

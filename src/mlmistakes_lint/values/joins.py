@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any
 
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.columns import NO_MARKS, Column, Columns
+from mlmistakes_lint.values.columns import NO_MARKS, Column, Columns, Transform, unknown_form
 from mlmistakes_lint.values.configured import Default
 from mlmistakes_lint.values.kinds import Bundle, Const, Data, Either, Items, Number, Selection, Seq, Text
 from mlmistakes_lint.values.marks import Reordered
@@ -194,7 +194,7 @@ def _join_tables(first: Table, second: Table, at: Moment) -> Table:
     if not (first.rows and second.rows) or first.made_of("blank") != second.made_of("blank"):
         first, second = sorted((first, second), key=lambda each: (not each.rows, each.made_of("blank")))
         return first.marked(second.columns.marks - first.columns.marks)._replace(facts=facts)
-    columns = _join_columns(first.columns, second.columns)
+    columns = _join_columns(first.columns, second.columns, at)
     pieces = first.pieces if first.pieces is second.pieces else ()
     rows = _join_rows(first.rows, second.rows, at)
     return Table(rows, columns, facts, _join_orders(first.order, second.order, at), first.grain, pieces)
@@ -222,37 +222,50 @@ def _join_orders(first: Reordered | None, second: Reordered | None, at: Moment) 
     return Reordered(at, frozenset([first.key, second.key]), first.random and second.random)
 
 
-def _join_columns(first: Columns, second: Columns) -> Columns:
+def _join_columns(first: Columns, second: Columns, at: Moment) -> Columns:
     """A mark of either path stays, and so does a column that either added. One that a path removed is no
     longer sure."""
     if first is second:
         return first
     if first.single and second.single:
         name = next(iter(first.named)) if first.named.keys() == second.named.keys() else None
-        return Columns.one(_join_column(first.single, second.single), name)
+        return Columns.one(_join_column(first.single, second.single, at), name)
     named = {}
     for name in {**first.named, **second.named}:
         mine, theirs = first.named.get(name), second.named.get(name)
         if mine and theirs:
-            named[name] = _join_column(mine, theirs)
+            named[name] = _join_column(mine, theirs, at)
         elif column := mine or theirs:
             own, other = (first, second) if mine else (second, first)
             removed = name in other.dropped or other.rest is None or other.rest.view not in own.views
             named[name] = column._replace(sure=False) if removed else column
-    rest = _join_column(first.rest, second.rest) if first.rest and second.rest else first.rest or second.rest
+    rest = (
+        _join_column(first.rest, second.rest, at) if first.rest and second.rest else first.rest or second.rest
+    )
     views = {view: extent for view, extent in first.views.items() if second.views.get(view) == extent}
     return Columns(named, rest, first.dropped | second.dropped, views)
 
 
-def _join_column(first: Column, second: Column) -> Column:
+def _join_column(first: Column, second: Column, at: Moment) -> Column:
     if first is second:
         return first
     return Column(
         origin=first.origin if first.origin == second.origin else None,
         reads=first.reads | second.reads,
         marks=first.marks | second.marks,
-        form=first.form if first.form == second.form else None,
+        form=_join_forms(first, second, at),
         view=first.view if first.view is second.view else None,
         sure=first.sure and second.sure,
         dated=first.dated or second.dated,
     )
+
+
+def _join_forms(first: Column, second: Column, at: Moment) -> tuple[Transform, ...] | None:
+    """Unknown if they differ, but for an optional transform that one of the branches has just made."""
+    if first.form == second.form:
+        return first.form
+    for longer, shorter in ((first.form, second.form), (second.form, first.form)):
+        if longer and (last := longer[-1]).optional and longer[:-1] == shorter:
+            in_branch = any(each not in at.when for each in last.by.at.when)
+            return (*unknown_form(at), last._replace(optional=False)) if in_branch else None
+    return None

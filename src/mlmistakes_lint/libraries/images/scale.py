@@ -9,14 +9,15 @@ from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deriving import with_form
 from mlmistakes_lint.libraries.tables.images import BRIGHTEST
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.columns import Transform
-from mlmistakes_lint.values.kinds import Const, Data, Names
+from mlmistakes_lint.values.columns import UNKNOWN, Transform, unknown_form
+from mlmistakes_lint.values.confidence import Guess
+from mlmistakes_lint.values.configured import Setting
+from mlmistakes_lint.values.kinds import Const, Data, Names, Ref
 from mlmistakes_lint.values.moment import Event, Moment
 from mlmistakes_lint.values.paths import Assumption
 from mlmistakes_lint.values.table import Table
 
 DIVIDED, CENTRED = "pixels divided", "pixels centred"
-_UNKNOWN = "unknown"
 
 
 def _form(table: Table) -> tuple[Transform, ...] | None:
@@ -32,17 +33,26 @@ def division_of(table: Table) -> Rescaled | None:
 def divided(walk: Walker, table: Table, at: Moment, by: Divider) -> Table:
     form = _form(table)
     if form is None:
-        form = (Transform(_UNKNOWN, Event(at)),)
+        form = unknown_form(at)
     elif form and form[-1].name == DIVIDED and not isinstance(form[-1].by, Rescaled):
         form = form[:-1]  # So that conversion got floats, and left them alone.
-    of_pixels = not form or form[0].name != _UNKNOWN
+    of_pixels = not form or form[0].name != UNKNOWN
     earlier = division_of(table)
     if earlier and any(_is_about_data(each.subject) for each in at.when if each not in earlier.at.when):
         return table  # `if pixels.max() > 1` keeps this from happening.
+    if earlier and set(earlier.at.when) - set(at.when) and set(at.when) - set(earlier.at.when):
+        at = at.assuming(Guess(at.site, "the conditions of both divisions are taken to hold together"))
     event = walk.record(Rescaled(at, by, earlier, of_pixels))
     if event.earlier:  # Nothing more is said of them, so that the mistake is told once.
         return with_form(table, None).knowing(event)
-    return with_form(table, (*form, Transform(DIVIDED, event)))
+    optional = bool(at.when) and all(_is_a_setting(each.subject) for each in at.when)
+    return with_form(table, (*form, Transform(DIVIDED, event, optional)))
+
+
+def _is_a_setting(subject: Hashable) -> bool:
+    """Whether a test is known to read no data: it is of an option, or of a constant from elsewhere."""
+    source = subject[0] if type(subject) is tuple and subject else None
+    return source is Ref or isinstance(source, Setting)
 
 
 def _is_about_data(subject: Hashable) -> bool:
