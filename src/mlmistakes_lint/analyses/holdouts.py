@@ -115,7 +115,7 @@ def _why_unseen(flow: Flow, prediction: Prediction, fit: Fit | None) -> Basis | 
     if fit:
         basis = separation(rows, fit.features.rows)
         return basis if basis is None or rows.related(fit.features.rows) else basis + rows.doubts()
-    if _is_called_train(flow, rows):
+    if is_called_train(flow, rows):
         return None
     if (basis := why_held_out(rows)) is not None:
         return basis
@@ -123,7 +123,7 @@ def _why_unseen(flow: Flow, prediction: Prediction, fit: Fit | None) -> Basis | 
     return (new,) if _is_new_data(flow, prediction) else None
 
 
-def _is_called_train(flow: Flow, rows: Rows) -> bool:
+def is_called_train(flow: Flow, rows: Rows) -> bool:
     return any(named.role == "train" and named.table.rows == rows for named in flow.all(Named))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from mlmistakes_lint.analyses.harmless import carries_nothing_over
-from mlmistakes_lint.analyses.holdouts import Holdout, holdouts
+from mlmistakes_lint.analyses.holdouts import Holdout, holdouts, is_called_train
 from mlmistakes_lint.analyses.separation import is_test_side, looks_held_out, seem_apart, separation
 from mlmistakes_lint.events.data import Applied, Named, Saved
 from mlmistakes_lint.events.log import Flow, query
@@ -43,7 +43,7 @@ def exposures(flow: Flow) -> list[Exposure]:
         if (holdout.only_watched and _has_test_set(flow, holdout)) or _is_a_class_of_training_rows(holdout):
             continue
         for exposure in _exposures(flow, holdout):
-            if _is_within_a_fit(holdout, exposure.mark):
+            if _is_within_a_fit(holdout, exposure.mark) or _only_steers_training(flow, exposure):
                 continue
             old = found.get(exposure.mark)
             if old is None or _rank(exposure) < _rank(old):
@@ -85,6 +85,16 @@ def _is_within_a_fit(holdout: Holdout, mark: Event) -> bool:
         return False
     around = set(cut.split.at.callers).difference(mark.at.callers)
     return any(method_of(call) == "fit" for call in around)
+
+
+def _only_steers_training(flow: Flow, exposure: Exposure) -> bool:
+    """It saw the training set alone, of which a part is then scored after each epoch, as to stop early."""
+    holdout, seen = exposure.holdout, _seen_by(exposure.mark)
+    fit, cut = holdout.fit, holdout.cut
+    if exposure.saw != "both sides" or not (fit and cut) or "network" not in fit.model.traits:
+        return False
+    epochs = set(fit.at.loops).intersection(holdout.event.at.loops).difference(cut.split.at.loops)
+    return bool(epochs) and any(each.deliberate for each in seen.cuts) and is_called_train(flow, seen)
 
 
 def _is_of_a_training_side(holdout: Holdout) -> bool:
@@ -133,13 +143,22 @@ def _prepares_a_test_set(flow: Flow, mark: Learned | Adjusted | Statistic, holdo
     if not _is_the_test_side(holdout) or not _stands_against_training(mark, holdout):
         return False
     if not isinstance(mark, Learned):
-        return True
+        return not _is_part_of_a_formula(flow, mark, holdout)
     if mark.family == "encoder" and holdout.trained and not (holdout.fit or holdout.prediction):
         # Its codes can only disagree with those that the training rows were given.
         rows = holdout.trained.rows
         return any(each.family == "encoder" and each.rows.reaches(rows) for each in flow.all(Learned))
     for_a_picture = not holdout.prediction and mark.family in ("decomposition", "clusterer")
     return not for_a_picture and not _is_made_to_keep(flow, mark, holdout)
+
+
+def _is_part_of_a_formula(flow: Flow, mark: Adjusted | Statistic, holdout: Holdout) -> bool:
+    """No model is seen to get the scaled rows, and nothing prepares the training rows to match them."""
+    trained = holdout.trained
+    if not (isinstance(mark, Adjusted) and mark.how == "scales" and trained):
+        return False
+    prepared = (each.table.rows.reaches(trained.rows) for each in flow.all(Applied))
+    return not (holdout.fit or holdout.prediction or any(prepared))
 
 
 def _is_the_test_side(holdout: Holdout) -> bool:

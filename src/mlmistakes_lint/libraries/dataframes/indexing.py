@@ -182,6 +182,10 @@ def _column_range(columns: Columns, key: Slice) -> Columns:
     start, stop = known
     if columns.rest is None and not columns.single:
         return Columns(dict(list(columns.named.items())[start:stop]))
+    if columns.rest and stop and stop < 0:  # Nameless columns that were put beside the others come off again.
+        added = [name for name in list(columns.named)[stop:] if name is None or type(name) is object]
+        if added:
+            return columns.drop(added).some()
     view = columns.rest.view if columns.rest else None
     return columns.some()._replace(span=(view, start or 0, stop))
 
@@ -298,8 +302,9 @@ def write_columns(
         source = given.having(given.columns.select([name])) if name in given.columns.named else given
         if partly:
             new = source.columns.blended()
-            old = columns.get(name) if name in columns.named or columns.rest else Column()
-            marks = adjusting(walk, table, new.marks, "fills", site)
+            exists = name in columns.named or columns.rest  # A new column has no gaps to fill.
+            old = columns.get(name) if exists else Column()
+            marks = adjusting(walk, table, new.marks, "fills", site) if exists else new.marks
             written[name] = old._replace(marks=old.marks | marks, constant=None)
             continue
         column = assigned(walk, name, source, site)

@@ -48,7 +48,7 @@ def draw(walk: Walker, call: Call) -> Hashable:
     return key_of(left)
 
 
-@function("numpy.RandomState numpy.default_rng random.Random")
+@function("numpy.RandomState numpy.default_rng random.Random sklearn.check_random_state")
 def _generator(walk: Walker, call: Call) -> Value:
     seed = call.arg(0, "seed") or NONE
     module = "random" if call.name == "random.Random" else "numpy.random"
