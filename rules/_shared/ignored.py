@@ -33,8 +33,7 @@ def ignored(flow: Flow) -> list[Ignored]:
 def _ignored(flow: Flow, split: Split, tables: Sequence[Table]) -> Ignored:
     """Groups that the code itself gives come first, and then whichever is surer; time wins a tie."""
     groups = split.groups
-    # An argument of which nothing is known may be a `None` that is only passed on.
-    if groups and (groups.columns.named or not groups.made_of("opaque")):
+    if groups and _surely_given(groups):
         return Ignored(split, groups, "given groups")
     in_time, in_groups = signs_of_time(flow, split, tables), signs_of_groups(flow, split, tables)
     if measured := time_order_in_data(flow, tables[0]):
@@ -44,6 +43,12 @@ def _ignored(flow: Flow, split: Split, tables: Sequence[Table]) -> Ignored:
     if parts_whole_series(flow, split) or _weight(in_groups) > _weight(in_time):
         return Ignored(split, tables[0], "groups", in_groups)
     return Ignored(split, tables[0], "time", in_time)
+
+
+def _surely_given(groups: Table) -> bool:
+    """An unknown argument, or an item of what unknown code returns, may be a `None` that is passed on."""
+    named = any(isinstance(name, str) for name in groups.columns.named)
+    return named or not (groups.made_of("opaque") or groups.rows.doubts())
 
 
 def _weight(signs: Sequence[Sign]) -> tuple[bool, bool, bool]:
