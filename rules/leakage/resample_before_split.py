@@ -1,8 +1,10 @@
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
+    Basis,
     Data,
     Flow,
+    Guess,
     Holdout,
     Problem,
     Resampled,
@@ -68,6 +70,7 @@ class ResampleBeforeSplit(Rule):
                     "both sides and flatter the score; resample the training rows only",
                     story(fact.rows, called_from(fact), (fact, f"rows are {fact.how} here"), holdout=holdout),
                     cause=holdout,
+                    basis=_doubts(fact, holdout),
                 )
         for fact in _oversampled_but_not_trained_on(flow):
             if (basis := why_held_out(fact.rows)) is not None:
@@ -86,6 +89,14 @@ def _crosses(fact: Resampled, holdout: Holdout) -> bool:
     if cut is None or cut.split.respects == "groups" or cut.incidental or not fact.of_examples:
         return False
     return all(earlier.key != cut.key for earlier in fact.rows.cuts)
+
+
+def _doubts(fact: Resampled, holdout: Holdout) -> Basis:
+    """A bootstrap repeats a whole fit, with any folds inside it, and those may give no score to flatter."""
+    scored = any(not each.call or each.call.last_name != "cross_val_predict" for each in holdout.scores)
+    if fact.how == "drawn with replacement" and holdout.is_fold and holdout.prediction and not scored:
+        return (Guess(holdout.event.site, "these predictions are scored", "low"),)
+    return ()
 
 
 def _oversampled_but_not_trained_on(flow: Flow) -> Iterator[Resampled]:
