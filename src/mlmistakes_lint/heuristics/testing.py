@@ -23,7 +23,7 @@ def is_test_file(source: Source) -> bool:
         return False
     named = path.stem.startswith("test_") or path.stem.endswith("_test") or path.parent.name in _TEST_FOLDERS
     if _TEST_IMPORT.search(code):
-        return named or bool(_TEST_FUNCTION.search(code))
+        return named or bool(_TEST_FUNCTION.search(code) or _EXPECTED_FAILURE.search(code))
     return (
         named and bool(_TEST_FUNCTION.search(code) and _ASSERTION.search(code))
     ) or path.parent.name == "tests"
