@@ -233,6 +233,8 @@ def _is_of(walk: Walker, value: Value, cls: Value) -> bool | None:
     name = cls.name.removeprefix("builtins.")
     if name == "object":
         return True
+    if isinstance(value, Instance) and any(base.name == cls.name for base in value.cls.foreign_bases()):
+        return True
     if name == cls.name:
         if isinstance(value, Const) and value.value is None:
             return False
@@ -244,8 +246,6 @@ def _is_of(walk: Walker, value: Value, cls: Value) -> bool | None:
         return name == "dict"
     if isinstance(value, Data) and value.constructed and name in ("int", "float", "bool", "str"):
         return False
-    if isinstance(value, Instance):
-        return any(base.name == cls.name for base in value.cls.foreign_bases())
     if isinstance(value, Seq):
         return None if name in ("list", "tuple", "set", "frozenset", "range") else False
     if (
@@ -255,4 +255,4 @@ def _is_of(walk: Walker, value: Value, cls: Value) -> bool | None:
         and not value.table.made_of("opaque")
     ):
         return None if name in ("list", "tuple") and value.kind == "array" else False
-    return False if isinstance(value, Thing | Function) else None
+    return False if isinstance(value, Thing | Function | Instance) else None
