@@ -22,9 +22,15 @@ _POSITIONS = {"EarlyStopping": (0, 4), "ReduceLROnPlateau": (0, 4)}
 """Of `monitor` and `mode`, in Keras and Lightning alike."""
 
 
+def monitored_by(made: Call, default: str | None = None) -> object:
+    """The name that a callback is told to watch; `...` if it is unknown."""
+    position, _ = _POSITIONS.get(made.last_name, (None, None))
+    return made.constant(position, "monitor", default=default)
+
+
 def _watch(walk: Walker, call: Call, default_name: str | None, default_mode: str) -> Monitored | None:
-    name_position, mode_position = _POSITIONS.get(call.last_name, (None, None))
-    name = call.constant(name_position, "monitor", default=default_name)
+    _, mode_position = _POSITIONS.get(call.last_name, (None, None))
+    name = monitored_by(call, default_name)
     wanted = _MODES.get(call.constant(mode_position, "mode", default=default_mode))
     return walk.record(Monitored(call.at, wanted, name)) if wanted and isinstance(name, str) else None
 

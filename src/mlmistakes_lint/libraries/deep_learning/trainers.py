@@ -13,7 +13,8 @@ from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deep_learning import optimisers
 from mlmistakes_lint.libraries.deep_learning.losses import learn_from
 from mlmistakes_lint.libraries.deep_learning.modules import TRAINING, extends, modules_of, set_mode
-from mlmistakes_lint.libraries.deep_learning.monitors import note_plateau
+from mlmistakes_lint.libraries.deep_learning.monitors import monitored_by, note_plateau
+from mlmistakes_lint.libraries.estimators.predicting import Stopping
 from mlmistakes_lint.libraries.handlers import method, things
 from mlmistakes_lint.libraries.tables.networks import LIGHTNING
 from mlmistakes_lint.values.base import Value
@@ -164,9 +165,9 @@ def _fit(walk: Walker, call: Call, trainer: Thing) -> Value | None:
         score.by = "training"
     for callback in contents(trainer.param("callbacks") or NONE):
         made = callback.made if isinstance(callback, Thing) else None
-        if scores and made and "val" in str(made.constant(None, "monitor")):
-            how = "early stopping" if made.last_name == "EarlyStopping" else "checkpoint"
-            walk.record(Choice(walk.at(call.site), how, scores[:1]))  # type: ignore[arg-type]
+        if scores and made and "val" in str(monitored_by(made)):
+            how: Stopping = "early stopping" if made.last_name == "EarlyStopping" else "checkpoint"
+            walk.record(Choice(walk.at(call.site), how, scores[:1]))
     return NONE
 
 
