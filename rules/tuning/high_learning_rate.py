@@ -51,8 +51,8 @@ class HighLearningRate(Rule):
         for setup in flow.all(Optimising):
             loaded = None if flow.all(Frozen) else setup.pretrained
             limit = self.option["pretrained-rate" if loaded else "rate"]
-            # Adagrad's steps shrink from the first, and the limit itself is a usual start for it.
-            high = setup.rate > limit or (setup.rate == limit and setup.name != "Adagrad")
+            shrinks = setup.name in networks.SHRINKING_STEPS
+            high = setup.rate > 10 * limit if shrinks else setup.rate >= limit
             if high and not _is_replaced(flow, setup):
                 harm = "wipes out what was pretrained" if loaded else "overwrites the weights"
                 yield Problem(

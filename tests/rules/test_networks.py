@@ -433,6 +433,8 @@ torch.optim.AdamW(net.parameters(), lr=0.05)
 torch.optim.SGD(net.parameters(), lr=0.5)
 torch.optim.Adadelta(net.parameters(), lr=1.0)
 torch.optim.Adagrad(net.parameters(), lr=0.1)
+torch.optim.Adagrad(net.parameters(), lr=0.6)
+torch.optim.Adagrad(net.parameters(), lr=5)  # expect
 torch.optim.Adam([torch.zeros(2, requires_grad=True)], lr=0.5)
 ---
 settings = {"lr": 3e-1}

@@ -89,6 +89,8 @@ KERAS_MEASURES: dict[str, Direction] = {
 
 ADAPTIVE_OPTIMISERS = frozenset("Adam AdamW Adamax NAdam Nadam RAdam SparseAdam RMSprop Adagrad Lion".split())
 """They scale their own steps, and start at 0.01 or less by default."""
+SHRINKING_STEPS = frozenset({"Adagrad"})
+"""Their steps shrink from the first, so a start ten times as high is usual: Adagrad's paper uses 1."""
 OPTIMISERS = ADAPTIVE_OPTIMISERS | {"SGD", "ASGD", "Adadelta", "Rprop", "LBFGS"}
 FEW_WEIGHTS = ("gpytorch.", "pyro.", "botorch.", "gpflow.")
 """What these libraries optimise is a handful of settings, which take large steps well."""
