@@ -84,7 +84,7 @@ def _data_attribute(walk: Walker, data: Data, name: str, site: Site) -> Value:
         return Shape(length) if name == "shape" else length
     if name in ("columns", "dtypes"):
         return all_names(data) if name == "columns" else some(all_names(data))
-    if name == "index" and data.kind:
+    if name == "index" and (data.kind or any(cut.split.method == "sample" for cut in table.rows.cuts)):
         return _index(data)
     if name in ("str", "dt", "cat") and (data.kind or data.owner):
         source = table.columns.blended()
