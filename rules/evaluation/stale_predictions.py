@@ -1,10 +1,12 @@
 from collections.abc import Hashable, Iterator
 
 from mlmistakes_lint.api import (
+    Basis,
     Const,
     Escaped,
     Fit,
     Flow,
+    Guess,
     Prediction,
     Problem,
     Rule,
@@ -74,6 +76,7 @@ class StalePredictions(Rule):
                         (score, "and the same score is taken again"),
                     ),
                     cause=new.site,
+                    basis=_doubts_about_search(flow, new),
                     moved_from=score.site,
                 )
 
@@ -101,6 +104,12 @@ def _is_a_rival(new: Fit, old: Fit, score: Score) -> bool:
     )
     held_out = rows.same(old.features.rows) or not rows.reaches(score.predictions[0].features.rows)
     return targets[0] == targets[1] and rows.related(old.features.rows) and held_out
+
+
+def _doubts_about_search(flow: Flow, new: Fit) -> Basis:
+    """A search scores its model on folds, and the code may be content with those figures."""
+    searched = any(score.by == "folds" and score.site == new.site for score in flow.all(Score))
+    return (Guess(new.site, "the search's own scores are not the ones to be compared"),) if searched else ()
 
 
 def _may_be_scored(flow: Flow, new: Fit) -> bool:

@@ -1,7 +1,7 @@
 """A score that is taken again from the old model, and the repeats that are meant."""
 
 import pytest
-from linting import PRELUDE, expect
+from linting import PRELUDE, expect, findings
 
 START = """\
 from sklearn.metrics import classification_report, f1_score
@@ -55,3 +55,17 @@ def test_the_repeated_score_hides_a_better_model():
     names = {}
     exec(f"{PRELUDE}{START}{NEW}shown = accuracy_score(y_test, guess)", names)
     assert names["shown"] == names["first"] < names["forest"].score(names["X_test"], names["y_test"]) - 0.1
+
+
+def test_a_searched_model_may_be_judged_by_its_folds():
+    code = """
+from sklearn import datasets, linear_model, metrics, model_selection, svm
+
+X, y = datasets.load_wine(return_X_y=True)
+X_train, X_test, y_train, y_test = model_selection.train_test_split(X, y)
+plain = linear_model.LogisticRegression().fit(X_train, y_train)
+print(metrics.accuracy_score(y_test, plain.predict(X_test)))
+search = model_selection.GridSearchCV(svm.SVC(), {"C": [1, 10]}).fit(X_train, y_train)
+print(search.cv_results_, metrics.accuracy_score(y_test, plain.predict(X_test)))
+"""
+    assert [each.confidence for each in findings("stale-predictions", code)] == ["medium"]
