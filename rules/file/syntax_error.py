@@ -13,7 +13,10 @@ class SyntaxErrorRule(Rule):
         notebook the other cells are still checked, without the names that the broken cell binds.
     """
     repair = "Correct the syntax. If the cell holds notes or output, make it a markdown cell."
-    ignore_when = "The file is a template or Python 2 that you keep for reference. Exclude it."
+    ignore_when = """
+        The file is a template or Python 2 that you keep for reference. Exclude it. Under a path such as
+        `{{ cookiecutter.name }}/`, a placeholder gets only a notice.
+    """
     wrong = """
         from sklearn.linear_model import Ridge
 

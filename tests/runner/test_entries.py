@@ -187,3 +187,20 @@ def test_a_table_that_another_method_prepares_is_not_as_it_was_loaded():
                 SVC().fit(self.table, self.y)
         """,
     )
+
+
+@pytest.mark.parametrize(
+    ("folder", "line", "is_template"),
+    [
+        ("{{ cookiecutter.name }}", "from {{ cookiecutter.name }}.data import rows", True),
+        ("{{name}}", "{% if scaled %}", True),
+        ("{{name}}", "print 'fit'", False),
+        ("project", "from {{ name }}.data import rows", False),
+    ],
+)
+def test_a_placeholder_in_a_project_template_is_a_notice(tmp_path, folder, line, is_template):
+    (tmp_path / folder).mkdir()
+    (tmp_path / folder / "train.py").write_text(f"from sklearn.svm import SVC\n{line}\nSVC().fit(X, y)\n")
+    report = check([tmp_path])
+    assert [each.rule for each in report.findings] == ([] if is_template else ["syntax-error"])
+    assert [each.fatal for each in report.notices] == ([False] if is_template else [])

@@ -25,3 +25,8 @@ JUDGES_TEST_ROWS = _does(_LOADS_TEST_ROWS, _SCORES)
 
 def defines_method(name: str) -> re.Pattern[str]:
     return re.compile(rf"(?m)^[ \t]+def {name}\(\s*self\b")
+
+
+def is_placeholder(path: str, line: str) -> bool:
+    """Whether a line is yet to be filled in, as is its path: Cookiecutter and Copier make Python of it."""
+    return all(re.search(r"\{\{.*\}\}|\{%.*%\}", text) for text in (path, line))

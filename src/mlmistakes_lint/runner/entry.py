@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlmistakes_lint.findings import Finding, Location, Notice
+from mlmistakes_lint.heuristics.programs import is_placeholder
 from mlmistakes_lint.project.index.entries import Calls, Entries
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.rule import Rule
@@ -68,6 +69,12 @@ def plain_finding(rule: type[Rule], message: str, location: Location) -> Finding
     return Finding(rule.name, rule.code, rule.level, message, location, statement=text)
 
 
+def _unparsed(location: Location, message: str) -> Finding | Notice:
+    if is_placeholder(str(location.path), "".join(location.lines)):
+        return Notice(str(location.path), "code with a template's placeholders is not checked")
+    return plain_finding(find_rule(SYNTAX_ERROR), message, location)
+
+
 def _results(
     job: Job, project: Project, selection: Selection, after_parse: Callable[[], None]
 ) -> Iterator[Finding | Notice | Calls | Sighting]:
@@ -77,7 +84,7 @@ def _results(
     parsed = parse(source, to_run=entries.program)
     after_parse()
     for location, message in parsed.errors:
-        yield plain_finding(find_rule(SYNTAX_ERROR), message, location)
+        yield _unparsed(location, message)
     judges = [(rule, values) for rule, values in selection.judges if rule.local or job.round is not None]
     if not (judges and (entries.program or entries.functions)):
         return
@@ -86,7 +93,7 @@ def _results(
     yield flow.answers[Calls]
     for block in parsed.blocks:  # What Python takes, libcst may yet refuse.
         if block.is_parsed and (failure := block.syntax_error()):
-            yield plain_finding(find_rule(SYNTAX_ERROR), failure[1], failure[0])
+            yield _unparsed(*failure)
     for rule, thresholds in judges:
         try:
             judge = rule(thresholds)
