@@ -580,8 +580,8 @@ SCALED = "X = StandardScaler().fit_transform(X)  # expect\n"
         ),
         (
             "tuned-on-test",
-            LIGHTNING.format(mark="")
-            + "trainer.fit(module, train_loader, test_loader)  # expect\ntrainer.test(module, test_loader)\n",
+            LIGHTNING.format(mark="  # expect")
+            + "trainer.fit(module, train_loader, test_loader)\ntrainer.test(module, test_loader)\n",
         ),
         (
             "swapped-metric-arguments",

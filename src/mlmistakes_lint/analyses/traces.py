@@ -81,7 +81,7 @@ def handed_in(event: Event, rows: Rows, *others: Event) -> Site:
     site, callers = event.site, event.at.callers
     for depth in reversed(range(len(callers))):
         call = callers[depth]
-        shared = any(other.at.callers[depth : depth + 1] == (call,) for other in others)
+        shared = any(call in (other.site, *other.at.callers[depth : depth + 1]) for other in others)
         if shared or not isinstance(call, Caller) or not _holds(call.arguments, rows):
             break
         site = call

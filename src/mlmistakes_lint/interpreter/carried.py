@@ -1,16 +1,31 @@
 """What a loop carries from pass to pass. One pass stands for all, so a first value decides nothing."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import libcst as cst
 
 from mlmistakes_lint.interpreter.modules import dotted_name
+from mlmistakes_lint.interpreter.objects import Scope
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Const, Length
+from mlmistakes_lint.values.moment import Loop
 
 _SUITES = ("body", "orelse", "handlers", "finalbody", "cases")
+
+
+@dataclass(slots=True)
+class _ThisPass:
+    bound: dict[tuple[Scope, str], tuple[Loop | None, Value]] = field(default_factory=dict)
+    """The constant that each variable was last given, and in which loop."""
+
+
+def note_binding(walk: Walker, name: str, value: Value) -> None:
+    """A constant that a pass sets before it tests it is not carried."""
+    if walk.loops and isinstance(value, Const):
+        walk.state(_ThisPass).bound[walk.frame.scope, name] = walk.repeating, value
 
 
 def may_be_stale(walk: Walker, node: cst.BaseExpression, value: Value) -> bool:
@@ -22,6 +37,11 @@ def may_be_stale(walk: Walker, node: cst.BaseExpression, value: Value) -> bool:
     if isinstance(value, Length):
         return isinstance(node, cst.Call)
     name, function = _place(node), walk.frame.function
+    if isinstance(node, cst.Name) and walk.state(_ThisPass).bound.get((walk.frame.scope, name)) == (
+        walk.repeating,
+        value,
+    ):
+        return False
     scopes = [loop.site.node for loop in walk.loops if loop.symbolic]
     if not isinstance(node, cst.Name) or name not in walk.frame.scope.names:
         # What outlives the running function may be changed by its next call, or by another method.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import libcst as cst
 
 from mlmistakes_lint.interpreter import sets
+from mlmistakes_lint.interpreter.carried import note_binding
 from mlmistakes_lint.interpreter.containers import listed, one_of, set_item
 from mlmistakes_lint.interpreter.objects import Class, Instance, Module
 from mlmistakes_lint.interpreter.walker import Walker
@@ -27,6 +28,7 @@ def subscript_keys(walk: Walker, node: cst.Subscript) -> list[Value]:
 def assign(walk: Walker, target: cst.BaseExpression, value: Value) -> None:
     if isinstance(target, cst.Name):
         walk.bind(target.value, value)
+        note_binding(walk, target.value, value)
         walk.semantics.named(walk, target.value, value, walk.site(target))
     elif isinstance(target, cst.Attribute):
         _set_attribute(walk, walk.evaluate(target.value), target, value)
