@@ -3,12 +3,14 @@ from collections.abc import Hashable, Iterator
 from mlmistakes_lint.api import (
     Adjusted,
     Applied,
+    Basis,
     Column,
     Dataset,
     Doubted,
     Event,
     Fit,
     Flow,
+    Guess,
     Learned,
     Prediction,
     Problem,
@@ -81,7 +83,20 @@ class InconsistentPreprocessing(Rule):
                     (prediction, "and predicts here"),
                 ),
                 cause=(step.site, given.rows),
+                basis=_doubts_about_branches(flow, step, prediction) if chosen else (),
             )
+
+
+def _doubts_about_branches(flow: Flow, step: Event, prediction: Prediction) -> Basis:
+    """Both tables get the step on some branch, and the walk may not see that those branches go together."""
+    if not isinstance(step, Applied) or not step.at.when:
+        return ()
+    twins = (each for each in flow.all(Applied) if each.table.rows == prediction.features.rows)
+    return tuple(
+        Guess(each.site, "this can be skipped where the training features get the step", "low")
+        for each in twins
+        if each.branched_since(prediction)
+    )[:1]
 
 
 def _comparable(fit: Fit, prediction: Prediction) -> bool:
