@@ -48,7 +48,18 @@ def separation(held: Rows, trained: Rows) -> Basis | None:
 
     It is empty just where the rows are `disjoint`.
     """
-    return _all_of([_separation(mine, theirs) for mine in held for theirs in trained])
+    basis = _all_of([_separation(mine, theirs) for mine in held for theirs in trained])
+    return _each_parted(held, trained) if basis is None else basis
+
+
+def _each_parted(held: Rows, trained: Rows) -> Basis | None:
+    """Both were gathered from the same several datasets, and a cut parts each of those."""
+    datasets = held.datasets
+    if len(datasets) < 2 or set(datasets) != set(trained.datasets):
+        return None
+    basis = _all_of([a.why_parted(b) for a in held for b in trained if a.dataset is b.dataset])
+    distinct = Guess(datasets[0].site, "the datasets that are gathered share no rows")
+    return None if basis is None else (*basis, distinct)
 
 
 def seem_apart(first: Rows, second: Rows) -> bool:

@@ -18,7 +18,7 @@ _PREDICTED = frozenset(
 )
 _TRUE = frozenset("true truth ytrue ytest actual actuals test label labels target targets y gt".split())
 _MEASURES = re.compile(
-    r"scor|metric|eval|acc|loss|err|crit|auc|f1|r2|mse|ma[ep]|dice|iou|precision|recall|corr"
+    r"scor|metric|eval|acc|loss|err|crit|auc|f1|r2|mse|ma[ep]|dice|iou|precision|recall|corr|concord"
 )
 
 

@@ -1,6 +1,6 @@
 """What is known where paths meet: each value under the guard of its path or, past a bound, nothing."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import Any
@@ -24,6 +24,7 @@ MOST_VERSIONS = 32
 _DEEPEST = 3
 
 Option = tuple[Guard, Value]
+Case = tuple[Guard, Data]
 
 
 def join(options: Iterable[Option], at: Moment, depth: int = 0) -> Value:
@@ -141,21 +142,39 @@ def _fewer_tables(options: list[Option], at: Moment) -> list[Option]:
     if all(data.unknown or not data.table.rows for _, data in tables):
         others = [each for each in others if not isinstance(each[1], Const | Number | Text)]
     crowded = len(tables) > MOST_TABLES
-    kept: list[tuple[Guard, Data]] = []
+    kept = _merged(
+        tables, at, lambda a, b: _are_as_one(a, b) or (crowded and a[1].table.rows == b[1].table.rows)
+    )
+    if len(kept) > MOST_TABLES:
+        kept = _merged(kept, at, lambda a, b: _differ_by_draws(a[1].table, b[1].table))
+    return [*kept, *others]
+
+
+def _differ_by_draws(first: Table, second: Table) -> bool:
+    """They are of one dataset and on the same sides of its splits, so they keep the history they share."""
+    if len(first.rows) != 1 or len(second.rows) != 1 or first.grain != second.grain:
+        return False
+    mine, theirs = first.rows[0], second.rows[0]
+    unshared = set(mine.cuts) ^ set(theirs.cuts)
+    return mine.dataset is theirs.dataset and all(
+        cut.split.method in ("sample", "derived") for cut in unshared
+    )
+
+
+def _merged(tables: list[Case], at: Moment, alike: Callable[[Case, Case], bool]) -> list[Case]:
+    kept: list[Case] = []
     for guard, data in tables:
         for index, (known, other) in enumerate(kept):
-            if _are_as_one((known, other), (guard, data)) or (
-                crowded and other.table.rows == data.table.rows
-            ):
+            if alike((known, other), (guard, data)):
                 picks = other.picks if other.picks == data.picks else ()
                 kept[index] = any_of([known, guard]), replace(as_one([other, data], at), picks=picks)
                 break
         else:
             kept.append((guard, data))
-    return [*kept, *others]
+    return kept
 
 
-def _are_as_one(first: tuple[Guard, Data], second: tuple[Guard, Data]) -> bool:
+def _are_as_one(first: Case, second: Case) -> bool:
     """Whether one table can stand for both: what tells them apart is then known by its own guard."""
     mine, theirs = first[1].table, second[1].table
     if _says_nothing(first[1]) and _says_nothing(second[1]):

@@ -11,7 +11,7 @@ from mlmistakes_lint.heuristics.naming import looped_entity, words
 from mlmistakes_lint.interpreter.folding import is_number
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.arithmetic import hardened, negated
-from mlmistakes_lint.libraries.deriving import has_rows, marks_of
+from mlmistakes_lint.libraries.deriving import as_data, has_rows, marks_of
 from mlmistakes_lint.libraries.tables.operations import AUGMENTING
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
@@ -37,6 +37,8 @@ def collected(walk: Walker, sequence: Seq, item: Value, site: Site) -> Value:
     loop = walk.repeating
     if loop is None:
         return item
+    if isinstance(item, Either) and all(isinstance(each, Data) for each in item.options):
+        item = _augmented_on_any_path(walk, sequence.items.values, item, site)
     item = _for_its_row(walk, loop, item, site)
     if not isinstance(item, Data) or not item.table.rows:
         return item
@@ -137,6 +139,14 @@ def _augmented(walk: Walker, items: Sequence[Value], item: Data, site: Site) -> 
     if same_pass and any(map(_augments, _calls_since(walk, earlier.at.loops[-1].born))):
         return Data(item.table.knowing(here), item.kind)
     return item
+
+
+def _augmented_on_any_path(walk: Walker, items: Sequence[Value], item: Either, site: Site) -> Value:
+    """Branches may pick the change. Among changed copies, one table stands for them all."""
+    one = as_data(walk, item, site)
+    marked = _augmented(walk, items, one, site) if one.table.rows else one
+    joins_copies = any(isinstance(each, Data) and each.table.marks(Resampled) for each in items)
+    return marked if joins_copies or marked is not one else item
 
 
 def with_changed_copies(walk: Walker, items: Sequence[Value]) -> bool:
