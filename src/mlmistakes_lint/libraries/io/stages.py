@@ -96,16 +96,31 @@ def _programs_of(walk: Walker, path: Path) -> list[Path]:
 
 
 def _writers(walk: Walker, place: Place) -> list[Path]:
+    """The script that makes a file; or two, which shows that it is not known which did."""
     scripts = _naming(walk, place, files.saving(walk.project.settings.declared))
-    if len(scripts) > MOST_WRITERS:
-        walk.flow.reached(f"{MOST_WRITERS} scripts that may save `{place.name}`")
-    made = {
-        each: walk.project.once(("made by", each), partial(_made_by, walk, each))
-        for each in scripts[:MOST_WRITERS]
-    }
     # Scripts that reach the same statement are one writer, and the one that writes least stands for them.
-    writers = sorted((each for each in made if place in made[each]), key=lambda each: -len(made[each]))
-    return list({made[each][place]: each for each in writers}.values())
+    found: dict[Hashable, list[tuple[int, Path]]] = {}
+    for script in filter(partial(_may_name_the_folder, walk, place), scripts[:MOST_WRITERS]):
+        made = walk.project.once(("made by", script), partial(_made_by, walk, script))
+        if place in made:
+            found.setdefault(made[place], []).append((len(made), script))
+        if len(found) > 1:
+            break
+    if len(scripts) > MOST_WRITERS and len(found) < 2:
+        walk.flow.reached(f"{MOST_WRITERS} scripts that may save `{place.name}`")
+    return [min(alike)[1] for alike in found.values()]
+
+
+def _may_name_the_folder(walk: Walker, place: Place, script: Path) -> bool:
+    """False for a script that stands alone, outside the file's folder, and never spells that folder."""
+    source, project = walk.project.source(script), walk.project
+    if source is None or place.path is None or walk.state(Files).keys.get(place.name or ""):
+        return True
+    folder = Path(place.path).parent
+    if script.is_relative_to(folder) or folder.name in source.code:
+        return True
+    imports, runs = project.references(script)
+    return bool(runs) or any(project.find_module(dotted, level, script) for dotted, level in imports)
 
 
 def _made_by(walk: Walker, script: Path) -> dict[Place, Hashable]:
