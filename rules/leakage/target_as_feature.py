@@ -57,7 +57,7 @@ class TargetAsFeature(Rule):
     triggers = triggers.MODELLING
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        for fit in trained_models(flow):
+        for fit in (each for each in trained_models(flow) if "baseline" not in each.model.traits):
             for name, target in targets(fit):
                 if _is_among(target, name, fit):
                     yield _problem(flow, target, name, fit)

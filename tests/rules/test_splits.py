@@ -11,6 +11,10 @@ MODEL = "\na, b, ya, yb = train_test_split(X, y)\nSVC().fit(a, ya).score(b, yb)"
 SERIES = 'df = pd.read_csv("days.csv", parse_dates=["date"]).sort_values("date")\n'
 
 RESAMPLE_BEFORE_SPLIT = {
+    "each row three times": WINE + "X, y = np.repeat(X, 3, axis=0), np.repeat(y, 3)  # expect" + MODEL,
+    "one row beside each of the others": WINE
+    + 'extra = np.repeat(np.load("site.npy"), X.shape[0], axis=0)\nX = np.concatenate([extra, X], axis=-1)'
+    + MODEL,
     "before cross-validation": WINE
     + "X, y = SMOTE().fit_resample(X, y)  # expect\ncross_val_score(SVC(), X, y)",
     "the held-out rows": SPLIT
@@ -102,6 +106,15 @@ SVC().fit(p[["v"]], p.y).score(q[["v"]], q.y)""",
 }
 
 RANDOM_SPLIT_ON_TIME = {
+    "a sample of the past": SERIES
+    + """past, future = train_test_split(df, shuffle=False)
+past = train_test_split(past, train_size=1000)[0]
+Ridge().fit(past[["v"]], past.y).score(future[["v"]], future.y)""",
+    "a shuffled part of the past is scored too": SERIES
+    + """past, future = train_test_split(df, shuffle=False)
+past, check = train_test_split(past)  # expect
+model = Ridge().fit(past[["v"]], past.y)
+model.score(check[["v"]], check.y), model.score(future[["v"]], future.y)""",
     "shuffled folds": SERIES + 'cross_val_score(Ridge(), df[["v"]], df.y, cv=KFold(shuffle=True))  # expect',
     "default folds": SERIES + 'GridSearchCV(Ridge(), {}).fit(df[["v"]], df.y)  # expect',
     "an unknown splitter": SERIES

@@ -10,6 +10,8 @@ SERIES = 'df = pd.read_csv("days.csv", parse_dates=["date"]).sort_values("date")
 USE = '\na, b, ya, yb = train_test_split(df[["v"]], df["y"], shuffle=False)\nRidge().fit(a, ya).score(b, yb)'
 
 TARGET_AS_FEATURE = {
+    "a baseline reads no feature": TABLE
+    + "from sklearn.dummy import DummyRegressor\nDummyRegressor().fit(df, df.y)",
     "the whole frame": TABLE + "SVC().fit(df, df.y)  # expect",
     "scaled on the way": TABLE + 'SVC().fit(StandardScaler().fit_transform(df), df["y"])  # expect',
     "copied before the pop": TABLE + 'X = df.copy()\ny = df.pop("y")\nSVC().fit(X, y)  # expect',

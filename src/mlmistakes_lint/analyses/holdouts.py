@@ -115,7 +115,7 @@ def _why_unseen(flow: Flow, prediction: Prediction, fit: Fit | None) -> Basis | 
     if fit:
         basis = separation(rows, fit.features.rows)
         return basis if basis is None or rows.related(fit.features.rows) else basis + rows.doubts()
-    if is_called_train(flow, rows):
+    if _is_called_train(flow, rows):
         return None
     if (basis := why_held_out(rows)) is not None:
         return basis
@@ -123,7 +123,7 @@ def _why_unseen(flow: Flow, prediction: Prediction, fit: Fit | None) -> Basis | 
     return (new,) if _is_new_data(flow, prediction) else None
 
 
-def is_called_train(flow: Flow, rows: Rows) -> bool:
+def _is_called_train(flow: Flow, rows: Rows) -> bool:
     return any(named.role == "train" and named.table.rows == rows for named in flow.all(Named))
 
 
@@ -144,7 +144,10 @@ def _is_new_data(flow: Flow, prediction: Prediction) -> bool:
     if any(fit.features.rows.related(rows) for fit in flow.all(Fit)) or was_saved(flow, rows):
         return False
     escaped = (
-        table for event in flow.all(Escaped) if event.time < prediction.time for table in _tables(event)
+        table
+        for event in flow.all(Escaped)
+        if event.time < prediction.time
+        for table in escaped_tables(event)
     )
     return bool(model.loaded) or not any(table.rows.related(rows) for table in escaped)
 
@@ -155,7 +158,7 @@ def was_saved(flow: Flow, rows: Rows) -> bool:
     return any(isinstance(value, Data) and value.table.rows.same(rows) for value in values)
 
 
-def _tables(event: Escaped) -> list[Table]:
+def escaped_tables(event: Escaped) -> list[Table]:
     values = [
         each for value in event.values for each in (value.fields if isinstance(value, Bundle) else [value])
     ]

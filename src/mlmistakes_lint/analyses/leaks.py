@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from mlmistakes_lint.analyses.harmless import carries_nothing_over
-from mlmistakes_lint.analyses.holdouts import Holdout, holdouts, is_called_train
+from mlmistakes_lint.analyses.holdouts import Holdout, holdouts
 from mlmistakes_lint.analyses.separation import is_test_side, looks_held_out, seem_apart, separation
 from mlmistakes_lint.events.data import Applied, Named, Saved
 from mlmistakes_lint.events.log import Flow, query
@@ -43,7 +43,7 @@ def exposures(flow: Flow) -> list[Exposure]:
         if (holdout.only_watched and _has_test_set(flow, holdout)) or _is_a_class_of_training_rows(holdout):
             continue
         for exposure in _exposures(flow, holdout):
-            if _is_within_a_fit(holdout, exposure.mark) or _only_steers_training(flow, exposure):
+            if _is_within_a_fit(holdout, exposure.mark) or _only_steers_training(exposure):
                 continue
             old = found.get(exposure.mark)
             if old is None or _rank(exposure) < _rank(old):
@@ -87,14 +87,14 @@ def _is_within_a_fit(holdout: Holdout, mark: Event) -> bool:
     return any(method_of(call) == "fit" for call in around)
 
 
-def _only_steers_training(flow: Flow, exposure: Exposure) -> bool:
+def _only_steers_training(exposure: Exposure) -> bool:
     """It saw the training set alone, of which a part is then scored after each epoch, as to stop early."""
     holdout, seen = exposure.holdout, _seen_by(exposure.mark)
     fit, cut = holdout.fit, holdout.cut
     if exposure.saw != "both sides" or not (fit and cut) or "network" not in fit.model.traits:
         return False
     epochs = set(fit.at.loops).intersection(holdout.event.at.loops).difference(cut.split.at.loops)
-    return bool(epochs) and any(each.deliberate for each in seen.cuts) and is_called_train(flow, seen)
+    return bool(epochs) and any(each.deliberate and not is_test_side(each) for each in seen.cuts)
 
 
 def _is_of_a_training_side(holdout: Holdout) -> bool:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from mlmistakes_lint.analyses.holdouts import Holdout, holdouts, trained_models
+from mlmistakes_lint.analyses.holdouts import Holdout, escaped_tables, holdouts, trained_models
 from mlmistakes_lint.analyses.separation import seem_apart
+from mlmistakes_lint.events.calls import Escaped
 from mlmistakes_lint.events.data import Named, Split, split_of
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Fit, Prediction
@@ -27,8 +28,26 @@ def blind_splits(flow: Flow) -> dict[Split, list[Table]]:
     return {
         split: tables
         for split, tables in found.items()
-        if split.respects is None and (split.random or split.method == "fold")
+        if split.respects is None and (split.random or split.method == "fold") and not _samples(flow, split)
     }
+
+
+def _samples(flow: Flow, split: Split) -> bool:
+    """It only draws fewer rows: its test side goes nowhere, and another split holds out the scored rows."""
+    if split.method != "holdout" or not split.outputs:
+        return False
+    kept, left = split.outputs[0][0].rows, split.outputs[0][-1].rows
+    cut = kept.parted_by(left)
+    if cut is None:
+        return False
+    used = [each.features for each in (*flow.all(Fit), *flow.all(Prediction))]
+    used += [table for event in flow.all(Escaped) for table in escaped_tables(event)]
+    if any(each.key == cut.key and each != cut for table in used for each in table.rows.cuts):
+        return False
+    return any(
+        each.scores and each.trained and each.cut and cut in (*each.trained.rows.cuts, *each.held.rows.cuts)
+        for each in holdouts(flow)
+    )
 
 
 @query

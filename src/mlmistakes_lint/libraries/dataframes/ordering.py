@@ -235,7 +235,9 @@ def _repeat(walk: Walker, call: Call, data: Data) -> Value:
     table = data.table
     down = call.constant(1, "axis") == 0 or data.kind == "index"
     numbering = table.made_of("positions") and not table.rows.cuts
-    if down and has_rows(table) and table.grain == "rows" and not numbering:
+    count = call.arg(0, "repeats")
+    spread = isinstance(count, Number) and isinstance(count.base, Rows)  # One copy to go beside each row.
+    if down and has_rows(table) and table.grain == "rows" and not (numbering or spread):
         table = table.knowing(Resampled(call.at, "duplicated", table.rows))
     return Data(table, data.kind)
 
