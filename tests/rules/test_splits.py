@@ -110,6 +110,16 @@ RANDOM_SPLIT_ON_TIME = {
     + """past, future = train_test_split(df, shuffle=False)
 past = train_test_split(past, train_size=1000)[0]
 Ridge().fit(past[["v"]], past.y).score(future[["v"]], future.y)""",
+    "a sample of the past, if it is long": SERIES
+    + """past, future = train_test_split(df, shuffle=False)
+if len(past) > 1000:
+    past = train_test_split(past, train_size=1000)[0]
+Ridge().fit(past[["v"]], past.y).score(future[["v"]], future.y)""",
+    "a sample of rows that unknown code has parted": SERIES
+    + """from elsewhere import part
+past = train_test_split(df, train_size=1000)[0]
+future = part(df)
+Ridge().fit(past[["v"]], past.y).score(future[["v"]], future.y)""",
     "a shuffled part of the past is scored too": SERIES
     + """past, future = train_test_split(df, shuffle=False)
 past, check = train_test_split(past)  # expect

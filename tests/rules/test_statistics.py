@@ -12,6 +12,11 @@ PREDICT = '\nSVC().fit(first[["v"]], first["y"]).predict(second[["v"]])'
 USE = '\na, b, ya, yb = train_test_split(df[["v"]], df["y"], shuffle=False)\nRidge().fit(a, ya).score(b, yb)'
 
 STATISTIC_OF_TEST = {
+    "a side table of each set is scaled by itself": """signal_train = np.load("signal.npy")
+extra = np.load("extra.npy")
+extra_test = np.load("extra_test.npy")
+extra = extra / np.std(extra, axis=0)
+extra_test = extra_test / np.std(extra_test, axis=0)  # expect""",
     "in place on a column": FILES
     + 'second["v"].fillna(second["v"].mean(), inplace=True)  # expect'
     + PREDICT,

@@ -153,11 +153,12 @@ def _prepares_a_test_set(flow: Flow, mark: Learned | Adjusted | Statistic, holdo
 
 
 def _is_part_of_a_formula(flow: Flow, mark: Adjusted | Statistic, holdout: Holdout) -> bool:
-    """No model is seen to get the scaled rows, and nothing prepares the training rows to match them."""
+    """No model is seen to get the scaled rows, and no other rows are prepared to match them."""
     trained = holdout.trained
     if not (isinstance(mark, Adjusted) and mark.how == "scales" and trained):
         return False
-    prepared = (each.table.rows.reaches(trained.rows) for each in flow.all(Applied))
+    others = (each.table.rows for each in flow.all(Applied))
+    prepared = (rows.reaches(trained.rows) or not rows.related(holdout.held.rows) for rows in others)
     return not (holdout.fit or holdout.prediction or any(prepared))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mlmistakes_lint.analyses.holdouts import Holdout, escaped_tables, holdouts, trained_models
+from mlmistakes_lint.analyses.holdouts import Holdout, escaped_tables, holdouts, scores_of, trained_models
 from mlmistakes_lint.analyses.separation import seem_apart
 from mlmistakes_lint.events.calls import Escaped
 from mlmistakes_lint.events.data import Named, Split, split_of
@@ -33,7 +33,7 @@ def blind_splits(flow: Flow) -> dict[Split, list[Table]]:
 
 
 def _samples(flow: Flow, split: Split) -> bool:
-    """It only draws fewer rows: its test side goes nowhere, and another split holds out the scored rows."""
+    """It only draws fewer rows: its test side goes nowhere, while others of these rows are scored."""
     if split.method != "holdout" or not split.outputs:
         return False
     kept, left = split.outputs[0][0].rows, split.outputs[0][-1].rows
@@ -42,12 +42,10 @@ def _samples(flow: Flow, split: Split) -> bool:
         return False
     used = [each.features for each in (*flow.all(Fit), *flow.all(Prediction))]
     used += [table for event in flow.all(Escaped) for table in escaped_tables(event)]
-    if any(each.key == cut.key and each != cut for table in used for each in table.rows.cuts):
+    cuts = (each for table in used for part in table.rows for each in part.cuts)
+    if any(each.key == cut.key and each != cut for each in cuts):
         return False
-    return any(
-        each.scores and each.trained and each.cut and cut in (*each.trained.rows.cuts, *each.held.rows.cuts)
-        for each in holdouts(flow)
-    )
+    return any(each.features.rows.related(kept) for each in scores_of(flow))
 
 
 @query

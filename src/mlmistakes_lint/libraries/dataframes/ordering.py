@@ -27,7 +27,7 @@ from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Columns
 from mlmistakes_lint.values.confidence import Guess
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Number, Pick, Seq, Slice, key_of, marks_in
+from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Number, Pick, Seq, Slice, key_of, marks_in
 from mlmistakes_lint.values.marks import BY_DATE, Labelled, Ordered, Reordered, Resampled
 from mlmistakes_lint.values.moment import Moment
 from mlmistakes_lint.values.rows import Rows
@@ -236,7 +236,8 @@ def _repeat(walk: Walker, call: Call, data: Data) -> Value:
     down = call.constant(1, "axis") == 0 or data.kind == "index"
     numbering = table.made_of("positions") and not table.rows.cuts
     count = call.arg(0, "repeats")
-    spread = isinstance(count, Number) and isinstance(count.base, Rows)  # One copy to go beside each row.
+    counts = count.options if isinstance(count, Either) else [count]
+    spread = any(isinstance(each, Number) and isinstance(each.base, Rows) for each in counts)  # One to a row.
     if down and has_rows(table) and table.grain == "rows" and not (numbering or spread):
         table = table.knowing(Resampled(call.at, "duplicated", table.rows))
     return Data(table, data.kind)
