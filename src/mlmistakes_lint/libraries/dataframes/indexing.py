@@ -91,8 +91,10 @@ def _member(walk: Walker, data: Data, name: Hashable, site: Site) -> Value:
         rows = table.rows.cut(
             "item", name, Split(walk.guessing(site, "each member of this object holds other rows"), "item")
         )
-        column = table.having(table.columns.select([name])).holding(rows)
-        data.members[name] = Data(column, owner=(data, name))
+        columns = table.columns.select([name])
+        if not isinstance(name, str):  # A number may be a position, which a slice of the whole leaves out.
+            columns = columns.map(lambda column: column._replace(view=None))
+        data.members[name] = Data(table.having(columns).holding(rows), owner=(data, name))
     return data.members[name]
 
 
