@@ -120,6 +120,10 @@ Ridge().fit(past[["v"]], past.y).score(future[["v"]], future.y)""",
 past = train_test_split(df, train_size=1000)[0]
 future = part(df)
 Ridge().fit(past[["v"]], past.y).score(future[["v"]], future.y)""",
+    "the test side is saved for later": SERIES
+    + """first, later = train_test_split(df)  # expect
+later.to_csv("later.csv")
+Ridge().fit(first[["v"]], first.y).score(first[["v"]], first.y)""",
     "a shuffled part of the past is scored too": SERIES
     + """past, future = train_test_split(df, shuffle=False)
 past, check = train_test_split(past)  # expect
