@@ -105,7 +105,7 @@ def _is_reversed(flow: Flow, split: Split) -> bool:
     """Whether a statement before the split slices anything backwards."""
     uses = uses_of(flow)
     for source in {each.site.block.source for each in flow.all(Call) if each.time <= split.time}:
-        for line in statements_of(source) if ":-" in source.code.replace(" ", "") else ():
+        for line in statements_of(source):
             steps = (each for each in inwards(line) if kind(each) == "Slice" and field(each, "step"))
             if any(
                 not uses.precedes(split.site, each) and "-" in tokens(child(each, "step")) for each in steps

@@ -88,3 +88,10 @@ def test_no_fix_unless_the_rows_are_in_time_order(load):
 def test_no_fix_where_every_row_must_be_tested():
     predict = "from sklearn.model_selection import cross_val_predict\ncross_val_predict(SVC(), X, y)"
     leaves("random-split-on-time", f"{SORTED}\n{SERIES}\n{predict}")
+
+
+@pytest.mark.parametrize("step", ["-1", "(-1)"])
+def test_rows_that_were_reversed_are_not_split_in_order(step):
+    leaves(
+        "random-split-on-time", f"{SORTED}\nsales = sales.iloc[::{step}]\n{SERIES}\n{SPLIT}(X, y)\n{SCORE}"
+    )
