@@ -15,16 +15,16 @@ from mlmistakes_lint.api import (
     Use,
     Uses,
     naming,
-    statements_of,
+    query,
     uses_of,
     without_item,
 )
 from mlmistakes_lint.sources.syntax import (
     attribute_of,
+    backward_slices,
     child,
     children,
     field,
-    inwards,
     keyword_of,
     kind,
     name_of,
@@ -103,15 +103,16 @@ def _gathers_subjects(call: Call, table: Table) -> bool:
 
 def _is_reversed(flow: Flow, split: Split) -> bool:
     """Whether a statement before the split slices anything backwards."""
-    uses = uses_of(flow)
-    for source in {each.site.block.source for each in flow.all(Call) if each.time <= split.time}:
-        for line in statements_of(source):
-            steps = (each for each in inwards(line) if kind(each) == "Slice" and field(each, "step"))
-            if any(
-                not uses.precedes(split.site, each) and "-" in tokens(child(each, "step")) for each in steps
-            ):
-                return True
-    return False
+    earlier = (each for since, each in _backward_slices(flow) if since <= split.time)
+    return not all(uses_of(flow).precedes(split.site, each) for each in earlier)
+
+
+@query
+def _backward_slices(flow: Flow) -> list[tuple[int, Site]]:
+    """Each with the time of the first call in its file."""
+    calls = sorted(flow.all(Call), key=lambda call: -call.time)
+    starts = {call.site.block.source: call.time for call in calls}
+    return [(since, each) for source, since in starts.items() for each in backward_slices(source)]
 
 
 def _add_argument(call: Site, text: str) -> Edit:

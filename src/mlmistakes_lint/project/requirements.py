@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from mlmistakes_lint.project.configuration import entries_of, is_inside
@@ -25,8 +26,13 @@ def pins_below(project: Project, file: Path, package: str, version: Version) -> 
     """Whether a list of requirements in or above the file's folder allows only older versions."""
     folders = (folder for folder in file.parents if folder.is_relative_to(project.root))
     return any(
-        keeps_below(text, package, version) for folder in folders for text in _lists_in(project, folder)
+        project.once(("pins", folder, package, version), partial(_pins_in, project, folder, package, version))
+        for folder in folders
     )
+
+
+def _pins_in(project: Project, folder: Path, package: str, version: Version) -> bool:
+    return any(keeps_below(text, package, version) for text in _lists_in(project, folder))
 
 
 def keeps_below(text: str, package: str, version: Version) -> bool:

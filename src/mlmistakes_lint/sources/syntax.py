@@ -6,8 +6,10 @@ from typing import Any
 
 from mlmistakes_lint.findings import Edit
 from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.sources.source import Source
 
 _TOKEN = re.compile(r"\w+|[^\s\w'\"]")
+_SECOND_COLON_AND_MINUS = re.compile(r":[^:]*+:[^:-]*+-")
 _BINDERS = ("AssignTarget", "AugAssign", "AnnAssign", "For", "CompFor", "NamedExpr", "Del")
 _DECLARATIONS = ("AsName", "ImportAlias", "FunctionDef", "ClassDef", "Param", "MatchAs", "MatchStar")
 _LABELS = {"Attribute": "attr", "Arg": "keyword"}
@@ -186,3 +188,13 @@ def starts_line(statement: Site) -> bool:
 def line_before(site: Site, code: str) -> Edit | None:
     statement = site.statement
     return statement.before(f"{code}\n{statement.indent}") if starts_line(statement) else None
+
+
+def backward_slices(source: Source) -> list[Site]:
+    """The slices in a file whose step has a minus sign."""
+    from mlmistakes_lint.sources.parsing.parse import blocks
+
+    likely = (block for block in blocks(source) if _SECOND_COLON_AND_MINUS.search(block.code))
+    inside = (each for block in likely for node in block.body for each in inwards(Site(block, node)))
+    stepped = (each for each in inside if kind(each) == "Slice" and field(each, "step"))
+    return [each for each in stepped if "-" in tokens(child(each, "step"))]

@@ -21,6 +21,8 @@ from mlmistakes_lint.sources.positions.printer import Printer
 _VISIBLE = re.compile(r"[^ \t\f\n\\\ufeff]")
 _LAYOUT_FIELD = re.compile(r"whitespace|lines|header|footer")
 _SUITES = (cst.IndentedBlock, cst.SimpleStatementSuite)
+_NODES = frozenset(each for each in vars(cst).values() if cst.CSTNode in getattr(each, "__mro__", ()))
+_SEQUENCES = frozenset([tuple, list, LazyBody])
 _EMPTY_SUITE = cst.IndentedBlock(body=())
 _EMPTY_PARTS: dict[str, Any] = {
     "body": _EMPTY_SUITE,
@@ -173,10 +175,10 @@ def children(node: cst.CSTNode, fields: Sequence[str] = ()) -> list[cst.CSTNode]
     found: list[cst.CSTNode] = []
     for name in fields or _code_fields(type(node)):
         value = getattr(node, name, None)
-        if type(value) in (tuple, list, LazyBody):
-            found += value  # type: ignore[arg-type]
-        elif cst.CSTNode in type(value).__mro__:
+        if type(value) in _NODES:
             found.append(value)  # type: ignore[arg-type]
+        elif type(value) in _SEQUENCES:
+            found += value  # type: ignore[arg-type]
     return found
 
 
