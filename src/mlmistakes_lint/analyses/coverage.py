@@ -1,10 +1,13 @@
 """The places that train a model, and whether it is known how the rows that judge each relate to its own."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import filterfalse
 
+from mlmistakes_lint.analyses.estimator_fits import can_predict, enclosing_fit, fits_a_step, is_walked_alone
 from mlmistakes_lint.analyses.holdouts import scores_of
 from mlmistakes_lint.analyses.trail_ends import End, end_between, end_of_model, unknown_training
+from mlmistakes_lint.analyses.unjudged import is_only_inspected
 from mlmistakes_lint.events.calls import Call, Escaped
 from mlmistakes_lint.events.data import Applied
 from mlmistakes_lint.events.log import Flow, query
@@ -14,7 +17,7 @@ from mlmistakes_lint.heuristics.naming import is_trainer, says_training
 from mlmistakes_lint.heuristics.testing import is_test_code
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.kinds import Data
-from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.moment import Caller, Event
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,23 +42,58 @@ class Training:
 def trainings(flow: Flow) -> list[Training]:
     """Outside test code. A place is traced if every model from it that is judged is."""
     by_site: dict[Site, list[Training]] = {}
+    within: dict[Caller, list[Training]] = {}
     for event, training in (*_fits(flow), *_unknown_trainings(flow)):
         if not any(map(is_test_code, (event.site, *event.at.callers))):
-            by_site.setdefault(training.site, []).append(training)
-    return [min(each, key=lambda one: one.rank) for each in by_site.values()]
+            call = enclosing_fit(event)
+            (within.setdefault(call, []) if call else by_site.setdefault(training.site, [])).append(training)
+    for call, inner in within.items():
+        if is_walked_alone(call) or fits_a_step(call):
+            if own := [each for each in inner if _has_rows_of_its_own(each, call)]:
+                by_site.setdefault(own[0].site, []).extend(replace(each, site=own[0].site) for each in own)
+        elif not any(each.is_judged for each in by_site.get(call, ())):
+            for each in inner if can_predict(call) else filterfalse(_may_be_a_step, inner):
+                by_site.setdefault(call, []).append(replace(each, site=call))
+    places = (min(each, key=lambda one: one.rank) for each in by_site.values())
+    return [each for each in places if each.is_judged or not (each.fit and is_only_inspected(flow, each.fit))]
+
+
+def _may_be_a_step(training: Training) -> bool:
+    """Something unknown is fitted without labels, and is not seen to predict."""
+    fit = training.fit
+    return fit is not None and fit.model.role == "unknown" and fit.labels is None and not training.judges
+
+
+def _has_rows_of_its_own(training: Training, call: Caller) -> bool:
+    """Whether a `fit` method does more than learn from what it is handed, which counts where it is called."""
+    if training.fit is None:
+        return True
+    rows = training.fit.features.rows
+    if any(not each.features.rows.reaches(rows) for each in training.judges):
+        return True
+    return is_walked_alone(call) and not all(each.is_a_parameter or each.lost for each in rows.datasets)
 
 
 def _fits(flow: Flow) -> Iterator[tuple[Event, Training]]:
     for fit in flow.all(Fit):
         if _trains_a_model(flow, fit):
+            # All the passes that lead to one loss are one training.
+            step = _gradients(flow).get((fit.model, fit.time), fit)
             judged = _judged_by(flow, fit)
             if any(guess.site == fit.site for guess in fit.at.basis) and fit.model.made is None:
-                yield fit, Training(fit.site, unknown_training(fit.site), fit=fit, judges=judged)
+                yield step, Training(step.site, unknown_training(fit.site), fit=fit, judges=judged)
             elif judged:
                 ends = (end_between(flow, one.fit.features, one.features) for one in judged if one.fit)
-                yield fit, Training(fit.site, next(filter(None, ends), None), fit=fit, judges=judged)
+                yield step, Training(step.site, next(filter(None, ends), None), fit=fit, judges=judged)
             else:
-                yield fit, Training(fit.site, end_of_model(flow, fit), is_judged=False, fit=fit)
+                yield step, Training(step.site, end_of_model(flow, fit), is_judged=False, fit=fit)
+
+
+@query
+def _gradients(flow: Flow) -> dict[tuple[Estimator, int], Backward]:
+    """The first that were taken of each pass of a network, by the network and the time of the pass."""
+    steps = reversed(flow.all(Backward))
+    return {(each.model, each.time): step for step in steps for each in step.predictions}
 
 
 def _trains_a_model(flow: Flow, fit: Fit) -> bool:

@@ -195,9 +195,9 @@ def _enter(walk: Walker, function: Function, call: Call) -> Value:
     walk.followed[node] += 1
     walk.running.append(node)
     with walk.entering(frame):
-        walk.callers += (
-            Caller(call.site, call.arguments[bool(function.owner) and function.binding != "static" :]),
-        )
+        is_method = bool(function.owner) and function.binding != "static"
+        members = frame.receiver.cls.members if is_method and isinstance(frame.receiver, Instance) else None
+        walk.callers += (Caller(call.site, call.arguments[is_method:], function.name, members),)
         walk.contexts += function.decorators
         _bind_parameters(walk, node.params, call)
         if isinstance(node, cst.Lambda):

@@ -85,6 +85,9 @@ class Class(Value):
     def foreign_bases(self) -> Iterator[Ref]:
         return (base for cls in self.lineage() for base in cls.bases if isinstance(base, Ref))
 
+    def members(self) -> set[str]:
+        return {name for cls in self.lineage() for name in cls.scope.names}
+
     def find(self, name: str, after: Class | None = None) -> Value | None:
         lineage = self.lineage()
         start = lineage.index(after) + 1 if after is not None and after in lineage else 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -30,11 +31,16 @@ class Loop:
 class Caller(Site):
     """A call of one of the user's functions, with what it was given apart from its own object."""
 
-    __slots__ = ("arguments",)
+    __slots__ = ("arguments", "members", "name")
 
-    def __init__(self, site: Site, arguments: tuple[Value, ...]) -> None:
+    def __init__(
+        self, site: Site, arguments: tuple[Value, ...], name: str, members: Callable[[], set[str]] | None
+    ) -> None:
         super().__init__(site.block, site.node)
         self.arguments = arguments
+        self.name = name
+        self.members = members
+        """If it calls a method of an object, this gives the names that the object's class defines."""
 
 
 class Moment(NamedTuple):
