@@ -51,7 +51,7 @@ def test_traced(code, found):
         ("vendor.train_model(df)", ["`vendor.train_model(df)`", "does not know"]),
         ("trainer = vendor.Trainer(data=df)\ntrainer.train()", ["`trainer.train()`", "does not know"]),
         (SPLIT + FIT + "vendor.report(model, B, b)", ["handed to `vendor.report(model, B, b)`"]),
-        (SPLIT + FIT, ["nothing is seen to score it"]),
+        (SPLIT + FIT + "kept = [model.copy()]", ["nothing is seen to score it"]),
         ("def run(A, a, B, b):\n    Ridge().fit(A, a).score(B, b)", ["come from `A`"]),
         ("Ridge().fit(X[df.u > 0], y[df.u > 0]).score(X[df.v > 0], y[df.v > 0])", ["apart"]),
         ("Ridge().fit(X, y).predict(pd.read_csv(vendor.PATH))", ["not known in full"]),
@@ -61,6 +61,105 @@ def test_untraced_with_its_reason(code, words):
     models, message = counted(code)
     assert models == Models(1, 0)
     assert [word for word in words if word not in message] == []
+
+
+@pytest.mark.parametrize(
+    ("use", "found"),
+    [
+        ("print(model.coef_, model)", 0),
+        ("def slope(line):\n    return line.coef_[0]\nslope(model)", 0),
+        ("vendor.plot(model)", 1),
+        ("import joblib\njoblib.dump(model, 'm.pkl')", 1),
+        ("vendor.later(model.predict)", 1),
+        ("eval('model.score(B, b)')", 1),
+        ("if False:\n    model.score(B, b)", 1),
+    ],
+)
+def test_a_model_is_left_out_only_if_no_use_can_judge_it(use, found):
+    assert counted(SPLIT + FIT + use)[0] == Models(found, 0)
+
+
+def test_a_regression_for_its_coefficients_is_left_out():
+    assert counted("import statsmodels.api as sm\nprint(sm.OLS(y, X).fit().summary())")[0] == Models(0, 0)
+
+
+TWO_ARMS = """
+class Uplift:
+    def fit(self, X, y):
+        self.treated = Ridge().fit(X, y)
+        self.control = Ridge().fit(X, y)
+        return self
+
+    def predict(self, X):
+        return self.treated.predict(X) - self.control.predict(X)
+"""
+
+
+def test_the_fits_within_a_fit_method_count_where_it_is_called():
+    assert counted(TWO_ARMS + SPLIT + "Uplift().fit(A, a).predict(B)")[0] == Models(1, 1)
+    models, message = counted(TWO_ARMS + SPLIT + "Uplift().fit(A, a).predict(B)\nUplift().fit(A, a)")
+    assert models == Models(2, 1)
+    assert "the model of `Uplift().fit(A, a)`" in message
+
+
+def test_an_uncalled_fit_method_counts_only_with_rows_of_its_own():
+    assert counted(TWO_ARMS)[0] == Models(0, 0)
+    fetching = TWO_ARMS.replace("X, y):\n", "store):\n        X, y = vendor.fetch(store)\n")
+    assert counted(fetching)[0] == Models(1, 0)
+
+
+def test_a_model_within_a_step_is_part_of_the_step():
+    step = """
+        class Filler:
+            def fit(self, X):
+                self.guess = Ridge().fit(X[["u"]], X["v"])
+                return self
+
+            def transform(self, X):
+                return X.fillna(self.guess.intercept_)
+
+        Filler().fit(X).transform(X)
+    """
+    assert counted(step)[0] == Models(0, 0)
+
+
+NETWORKS = """
+import torch
+from torch import nn
+A, B, a, b = map(torch.tensor, train_test_split(X, y))
+body, head = nn.Linear(4, 4), nn.Linear(4, 1)
+"""
+
+
+def test_the_passes_of_one_loss_are_one_model():
+    loop = "for _ in range(epochs):\n    nn.MSELoss()(head(body(A)), a).backward()\nhead(body(B))"
+    assert counted(NETWORKS + loop)[0] == Models(1, 1)
+
+
+def test_a_pass_before_the_loop_of_another_network_is_no_training():
+    loops = """
+        for _ in range(epochs):
+            body(A).sum().backward()
+        codes = body(B).detach()
+        for _ in range(epochs):
+            nn.MSELoss()(head(codes), b).backward()
+        head(codes)
+    """
+    assert counted(NETWORKS + dedent(loops))[0] == Models(2, 2)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        SPLIT + FIT + "from sklearn.metrics import get_scorer\nget_scorer('r2')(model, B, b)",
+        SPLIT + FIT + "errors = [each - b for each in model.staged_predict(B)]",
+        "Z = np.zeros((len(X), 9))\nvendor.fill(Z)\nRidge().fit(Z[:500], y[:500]).predict(Z[500:])",
+        "from sklearn.datasets import fetch_openml\nX = fetch_openml('d').data\n"
+        "Ridge().fit(X[X.part == 'a'], y).predict(X[X.part == 'b'])",
+    ],
+)
+def test_rows_are_followed_through(code):
+    assert counted(code)[0] == Models(1, 1)
 
 
 def write(folder, **files):

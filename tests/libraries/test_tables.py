@@ -39,7 +39,7 @@ MODULES = {
 }
 REMOVED = {
     *("sklearn.Imputer", "sklearn.RandomizedPCA", "sklearn.load_boston", "sklearn.fetch_mldata"),
-    "pandas.read_gbq",
+    *("sklearn.safe_indexing", "pandas.read_gbq"),
     *("numpy.int", "numpy.row_stack"),
 }
 """Old code still uses them."""
@@ -47,8 +47,7 @@ NOT_IN_THE_TABLE = {
     "composed by handlers": "ColumnTransformer FeatureUnion FrozenEstimator Pipeline",
     "what they learn depends on their arguments": "SparseCoder",
     "they rightly train on unlabelled test rows": "LabelPropagation LabelSpreading SelfTrainingClassifier",
-    "they give no features and no predictions": """EmpiricalCovariance GraphicalLasso GraphicalLassoCV
-        LedoitWolf MinCovDet OAS ShrunkCovariance SpectralBiclustering SpectralCoclustering""",
+    "they give no features and no predictions": "SpectralBiclustering SpectralCoclustering",
     "their input is no table of rows": "KernelCenterer PatchExtractor",
 }
 

@@ -159,6 +159,9 @@ def learn_from(walk: Walker, call: Call, loss: Value) -> None:
     for score in of_type(marks, Score):
         passes.update(dict.fromkeys(score.truth.marks(Prediction) if score.truth else ()))
         passes.update({each: passes.get(each) or score.truth for each in score.predictions})
+    if call.at.loops and any(each.time > call.at.loops[-1].born for each in passes):
+        # Gradients go through a pass only once, so one from before the loop has only made its inputs.
+        passes = {each: truth for each, truth in passes.items() if not _is_earlier(each, call)}
     passes = passes or dict.fromkeys(_recent_passes(walk, call))
     walk.record(Backward(call.at, list(passes)))
     for prediction, labels in passes.items():
@@ -166,6 +169,11 @@ def learn_from(walk: Walker, call: Call, loss: Value) -> None:
             prediction.trains = True
             fit = Fit(prediction.at, prediction.model, prediction.features, labels, prediction.call)
             walk.journal.set(prediction.model, "fits", Versions.of(walk.record(fit)))
+
+
+def _is_earlier(prediction: Prediction, call: Call) -> bool:
+    loop = call.at.loops[-1]
+    return loop.symbolic and prediction.time < loop.born and "retain_graph" not in call.kwargs
 
 
 def _recent_passes(walk: Walker, call: Call) -> list[Prediction]:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
-from mlmistakes_lint.events.models import Estimator, Fit
+from mlmistakes_lint.events.models import Estimator, Fit, Thing
 from mlmistakes_lint.interpreter.containers import pair
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
@@ -35,7 +35,7 @@ from mlmistakes_lint.libraries.estimators.protocol import (
 from mlmistakes_lint.libraries.estimators.steps import steps_of
 from mlmistakes_lint.libraries.estimators.stopping import stopping, watched_sets
 from mlmistakes_lint.libraries.estimators.transforming import inverted, with_own_labels
-from mlmistakes_lint.libraries.handlers import function, method
+from mlmistakes_lint.libraries.handlers import function, method, things
 from mlmistakes_lint.libraries.tables.estimators import FITTED_ATTRIBUTES, SELECTING_ATTRIBUTES
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
@@ -43,6 +43,7 @@ from mlmistakes_lint.values.kinds import NONE, Const, Data, Seq, Text
 from mlmistakes_lint.values.table import Table
 
 USED_AS_ESTIMATORS = (Estimator, Data, Instance)
+_SCORERS = ("sklearn.get_scorer", "sklearn.check_scoring", "sklearn.make_scorer")
 
 
 def _takes(call: Call, receiver: Value) -> bool:
@@ -151,6 +152,14 @@ def _predict(walk: Walker, call: Call, receiver: Value) -> Value | None:
     return apply_model(walk, call, as_estimator(receiver, call), features, call.last_name)
 
 
+@method("staged_predict staged_predict_proba staged_decision_function", Estimator)
+def _predict_in_stages(walk: Walker, call: Call, model: Estimator) -> Value:
+    features, _ = given_examples(walk, call)
+    return Seq.of(
+        [apply_model(walk, call, model, features, call.last_name.removeprefix("staged_"))], exact=False
+    )
+
+
 @method("fit_predict", Estimator)
 def _fit_predict(walk: Walker, call: Call, estimator: Estimator) -> Value:
     features, labels = given_examples(walk, call)
@@ -164,6 +173,18 @@ def _score(walk: Walker, call: Call, receiver: Value) -> Value | None:
         return None
     features, labels = given_examples(walk, call)
     return scored(walk, call, apply_model(walk, call, receiver, features, "predict").table, labels)
+
+
+things(_SCORERS)
+
+
+@method("__call__", *_SCORERS)
+def _score_with_scorer(walk: Walker, call: Call, scorer: Thing) -> Value | None:
+    model = call.arg(0, "estimator")
+    if model is None or call.arg(1, "X") is None:
+        return None
+    features, labels = given_examples(walk, call, 1)
+    return scored(walk, call, apply_model(walk, call, model, features, "predict").table, labels)
 
 
 @method("set_params set_output compile add", Estimator)
@@ -180,7 +201,7 @@ def _support(walk: Walker, call: Call, estimator: Estimator) -> Value:
     return chosen_by(estimator)
 
 
-@function("sklearn._safe_indexing")
+@function("sklearn._safe_indexing sklearn.safe_indexing")
 def _some_rows(walk: Walker, call: Call) -> Value | None:
     data, index = as_data(walk, call.arg(0, "X"), call.site), call.arg(1, "indices")
     if index is None or along_columns(call, None) is not False:

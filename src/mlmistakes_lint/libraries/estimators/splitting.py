@@ -15,11 +15,15 @@ from mlmistakes_lint.libraries.handlers import method
 from mlmistakes_lint.project.specs import Splitter
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import NONE, Bundle, Const, Data, Items, Map, Number, Seq, Text, key_of
-from mlmistakes_lint.values.rows import Dataset
+from mlmistakes_lint.values.rows import Dataset, Part, Rows
 from mlmistakes_lint.values.table import Table
 
 DEFAULT_TEST_SHARE = 0.25
 DEFAULT_FOLDS = 5
+
+
+class _Filled(dict[Dataset, Dataset]):
+    """The rows of each blank array that was filled out of sight."""
 
 
 def part(walk: Walker, split: Split, tables: Sequence[Table], key: Hashable) -> Sequence[Sequence[Table]]:
@@ -40,7 +44,11 @@ def with_rows(walk: Walker, value: Value | None, call: Call) -> Data:
     data = as_data(walk, value, call.site)
     if data.table.rows and not data.table.made_of("blank"):
         return data
-    return Data(Table.of(Dataset(call.site, "opaque")).marked(data.table.columns.marks), data.kind)
+    table, filled = Table.of(Dataset(call.site, "opaque")), walk.state(_Filled)
+    if rows := data.table.rows:
+        parts = (Part(filled.setdefault(blank, table.rows[0].dataset), cuts) for blank, cuts in rows)
+        table = table.holding(Rows(parts))
+    return Data(table.marked(data.table.columns.marks), data.kind)
 
 
 def _share(call: Call) -> float | None:

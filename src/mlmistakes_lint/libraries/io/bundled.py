@@ -56,7 +56,8 @@ def labelled(call: Call, role: Role | None = None, kind: Kind = "array") -> tupl
 @function(f"sklearn.{name}" for name in _SHIPPED.split())
 def _shipped(walk: Walker, call: Call) -> Value:
     role: Role | None = "test" if call.constant(None, "subset") == "test" else None
-    features, labels = labelled(call, role, "frame" if call.constant(None, "as_frame") else "array")
+    as_frame = call.constant(None, "as_frame", default=call.last_name == "fetch_openml")
+    features, labels = labelled(call, role, "frame" if as_frame else "array")
     if call.constant(None, "return_X_y") is True:
         return pair(features, labels)
     frame = Data(Table.of(features.table.rows[0].dataset), "frame")
