@@ -10,7 +10,8 @@ class SyntaxErrorRule(Rule):
     summary = "A file or cell that has to be analysed is not Python 3."
     why = """
         Code that does not parse cannot be checked, so a clean result would say nothing about it. In a
-        notebook the other cells are still checked, without the names that the broken cell binds.
+        notebook the other cells are still checked, without the names that the broken cell binds. Code whose
+        only fault is the `print` statement of Python 2 is checked all the same.
     """
     repair = "Correct the syntax. If the cell holds notes or output, make it a markdown cell."
     ignore_when = """

@@ -91,7 +91,7 @@ def _results(
     flow = trace(source, parsed, project, selection.read_data, entries)
     flow.wants_fixes = selection.wants_fixes
     yield flow.answers[Calls]
-    for block in parsed.blocks:  # What Python takes, libcst may yet refuse.
+    for block in () if parsed.errors else parsed.blocks:  # What Python takes, libcst may yet refuse.
         if block.is_parsed and (failure := block.syntax_error()):
             yield _unparsed(*failure)
     for rule, thresholds in judges:

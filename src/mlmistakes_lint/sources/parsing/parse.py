@@ -20,7 +20,7 @@ from mlmistakes_lint.sources.notebooks.magics import Line
 from mlmistakes_lint.sources.parsing.lexer import line_end
 from mlmistakes_lint.sources.parsing.limits import MAX_CODE_CHARACTERS, too_deep
 from mlmistakes_lint.sources.parsing.methods import class_tree
-from mlmistakes_lint.sources.parsing.syntax_errors import Failure, explain
+from mlmistakes_lint.sources.parsing.syntax_errors import Failure, explain, without_print_statements
 from mlmistakes_lint.sources.parsing.top_level import DEFINITION, method_bodies, top_level
 from mlmistakes_lint.sources.positions.layout import Layout
 from mlmistakes_lint.sources.source import Cell, Source, SourceError
@@ -66,7 +66,7 @@ class Block:
 
     @cached_property
     def body(self) -> Sequence[cst.BaseStatement]:
-        """Empty when the block does not parse, or passes a limit."""
+        """Empty when the block does not parse, `print` statements aside, or passes a limit."""
         tree = self._tree
         return tree.module.body if isinstance(tree, _Tree) and tree.module else ()
 
@@ -134,7 +134,7 @@ class Block:
 @dataclass(frozen=True, slots=True)
 class Parsed:
     blocks: Sequence[Block]
-    """The blocks of the cells that parse."""
+    """The blocks of the cells that parse, or would but for the `print` statements of Python 2."""
     errors: Sequence[tuple[Location, str]]
     """The first syntax error of each cell that does not."""
 
@@ -155,7 +155,7 @@ def parse(source: Source, *, to_run: bool = True) -> Parsed:
         doubted = (each for each in found if (to_run and not each.defines) or not each.is_surely_python())
         if error := next(filter(None, (block.syntax_error() for block in doubted)), None):
             errors.append(error)
-        else:
+        if not error or all(_compiles(without_print_statements(each.code)) and each.body for each in found):
             parsed += found
     return Parsed(parsed, errors)
 
@@ -227,7 +227,8 @@ class _Parser:
             return tree
         whole = tree if code is self.code else _parse(self.code)
         self.failure = whole if isinstance(whole, Failure) else tree
-        return None
+        again = tree if (modern := without_print_statements(code)) == code else _parse(modern)
+        return again if isinstance(again, cst.Module) else None
 
 
 class _Tree(NamedTuple):

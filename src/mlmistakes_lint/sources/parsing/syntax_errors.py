@@ -12,6 +12,8 @@ _PARSER_ERROR = re.compile(r"parser error: (.*) at byte range (\d+)\.\.(\d+)", r
 _UNSUPPORTED = re.compile(r"unsupported syntax on line (\d+): (.*)")
 _PYTHON_2 = re.compile(r"\b(print|exec)[ \t]+$")
 
+_PRINT = re.compile(r"((?:^|[:;])[ \t]*print)[ \t](?![ \t]*(?:[=>,#]|$))", re.MULTILINE)
+
 
 @dataclass(frozen=True, slots=True)
 class Failure:
@@ -51,6 +53,11 @@ def explain(code: str, complaint: str) -> Failure:
         return Failure(*statement.span(1), f"Python 3 needs parentheses after `{statement[1]}`")
     message = "".join(char if char.isprintable() else f"U+{ord(char):04X}" for char in complaint.rstrip("."))
     return Failure(start, end, message[:1].lower() + message[1:])
+
+
+def without_print_statements(code: str) -> str:
+    """Code of the same length, in which each `print x` of Python 2 is the tuple `print,x`."""
+    return _PRINT.sub(r"\1,", code)
 
 
 def _never_closed(code: str) -> int | None:
