@@ -13,7 +13,7 @@ from mlmistakes_lint.interpreter.objects import Scope
 from mlmistakes_lint.interpreter.targets import assign
 from mlmistakes_lint.interpreter.walker import Exit, Frame, Walker, visits
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import HOLE, Const, Items, Length, Map, Names, Number, Seq, Text
+from mlmistakes_lint.values.kinds import HOLE, Const, Data, Items, Length, Map, Names, Number, Seq, Text
 from mlmistakes_lint.values.moment import Loop, tick
 from mlmistakes_lint.values.paths import cases
 
@@ -42,6 +42,26 @@ def _boundaries(walk: Walker, node: cst.For, iterable: Value) -> Sequence[Value]
     return items if items and len(items) * walk.passes <= bounds.OPTIONS else None
 
 
+def _names_made(walk: Walker, node: cst.For | Comprehension, iterable: Value) -> Sequence[Value] | None:
+    """A few numbers, if each becomes part of a name: `table[f"lag{n}"] = ...` or `{f"lag{n}": ...}`."""
+    items = listed(walk, iterable) if isinstance(iterable, Seq) else None
+    if not items or len(items) > bounds.OPTIONS or len(items) * walk.passes > bounds.UNROLLED_PASSES:
+        return None
+    if isinstance(node, cst.For):
+        lines = (one.body[0] if isinstance(one, cst.SimpleStatementLine) else one for one in node.body.body)
+        targets = (each.targets[0].target for each in lines if isinstance(each, cst.Assign))
+        return items if walk.budget > 0 and any(_is_a_new_column(walk, each) for each in targets) else None
+    return items if isinstance(node, cst.DictComp) and isinstance(node.key, cst.FormattedString) else None
+
+
+def _is_a_new_column(walk: Walker, target: cst.BaseExpression) -> bool:
+    if not (isinstance(target, cst.Subscript) and isinstance(target.value, cst.Name)):
+        return False
+    key, owner = getattr(target.slice[0].slice, "value", None), walk.evaluate(target.value)
+    is_spelled = isinstance(key, cst.FormattedString | cst.BinaryOperation | cst.Call)
+    return is_spelled and isinstance(owner, Data) and owner.kind == "frame"
+
+
 def _repeat(walk: Walker, loop: Loop, items: Sequence[Value], body: Callable[[Value], Exit]) -> Exit:
     """Run the body for each item. One pass that stands for many cannot show that the function is left."""
     loops, passes, when = walk.loops, walk.passes, walk.when
@@ -60,7 +80,7 @@ def _repeat(walk: Walker, loop: Loop, items: Sequence[Value], body: Callable[[Va
 @visits(cst.For)
 def _for(walk: Walker, node: cst.For) -> Exit:
     iterable = walk.evaluate(node.iter)
-    items = _passes(walk, iterable) or _boundaries(walk, node, iterable)
+    items = _passes(walk, iterable) or _boundaries(walk, node, iterable) or _names_made(walk, node, iterable)
     loop = Loop(walk.site(node), iterable, items is None, tick(), walk.when)
     if isinstance(iterable, Seq | Map) and truth(walk, iterable).known is False:
         return walk.run(node.orelse.body.body) if node.orelse else None
@@ -116,7 +136,8 @@ class _Collector:
         walk = self.walk
         iterable = walk.evaluate(clause.iter)
         self.over = self.over or iterable
-        items, known = _passes(walk, iterable), listed(walk, iterable)
+        items = _passes(walk, iterable) or _names_made(walk, self.node, iterable)
+        known = listed(walk, iterable)
         loop = Loop(walk.site(self.node), iterable, items is None, tick(), walk.when)
         if known is not None and not known:
             return
