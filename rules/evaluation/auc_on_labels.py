@@ -2,7 +2,9 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
     Basis,
+    Const,
     Edited,
+    Estimator,
     Event,
     Flow,
     Guess,
@@ -11,9 +13,10 @@ from mlmistakes_lint.api import (
     Rule,
     Score,
     Table,
+    Thing,
+    Value,
     called_from,
     metrics,
-    scores_of,
     story,
 )
 
@@ -51,6 +54,7 @@ class AucOnLabels(Rule):
     triggers = metrics.RANKING_TRIGGERS
 
     def check(self, flow: Flow) -> Iterator[Problem]:
+        yield from _scorers_of_labels(flow)
         for score in flow.all(Score):
             call, predicted, spec = score.call, score.predicted, score.spec
             if not (call and predicted and spec and spec.needs == "scores" and score.predictions):
@@ -78,6 +82,37 @@ class AucOnLabels(Rule):
             )
 
 
+def _scorers_of_labels(flow: Flow) -> Iterator[Problem]:
+    """Unless it is told what to ask for, a scorer hands its metric the result of `predict`."""
+    for made in flow.calls("sklearn.make_scorer"):
+        needs = made.result.param("needs") if isinstance(made.result, Thing) else None
+        ranks = isinstance(needs, Const) and needs.value == "scores"
+        asks = (made.constant(None, each) for each in ("needs_proba", "needs_threshold", "response_method"))
+        if not ranks or any(each not in (None, False, "predict") for each in asks):
+            continue
+        for score in flow.all(Score):
+            classes = [each for each in score.predictions if each.output == "labels"]
+            if score.by == "folds" and classes and made.result in _scorers(score):
+                yield Problem(
+                    made.site,
+                    f"`{made.site.brief}` hands its metric predicted classes, so it judges one threshold "
+                    'instead of the model\'s scores; add `response_method="predict_proba"`',
+                    story(
+                        classes[0].features.rows,
+                        (made, "this scorer calls `predict`"),
+                        (score, "and scores a classifier here"),
+                    ),
+                )
+
+
+def _scorers(score: Score) -> list[Value]:
+    """What cross-validation, or the search that runs it, was given to score with."""
+    call = score.call
+    search = call.receiver if call else None
+    given = search.param("scoring") if isinstance(search, Estimator) else call and call.arg(None, "scoring")
+    return [given, *given.parts()] if given else []
+
+
 def _takes_this_branch(score: Score, source: Event) -> Basis:
     """A shared evaluator that has a branch for each metric is mostly given what suits the one in use."""
     chosen = source.site.path != score.site.path and not set(score.at.when) <= set(source.at.when)
@@ -90,12 +125,22 @@ def _made_hard(predicted: Table) -> Event | None:
 
 
 def _counted_as_labels(flow: Flow, score: Score) -> Prediction | None:
-    """Predictions are hard labels if they also go, unchanged, to a metric that takes nothing else."""
-    value = score.call and score.call.arg(1, *metrics.PREDICTION_KEYWORDS)
+    """Predictions are hard labels if they, or those of the same method, also go unchanged to a metric that
+    takes nothing else."""
+    value = score.call.arg(1, *metrics.PREDICTION_KEYWORDS) if score.call else None
     prediction = score.predictions[-1]
-    for other in scores_of(flow)[prediction] if prediction.output in ("unknown", "labels") else ():
-        same = other.call and other.call.arg(1, "y_pred") is value
-        cut = any(each.owner is value and score.time < each.time < other.time for each in flow.all(Edited))
-        if same and not cut and other.metric in metrics.OF_LABELS and other.can_meet(score):
+    for other in flow.all(Score) if prediction.output in ("unknown", "labels") else ():
+        given = other.call.arg(1, "y_pred") if other.call else None
+        methods = {_method_behind(one, given) for one in other.predictions if one.model is prediction.model}
+        same = given is value or _method_behind(prediction, value) in methods - {""}
+        edits = (each for each in flow.all(Edited) if each.owner is given and each.time < other.time)
+        cut = (given is not value or score.time < each.time for each in edits)
+        if same and other.metric in metrics.OF_LABELS and other.can_meet(score) and not any(cut):
             return prediction
     return None
+
+
+def _method_behind(prediction: Prediction, value: Value | None) -> str:
+    """The method whose very result the value is, if it was given nothing but the features."""
+    call = prediction.call
+    return call.name if call and call.result is value and len(call.arguments) == 1 else ""

@@ -98,8 +98,20 @@ def _finite(walk: Walker, call: Call, data: Data) -> Value:
 def _pointwise(walk: Walker, call: Call, data: Data) -> Value:
     result = reshaped(data)
     if call.last_name == "get_dummies":
+        result = recoded(data)
         result.kind = "frame"
     return Seq.of([result, Data.summary()]) if call.last_name == "factorize" else result
+
+
+def recoded(data: Data) -> Data:
+    """The same categories under other codes, so predicted classes are classes still."""
+    form = data.table.columns.blended().form
+    return Data(data.table, data.kind) if form and form[-1].name == "labels" else reshaped(data)
+
+
+@function("sklearn.label_binarize")
+def _binarize(walk: Walker, call: Call) -> Value:
+    return Data(recoded(as_data(walk, call.arg(0, "y"), call.site)).table, "array")
 
 
 @method("round rint around", Data)
@@ -242,6 +254,8 @@ def _applied(walk: Walker, call: Call, data: Data, action: Value) -> Data:
     result = call_value(walk, action, new_call(walk, call.site, [given, *extra], keywords))
     if isinstance(result, Either) and any(isinstance(each, Data) for each in result.options):
         result = as_data(walk, result, call.site)
+    if isinstance(result, Either) and table.columns.single and set(map(key_of, result.options)) == {0, 1}:
+        return Data(hardened(walk, reshaped(data).table, call.site), "series")
     if not isinstance(result, Data):
         return derived(
             data, Columns.one(Column(form=None)) if by_row else reshaped(data).table.columns, "series"

@@ -35,11 +35,13 @@ from mlmistakes_lint.libraries.estimators.protocol import (
 from mlmistakes_lint.libraries.estimators.steps import steps_of
 from mlmistakes_lint.libraries.estimators.stopping import stopping, watched_sets
 from mlmistakes_lint.libraries.estimators.transforming import inverted, with_own_labels
-from mlmistakes_lint.libraries.handlers import function, method, things
+from mlmistakes_lint.libraries.handlers import function, method
+from mlmistakes_lint.libraries.specs import built_in
 from mlmistakes_lint.libraries.tables.estimators import FITTED_ATTRIBUTES, SELECTING_ATTRIBUTES
+from mlmistakes_lint.project.specs import Metric
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Seq, Text
+from mlmistakes_lint.values.kinds import NONE, Const, Data, Ref, Seq, Text
 from mlmistakes_lint.values.table import Table
 
 USED_AS_ESTIMATORS = (Estimator, Data, Instance)
@@ -175,7 +177,12 @@ def _score(walk: Walker, call: Call, receiver: Value) -> Value | None:
     return scored(walk, call, apply_model(walk, call, receiver, features, "predict").table, labels)
 
 
-things(_SCORERS)
+@function(_SCORERS)
+def _scorer(walk: Walker, call: Call) -> Value:
+    """One that is made of a known metric says what that `needs`."""
+    metric = call.arg(0, "score_func")
+    spec = built_in(Metric).get(walk.semantics.canonical(metric.name)) if isinstance(metric, Ref) else None
+    return Thing(call.name, call, {"needs": Const(spec.needs)} if spec else {})
 
 
 @method("__call__", *_SCORERS)
