@@ -18,7 +18,7 @@ from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.kinds import Data, Seq, key_of
 from mlmistakes_lint.values.marks import Reordered, Resampled, Thinned
 from mlmistakes_lint.values.paths import Versions
-from mlmistakes_lint.values.rows import NO_ROWS
+from mlmistakes_lint.values.rows import NO_ROWS, Rows
 from mlmistakes_lint.values.table import Table
 
 _GIVEN = ("mapping", "mean", "categories", "classes", "knots")
@@ -65,6 +65,8 @@ def _has_nothing_to_learn(made: Call) -> bool:
 def learn(walk: Walker, call: Call, step: Estimator, features: Table, labels: Table | None) -> Learned:
     supervised = "supervised" in step.traits or (step.role == "model" and labels is not None)
     mark = Learned(walk.at(call.site), step.label, _family(step), features.rows, supervised, step, labels)
+    if call.last_name == "partial_fit" and step.role == "step" and step.learned:
+        mark.rows = Rows.union([step.learned.rows, features.rows])  # It keeps what it had learned.
     if step.loaded and step.family == "unknown":
         mark.at = mark.at.assuming(
             Guess(step.loaded, "what is loaded here learns from the rows it is fitted on")
