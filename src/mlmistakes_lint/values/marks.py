@@ -142,9 +142,10 @@ class Labelled(Event):
 
 @dataclass(eq=False, slots=True)
 class Mispaired(Event):
-    """These values were joined to other rows than their own, by an index that was numbered afresh."""
+    """These values were joined to other rows than their own: by an index that was numbered afresh, or by
+    position after a shuffle."""
 
-    cause: Labelled
+    cause: Labelled | Reordered
 
 
 @dataclass(eq=False, slots=True)

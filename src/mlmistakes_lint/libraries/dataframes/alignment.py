@@ -1,12 +1,14 @@
-"""pandas pairs the rows of tables by their labels, which go wrong once one of them is numbered afresh."""
+"""pandas pairs tables by their labels and arrays by position, so renumbering or shuffling one goes wrong."""
 
 from collections.abc import Sequence
 
 from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.models import Prediction
 from mlmistakes_lint.libraries.deriving import only
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Data
-from mlmistakes_lint.values.marks import Labelled, Mispaired
+from mlmistakes_lint.values.marks import Labelled, Mispaired, Reshuffled
+from mlmistakes_lint.values.moment import Moment
 from mlmistakes_lint.values.table import Table
 
 
@@ -32,3 +34,15 @@ def paired_by_label(call: Call, given: Sequence[Value], tables: Sequence[Table])
         table.marked(frozenset([Mispaired(call.at, change)])) if change else table
         for table, change in zip(tables, renumbered, strict=True)
     ]
+
+
+def paired_by_position(at: Moment, given: Value, others: Sequence[Value]) -> Value:
+    """An array that becomes a column, marked if it holds the predictions of a pass over shuffled rows
+    while another column holds the same rows as they were."""
+    if not (isinstance(given, Data) and given.kind == "array" and isinstance(given.table.order, Reshuffled)):
+        return given
+    table = given.table
+    unmoved = (each.table for each in others if isinstance(each, Data) and not each.table.marks(Reshuffled))
+    if table.marks(Prediction) and any(each.rows == table.rows and not each.order for each in unmoved):
+        return Data(table.marked(frozenset([Mispaired(at, given.table.order)])), "array")
+    return given

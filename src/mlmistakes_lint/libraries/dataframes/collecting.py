@@ -7,7 +7,7 @@ from itertools import takewhile
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.events.models import Prediction
-from mlmistakes_lint.heuristics.naming import looped_entity, words
+from mlmistakes_lint.heuristics.naming import is_entity, looped_entity, words
 from mlmistakes_lint.interpreter.folding import is_number
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.arithmetic import hardened, negated
@@ -18,11 +18,11 @@ from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns
 from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.kinds import Data, Either, Number, Seq, Span, contents
-from mlmistakes_lint.values.marks import Gathered, Resampled
+from mlmistakes_lint.values.marks import Assigned, Gathered, Resampled
 from mlmistakes_lint.values.moment import Loop, Moment
 from mlmistakes_lint.values.paths import Compared
 from mlmistakes_lint.values.rows import Rows
-from mlmistakes_lint.values.table import Table
+from mlmistakes_lint.values.table import Table, of_type
 
 
 @dataclass
@@ -52,10 +52,22 @@ def gathered(table: Table, at: Moment, loops: Sequence[Loop]) -> Table:
     """Several rows come of each pass of these loops. Note it if one of them goes over people or trials."""
     for loop in loops:
         single = isinstance(loop.over, Seq) and loop.over.items.exact and len(loop.over.items.values) == 1
-        if not single and (entity := looped_entity(loop.site)):
+        if not single and (entity := looped_entity(loop.site) or _labelled_with(table, loop)):
             guess = Guess(loop.site, f"each pass is of one {entity}, as the loop's names say")
             return table.knowing(Gathered(at._replace(site=loop.site).assuming(guess), entity))
     return table
+
+
+def _labelled_with(table: Table, loop: Loop) -> str | None:
+    """The column that says whose rows these are, if the pass has read them and given all of them one."""
+    loads = [dataset.load for dataset in table.rows.datasets]
+    if table.grain != "rows" or not all(load and loop in load.at.loops for load in loads):
+        return None
+    for name, column in table.columns.named.items():
+        own = column.reads or column.constant or column.view in table.rows.datasets
+        if is_entity(name) and not own and any(each.name == name for each in of_type(column.marks, Assigned)):
+            return f"`{name}`"
+    return None
 
 
 def stackable(walk: Walker, item: Value, table: Table, at: Moment) -> Table:

@@ -22,10 +22,12 @@ from mlmistakes_lint.libraries.deriving import (
 from mlmistakes_lint.libraries.dialects import library_of
 from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.sources.syntax import argument, child, children, field, name_of, target_of
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Column, Columns
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Kind, Map, Ref, Seq, key_of, marks_in
 from mlmistakes_lint.values.marks import Ordered, Resampled, Reshuffled, Thinned, Windowed
+from mlmistakes_lint.values.moment import Loop
 from mlmistakes_lint.values.rows import Rows
 from mlmistakes_lint.values.table import Table, of_type
 
@@ -136,12 +138,27 @@ def _concatenate(walk: Walker, call: Call) -> Value:
         table = table.knowing(Resampled(call.at, "augmented", table.rows))
     if len(tables) > 1 and tables[0].made_of("blank"):
         table = gathered(table, call.at, walk.loops)
+    elif walk.loops and _grows_its_first(call.site):
+        table = gathered(table, call.at, walk.loops[-1:] if _is_from_before(given, walk.loops[-1]) else ())
     if "keys" in call.kwargs and table.pieces:
         table = table._replace(pieces=tuple(_keyed(list(table.pieces), call.kwargs["keys"])))
     indexes = isinstance(given, Seq) and all(
         isinstance(item, Data) and item.kind == "index" for item in given.parts()
     )
     return Data(table, "index" if indexes else kind)
+
+
+def _grows_its_first(call: Site) -> bool:
+    """`X = np.vstack([X, more])`."""
+    name, given = name_of(target_of(call)), argument(call, 0)
+    items = children(given, "elements") if name and given and field(given, "elements") else []
+    return bool(items) and name_of(child(items[0], "value")) == name
+
+
+def _is_from_before(given: Value | None, loop: Loop) -> bool:
+    """The first table is not of this pass: it was made earlier, or nothing is known of it."""
+    first = next(iter((given or NONE).parts()), None)
+    return not isinstance(first, Data) or first.born < loop.born or first.unknown
 
 
 @function("numpy.hstack numpy.column_stack numpy.dstack scipy.hstack torch.hstack")
@@ -219,8 +236,8 @@ def _merge(walk: Walker, call: Call, data: Data) -> Value | None:
 def _is_moved_in_time(table: Table, other: Table, key: Hashable) -> bool:
     """Whether the other table is the same one, with an offset added to this column of dates."""
     mine, theirs = table.columns.get(key), other.columns.get(key)
-    computed = mine.form is not None and theirs.form is None and mine.origin in theirs.inputs
-    return mine.dated and computed and other.rows.related(table.rows)
+    differs = theirs.form is None and (mine.form is not None or not theirs.dated)
+    return mine.dated and differs and mine.origin in theirs.inputs and other.rows.related(table.rows)
 
 
 def _default_join(call: Call, table: Table) -> str:

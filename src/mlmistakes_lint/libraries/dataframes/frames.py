@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Hashable
+from dataclasses import replace
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.interpreter.containers import pair
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.dataframes.alignment import labelled
+from mlmistakes_lint.libraries.dataframes.alignment import labelled, paired_by_position
 from mlmistakes_lint.libraries.dataframes.column_names import known_names
 from mlmistakes_lint.libraries.dataframes.indexing import (
     drop_columns,
@@ -84,6 +85,10 @@ def _construct(walk: Walker, call: Call) -> Value:
 def _content(walk: Walker, call: Call, content: Value | None) -> Data:
     if content is None or (isinstance(content, Seq | Map) and not any(content.parts())):
         return Data(Data.new(call.site, "blank").table.having(Columns({})))
+    if isinstance(content, Map):
+        columns = list(content.parts())
+        paired = {name: paired_by_position(call.at, each, columns) for name, each in content.entries.items()}
+        content = replace(content, entries=paired)
     data = as_data(walk, content, call.site)
     record = next(iter(content.parts())) if isinstance(content, Seq) and content.items.exact else None
     if (

@@ -11,7 +11,9 @@ from mlmistakes_lint.heuristics.naming import is_price, taken
 from mlmistakes_lint.interpreter.folding import is_number
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes import column_names as names_of
+from mlmistakes_lint.libraries.dataframes.alignment import paired_by_position
 from mlmistakes_lint.libraries.dataframes.arithmetic import is_name
+from mlmistakes_lint.libraries.dataframes.collecting import gathered
 from mlmistakes_lint.libraries.dataframes.row_selection import filtered, select_rows
 from mlmistakes_lint.libraries.deriving import (
     adjusting,
@@ -269,6 +271,9 @@ def write_item(walk: Walker, owner: Data | Indexer, keys: Sequence[Value], value
     given = as_data(walk, value, site).table
     if _is_filled_as_blank(data, columns):
         _fill_blank(walk, data, rows, given, value, site)
+        if isinstance(rows, Slice) and has_rows(given):  # Each pass adds a block of rows.
+            loops = [loop for loop in walk.loops if loop.born > data.born]
+            change(walk, data, gathered(data.table, walk.at(site), loops))
     elif (names := column_names(columns)) and all_strings(names):
         write_columns(walk, data, names, value, site, partly=rows is not None)
     else:
@@ -295,6 +300,7 @@ def _is_filled_as_blank(data: Data, columns: Value | None) -> bool:
 def write_columns(
     walk: Walker, data: Data, names: Sequence[Hashable], value: Value, site: Site, *, partly: bool = False
 ) -> None:
+    value = paired_by_position(walk.at(site), value, [data])
     table, given = data.table, as_data(walk, value, site).table
     if (table.made_of("blank") or not table.rows) and has_rows(given):
         table = given.having(table.columns)
