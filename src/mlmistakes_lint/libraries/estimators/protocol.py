@@ -1,6 +1,7 @@
 """The estimator protocol (`fit`, `transform`, `predict`), through pipelines, searches and users' classes."""
 
 from collections.abc import Hashable
+from dataclasses import dataclass
 from itertools import takewhile
 
 from mlmistakes_lint.events.calls import Call
@@ -25,10 +26,14 @@ from mlmistakes_lint.libraries.estimators.transforming import learn, resampled, 
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Columns
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Map, Ref, Seq, marks_in
-from mlmistakes_lint.values.table import E, Table
+from mlmistakes_lint.values.paths import Versions
+from mlmistakes_lint.values.table import E, Table, of_type
 
 SHADOW = ("estimator",)
 """The key under which something that is used as an estimator keeps its fitted state."""
+
+
+_AS_A_WHOLE = ("fitted as a whole",)
 
 
 def _fresh_branch(branch: Value, call: Call) -> Value:
@@ -281,9 +286,13 @@ def adopt(walk: Walker, instance: Instance, call: Call, result: Value) -> Value:
         lost_inside = labels and labels.rows and not any(map(features.rows.related, inner))
         if features.rows and (not inner or lost_inside):
             fit_model(walk, call, model, features, labels)
+        elif labels and any(map(features.rows.same, inner)):
+            walk.journal.write(
+                model, model.attributes, _AS_A_WHOLE, _Whole(Fit(call.at, model, features, labels, call))
+            )
         return result
     if not model.fits:
-        return result
+        return _as_a_whole(walk, call, model, features, result)
     if call.last_name == "score":
         own = (each for score in _during(walk, call, Score) for each in score.predictions if score.spec)
         if any(each.model is model for each in own):
@@ -292,6 +301,25 @@ def adopt(walk: Walker, instance: Instance, call: Call, result: Value) -> Value:
     predicted = predict(walk, call, model, features, output_of(model, call.last_name))
     within = only(marks_in(result), Prediction).intersection(_during(walk, call, Prediction))
     return Data(predicted.table.marked(within), predicted.kind)
+
+
+@dataclass(eq=False)
+class _Whole(Value):
+    """The fit of a user's model whose rows did reach another. It is not recorded, since the other's is."""
+
+    fit: Fit
+
+
+def _as_a_whole(walk: Walker, call: Call, model: Estimator, features: Table, result: Value) -> Value:
+    """The class answers for its predictions if their trail from the model within it is lost."""
+    whole = model.attributes.get(_AS_A_WHOLE)
+    traced = any(each.fit for each in of_type(marks_in(result), Prediction))
+    if not isinstance(whole, _Whole) or traced or call.last_name == "score":
+        return result
+    model.fits = Versions.of(whole.fit)
+    predicted = predict(walk, call, model, features, output_of(model, call.last_name))
+    model.fits = Versions()
+    return predicted
 
 
 def _during(walk: Walker, call: Call, kind: type[E]) -> list[E]:
