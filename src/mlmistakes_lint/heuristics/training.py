@@ -25,3 +25,8 @@ def is_optimiser(name: str) -> bool:
     """`optimizer`, `opt_g`; not `optim_scheduler`."""
     found = words(name)
     return any(word.startswith("opt") for word in found) and not any("sched" in word for word in found)
+
+
+def runs_an_experiment(method: str, its_class: str) -> bool:
+    """Whether a method seems to fit something, in a class that parts rows to judge it."""
+    return ".fit" in method and any(each in its_class for each in ("_test_split(", "KFold(", "cross_val"))

@@ -16,6 +16,7 @@ from mlmistakes_lint.interpreter.following import Following, note_callbacks, was
 from mlmistakes_lint.interpreter.modules import is_local, new_scope, run_blocks
 from mlmistakes_lint.interpreter.objects import Class, Function, Module
 from mlmistakes_lint.interpreter.shared_state import forget_attributes, forget_globals
+from mlmistakes_lint.interpreter.subclasses import completing
 from mlmistakes_lint.interpreter.walker import Frame, Walker
 from mlmistakes_lint.project.index.entries import Calls, Definition, Entries
 from mlmistakes_lint.sources.parsing.parse import Block
@@ -66,7 +67,10 @@ def _walk_entries(walk: Walker, entries: Entries) -> None:
         for function in own.get(name, ()):
             note_callbacks(walk)
             if not walk.followed[function.node] or was_missed(walk, function):
-                _walk_alone(walk, function)
+                _walk_alone(walk, function, function.owner)
+                site = Site(function.block, function.node)
+                for heir in () if walk.state(Following).shallow else completing(walk, function, site):
+                    _walk_alone(walk, function, heir)
     walk.state(Following).shallow = entries.shallow or (
         entries.aside == entries.functions and not entries.program
     )
@@ -80,7 +84,7 @@ def _walk_inner_functions(walk: Walker) -> None:
         done = len(walk.defined)
         for function in reversed(inner):
             if not walk.followed[function.node]:
-                _walk_alone(walk, function)
+                _walk_alone(walk, function, function.owner)
 
 
 def _defined(walk: Walker, start: int = 0) -> Iterator[Function]:
@@ -96,7 +100,7 @@ def _functions(value: Value, seen: set[Value]) -> list[Function]:
     return [member for member in members if isinstance(member, Function)] + nested
 
 
-def _walk_alone(walk: Walker, function: Function) -> None:
+def _walk_alone(walk: Walker, function: Function, owner: Class | None) -> None:
     """With unknown arguments, and leaving no trace in the state that the next one starts from."""
     site = Site(function.block, function.node)
 
@@ -107,7 +111,6 @@ def _walk_alone(walk: Walker, function: Function) -> None:
 
     def run() -> None:
         forget_globals(walk, function)
-        owner = function.owner
         receiver: list[Value] = []
         if owner and function.binding == "class":
             receiver.append(owner)
@@ -122,4 +125,4 @@ def _walk_alone(walk: Walker, function: Function) -> None:
         walk.record(Escaped(walk.at(site), "return", [result, *receiver]))
 
     walk.budget = max(walk.budget, 200)  # Its own statements are walked whatever the others have spent.
-    walk.attempt([Assumption("uncalled", frozenset([function]))], run)
+    walk.attempt([Assumption("uncalled", frozenset([(function, owner)]))], run)
