@@ -1,7 +1,7 @@
 """Imports, and running the project's files as modules or as programs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import product
 from pathlib import Path, PurePosixPath
@@ -12,7 +12,7 @@ from mlmistakes_lint.heuristics.naming import mentions_a_registry, registers
 from mlmistakes_lint.interpreter import bounds
 from mlmistakes_lint.interpreter.objects import Function, Lazy, Module, Scope
 from mlmistakes_lint.interpreter.walker import Frame, Walker, visits
-from mlmistakes_lint.project.index.symbols import TOP
+from mlmistakes_lint.project.index.symbols import TOP, Binding, bound_by
 from mlmistakes_lint.sources.parsing.parse import Block, blocks
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
@@ -53,6 +53,10 @@ def run_blocks(
         with walk.entering(Frame(scope, block)):
             for target in block.runs:
                 _run_magic(walk, target, block.source.path.parent)
+            if block.imports:
+                for line in block.statements:
+                    _bind(walk, bound_by(line))
+                continue
             for statement in block.body:
                 walk.run([statement])  # An exit at the top level ends a cell at most: go on.
     return put_off
@@ -80,7 +84,7 @@ def _run_magic(walk: Walker, target: str, folder: Path) -> None:
 
 
 def _definition(walk: Walker, block: Block, scope: Scope) -> Lazy:
-    def define() -> Value:
+    def define(_: Site | None) -> Value:
         private = _Private(scope)
         with walk.entering(Frame(private, block), afresh=True):
             walk.run(block.body)
@@ -126,7 +130,7 @@ def _load(walk: Walker, module: Module) -> Scope:
 
 def _is_bulk(walk: Walker, block: Block) -> bool:
     """Whether it is a huge statement that leads to no data or model, as generators of code write."""
-    is_huge = not block.defines and block.length > bounds.BULK_LINES
+    is_huge = block.length > bounds.BULK_LINES and not (block.defines or block.imports)
     return is_huge and walk.project.is_bystander((str(block.source.path), TOP))
 
 
@@ -171,37 +175,38 @@ def dotted_name(node: cst.BaseExpression | None) -> str:
     return f"{dotted_name(node.value)}.{node.attr.value}" if type(node) is cst.Attribute else ""
 
 
-@visits(cst.Import)
-def _import_statement(walk: Walker, node: cst.Import) -> None:
-    importer = walk.frame.block.source.path
-
-    def lazily(dotted: str) -> Lazy:
-        return Lazy(lambda: import_module(walk, dotted, 0, importer))
-
-    for alias in node.names:
-        dotted = dotted_name(alias.name)
-        if alias.asname:
-            walk.bind(dotted_name(alias.asname.name), lazily(dotted))
+def _bind(walk: Walker, bindings: Iterable[Binding]) -> None:
+    block = walk.frame.block
+    for binding in bindings:
+        if binding.name == "*":
+            walk.frame.scope.module.stars.append(
+                import_module(walk, binding.module, binding.level, block.source.path)
+            )
         else:
-            walk.bind(dotted.partition(".")[0], lazily(dotted.partition(".")[0]))
+            walk.bind(binding.name, Lazy(partial(_imported, walk, binding, block)))
 
 
-@visits(cst.ImportFrom)
-def _from_statement(walk: Walker, node: cst.ImportFrom) -> None:
-    importer, site = walk.frame.block.source.path, walk.site(node)
-    dotted, level = dotted_name(node.module), len(node.relative)
-
-    def take(name: str) -> Value:
-        module = import_module(walk, dotted, level, importer)
-        if isinstance(module, Module):
-            if module.path == importer and (submodule := _submodule(walk, module, name)):
-                return submodule
-            return member(walk, module, name, site) or walk.semantics.unbound(name, ()) or Data.new(site)
+def _imported(walk: Walker, binding: Binding, block: Block, used: Site | None) -> Value:
+    _, dotted, level, name = binding
+    importer = block.source.path
+    module = import_module(walk, dotted, level, importer)
+    if not name:
+        return module
+    if not isinstance(module, Module):
         return Ref(f"{'.' * level}{dotted}.{name}")
+    if module.path == importer and (submodule := _submodule(walk, module, name)):
+        return submodule
+    site = used or (Site(block, block.body[0]) if block.body else None)
+    if site is None:
+        return Ref("unparsed")
+    return member(walk, module, name, site) or walk.semantics.unbound(name, ()) or Data.new(site)
 
+
+@visits(cst.Import, cst.ImportFrom)
+def _import(walk: Walker, node: cst.Import | cst.ImportFrom) -> None:
+    origin = (dotted_name(node.module), len(node.relative)) if isinstance(node, cst.ImportFrom) else None
     if isinstance(node.names, cst.ImportStar):
-        walk.frame.scope.module.stars.append(import_module(walk, dotted, level, importer))
-        return
-    for alias in node.names:
-        bound_as = alias.asname.name if alias.asname else alias.name
-        walk.bind(dotted_name(bound_as), Lazy(partial(take, dotted_name(alias.name))))
+        aliases = [("*", "")]
+    else:
+        aliases = [(dotted_name(each.name), each.evaluated_alias or "") for each in node.names]
+    _bind(walk, [Binding.of(name, alias, origin) for name, alias in aliases])

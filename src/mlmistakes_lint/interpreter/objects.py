@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from mlmistakes_lint.project.index.entries import Definition
     from mlmistakes_lint.sources.parsing.parse import Block
+    from mlmistakes_lint.sources.positions.site import Site
 
 
 @dataclass(eq=False)
@@ -39,7 +40,8 @@ class Scope(Mutable):
 class Lazy(Value):
     """A definition or an import that costs nothing until its name is used."""
 
-    make: Callable[[], Value]
+    make: Callable[[Site | None], Value]
+    """Is told where it is used, if that is known."""
     value: Value | None = None
 
 

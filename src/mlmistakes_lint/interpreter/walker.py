@@ -194,7 +194,7 @@ class Walker:
             return value
         if value.value is None:
             value.value = Data.new(site) if site else NONE  # What a cycle of imports sees.
-            made = value.make()
+            made = value.make(site)
             if type(made) is Either:  # One of its options may be this very import.
                 made = Either(tuple(self.force(each, site) for each in made.options), made.guards)
             value.value = made

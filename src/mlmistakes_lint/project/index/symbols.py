@@ -1,8 +1,9 @@
 """A file's definitions and the names that each of them uses, read from its text without a parse."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from mlmistakes_lint.sources.source import Source
@@ -45,6 +46,14 @@ class Binding(NamedTuple):
     level: int
     member: str
     """Empty where the name stands for the module itself."""
+
+    @staticmethod
+    def of(name: str, alias: str, origin: tuple[str, int] | None) -> "Binding":
+        """`origin` is the module and the level after `from`."""
+        if origin:
+            return Binding(alias or name, *origin, name)
+        module = name if alias else _head(name)
+        return Binding(alias or module, module, 0, "")
 
 
 @dataclass(slots=True)
@@ -93,9 +102,9 @@ def _drafts(source: Source) -> tuple[dict[str, _Draft], list[Binding]]:
             while around and around[-1][0] >= width:
                 around.pop()
             if code.startswith(("import", "from")):
-                parts = [(part, _IMPORT.match(part)) for part in code.split(";")]
-                bindings += [each for _, match in parts if match for each in _bindings(match)]
-                code = ";".join(part for part, match in parts if not match)
+                parts = [(part, bound_by(part)) for part in code.split(";")]
+                bindings += [each for _, bound in parts for each in bound]
+                code = ";".join(part for part, bound in parts if not bound)
             if not code or code.startswith(_DOCSTRING):
                 continue
             code = code.replace("\n", " ")
@@ -122,12 +131,11 @@ def _drafts(source: Source) -> tuple[dict[str, _Draft], list[Binding]]:
     return drafts, bindings
 
 
-def _bindings(statement: re.Match[str]) -> Iterator[Binding]:
-    dots, package, names = statement.groups()
-    aliases: Sequence[tuple[str, str]] = [each for each in _ALIAS.findall(names) if each[0]]
-    for name, alias in aliases:
-        if dots is not None:
-            yield Binding(alias or name, package, len(dots), name)
-        else:
-            module = name if alias else _head(name)
-            yield Binding(alias or module, module, 0, "")
+@lru_cache(maxsize=16_384)
+def bound_by(statement: str) -> list[Binding]:
+    """What a statement binds, if it is an import. Remembered, since each walk imports its modules anew."""
+    if not (match := _IMPORT.match(statement)):
+        return []
+    dots, package, names = match.groups()
+    origin = None if dots is None else (package, len(dots))
+    return [Binding.of(name, alias, origin) for name, alias in _ALIAS.findall(names) if name]

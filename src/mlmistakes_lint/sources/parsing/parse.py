@@ -21,7 +21,7 @@ from mlmistakes_lint.sources.parsing.lexer import line_end
 from mlmistakes_lint.sources.parsing.limits import MAX_CODE_CHARACTERS, too_deep
 from mlmistakes_lint.sources.parsing.methods import class_tree
 from mlmistakes_lint.sources.parsing.syntax_errors import Failure, explain, without_print_statements
-from mlmistakes_lint.sources.parsing.top_level import DEFINITION, method_bodies, top_level
+from mlmistakes_lint.sources.parsing.top_level import DEFINITION, IMPORT, method_bodies, top_level
 from mlmistakes_lint.sources.positions.layout import Layout
 from mlmistakes_lint.sources.source import Cell, Source, SourceError
 
@@ -58,6 +58,8 @@ class Block:
         """The name, when the block is exactly one `def` or `class`."""
         self._is_class = bool(definition and definition[1] == "class")
         self.is_plain_function = bool(definition and not self._is_class and lines[0].code[0] != "@")
+        self.imports = _is_import(lines[0])
+        """Whether it holds imports, and then nothing else."""
         self.length = len(lines)
         """In logical lines."""
         self._lines = lines
@@ -78,6 +80,11 @@ class Block:
     def declares(self) -> Collection[str]:
         """The name that it defines, and those of the classes inside."""
         return {self.defines or "", *re.findall(r"class[ \t]+(\w+)", self._key[-1])}
+
+    @property
+    def statements(self) -> list[str]:
+        """The code of each logical line."""
+        return [line.code for line in self._lines]
 
     @property
     def decorators(self) -> list[str]:
@@ -142,7 +149,7 @@ class Parsed:
 def parse(source: Source, *, to_run: bool = True) -> Parsed:
     """Check the syntax of every cell. Raises `SourceError` past a limit of size or nesting.
 
-    Definitions get their trees only when they are asked for, and so does all else unless it is `to_run`.
+    Definitions and imports get their trees only when asked for, and so does all else unless it is `to_run`.
     """
     if _too_large(source):
         raise SourceError(f"too large to check: over {MAX_CODE_CHARACTERS:,} characters of code")
@@ -152,12 +159,16 @@ def parse(source: Source, *, to_run: bool = True) -> Parsed:
     seen: Counter[str] = Counter()
     for cell in source.cells:
         found = _cell_blocks(source, cell, seen)
-        doubted = (each for each in found if (to_run and not each.defines) or not each.is_surely_python())
+        doubted = (each for each in found if (to_run and _runs_code(each)) or not each.is_surely_python())
         if error := next(filter(None, (block.syntax_error() for block in doubted)), None):
             errors.append(error)
         if not error or all(_compiles(without_print_statements(each.code)) and each.body for each in found):
             parsed += found
     return Parsed(parsed, errors)
+
+
+def _runs_code(block: Block) -> bool:
+    return not (block.defines or block.imports)
 
 
 def blocks(source: Source) -> Sequence[Block]:
@@ -196,18 +207,22 @@ def _definition(statement: Sequence[Line]) -> re.Match[str] | None:
     return DEFINITION.match(next((line.code for line in statement if line.code[0] != "@"), ""))
 
 
+def _is_import(line: Line) -> bool:
+    return bool(IMPORT.fullmatch(line.code))
+
+
 def _cut(cell: Cell) -> Iterator[list[Line]]:
-    """Cut around each definition, before each `%run`, and wherever a block has grown long."""
+    """Cut around definitions and runs of imports, before each `%run`, and where a block has grown long."""
     block: list[Line] = []
-    defined = False
+    defined = imported = False
     for statement in top_level(cell.program.lines):
-        defines = bool(_definition(statement))
+        defines, imports = bool(_definition(statement)), _is_import(statement[0])
         runs = cell.runs and any(line.run for line in statement)
-        if defined or defines or runs or len(block) >= BLOCK_LINES:
+        if defined or defines or runs or imports != imported or (len(block) >= BLOCK_LINES and not imports):
             yield block
             block = []
         block += statement
-        defined = defines
+        defined, imported = defines, imports
     yield block
 
 

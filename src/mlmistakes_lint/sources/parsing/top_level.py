@@ -8,6 +8,8 @@ from mlmistakes_lint.sources.notebooks.magics import Line
 CLAUSE = re.compile(r"(?:else|elif|except|finally)\b")
 """The start of a line that goes on with the compound statement before it."""
 DEFINITION = re.compile(r"(def|class|async[ \t]+def)[ \t]+(\w+)")
+IMPORT = re.compile(r"(?:from [\w.]++ )?import (?:\w++(?:\.\w++)*+|[,*() \n]|#.*+)++")
+"""An import that is alone on its line and plainly spelled, so that its text says what it binds."""
 
 
 def top_level(lines: Iterable[Line]) -> list[list[Line]]:
