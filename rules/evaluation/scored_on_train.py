@@ -1,12 +1,14 @@
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
+    Basis,
     Call,
     Data,
     Escaped,
     Estimator,
     Fit,
     Flow,
+    Guess,
     Prediction,
     Problem,
     Reshuffled,
@@ -26,6 +28,7 @@ from mlmistakes_lint.api import (
     sides_of,
     story,
     triggers,
+    uses,
 )
 
 
@@ -94,7 +97,7 @@ class ScoredOnTrain(Rule):
                     "rows, so it shows memory rather than skill; score held-out rows, or cross-validate",
                     story(rows, (fit, "the model is trained here"), (score, "and scored on the same rows")),
                     cause=model.root,
-                    basis=judged_elsewhere(flow, score),
+                    basis=judged_elsewhere(flow, score) + _doubt_of_a_curve(flow, fit),
                     moved_from=score.site,
                 )
 
@@ -121,6 +124,14 @@ def _is_a_verdict(flow: Flow, score: Score, fit: Fit) -> bool:
     asked = score.by == "code" and score.metric != "unknown"
     shown = score in showings(flow) or is_handed_back(flow, score)
     return asked and shown and not any(loop in score.at.loops for loop in epochs)
+
+
+def _doubt_of_a_curve(flow: Flow, fit: Fit) -> Basis:
+    """A function that returns the slope and the error of a line, for rows of any kind, describes them."""
+    described = (
+        uses.is_read(flow, fit.model, "coef_") and bool(fit.at.callers) and fit.features.made_of("opaque")
+    )
+    return (Guess(fit.site, "this line is fitted in order to predict", "low"),) if described else ()
 
 
 def _models_handed_on(flow: Flow) -> set[str]:

@@ -86,17 +86,22 @@ def _file(call: Call) -> Value | None:
 
 
 def _is_raw(flow: Flow, loaded: Loaded, read: Call) -> bool:
-    """A file that the project writes, or whose existence it checks, is a cache or a log."""
+    """A file that the project writes or downloads, or whose existence it checks, is a cache or a log."""
     file = _file(read)
-    for check in flow.calls(*effects.EXISTENCE_CHECKS):
-        asked = check.receiver or check.arg(0)
-        if asked is file or (isinstance(asked, Const) and text_of(asked) == text_of(file)):
-            return False
+    checked = [each.receiver or each.arg(0) for each in flow.calls(*effects.EXISTENCE_CHECKS)]
+    downloads = (each for each in flow.all(Call) if each.last_name in effects.DOWNLOADS)
+    fetched = [value for each in downloads if each.time < read.time for value in each.arguments]
+    if any(_names(each, file) for each in (*checked, *fetched)):
+        return False
     for write in (call_behind(flow, each) for each in flow.all(Saved) if each.time < read.time):
         spelled = text_of(_file(write)) if write else ""
         if spelled.strip("\0") and fnmatchcase(text_of(file), spelled.replace("\0", "*")):
             return False
     return not loaded.saved and read.name.startswith(effects.TABLE_READERS)
+
+
+def _names(value: Value | None, file: Value | None) -> bool:
+    return value is file or (isinstance(value, Const) and text_of(value) == text_of(file))
 
 
 def _replaces(flow: Flow, saved: Saved, old: Table) -> bool:

@@ -120,7 +120,10 @@ def _broken_holdout(flow: Flow, trained: Rows, tested: Rows) -> Split | Named | 
     ):
         return None  # The last training rows, put before the test rows to fill their first window.
     cuts = (_broken_cut(trained_part, tested_part) for trained_part in trained for tested_part in tested)
-    return next((split_of(cut) for cut in cuts if cut), None) or _named_test(flow, trained, tested)
+    # Lists that gather both sides of a split hold other rows only from other branches.
+    kept = {part.parted_by(other) for part in tested for other in trained if part.dataset is other.dataset}
+    broken = (split_of(cut) for cut in cuts if cut and cut not in kept)
+    return next(broken, None) or _named_test(flow, trained, tested)
 
 
 def _broken_cut(trained: Part, tested: Part) -> Cut | None:
@@ -167,8 +170,9 @@ def _named_test(flow: Flow, trained: Rows, tested: Rows) -> Named | None:
     """The training rows hold what is called a test set: a file stacked on others, or a shorter slice."""
     if len(tested.datasets) > 1 or not trained.covers(tested):
         return None
-    stacked = len(trained.datasets) > 1 and tested.datasets[0].role == "test"
     own = [[cut for cut in a.cuts if cut not in b.cuts] for a, b in ((trained, tested), (tested, trained))]
+    filtered = any(all(cut in part.cuts for part in trained) for cut in own[0])
+    stacked = len(trained.datasets) > 1 and tested.datasets[0].role == "test" and not filtered
     sliced = all(len(cuts) == 1 and isinstance(cuts[0].side, Interval) for cuts in own)
     named = (each for each in flow.all(Named) if each.role == "test" and each.table.rows == tested)
     return next(named, None) if stacked or sliced else None

@@ -135,4 +135,6 @@ def _other_side(flow: Flow, first: Table, second: Table) -> list[Event]:
     cut = second.rows.parted_by(first.rows)
     if cut is None or cut.split.method not in ("holdout", "fold") or cut.split in crossed_splits(flow):
         return []
-    return [cut.split] if second.rows.disjoint(first.rows) else []
+    # Rows that were looked up in the other side may be its match, as the second of a pair is.
+    looked_up = any(table.rows.doubts(cut.split.time) for table in (first, second))
+    return [cut.split] if second.rows.disjoint(first.rows) and not looked_up else []

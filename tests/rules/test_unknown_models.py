@@ -205,7 +205,7 @@ def test_a_split_within_a_fit_of_the_training_side_is_no_test():
     code = """class Calibrated:
     def fit(self, X, y):
         first, second, known, hidden = train_test_split(X, y)
-        self.margin = SVC().fit(first, known).score(second, hidden)
+        print(SVC().fit(first, known).score(second, hidden))
 Calibrated().fit(StandardScaler().fit_transform(X_train), y_train)"""
     expect("fit-before-split", SPLIT + code)
     on_all = code.replace("(X_train), y_train)", "(X), y)  # expect")

@@ -9,11 +9,24 @@ from mlmistakes_lint.values.marks import Doubted, Resampled, Statistic
 from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.table import Table, of_type
 
+_MOST_CONDITIONS = 2
+"""Code ties its conditions together in more ways than the walk can see, the more so the more there are."""
+
 
 def basis_of(witnesses: Sequence[Event]) -> Basis:
     """Their own guesses, and those about what became of the data on its way from the first to the others."""
     start = min((event.time for event in witnesses), default=0)
     return tuple(dict.fromkeys(guess for event in witnesses for guess in _guesses(event, start)))
+
+
+def doubt_of_a_path(witnesses: Sequence[Event]) -> Basis:
+    """The guess that one run has all these events, if many undecided conditions lie between them."""
+    guards = [set(event.at.when) for event in witnesses]
+    count = len(set.union(*guards) - set.intersection(*guards)) if guards else 0
+    if count <= _MOST_CONDITIONS:
+        return ()
+    deepest = max(witnesses, key=lambda event: len(event.at.when))
+    return (Guess(deepest.site, f"the {count} conditions that lead here can all hold in one run"),)
 
 
 def _guesses(event: Event, since: int) -> Iterator[Guess]:

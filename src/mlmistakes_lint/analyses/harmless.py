@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 
 from mlmistakes_lint.analyses.holdouts import Holdout
+from mlmistakes_lint.analyses.uses.nesting import function_of
 from mlmistakes_lint.events.data import Mention
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Learned
@@ -18,6 +19,8 @@ def carries_nothing_over(flow: Flow, mark: Learned | Adjusted | Statistic, holdo
     if isinstance(mark, Learned):
         return _prepares_no_feature(mark, holdout) or _is_of_own_group(flow, mark, holdout)
     by, cut = _grouping(mark), holdout.cut
+    if _simulates(mark, holdout):
+        return True
     if cut and any(map(cut.is_by, by)):
         return True  # A statistic by year carries nothing across a split by year.
     if isinstance(mark, Statistic) or mark.statistic.name == "counts":  # Those are of all the groups.
@@ -29,6 +32,16 @@ def carries_nothing_over(flow: Flow, mark: Learned | Adjusted | Statistic, holdo
         or bool(by and (whole_groups or own_size))
         or _is_of_own_group(flow, mark, holdout)
     )
+
+
+def _simulates(mark: Adjusted | Statistic, holdout: Holdout) -> bool:
+    """A function that draws rows at random, for its callers to split, is still shaping them."""
+    datasets = (mark.statistic if isinstance(mark, Adjusted) else mark).rows.datasets
+    if not (mark.at.callers and datasets and all(each.generated for each in datasets)):
+        return False
+    split = holdout.split or holdout.event
+    drawn_here = all(function_of(each.site) == function_of(mark.site) for each in datasets)
+    return drawn_here and mark.at.callers[-1] not in split.at.callers
 
 
 def _prepares_no_feature(mark: Learned, holdout: Holdout) -> bool:

@@ -7,7 +7,7 @@ from itertools import product
 
 from mlmistakes_lint.analyses.separation import is_test_side, seem_apart, separation, why_held_out
 from mlmistakes_lint.events.calls import Escaped
-from mlmistakes_lint.events.data import Loaded, Named, Split, split_of
+from mlmistakes_lint.events.data import Loaded, Named, Saved, Split, split_of
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Fit, Prediction, Score
 from mlmistakes_lint.values.confidence import Basis, Guess
@@ -181,13 +181,39 @@ def _unused_sides(flow: Flow, used: Sequence[Holdout]) -> Iterator[Holdout]:
     for split in flow.all(Split):
         train, test = split.outputs[0][0], split.outputs[0][-1]
         cut = train.rows.parted_by(test.rows)
-        if cut is None or cut.key in seen:
+        if cut is None or cut.key in seen or only_samples(flow, split):
             continue
         fits = [fit for fit in trained_models(flow) if cut in fit.features.rows.cuts]
         for fit in fits:
             yield Holdout(split, test, fit.features, fit)
-        if not fits and split.method != "fold" and not _is_modelled(flow, train.rows):
+        is_last = split.method != "fold" and not _is_split_again(flow, test.rows)
+        if not fits and is_last and not _is_modelled(flow, train.rows):
             yield Holdout(split, test, train)
+
+
+def _is_split_again(flow: Flow, rows: Rows) -> bool:
+    """Then they are a pool, of which a part may well be for training."""
+    return any(each.method == "holdout" and each.inputs[0].rows == rows for each in flow.all(Split))
+
+
+def only_samples(flow: Flow, split: Split) -> bool:
+    """It only draws fewer rows: its test side goes nowhere, while others of these rows are scored."""
+    if split.method != "holdout" or not split.outputs:
+        return False
+    kept, left = split.outputs[0][0].rows, split.outputs[0][-1].rows
+    cut = kept.parted_by(left)
+    if cut is None or any(each.key == cut.key and each != cut for each in _cuts_in_use(flow)):
+        return False
+    return any(each.features.rows.related(kept) for each in scores_of(flow))
+
+
+@query
+def _cuts_in_use(flow: Flow) -> set[Cut]:
+    """Those of the rows that reach a model, a file or unknown code."""
+    used = [each.features for each in flow.all(Fit)] + [each.features for each in flow.all(Prediction)]
+    used += [each.value.table for each in flow.all(Saved) if isinstance(each.value, Data)]
+    used += [table for event in flow.all(Escaped) for table in escaped_tables(event)]
+    return {cut for table in used for part in table.rows for cut in part.cuts}
 
 
 def _unused_test_files(flow: Flow, used: Sequence[Holdout]) -> Iterator[Holdout]:

@@ -41,6 +41,12 @@ def _is_for_its_effect(call: Call) -> bool:
     return call.use != "kept" and not collects and not merges
 
 
+def is_printed(flow: Flow, mark: Event) -> bool:
+    """Whether what carries the mark is put into words."""
+    shown = showings(flow).get(mark, ())
+    return any(isinstance(each, Call) and each.last_name in ("print", "format", "info") for each in shown)
+
+
 def is_only_drawn(flow: Flow, mark: Event) -> bool:
     """Whether what carries the mark goes into a picture, as the end of a scale does, and into no text."""
     drawn = [isinstance(each, Call) and each.draws for each in showings(flow).get(mark, ())]

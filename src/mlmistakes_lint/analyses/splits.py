@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
-from mlmistakes_lint.analyses.holdouts import Holdout, escaped_tables, holdouts, scores_of, trained_models
+from mlmistakes_lint.analyses.holdouts import Holdout, holdouts, only_samples, trained_models
 from mlmistakes_lint.analyses.separation import seem_apart
-from mlmistakes_lint.events.calls import Escaped
-from mlmistakes_lint.events.data import Named, Saved, Split, split_of
+from mlmistakes_lint.events.data import Named, Split, split_of
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Fit, Prediction
 from mlmistakes_lint.heuristics.naming import is_label_file
-from mlmistakes_lint.values.kinds import Data
 from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.rows import Cut, Rows
 from mlmistakes_lint.values.table import Table
@@ -29,25 +27,10 @@ def blind_splits(flow: Flow) -> dict[Split, list[Table]]:
     return {
         split: tables
         for split, tables in found.items()
-        if split.respects is None and (split.random or split.method == "fold") and not _samples(flow, split)
+        if split.respects is None
+        and (split.random or split.method == "fold")
+        and not only_samples(flow, split)
     }
-
-
-def _samples(flow: Flow, split: Split) -> bool:
-    """It only draws fewer rows: its test side goes nowhere, while others of these rows are scored."""
-    if split.method != "holdout" or not split.outputs:
-        return False
-    kept, left = split.outputs[0][0].rows, split.outputs[0][-1].rows
-    cut = kept.parted_by(left)
-    if cut is None:
-        return False
-    used = [each.features for each in flow.all(Fit)] + [each.features for each in flow.all(Prediction)]
-    used += [each.value.table for each in flow.all(Saved) if isinstance(each.value, Data)]
-    used += [table for event in flow.all(Escaped) for table in escaped_tables(event)]
-    cuts = (each for table in used for part in table.rows for each in part.cuts)
-    if any(each.key == cut.key and each != cut for each in cuts):
-        return False
-    return any(each.features.rows.related(kept) for each in scores_of(flow))
 
 
 @query

@@ -97,7 +97,7 @@ def _results(
     for rule, thresholds in judges:
         try:
             judge = rule(thresholds)
-            yield from findings_of(judge, judge.check(flow))
+            yield from findings_of(flow, judge, judge.check(flow))
         except (Exception, SystemExit) as error:
             yield notice_of(source.path, error, f"the rule {rule.name} failed")
     if job.round is not None:

@@ -7,8 +7,10 @@ and makes one finding of each cause.
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 
-from mlmistakes_lint.analyses.basis import basis_of
+from mlmistakes_lint.analyses.algorithms import doubt_of_an_experiment
+from mlmistakes_lint.analyses.basis import basis_of, doubt_of_a_path
 from mlmistakes_lint.analyses.traces import Step
+from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.findings import CONFIDENCES, LEVELS, Finding, Fix, Place, TraceStep
 from mlmistakes_lint.heuristics.testing import is_test_code
 from mlmistakes_lint.rule import Problem, Rule
@@ -30,8 +32,8 @@ class _Weighed:
     merged: list[Site] = field(default_factory=list)
 
 
-def findings_of(rule: Rule, problems: Iterable[Problem]) -> list[Finding]:
-    weighed = [each for each in map(_weigh, problems) if each]
+def findings_of(flow: Flow, rule: Rule, problems: Iterable[Problem]) -> list[Finding]:
+    weighed = [each for problem in problems if (each := _weigh(flow, problem))]
     weighed.sort(key=lambda each: -CONFIDENCES.index(confidence_of(each.basis)))
     by_site: dict[Site, _Weighed] = {}
     by_cause: dict[Hashable, list[_Weighed]] = {}
@@ -49,12 +51,13 @@ def findings_of(rule: Rule, problems: Iterable[Problem]) -> list[Finding]:
     return [_finding(rule, each) for each in by_site.values()]
 
 
-def _weigh(problem: Problem) -> _Weighed | None:
+def _weigh(flow: Flow, problem: Problem) -> _Weighed | None:
     steps = [step for step in problem.trace if isinstance(step, Step)]
     witnesses = [*problem.witnesses, *(event for step in steps for event in step.witnesses)]
     if not possible(*[event.at.when for event in witnesses]) or _is_in_a_test(problem.site, witnesses):
         return None
     guesses = (*problem.basis, *(guess for step in steps for guess in step.basis), *basis_of(witnesses))
+    guesses += doubt_of_a_path(witnesses) + doubt_of_an_experiment(flow, witnesses)
     own = (event.at.when for event in witnesses if event.site in (problem.site, problem.moved_from))
     return _Weighed(problem, next(own, ()), tuple(dict.fromkeys(guesses)))
 

@@ -132,6 +132,10 @@ def member_taken(expression: Site) -> str | None:
     )
 
 
+def is_read(flow: Flow, thing: Value, attribute: str) -> bool:
+    return any(each.owner is thing and each.name == attribute for each in flow.all(Inspected))
+
+
 def is_consulted(flow: Flow, thing: Value) -> bool:
     """Whether the code reads an object's attributes, saves it, or hands it on."""
     handed = [

@@ -206,3 +206,9 @@ def _transformed(walk: Walker, call: Call, data: Data) -> Value | None:
     if call.last_name == "set_transform":
         walk.journal.set(data, "table", table)
     return Data(table, "frame")
+
+
+@method("unique", Data, first=True)
+def _distinct_values(walk: Walker, call: Call, data: Data) -> Value | None:
+    """A plain list, where a frame of Polars gives its distinct rows."""
+    return Seq.of([Data.new(call.site, "aggregate")], exact=False) if is_dataset(data) else None

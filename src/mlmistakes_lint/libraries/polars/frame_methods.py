@@ -10,6 +10,7 @@ from mlmistakes_lint.libraries.dataframes.arithmetic import negated, operate
 from mlmistakes_lint.libraries.dataframes.grouping import Grouped
 from mlmistakes_lint.libraries.dataframes.indexing import drop_columns, read_column, write_columns, write_item
 from mlmistakes_lint.libraries.dataframes.row_selection import filtered, select_rows
+from mlmistakes_lint.libraries.deep_learning.hub_datasets import is_dataset
 from mlmistakes_lint.libraries.deriving import (
     as_data,
     assigned,
@@ -204,7 +205,7 @@ def _sort(walk: Walker, call: Call, data: Data) -> Value | None:
 
 @method("unique", Data, first=True)
 def _unique(walk: Walker, call: Call, data: Data) -> Value | None:
-    if data.kind != "frame" or call.name != ".unique":
+    if data.kind != "frame" or call.name != ".unique" or is_dataset(data):
         return None
     return replay(
         walk,

@@ -56,6 +56,7 @@ NONE_ON_FRAMES = frozenset(["insert", "update"])
 SHUFFLES = frozenset(["numpy.shuffle", "random.shuffle"])
 
 TABLE_READERS = ("pandas.", "polars.", "numpy.")
+DOWNLOADS = frozenset("urlretrieve download download_file download_to_filename fget_object copyfile".split())
 EXISTENCE_CHECKS = frozenset("os.exists os.isfile .exists .is_file".split())
 ROW_LABELLING = {
     "pandas.DataFrame": (1, "index"),

@@ -1,0 +1,69 @@
+"""What lowers the confidence of any rule's finding: many conditions, and the inside of an algorithm."""
+
+import pytest
+from linting import PRELUDE
+
+from mlmistakes_lint import check_source
+
+
+def weights(rule, code):
+    report = check_source(PRELUDE + code, select=[rule], min_confidence="low")
+    return [(each.severity, each.confidence) for each in report.findings]
+
+
+def nested(conditions, statement):
+    lines = [f"{'    ' * depth}if {each}:" for depth, each in enumerate(conditions)]
+    return "\n".join([*lines, f"{'    ' * len(conditions)}{statement}", ""])
+
+
+SPLIT = """
+from depot import a, b, c
+X, y = load_wine(return_X_y=True)
+X_train, X_test, y_train, y_test = train_test_split(X, y)
+"""
+OVERLAP = "print(SVC().fit(X, y).score(X_test, y_test))"
+
+
+@pytest.mark.parametrize(("count", "weight"), [(2, ("error", "high")), (3, ("warning", "medium"))])
+def test_a_path_through_many_conditions_is_not_proved(count, weight):
+    code = SPLIT + nested(["a()", "b()", "c()"][:count], OVERLAP)
+    assert weights("train-test-overlap", code) == [weight]
+
+
+def test_conditions_around_the_whole_mistake_cast_no_doubt():
+    whole = "; ".join([*SPLIT.strip().split("\n")[1:], OVERLAP])
+    code = "from depot import a, b, c\n" + nested(["a()", "b()", "c()"], whole)
+    assert weights("train-test-overlap", code) == [("error", "high")]
+
+
+ESTIMATOR = """
+class Density:
+    def {name}(self, X, y):
+        X = StandardScaler().fit_transform(X)
+        X, spare, y, truth = train_test_split(X, y)
+        self.model = SVC().fit(X, y)
+        self.weight = accuracy_score(truth, self.model.predict(spare))
+        {last}
+
+Density().{name}(*load_wine(return_X_y=True))
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "last", "confidence"),
+    [("fit", "return self", "low"), ("fit", "print(self.weight)", "high"), ("run", "return self", "high")],
+)
+def test_a_split_within_fit_is_a_test_only_if_it_is_reported(name, last, confidence):
+    assert weights("fit-before-split", ESTIMATOR.format(name=name, last=last)) == [("warning", confidence)]
+
+
+def test_an_estimator_that_is_handed_the_test_rows_casts_no_doubt():
+    code = f"""{SPLIT}
+class Scaler:
+    def fit_transform(self, X):
+        return StandardScaler().fit_transform(X)
+
+model = SVC().fit(Scaler().fit_transform(X_train), y_train)
+print(model.score(Scaler().fit_transform(X_test), y_test))
+"""
+    assert weights("fit-on-test", code) == [("error", "high")]
