@@ -41,10 +41,10 @@ def _is_for_its_effect(call: Call) -> bool:
     return call.use != "kept" and not collects and not merges
 
 
-def is_printed(flow: Flow, mark: Event) -> bool:
-    """Whether what carries the mark is put into words."""
-    shown = showings(flow).get(mark, ())
-    return any(isinstance(each, Call) and each.last_name in ("print", "format", "info") for each in shown)
+def printings(flow: Flow, mark: Event) -> list[Call]:
+    """The calls that put into words what carries the mark."""
+    calls = (each for each in showings(flow).get(mark, ()) if isinstance(each, Call))
+    return [each for each in calls if each.last_name in ("print", "format", "info")]
 
 
 def is_only_drawn(flow: Flow, mark: Event) -> bool:
