@@ -6,7 +6,13 @@ from itertools import filterfalse
 
 from mlmistakes_lint.analyses.estimator_fits import can_predict, enclosing_fit, fits_a_step, is_walked_alone
 from mlmistakes_lint.analyses.holdouts import scores_of
-from mlmistakes_lint.analyses.trail_ends import End, end_between, end_of_model, unknown_training
+from mlmistakes_lint.analyses.trail_ends import (
+    End,
+    end_between,
+    end_of_model,
+    unknown_model,
+    unknown_training,
+)
 from mlmistakes_lint.analyses.unjudged import is_only_inspected
 from mlmistakes_lint.events.calls import Call, Escaped
 from mlmistakes_lint.events.data import Applied
@@ -81,7 +87,7 @@ def _fits(flow: Flow) -> Iterator[tuple[Event, Training]]:
             step = _gradients(flow).get((fit.model, fit.time), fit)
             judged = _judged_by(flow, fit)
             if any(guess.site == fit.site for guess in fit.at.basis) and fit.model.made is None:
-                yield step, Training(step.site, unknown_training(fit.site), fit=fit, judges=judged)
+                yield step, Training(step.site, unknown_model(flow, fit), fit=fit, judges=judged)
             elif judged:
                 ends = (end_between(flow, one.fit.features, one.features) for one in judged if one.fit)
                 yield step, Training(step.site, next(filter(None, ends), None), fit=fit, judges=judged)

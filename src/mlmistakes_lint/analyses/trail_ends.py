@@ -5,13 +5,13 @@ from itertools import chain
 from typing import NamedTuple
 
 from mlmistakes_lint.analyses.separation import separation
-from mlmistakes_lint.events.calls import UNFOLLOWED, Escaped
+from mlmistakes_lint.events.calls import UNFOLLOWED, Call, Escaped
 from mlmistakes_lint.events.data import Saved
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Estimator, Fit, Learned
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import HOLE, contents
+from mlmistakes_lint.values.kinds import HOLE, Data, contents
 from mlmistakes_lint.values.rows import MAX_CUTS, MAX_PARTS, Cut, Dataset, Part, Rows
 from mlmistakes_lint.values.table import Table
 
@@ -36,6 +36,21 @@ def unknown_training(site: Site) -> End:
         "it trains something that the linter does not know",
         "describe its class as a `model` in the setting `library`",
     )
+
+
+def unknown_model(flow: Flow, fit: Fit) -> End:
+    """What is fitted is only taken for a model, by the name of its method."""
+    receiver = fit.call.receiver if fit.call else None
+    if not isinstance(receiver, Data):
+        return unknown_training(fit.site)
+    if made := next((each for each in flow.all(Call) if each.result is receiver), None):
+        if receiver.constructed:
+            reason = f"the linter does not know the class `{made.last_name}` of `{{}}`"
+            return End(made.site, reason, "describe it as a `model` in the setting `library`")
+    elif given := next((each for each in receiver.table.rows.datasets if each.is_a_parameter), None):
+        reason = "what it trains comes from `{}`, whose value is not known"
+        return End(given.site, reason, "call this code from a script of the project")
+    return unknown_training(fit.site)
 
 
 def end_between(flow: Flow, trained: Table, judged: Table) -> End | None:
