@@ -1,6 +1,7 @@
 """The rule API: all that a rule, built in or third party, imports. See docs/writing-rules.md."""
 
 from mlmistakes_lint.analyses import column_order, epochs, folds, modes
+from mlmistakes_lint.analyses.best_epochs import best_epochs, report_of_epoch
 from mlmistakes_lint.analyses.choices import (
     Selection,
     is_called_test,
@@ -43,7 +44,7 @@ from mlmistakes_lint.analyses.splits import (
     unused_validation_sets,
 )
 from mlmistakes_lint.analyses.targets import holds_loaded, is_by_target, targets
-from mlmistakes_lint.analyses.traces import called_from, handed_in, in_own_file, story
+from mlmistakes_lint.analyses.traces import called_from, feeding_call, handed_in, in_own_file, story
 from mlmistakes_lint.analyses.uses import results as uses
 from mlmistakes_lint.analyses.uses.files import Unseen
 from mlmistakes_lint.analyses.uses.onwards import ANY, Use
@@ -237,6 +238,7 @@ __all__ = [
     "Value",
     "Weights",
     "Windowed",
+    "best_epochs",
     "better_for",
     "blind_splits",
     "call_behind",
@@ -248,6 +250,7 @@ __all__ = [
     "epochs",
     "evidence",
     "exposures",
+    "feeding_call",
     "folds",
     "handed_in",
     "holdouts",
@@ -284,6 +287,7 @@ __all__ = [
     "query",
     "repeated_entity_in_data",
     "report_of",
+    "report_of_epoch",
     "reported",
     "reshuffled_split",
     "runs_on_older",

@@ -9,7 +9,7 @@ from mlmistakes_lint.analyses.uses.results import is_a_check
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Named
 from mlmistakes_lint.events.log import Flow, query
-from mlmistakes_lint.events.models import Choice, Fit, Score
+from mlmistakes_lint.events.models import Choice, Fit, Prediction, Score
 from mlmistakes_lint.heuristics.purposes import is_called_a_measure
 from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.kinds import Const, Number, Seq
@@ -51,9 +51,8 @@ def _chosen(choice: Choice, score: Score, holdout: Holdout) -> Chosen:
         return "setting"
     if score.is_curve or (loops and loops[-1] not in holdout.event.at.loops and holdout.held.grain != "row"):
         return "threshold"
-    if score.by == "training" or (
-        fit and any(fit.model.born < each.born for each in loops[:1]) and fit.is_step
-    ):
+    around = (*loops[:1], *(each for each in loops if fit and each in fit.at.loops))
+    if score.by == "training" or (fit and fit.is_step and any(fit.model.born < each.born for each in around)):
         return "epoch"
     return "setting" if fit and _swept(fit, score) else "model"
 
@@ -191,4 +190,14 @@ def other_rows_are_scored(flow: Flow, holdout: Holdout) -> bool:
         if score.by == "code"
         for each in score.predictions
         if not each.fit or each.fit.can_meet(holdout.event)
+        if not _is_a_lost_case(flow, each, used)
+    )
+
+
+def _is_a_lost_case(flow: Flow, prediction: Prediction, rows: Rows) -> bool:
+    """The walk gave up on its rows, but the same call gets some of these on another path."""
+    place = prediction.site, prediction.at.callers
+    return any(each.lost for each in prediction.features.rows.datasets) and any(
+        (each.site, each.at.callers) == place and each.features.rows.related(rows)
+        for each in flow.all(Prediction)
     )

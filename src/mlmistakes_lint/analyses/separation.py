@@ -31,11 +31,11 @@ def why_held_out(rows: Rows) -> Basis | None:
 def _why_held_out(part: Part) -> Basis | None:
     if cuts := part.deliberate_cuts:
         return cuts[-1].split.at.basis + part.doubts(cuts[-1].split.time) if is_test_side(cuts[-1]) else None
-    role, basis = _role(part)
+    role, basis = role_of_part(part)
     return basis + part.doubts() if role in ("test", "validation") else None
 
 
-def _role(part: Part) -> tuple[Role | None, Basis]:
+def role_of_part(part: Part) -> tuple[Role | None, Basis]:
     """What rows are said to be for: by the key that they were taken under, or by their dataset."""
     for cut in part.cuts:
         if cut.split.method == "item" and isinstance(cut.side, str) and (role := role_of(cut.side)):
@@ -72,7 +72,7 @@ def _separation(mine: Part, theirs: Part) -> Basis | None:
         return mine.why_parted(theirs)
     if mine.dataset.differs_from(theirs.dataset):
         return ()
-    (role, basis), (other_role, other_basis) = _role(mine), _role(theirs)
+    (role, basis), (other_role, other_basis) = role_of_part(mine), role_of_part(theirs)
     if role == other_role:
         return None
     if role and other_role:

@@ -97,3 +97,12 @@ def in_own_file(flow: Flow, event: Event) -> Site:
     """The event's place, or the last call in the checked file that led to it. Advice is for that file."""
     sites = (event.site, *reversed(event.at.callers))
     return next((site for site in sites if site.path == flow.source.path), event.site)
+
+
+def feeding_call(event: Event, *others: Event) -> Site:
+    """The outermost call that leads to an event and to none of the others; else the event's own place."""
+    for depth, call in enumerate(event.at.callers):
+        shared = any(call in (other.site, *other.at.callers[depth : depth + 1]) for other in others)
+        if not shared and type(call.node).__name__ != "FunctionDef":
+            return call
+    return event.site

@@ -22,6 +22,8 @@ STATEMENTS = 30_000
 STATEMENTS_PER_LINE = 30
 """Past `STATEMENTS` plus this many for each line of the file, calls are no longer followed. Each case of an
 operation counts as a statement."""
+RESERVE = STATEMENTS // 2
+"""With fewer statements than this left, the layers of a network are not walked again."""
 UNROLLED_PASSES = 128
 """The product of the lengths of the nested loops that are walked item by item."""
 COMPREHENSION_PASSES = 20_000

@@ -104,7 +104,7 @@ def within_bounds(walk: Walker, function: Function, call: Call, enter: Callable[
         record.makes = _made(walk.flow.events[start:], call, result, aside) or record.makes
         record.idle_calls += 1
         record.idle_statements += budget - walk.budget
-    return result
+    return walk.semantics.left(walk, call, result)
 
 
 def _is_bystander(walk: Walker, function: Function, calls: int | None = None) -> bool:

@@ -53,6 +53,9 @@ class Semantics(Protocol):
     def after_method(self, walk: Walker, instance: Instance, call: Call, result: Value) -> Value:
         """See the result of a method of the user's own, whose name may follow a library's convention."""
 
+    def left(self, walk: Walker, call: Call, result: Value) -> Value:
+        """See the result of a call of the user's own function that was followed."""
+
     def attribute(self, walk: Walker, owner: Value, name: str, site: Site) -> Value: ...
 
     def set_attribute(self, walk: Walker, owner: Value, name: str, value: Value, site: Site) -> None: ...

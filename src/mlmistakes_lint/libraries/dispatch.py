@@ -42,6 +42,7 @@ from mlmistakes_lint.libraries.dataframes.indexing import Indexer
 from mlmistakes_lint.libraries.dataframes.row_selection import picked_row
 from mlmistakes_lint.libraries.dataframes.series import Rolling
 from mlmistakes_lint.libraries.deep_learning import (
+    evaluations,
     forward_passes,
     hub_datasets,  # noqa: F401
     layers,
@@ -266,6 +267,9 @@ class Libraries:
             return result
         with _by_its_name(walk, call):
             return adopt(walk, instance, call, result)
+
+    def left(self, walk: Walker, call: Call, result: Value) -> Value:
+        return evaluations.with_figures(walk, call, result)
 
     def attribute(self, walk: Walker, owner: Value, name: str, site: Site) -> Value:
         if isinstance(owner, Data) and (found := frame_operations.frame_attribute(owner, name)):

@@ -12,7 +12,19 @@ from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.configured import spelling_of
-from mlmistakes_lint.values.kinds import HOLE, Const, Data, Items, Map, Number, Seq, Text, key_of, text_of
+from mlmistakes_lint.values.kinds import (
+    HOLE,
+    Const,
+    Data,
+    Items,
+    Map,
+    Number,
+    Ref,
+    Seq,
+    Text,
+    key_of,
+    text_of,
+)
 
 
 @function("os.join pathlib.Path pathlib.PurePath os.abspath os.realpath os.normpath os.expanduser")
@@ -63,7 +75,8 @@ def _mapping(walk: Walker, call: Call) -> Value:
     given = call.arg(0)
     if call.last_name == "OrderedDict" and isinstance(given, Map):
         return given
-    return Map({Text(HOLE): Seq.of([], exact=False)} if call.args else {})
+    counts = isinstance(given, Ref) and given.name in ("builtins.int", "builtins.float")
+    return Map({Text(HOLE): walk.number() if counts else Seq.of([], exact=False)} if call.args else {})
 
 
 @function("types.SimpleNamespace argparse.Namespace")

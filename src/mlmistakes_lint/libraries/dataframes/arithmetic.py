@@ -17,6 +17,7 @@ from mlmistakes_lint.libraries.deriving import (
     as_data,
     has_rows,
     mention,
+    only,
     own_name,
     pending,
     with_form,
@@ -83,6 +84,8 @@ def _binary(walk: Walker, symbol: str, left: Value, right: Value, site: Site) ->
         joined = first.table.holding(rows).marked(second.table.columns.marks)
         return Data(joined._replace(pieces=(first.table, second.table)), "array")
     table = _combine(walk, symbol, first.table, second.table, site)
+    if symbol == "+" and _is_a_running_score(walk, first.table, table, site):
+        return Data.summary(only(table.columns.marks, Score, Choice))
     kind = first.kind if first.table.rows else second.kind
     if has_rows(table) and (factor := scale.factor_of(symbol, (left, right))):
         pixels = first if first.table.rows else second
@@ -97,6 +100,12 @@ def _binary(walk: Walker, symbol: str, left: Value, right: Value, site: Site) ->
         return Data(table, "mask", both if symbol == "&" else (Pick(_jointly(both), 1, split),))
     picks_no_rows = kind == "mask" or (kind == "index" and symbol not in ("+", "-"))
     return Data(table, "array" if picks_no_rows else kind)
+
+
+def _is_a_running_score(walk: Walker, total: Table, result: Table, site: Site) -> bool:
+    """A loop adds each row's score to a total, which belongs to no row."""
+    adds_up = isinstance(site.node, cst.AugAssign) and walk.repeating is not None and not has_rows(total)
+    return adds_up and result.grain == "row" and any(each.summed_up for each in result.marks(Score))
 
 
 def _are_lists_of_other_rows(first: Data, second: Data) -> bool:

@@ -72,15 +72,17 @@ def _statistic(walk: Walker, call: Call, data: Data) -> Value:
     across = along_columns(call, position)
     if name == "sum" and across and (scores := table.marks(Score)) and all(each.is_matrix for each in scores):
         return Data.summary()  # The rows of a confusion matrix add up to the sizes of the classes.
-    if table.rows and (across or table.grain == "row"):
+    of_errors = not across and any(each.metric == "by hand" for each in table.marks(Score))
+    is_within_rows = table.rows and (across or table.grain == "row")
+    if name in _SPREADS and (of_errors or (table.marks(Prediction) and not is_within_rows)):
+        return Data.summary()  # How far the errors scatter is a threshold or an interval, not a score.
+    if is_within_rows:
         result = _within_rows(data)
         if name == "max" and across and table.marks(Prediction) and call.name != "numpy.max":
             # PyTorch gives the largest values and their positions, which are labels.
             return Seq.of([result, Data(hardened(walk, result.table, call.site), "array")])
         _sum_up(walk, table)
         return result
-    if name in _SPREADS and table.marks(Prediction):
-        return Data.summary()  # How far the errors scatter is a threshold or an interval, not a score.
     marks = inherited(walk, table)
     if has_rows(table) and across is not None and not table.made_of("positions") and data.kind != "mask":
         mention(walk, table, [own_name(table)], name, call.site)

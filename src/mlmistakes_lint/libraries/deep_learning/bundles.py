@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from mlmistakes_lint.events.calls import Call
-from mlmistakes_lint.events.inputs import Augmented, Served
+from mlmistakes_lint.events.inputs import Augmented, Presented, Served
 from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.interpreter.containers import any_item, copied
 from mlmistakes_lint.interpreter.objects import Instance
@@ -25,6 +25,10 @@ ITEMS = ("items",)
 
 class _OwnRows(dict[Instance, Rows]):
     """The rows of each dataset object that reads them from somewhere unknown."""
+
+
+class Presentations(dict[Instance, tuple[Presented, ...]]):
+    """What the names of each of the user's dataset objects have said of it."""
 
 
 def new_bundle(at: Moment, tables: Sequence[Table]) -> Bundle:
@@ -67,8 +71,9 @@ def _read(walk: Walker, dataset: Instance, site: Site) -> Bundle | None:
         rows = walk.state(_OwnRows).setdefault(dataset, Rows.of(Dataset(made.site, "opaque")))
         like = fields[0].table._replace(rows=rows)
     served = Served(made, tuple(_state_of(each) for each in dataset.attributes.values() if _may_pick(each)))
+    facts = (served, *walk.state(Presentations).get(dataset, ()))
     tables = [
-        attached(whole(item, like, own=item in known), made.site, start).knowing(served) for item in items
+        attached(whole(item, like, own=item in known), made.site, start).knowing(*facts) for item in items
     ]
     stacked = tuple(Data(field.table, tensor=field.tensor.stacked("rows")) for field in fields)
     return read_from(dataset, Bundle(stacked).holding(tables))

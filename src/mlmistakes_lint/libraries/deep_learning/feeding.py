@@ -6,6 +6,7 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.inputs import Presented, Served
 from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.heuristics.naming import role_of, said_by
+from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.row_selection import picked_row, select_rows, subset
 
@@ -76,8 +77,11 @@ class WithDatasets(WithNetworks):
     def named(self, walk: Walker, name: str, value: Value, site: Site) -> None:
         super().named(walk, name, value, site)
         fields = value.fields if isinstance(value, Bundle) else [value] if is_dataset(value) else ()
-        if fields and (role := role_of(name)):
+        if (fields or isinstance(value, Instance)) and (role := role_of(name)):
             mark = Presented(walk.guessing(site, said_by(name, role)), role)
+            if isinstance(value, Instance):
+                said = walk.state(bundles.Presentations)
+                said[value] = (*said.get(value, ()), mark)
             for field in fields:
                 walk.journal.set(field, "table", field.table.knowing(mark))
 

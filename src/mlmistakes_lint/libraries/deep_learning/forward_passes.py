@@ -7,6 +7,7 @@ from mlmistakes_lint.analyses.epochs import counts
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Estimator, Prediction, Thing
 from mlmistakes_lint.events.networks import Forward
+from mlmistakes_lint.interpreter import bounds
 from mlmistakes_lint.interpreter.calls import call_method, invoke, new_call
 from mlmistakes_lint.interpreter.containers import pair
 from mlmistakes_lint.interpreter.objects import Instance
@@ -26,6 +27,10 @@ from mlmistakes_lint.values.kinds import NONE, Data, Either, Map, Ref, Seq, cont
 from mlmistakes_lint.values.moment import Loop
 from mlmistakes_lint.values.table import Table
 from mlmistakes_lint.values.tensors import PLAIN, Tensor
+
+
+class Passes(list[Forward]):
+    """Those of the walk so far."""
 
 
 def tensors(call: Call) -> list[Data]:
@@ -59,7 +64,7 @@ def _forward(walk: Walker, call: Call, network: Value) -> Value | None:
         return measured(walk, call, "loss", inputs[1].table, inputs[0].table)
     if open_pass(walk):
         return _run(walk, call, network, inputs[0])
-    result, ran = call_body(walk, call, network, inputs[0])
+    result, ran = _within_budget(walk, call, network, inputs[0])
     features = main_table([each.table for each in inputs])
     model = modules.as_network(network, call)
     predicted = predict(walk, call, model, features, "unknown").table
@@ -72,8 +77,16 @@ def _forward(walk: Walker, call: Call, network: Value) -> Value | None:
         forward.switchable = [each.made for each in ran if not each.unswitched]
         forward.unswitched = [each.made for each in ran if each.unswitched]
         forward.repeated = bool(walk.loops) and _is_same_on_each_pass(inputs[0], walk.loops[-1])
-        walk.record(forward)
+        walk.state(Passes).append(walk.record(forward))
     return _as_predicted(result, predicted.marked(marks_of(features, Prediction)))
+
+
+def _within_budget(walk: Walker, call: Call, network: Value, given: Data) -> tuple[Value, list[Switchable]]:
+    """Once the walk is short of statements, it spends none on a network that it has been through."""
+    if walk.budget < bounds.RESERVE and any(each.network is network for each in walk.state(Passes)):
+        walk.flow.reached("statements for the insides of networks")
+        return layers.mixed(given.table), []
+    return call_body(walk, call, network, given)
 
 
 def _is_same_on_each_pass(given: Data, loop: Loop) -> bool:
