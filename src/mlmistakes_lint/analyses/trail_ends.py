@@ -43,11 +43,11 @@ def unknown_model(flow: Flow, fit: Fit) -> End:
     receiver = fit.call.receiver if fit.call else None
     if not isinstance(receiver, Data):
         return unknown_training(fit.site)
-    if made := next((each for each in flow.all(Call) if each.result is receiver), None):
-        if receiver.constructed:
-            reason = f"the linter does not know the class `{made.last_name}` of `{{}}`"
-            return End(made.site, reason, "describe it as a `model` in the setting `library`")
-    elif given := next((each for each in receiver.table.rows.datasets if each.is_a_parameter), None):
+    made = next((each for each in flow.all(Call) if each.result is receiver), None)
+    if made and receiver.constructed:
+        reason = f"the linter does not know the class `{made.last_name}` of `{{}}`"
+        return End(made.site, reason, "describe it as a `model` in the setting `library`")
+    if given := next((each for each in receiver.table.rows.datasets if each.is_a_parameter), None):
         reason = "what it trains comes from `{}`, whose value is not known"
         return End(given.site, reason, "call this code from a script of the project")
     return unknown_training(fit.site)
