@@ -70,3 +70,9 @@ def test_a_package_of_another_member_of_the_workspace(tmp_path):
     )
     twin = dict.fromkeys(["libs/old/setup.py", "libs/old/core/__init__.py"], "")
     assert found(tmp_path, twin, "apps/train/a.py", "core.steps", "apps/train") is None
+
+
+def test_a_member_may_lie_in_a_folder_that_looks_like_a_package(tmp_path):
+    member = ["__init__.py", "core/pyproject.toml", "core/src/core/__init__.py"]
+    files = dict.fromkeys(["app/pyproject.toml", "app/a.py", *(f"libs/{name}" for name in member)], "")
+    assert found(tmp_path, files, "app/a.py", "core", "app") == "libs/core/src/core/__init__.py"

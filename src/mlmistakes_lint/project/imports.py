@@ -80,7 +80,10 @@ class Modules:
                     for package in filter(self._is_package, self._folders_in(base)):
                         bases.setdefault(package.name, []).append(base)
             level = [
-                each for folder in level if not self._is_package(folder) for each in self._folders_in(folder)
+                each
+                for folder in level
+                for each in self._folders_in(folder)
+                if not self._is_package(folder) or not _MARKERS.isdisjoint(self._listing(each))
             ]
         return {name: found[0] for name, found in bases.items() if len(found) == 1}
 
