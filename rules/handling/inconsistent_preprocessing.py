@@ -83,8 +83,14 @@ class InconsistentPreprocessing(Rule):
                     (prediction, "and predicts here"),
                 ),
                 cause=(step.site, given.rows),
-                basis=_doubts_about_branches(flow, step, prediction) if chosen else (),
+                basis=_doubts_about_fields(given)
+                + (_doubts_about_branches(flow, step, prediction) if chosen else ()),
             )
+
+
+def _doubts_about_fields(given: Table) -> Basis:
+    written = (each for each in given.rows.datasets if each.by_field)
+    return tuple(Guess(each.site, "the fields of this row are not scaled yet") for each in written)
 
 
 def _doubts_about_branches(flow: Flow, step: Event, prediction: Prediction) -> Basis:
@@ -104,11 +110,11 @@ def _comparable(fit: Fit, prediction: Prediction) -> bool:
     tables = (fit.features, prediction.features)
     related = fit.features.rows.related(prediction.features.rows)
     return all(
-        (related or _is_as_loaded(table) or (table is tables[1] and _is_typed_raw(prediction)))
+        (related or _is_as_loaded(table))
         and not _has_borrowed_rows(table)
         and not any(mark.rows.doubts() != table.rows.doubts() for mark in fit.features.marks(Learned))
         and not table.marks(Prediction)
-        for table in tables
+        for table in (tables[:1] if _is_typed_raw(prediction) else tables)
     )
 
 
@@ -128,10 +134,16 @@ def _has_borrowed_rows(table: Table) -> bool:
 
 
 def _is_typed_raw(prediction: Prediction) -> bool:
-    """A sample that is written out and left as it is, with a value too large to be a scaled one."""
-    given, trained = prediction.features, prediction.fit.features.columns.each() if prediction.fit else ()
+    """A sample that is written out and left as it is: field by field, or with a value too large to be a
+    scaled one."""
+    given, fit = prediction.features, prediction.fit
+    trained = list(fit.features.columns.each()) if fit else []
     scaled = all([each.name for each in column.form or ()] == ["scaled"] for column in trained)
-    as_typed = not given.marks(Adjusted) and all(column.form is not None for column in given.columns.each())
+    computed = any((given.marks(Adjusted), given.marks(Prediction), given.rows.doubts()))
+    as_typed = not computed and all(column.form is not None for column in given.columns.each())
+    if any(each.by_field for each in given.rows.datasets):
+        steps = [{mark.family for mark in column.marks if isinstance(mark, Learned)} for column in trained]
+        return as_typed and all("scaler" in families for families in steps)
     return scaled and as_typed and any(each.largest > _LARGEST_SCALED for each in given.rows.datasets)
 
 

@@ -91,5 +91,7 @@ def _may_be_one_sample(flow: Flow, mark: Adjusted, holdout: Holdout) -> bool:
     changed = (each.table for each in flow.all(Applied) if each.mark is mark)
     if not holdout.trained and any(table.grain == "row" for table in changed):
         return True
+    if mark.statistic.of_columns and all(dataset.received for dataset in rows.datasets):
+        return False
     tables = ((read := load_of(dataset)) and ".read_" in read.name for dataset in rows.datasets)
     return not looks_held_out(rows) and not all(tables)

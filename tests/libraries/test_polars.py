@@ -143,3 +143,11 @@ def test_a_scaler_fitted_before_a_shuffled_frame_is_sliced():
 def test_shared_subexpressions_are_evaluated_once():
     doubled = "e = e + e\n" * 60
     check("feature-from-target", 'e = pl.col("a")\n', doubled, "df = df.with_columns(b=e)", SPLIT)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ['df.group_by("shop").agg(pl.col("*").tail(90)).explode(["a", "y"])', 'df.partition_by("shop")[0]'],
+)
+def test_the_rows_of_groups_keep_their_history(rows):
+    check("random-split-on-time", f'df = df.sort("date")\ntrain_test_split({rows})  # expect')

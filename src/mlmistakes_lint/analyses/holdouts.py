@@ -137,7 +137,8 @@ def _is_new_data(flow: Flow, prediction: Prediction) -> bool:
     """A model from elsewhere gets rows that nothing here may have trained it on."""
     rows, model = prediction.features.rows, prediction.model
     served = prediction.features.made_of("opaque") and "network" not in model.traits
-    if (model.made and not served) or any(dataset.role == "train" for dataset in rows.datasets):
+    is_built_here = model.made and not (served or model.loaded)
+    if is_built_here or any(dataset.role == "train" for dataset in rows.datasets):
         return False
     if any(cut.split.method in ("holdout", "fold", "slice") for cut in rows.cuts):
         return False

@@ -23,7 +23,7 @@ _ENTITIES = frozenset(
     unit machine trial student account household driver recording video lesion animal member
     athlete institution""".split()
 )
-_MEASURED = frozenset("patient subject subj participant speaker recording video session".split())
+_MEASURED = frozenset("patient subject subj participant speaker recording video session trial".split())
 _NOT_TRAINING = frozenset(
     """split test val valid transform transforms resample sample data dataset dataloader loader
     scaler encoder tokenizer texts iterator bounds line curve""".split()

@@ -51,12 +51,16 @@ def as_data(walk: Walker, value: Value | None, site: Site) -> Data:
         return _gathered(value, site)
     if isinstance(value, Map):
         return frame_of(walk, value, site)
-    if isinstance(value, Ref) and value.name.startswith(REQUEST):
+    if _is_of_a_request(value):
         return received(site)
     if isinstance(value, Const | Number | Text | Names | Ref):
         return Data.summary(marks_in(value))
     array = replay(walk, site, value, "__array__") if isinstance(value, Instance) else None
     return array if isinstance(array, Data) else Data.new(site)
+
+
+def _is_of_a_request(value: Value | None) -> bool:
+    return isinstance(value, Ref) and value.name.startswith(REQUEST)
 
 
 def received(site: Site) -> Data:
@@ -104,7 +108,7 @@ def _gathered(sequence: Seq, site: Site) -> Data:
     singles = [table for table in tables if table.grain == "row"]
     marks = marks_in(sequence)
     facts = NO_MARKS.union(*[table.facts for table in tables])
-    if tables and all(map(_is_as_received, tables)):
+    if (tables or any(map(_is_of_a_request, sequence.parts()))) and all(map(_is_as_received, tables)):
         return Data(received(site).table.marked(marks), "array")
     if singles:
         first = singles[0]
@@ -116,8 +120,22 @@ def _gathered(sequence: Seq, site: Site) -> Data:
     dataset = Dataset(
         site, "opaque" if any(table.rows for table in tables) or not sequence.items.exact else "made"
     )
-    dataset.largest = _largest(sequence)
+    dataset.largest, dataset.by_field = _largest(sequence), _is_one_row(sequence)
     return Data(Table(Rows.of(dataset), Columns.all_of(dataset, marks=marks), facts), "array")
+
+
+def _is_one_row(written: Seq) -> bool:
+    """`[[a, b]]`, `[{"a": a, "b": b}]` or `[a, b, c]`, where some field is taken just as it came."""
+    outer = written.items.values
+    inner = outer[0] if len(outer) == 1 and isinstance(outer[0], Seq | Map) else written
+    fields = list(inner.parts())
+    if not written.items.exact or len(fields) < 2 + (inner is written):
+        return False
+    data = [each for each in fields if isinstance(each, Data)]
+    unknown = [each.table for each in data if each.kind is None and not each.table.columns.marks]
+    plain = [each for each in unknown if each.columns.blended().form == () or each.rows.doubts()]
+    sets = any(each.lost or each.role for one in data for each in one.table.rows.datasets)
+    return bool(plain) and not sets and not any(isinstance(each, Seq | Map) for each in fields)
 
 
 def _largest(written: Value) -> float:

@@ -62,6 +62,7 @@ from mlmistakes_lint.libraries.estimators import (
 from mlmistakes_lint.libraries.estimators.protocol import adopt, step_named
 from mlmistakes_lint.libraries.forecasting import darts, prophet, sktime  # noqa: F401
 from mlmistakes_lint.libraries.frameworks import (
+    dagster,  # noqa: F401
     kedro,
     metaflow,  # noqa: F401
     mlflow,  # noqa: F401

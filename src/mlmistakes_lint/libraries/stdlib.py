@@ -1,15 +1,17 @@
 """The standard library, and wrappers that only pass their argument on."""
 
+from functools import reduce
 from pathlib import PurePosixPath
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Thing
-from mlmistakes_lint.interpreter import folding
+from mlmistakes_lint.interpreter import bounds, folding
 from mlmistakes_lint.interpreter.builtins import make_range
+from mlmistakes_lint.interpreter.calls import call_value, invoke, new_call
 from mlmistakes_lint.interpreter.containers import any_item, make_dict
 from mlmistakes_lint.interpreter.objects import Bound
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.handlers import function, method
+from mlmistakes_lint.libraries.handlers import function, method, things
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.configured import spelling_of
 from mlmistakes_lint.values.kinds import (
@@ -25,6 +27,9 @@ from mlmistakes_lint.values.kinds import (
     key_of,
     text_of,
 )
+
+_POOLS = ("concurrent.ProcessPoolExecutor", "concurrent.ThreadPoolExecutor")
+_FUTURE = "concurrent.Future"
 
 
 @function("os.join pathlib.Path pathlib.PurePath os.abspath os.realpath os.normpath os.expanduser")
@@ -92,6 +97,46 @@ def _product(walk: Walker, call: Call) -> Value | None:
         return None
     combination = Seq(Items(tuple(any_item(walk, arg, call.site) for arg in call.args)), "tuple")
     return Seq.of([combination], exact=False)
+
+
+@function("itertools.islice")
+def _some_items(walk: Walker, call: Call) -> Value | None:
+    items = call.arg(0)
+    return items if isinstance(items, Seq) and not items.items.exact else None
+
+
+@function("itertools.chain")
+def _chain(walk: Walker, call: Call) -> Value | None:
+    columns = all(isinstance(each, Data) and each.kind in ("series", "array") for each in call.args)
+    if not (columns and call.complete and len(call.args) > 1):
+        return None
+    return invoke(walk, Ref("numpy.concatenate"), call.site, Seq.of(call.args))
+
+
+@function("functools.reduce")
+def _reduce(walk: Walker, call: Call) -> Value | None:
+    """It is followed where it folds tables, or applies steps to one."""
+    given = call.arg(1)
+    items = [*call.args[2:], *given.parts()] if isinstance(given, Seq) and given.items.exact else []
+    if not (0 < len(items) <= bounds.JOINED_ITEMS and isinstance(items[0], Data) and items[0].kind):
+        return None
+    return reduce(lambda result, item: invoke(walk, call.args[0], call.site, result, item), items)
+
+
+things(_POOLS)
+
+
+@method("submit", *_POOLS)
+def _submit(walk: Walker, call: Call, pool: Thing) -> Value | None:
+    if not (call.args and call.complete):
+        return None
+    result = call_value(walk, call.args[0], new_call(walk, call.site, call.args[1:], call.kwargs))
+    return Thing(_FUTURE, call, {"result": result})
+
+
+@method("result", _FUTURE)
+def _wait(walk: Walker, call: Call, future: Thing) -> Value:
+    return future.attributes["result"]
 
 
 @function("math.floor math.ceil numpy.floor numpy.ceil numpy.round numpy.int numpy.int64 numpy.int32")

@@ -29,6 +29,8 @@ class Statistic(Event):
     rows: Rows
     by: tuple[Hashable, ...] = ()
     """The grouping columns; None stands for one whose name is unknown."""
+    of_columns: bool = False
+    """It is surely taken down the columns of a table, and not within one picture or signal."""
 
 
 @dataclass(eq=False, slots=True)

@@ -56,6 +56,8 @@ class Dataset:
     """They are the argument of a function whose callers are not known."""
     received: bool = False
     """They came with a request or from a form, so they are new, and as their sender wrote them."""
+    by_field: bool = False
+    """It is one row that the code puts together, of values of which nothing is known."""
     pictures: bool = False
     """Its values are pixels, as they were decoded."""
 

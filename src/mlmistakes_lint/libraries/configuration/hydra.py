@@ -87,12 +87,35 @@ def _main(walk: Walker, call: Call, task: Function, made: Thing) -> None:
     if call.arguments or made.made is None:
         return
     folder, name = made.made.constant(0, "config_path") or ".", made.made.constant(1, "config_name")
-    known = folder is not ... and isinstance(name, str)
-    path = task.block.source.path.parent / str(folder)
-    entries = _Composer(walk, path).compose(name) if known else {}
     site = Site(task.block, next(iter(task.node.params.params), task.node))
+    call.args = [_composed(walk, folder, name, site)]
+
+
+def _composed(walk: Walker, folder: object, name: object, site: Site, beside: Site | None = None) -> Value:
+    """The folder is given from the file in which `beside`, or else the site, stands."""
+    path = (beside or site).path.parent / str(folder)
+    entries = _Composer(walk, path).compose(name) if folder is not ... and isinstance(name, str) else {}
     settings = Reading(walk, site, "hydra", entries, interpolates=True).whole()
-    call.args = [settings if entries else walk.setting("hydra", None, site)]
+    return settings if entries else walk.setting("hydra", None, site)
+
+
+class _Initialised(list[Call]):
+    """The calls that have said where the configuration lies."""
+
+
+@function("hydra.initialize")
+def _initialize(walk: Walker, call: Call) -> None:
+    walk.state(_Initialised).append(call)
+
+
+@function("hydra.compose")
+def _compose(walk: Walker, call: Call) -> Value | None:
+    """Overrides may choose other files, so with them nothing is known."""
+    start, overrides = next(reversed(walk.state(_Initialised)), None), call.arg(1, "overrides") or Seq.of(())
+    if start is None or not isinstance(overrides, Seq) or overrides.constants() != []:
+        return None
+    folder, name = start.constant(0, "config_path") or ".", call.constant(0, "config_name")
+    return _composed(walk, folder, name, call.site, start.site)
 
 
 @function("hydra.instantiate hydra.call")

@@ -7,6 +7,7 @@ from mlmistakes_lint.interpreter.containers import copied, get_item, make_dict
 from mlmistakes_lint.interpreter.objects import Bound, Class, Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.configuration.documents import Reading, found, loaded
+from mlmistakes_lint.libraries.deriving import is_received
 from mlmistakes_lint.libraries.handlers import ANY, function, method, things
 from mlmistakes_lint.libraries.hosting import base_class
 from mlmistakes_lint.libraries.io.saving import is_made_by_the_project, load
@@ -38,7 +39,7 @@ def _load_with(walk: Walker, call: Call, loader: Thing) -> Value:
 def _load_json(walk: Walker, call: Call) -> Value | None:
     file = call.arg(0, "fp")
     if call.last_name == "loads" and not isinstance(file, Thing):
-        return None
+        return file if is_received(file) else None
     document = found(walk, file)
     if document and not _holds_data(document[1]) and not is_made_by_the_project(walk, call, file):
         return loaded(walk, call, file)

@@ -13,10 +13,19 @@ from mlmistakes_lint.libraries.dataframes.indexing import Indexer, all_names, re
 from mlmistakes_lint.libraries.dataframes.ordering import indexed_by
 from mlmistakes_lint.libraries.dataframes.pointwise import transposed
 from mlmistakes_lint.libraries.dataframes.series import Rolling
-from mlmistakes_lint.libraries.deriving import as_data, change, derived, has_rows, only, suppose
+from mlmistakes_lint.libraries.deriving import (
+    as_data,
+    change,
+    derived,
+    has_rows,
+    is_string,
+    only,
+    received,
+    suppose,
+)
 from mlmistakes_lint.libraries.estimators.methods import estimator_attribute
 from mlmistakes_lint.libraries.handlers import ANY, method
-from mlmistakes_lint.libraries.tables import operations
+from mlmistakes_lint.libraries.tables import operations, packages
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Column, Columns
@@ -53,7 +62,10 @@ def recognise(walk: Walker, data: Data, name: str, site: Site) -> None:
 
 def attribute(walk: Walker, owner: Value, name: str, site: Site) -> Value:
     if isinstance(owner, Data):
-        return _data_attribute(walk, owner, name, site)
+        is_a_form = name in packages.FORMS and owner.unknown
+        return received(site) if is_a_form else _data_attribute(walk, owner, name, site)
+    if name == "value" and is_string(owner):  # It is a member of an enumeration.
+        return owner
     if isinstance(owner, Grouped):
         return owner.narrowed(walk, Const(name), site)
     if isinstance(owner, Accessor):

@@ -57,7 +57,8 @@ from mlmistakes_lint.values.table import Table
 
 
 @function(
-    "pandas.DataFrame pandas.Series pandas.from_dict pandas.from_records polars.DataFrame polars.Series"
+    """pandas.DataFrame pandas.Series pandas.from_dict pandas.from_records pandas.json_normalize
+    polars.DataFrame polars.Series"""
 )
 def _construct(walk: Walker, call: Call) -> Value:
     name_first = call.name == "polars.Series" and is_string(call.arg(0))

@@ -189,6 +189,14 @@ def filled(walk: Walker, call: Call, table: Table, value: Value | None) -> Table
     return table.marked(adjusting(walk, table, marks_in(value), "fills", call.site)) if value else table
 
 
+@function("numpy.nan_to_num")
+def _fill_numbers(walk: Walker, call: Call) -> Value | None:
+    data, value = call.arg(0, "x"), call.arg(2, "nan")
+    return (
+        Data(filled(walk, call, data.table, value), data.kind) if value and isinstance(data, Data) else None
+    )
+
+
 @method("fillna fill_null fill_nan combine_first", Data)
 def _fill(walk: Walker, call: Call, data: Data) -> Value:
     if call.constant(1, "method", "strategy") in ("bfill", "backfill", "backward", "ffill", "pad"):

@@ -1,6 +1,7 @@
 """Statistics and other summaries of rows."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Choice, Learned, Prediction, Score
@@ -9,6 +10,7 @@ from mlmistakes_lint.libraries.dataframes.arithmetic import hardened, note_choic
 from mlmistakes_lint.libraries.dataframes.row_selection import filtered
 from mlmistakes_lint.libraries.deriving import (
     along_columns,
+    column_names,
     derived,
     has_rows,
     marks_of,
@@ -22,7 +24,7 @@ from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Marks
 from mlmistakes_lint.values.kinds import Data, Number, Seq, key_of, marks_in
-from mlmistakes_lint.values.marks import Assigned, Correlated, Statistic
+from mlmistakes_lint.values.marks import Assigned, Correlated, Statistic, Supposed
 from mlmistakes_lint.values.rows import Dataset, Rows
 from mlmistakes_lint.values.table import Table, of_type
 
@@ -87,8 +89,19 @@ def _statistic(walk: Walker, call: Call, data: Data) -> Value:
     if has_rows(table) and across is not None and not table.made_of("positions") and data.kind != "mask":
         mention(walk, table, [own_name(table)], name, call.site)
         if not table.marks(Prediction) and not table.marks(Score):
-            marks |= {statistic(walk, table, name, call.site)}
+            mark = statistic(walk, table, name, call.site)
+            mark.of_columns = data.kind in ("frame", "series") and not table.marks(Supposed)
+            marks |= {mark}
     return Data.summary(marks)
+
+
+@method("agg aggregate", Data)
+def _named_statistics(walk: Walker, call: Call, data: Data) -> Value | None:
+    """The first of those that it is given by name stands for all."""
+    names = column_names(call.arg(0, "func")) or []
+    if data.kind is None or not names or not operations.STATISTICS.issuperset(names):
+        return None
+    return _statistic(walk, replace(call, name=f".{names[0]}", args=call.args[1:]), data)
 
 
 @method(operations.COUNTS, Data)

@@ -88,6 +88,8 @@ def _load_into(walk: Walker, call: Call, model: Estimator) -> Value:
     """The model becomes the one that was saved."""
     saved = load(walk, call, None)
     walk.journal.set(model, "fits", saved.fits if isinstance(saved, Estimator) else Versions())
+    if not isinstance(saved, Estimator):
+        walk.journal.set(model, "loaded", call.site)
     return model
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Choice, Estimator, Score, Thing
 from mlmistakes_lint.events.search_spaces import Axis, Search
-from mlmistakes_lint.interpreter.calls import invoke
+from mlmistakes_lint.interpreter.calls import call_value, invoke, new_call
 from mlmistakes_lint.interpreter.objects import Bound, Function, Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.estimators.constructing import construct
@@ -190,9 +190,7 @@ def _optimize(walk: Walker, call: Call, study: Value) -> Value | None:
         return None
     trial = Data.new(call.site)
     walk.state(_Trials)[trial] = walk.record(Search(call.at, call, [[]]))
-    scores = of_type(marks_in(invoke(walk, objective, call.site, trial)), Score)
-    if scores:
-        walk.record(Choice(walk.at(call.site), "search", scores))
+    scores = _chosen_by(walk, call, invoke(walk, objective, call.site, trial))
     if isinstance(study, Thing):
         best = Data.summary(frozenset(scores))
         walk.journal.write(study, study.attributes, "best_value", best)
@@ -200,6 +198,29 @@ def _optimize(walk: Walker, call: Call, study: Value) -> Value | None:
             study, study.attributes, "best_trial", Thing("optuna.Trial", None, {"value": best})
         )
     return NONE
+
+
+def _chosen_by(walk: Walker, call: Call, result: Value) -> list[Score]:
+    scores = of_type(marks_in(result), Score)
+    if scores:
+        walk.record(Choice(walk.at(call.site), "search", scores))
+    return scores
+
+
+@function(
+    """hyperopt.fmin skopt.gp_minimize skopt.forest_minimize skopt.gbrt_minimize
+    bayes_opt.BayesianOptimization"""
+)
+def _minimize(walk: Walker, call: Call) -> Value | None:
+    """Of a dict that the objective returns, only the `loss` decides."""
+    objective = call.arg(0, "fn", "func", "f")
+    if not isinstance(objective, Function | Bound):
+        return None
+    trial = new_call(walk, call.site, [] if call.name.startswith("bayes_opt.") else [Data.new(call.site)])
+    trial.complete = False
+    result = call_value(walk, objective, trial)
+    _chosen_by(walk, call, result.entries.get("loss", NONE) if isinstance(result, Map) else result)
+    return Data.new(call.site)
 
 
 @method(DRAWS, Data)

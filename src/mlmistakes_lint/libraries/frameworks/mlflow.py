@@ -6,10 +6,12 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Loaded, Saved
 from mlmistakes_lint.events.models import Estimator, Thing
 from mlmistakes_lint.interpreter.calls import invoke_method
+from mlmistakes_lint.interpreter.objects import Function, Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.indexing import drop_columns, read_column
 from mlmistakes_lint.libraries.deriving import is_string
-from mlmistakes_lint.libraries.handlers import function
+from mlmistakes_lint.libraries.handlers import function, method
+from mlmistakes_lint.libraries.hosting import parameters
 from mlmistakes_lint.libraries.io.places import Files, Place
 from mlmistakes_lint.libraries.io.saving import load, save, snapshot
 from mlmistakes_lint.libraries.io.stages import last_saved
@@ -18,6 +20,7 @@ from mlmistakes_lint.values.configured import is_one_path, spelling_of
 from mlmistakes_lint.values.kinds import NONE, Const, Data
 
 _MODEL_KEYWORDS = ("sk_model", "xgb_model", "lgb_model", "cb_model", "pytorch_model", "model")
+_WRAPPED = "mlflow.PyFuncModel"
 _URI = re.compile(r"models:/([^/@]+).*|runs:/[^/]+/(.+)", re.DOTALL)
 
 
@@ -33,12 +36,15 @@ def _place_of(uri: Value | None) -> Place | None:
 
 @function("mlflow.log_model")
 def _log(walk: Walker, call: Call) -> Value | None:
-    model = call.arg(0, *_MODEL_KEYWORDS)
+    own, model = call.arg(None, "python_model"), call.arg(0, *_MODEL_KEYWORDS)
+    if isinstance(own, Instance):
+        context = Thing("mlflow.PythonModelContext", None, {"artifacts": call.arg(None, "artifacts") or NONE})
+        model = Thing(_WRAPPED, call, {"model": snapshot(own), "context": context})
     if model is None or is_string(model):
         return None
     saved, known = walk.record(Saved(call.at, None, snapshot(model))), walk.state(Files).saved
     uri = Const(f"runs:/run/logged at {call.time}")
-    in_run = _place("runs", spelling_of(call.arg(1, "name", "artifact_path")))
+    in_run = _place("runs", spelling_of(call.arg(0 if own else 1, "name", "artifact_path")))
     registered = _place("models", spelling_of(call.arg(None, "registered_model_name")))
     for place in filter(None, (_place_of(uri), in_run, registered)):
         # Which of several models a URI picks is not known.
@@ -71,6 +77,18 @@ def _logged(walk: Walker, call: Call, uri: Value | None) -> Value | None:
 @function("mlflow.load_model")
 def _load(walk: Walker, call: Call) -> Value:
     return _logged(walk, call, call.arg(0, "model_uri")) or load(walk, call, None)
+
+
+@method("predict", _WRAPPED)
+def _predict(walk: Walker, call: Call, wrapper: Thing) -> Value:
+    """A `PythonModel` is given its context, first to load what it needs and then with the rows."""
+    model, context = wrapper.attributes["model"], wrapper.attributes["context"]
+    if isinstance(model, Instance) and model.cls.find("load_context"):
+        invoke_method(walk, model, "load_context", call.site, context)
+    own = model.cls.find("predict") if isinstance(model, Instance) else None
+    names = [each.name.value for each in parameters(own)] if isinstance(own, Function) else []
+    given = [*([context] if "context" in names else []), *call.arguments[:1]]
+    return invoke_method(walk, model, "predict", call.site, *given)
 
 
 @function("mlflow.evaluate")

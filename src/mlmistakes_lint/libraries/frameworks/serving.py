@@ -6,9 +6,11 @@ import libcst as cst
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Thing
+from mlmistakes_lint.heuristics.testing import is_test_file
 from mlmistakes_lint.interpreter.calls import call_value, invoke, new_call
 from mlmistakes_lint.interpreter.containers import any_item
-from mlmistakes_lint.interpreter.objects import Function
+from mlmistakes_lint.interpreter.modules import member
+from mlmistakes_lint.interpreter.objects import Function, Module
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deriving import is_received, received
 from mlmistakes_lint.libraries.handlers import function, method, things
@@ -21,15 +23,18 @@ from mlmistakes_lint.libraries.hosting import (
     not_given,
     parameters,
 )
+from mlmistakes_lint.libraries.io.saving import as_serialised
 from mlmistakes_lint.libraries.tables.packages import REQUEST
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import Data, Map, Ref
+from mlmistakes_lint.values.kinds import Data, Map, Ref, Seq
 
 _ROUTES = "get post put patch api_route"
 _WIDGETS = """number_input slider select_slider selectbox radio checkbox toggle text_input text_area
     file_uploader"""
 _READING = "get_json get getlist values to_dict read json dict model_dump"
+
+_MOST_COLUMNS = 32
 
 things("fastapi.Depends fastapi.APIRouter")
 
@@ -44,9 +49,20 @@ def from_request(dotted: str, site: Site) -> Data | None:
     return received(site) if dotted.startswith(REQUEST) else None
 
 
-@function(f"streamlit.{name}" for name in _WIDGETS.split())
+@function(["builtins.input", *(f"streamlit.{name}" for name in _WIDGETS.split())])
 def _entered(walk: Walker, call: Call) -> Value:
     return received(call.site)
+
+
+@function("streamlit.columns streamlit.tabs streamlit.form streamlit.container streamlit.expander")
+def _laid_out(walk: Walker, call: Call) -> Value:
+    """A part of a page offers the widgets of the whole."""
+    page, count = Ref("streamlit"), call.arg(0, "spec")
+    if call.last_name not in ("columns", "tabs"):
+        return page
+    number = len(count.items.values) if isinstance(count, Seq) else call.constant(0, "spec")
+    is_known = type(number) is int and 0 < number <= _MOST_COLUMNS
+    return Seq.of([page] * (number if is_known else 1), exact=is_known)
 
 
 @method(_READING, Data, first=True)
@@ -56,7 +72,8 @@ def _read(walk: Walker, call: Call, data: Data) -> Value | None:
 
 @function("io.BytesIO io.StringIO fastapi.jsonable_encoder")
 def _wrapped(walk: Walker, call: Call) -> Value | None:
-    return call.arg(0) if is_received(call.arg(0)) else None
+    given = call.arg(0)
+    return given if is_received(given) or as_serialised(given) else None
 
 
 @function("gradio.Interface")
@@ -85,13 +102,23 @@ def _event(walk: Walker, call: Call, app: Thing) -> Value:
 @decorator("fastapi.route", written=f"{_ROUTES} on_event")
 def _endpoint(walk: Walker, call: Call, endpoint: Function, route: Thing) -> None:
     """Where no code calls it, the server does, once the app has started."""
-    app = next(reversed(walk.state(_Apps).made), None)
     if call.complete:
         return
+    if not walk.state(_Apps).made and ".state" in endpoint.block.source.code:
+        _make_the_app(walk, endpoint, call.site)
+    app = next(reversed(walk.state(_Apps).made), None)
     request = received(call.site)
     if app:
         request.members.update(app=app, state=_started(walk, app, endpoint, call.site))
     call.kwargs = {**_injected(walk, endpoint, call, request, 0), **call.kwargs}
+
+
+def _make_the_app(walk: Walker, endpoint: Function, site: Site) -> None:
+    """Import the one module that includes this one's router."""
+    users = filter(None, map(walk.project.source, walk.project.importers_of(endpoint.block.source.path)))
+    homes = [each.path for each in users if ".include_router(" in each.code and not is_test_file(each)]
+    if len(homes) == 1:
+        member(walk, walk.modules.setdefault(homes[0], Module(homes[0])), "app", site)
 
 
 def _started(walk: Walker, app: Thing, endpoint: Function, site: Site) -> Value:

@@ -58,6 +58,17 @@ def _submit(walk: Walker, call: Call, task: Function) -> Value | None:
     return result if call.last_name == "fn" else Thing(_FUTURE, call, {"result": result})
 
 
+@method("map", Function)
+def _map(walk: Walker, call: Call, task: Function) -> Value | None:
+    """One run stands for those on all the items of each list."""
+    if not _is_a_task(walk, task):
+        return None
+    items = [any_item(walk, each, call.site) if isinstance(each, Seq) else each for each in call.arguments]
+    kwargs = dict(zip(call.kwargs, items[len(call.args) :], strict=True))
+    run = new_call(walk, call.site, items[: len(call.args)], kwargs)
+    return Seq.of([Thing(_FUTURE, call, {"result": call_value(walk, task, run)})], exact=False)
+
+
 @method("result", _FUTURE)
 def _wait(walk: Walker, call: Call, future: Thing) -> Value:
     return _awaited(future)

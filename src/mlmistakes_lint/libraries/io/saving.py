@@ -14,7 +14,7 @@ from mlmistakes_lint.libraries.dataframes.ordering import by_time
 from mlmistakes_lint.libraries.deriving import all_strings, as_data, column_names, has_rows, is_received
 from mlmistakes_lint.libraries.handlers import function, method, things
 from mlmistakes_lint.libraries.io.places import Files, Place, place_of, spelled
-from mlmistakes_lint.libraries.io.stages import last_saved
+from mlmistakes_lint.libraries.io.stages import last_saved, saved_nearby
 from mlmistakes_lint.libraries.tables import files
 from mlmistakes_lint.project.specs import Loader, Saver
 from mlmistakes_lint.values.base import Value
@@ -24,6 +24,9 @@ from mlmistakes_lint.values.kinds import HOLE, NONE, Data, Either, Items, Kind, 
 from mlmistakes_lint.values.marks import BY_DATE, Ordered
 from mlmistakes_lint.values.rows import Dataset, Role
 from mlmistakes_lint.values.table import Table
+
+_UNPICKLING = ("pickle.load", "joblib.load")
+_TEXT = "a table as text"
 
 
 def _role(path: str) -> Role | None:
@@ -68,9 +71,13 @@ def is_made_by_the_project(walk: Walker, call: Call, file: Value | None) -> bool
 
 def load(walk: Walker, call: Call, kind: Kind | None) -> Value:
     file = call.arg(0, *files.PATH_KEYWORDS)
+    if text := as_serialised(file):
+        return Data(text.table, kind or text.kind)
     path, place = spelled(file), place_of(walk, file)
     saved = last_saved(walk, place, call)
     value = snapshot(saved.value) if saved else None
+    if value is None and call.name in _UNPICKLING:
+        value = saved_nearby(walk, place, call)
     if isinstance(value, Data) and kind:
         value.kind = kind
     elif value is None or kind:
@@ -148,7 +155,14 @@ things("builtins.open gzip.open csv.writer yfinance.Ticker")
 @method(files.WRITING_METHODS, Data)
 def _write(walk: Walker, call: Call, data: Data) -> Value:
     file = call.arg(0, *files.PATH_KEYWORDS)
-    return save(walk, call, data, None if _adds_to_store(walk, call, file) else file)
+    result = save(walk, call, data, None if _adds_to_store(walk, call, file) else file)
+    return Thing(_TEXT, call, {"table": snapshot(data)}) if file is None and call.complete else result
+
+
+def as_serialised(value: Value | None) -> Data | None:
+    """The table in the text that `to_json` or `to_csv` gives if it has no file to write."""
+    table = value.attributes["table"] if isinstance(value, Thing) and value.name == _TEXT else None
+    return table if isinstance(table, Data) else None
 
 
 def _adds_to_store(walk: Walker, call: Call, file: Value | None) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +16,9 @@ from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.io.places import Files, Place
 from mlmistakes_lint.libraries.tables import files
 from mlmistakes_lint.project.index.outline import is_script
+from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.kinds import contents
+from mlmistakes_lint.values.paths import Versions
 
 MOST_WRITERS = 100
 """Of the scripts that seem to write a file of one base name, this many are tried."""
@@ -37,6 +40,33 @@ def last_saved(walk: Walker, place: Place, call: Call) -> Saved | None:
         return saved
     known.read.add(place)
     return None
+
+
+def saved_nearby(walk: Walker, place: Place, call: Call) -> Estimator | None:
+    """A model that nothing saves here, if one script nearby saves one under the same name in another folder.
+    Such files are often moved by hand, to the app that serves them."""
+    known = walk.state(Files)
+    scripts = _naming(walk, place, files.saving(walk.project.settings.declared)) if place.path else []
+    if len(scripts) == 1 and _is_of_this_app(walk, scripts[0], place, call):
+        _run(walk, scripts[0])
+    alike = [saved for each, saved in known.saved.items() if each.name == place.name and each.path]
+    model = alike[0].value if place.path and len(alike) == 1 else None
+    if not (isinstance(model, Estimator) and model.fits):
+        return None
+    writer = (*alike[0].at.callers, alike[0].site)[0].path
+    if writer == walk.scripts[-1] or not _is_of_this_app(walk, writer, place, call):
+        return None
+    guess = Guess(call.site, f"this is the `{place.name}` that `{writer.name}` saves")
+    fits = Versions((guard, replace(fit, at=fit.at.assuming(guess))) for guard, fit in model.fits)
+    return replace(model, fits=fits, original=model.root, loaded=call.site)
+
+
+def _is_of_this_app(walk: Walker, script: Path, place: Place, load: Call) -> bool:
+    """The script is at most a folder away, and no third file beside it loads that name."""
+    own = walk.scripts[-1]
+    near = {own.parent, own.parent.parent} & {script.parent, script.parent.parent}
+    readers = set(walk.project.writers_of(place.name or "", files.LOADING)) - {script, own, load.site.path}
+    return bool(near) and not any(each.is_relative_to(script.parent) for each in readers)
 
 
 def run_later_stages(walk: Walker) -> None:

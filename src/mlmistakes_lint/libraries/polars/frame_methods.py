@@ -33,7 +33,7 @@ from mlmistakes_lint.libraries.polars.lazy_expressions import (
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Origin
-from mlmistakes_lint.values.kinds import HOLE, NONE, Const, Data, Seq, Slice, Text
+from mlmistakes_lint.values.kinds import HOLE, NONE, Const, Data, Map, Seq, Slice, Text
 
 _IN_PANDAS = {
     "cum_max": "cummax",
@@ -47,6 +47,7 @@ _IN_PANDAS = {
     "sink_parquet": "to_parquet",
     "write_ipc": "to_feather",
 }
+_LISTED = ("listed rows",)
 _WINDOWS = [
     *(f"rolling_{name}" for name in "mean median sum min max std var quantile skew".split()),
     *(f"rolling_{name}_by" for name in "mean median sum min max std var quantile".split()),
@@ -138,7 +139,26 @@ def _aggregate(walk: Walker, call: Call, grouped: Grouped) -> Value | None:
     if not _has_expression(call):
         return None
     result = _selected(Context(walk, grouped.data, grouped.by, aggregates=True), call)
-    return result if result and not has_rows(result.table) else Data.new(call.site, "aggregate", "frame")
+    if result and not has_rows(result.table):
+        return result
+    lists = Data.new(call.site, "aggregate", "frame")
+    lists.members.update({_LISTED: result} if result else {})
+    return lists
+
+
+@method("explode", Data, first=True)
+def _explode(walk: Walker, call: Call, data: Data) -> Value | None:
+    """The lists that `agg` made of each group's rows become those rows again."""
+    return data.members.get(_LISTED)
+
+
+@method("partition_by", Data)
+def _partitions(walk: Walker, call: Call, data: Data) -> Value | None:
+    frame, as_dict = Data(data.table, "frame"), call.constant(None, "as_dict", default=False)
+    if as_dict is ...:
+        return None
+    group = Grouped(frame, group_names(Context(walk, frame), call.args, call.site)).one(call.at)
+    return Map({Data.new(call.site): group}) if as_dict else Seq.of([group], exact=False)
 
 
 @method("filter remove", Data, first=True)

@@ -52,6 +52,9 @@ CONVENTIONAL = {
 REQUEST = "flask.request."
 """What is reached through this is sent by a client."""
 
+FORMS = ("POST", "GET")
+"""So are these attributes of the request that a Django view is given."""
+
 ARRAYS = frozenset("numpy torch tensorflow keras scipy pandas math statistics builtins polars".split())
 """Their functions mean what the method of the same name means: `np.mean(x)` is `x.mean()`."""
 
