@@ -24,9 +24,11 @@ X_train, X_test, y_train, y_test = train_test_split(X, y)
 OVERLAP = "print(SVC().fit(X, y).score(X_test, y_test))"
 
 
-@pytest.mark.parametrize(("count", "weight"), [(2, ("error", "high")), (3, ("warning", "medium"))])
+@pytest.mark.parametrize(
+    ("count", "weight"), [(2, ("error", "high")), (3, ("warning", "medium")), (10, ("warning", "low"))]
+)
 def test_a_path_through_many_conditions_is_not_proved(count, weight):
-    code = SPLIT + nested(["a()", "b()", "c()"][:count], OVERLAP)
+    code = SPLIT + nested([f"a({number})" for number in range(count)], OVERLAP)
     assert weights("train-test-overlap", code) == [weight]
 
 

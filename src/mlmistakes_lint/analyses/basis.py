@@ -9,8 +9,8 @@ from mlmistakes_lint.values.marks import Doubted, Resampled, Statistic
 from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.table import Table, of_type
 
-_MOST_CONDITIONS = 2
-"""Code ties its conditions together in more ways than the walk can see, the more so the more there are."""
+_DOUBTFUL, _UNLIKELY = 3, 10
+"""Numbers of conditions. Code ties them together in more ways than the walk can see."""
 
 
 def basis_of(witnesses: Sequence[Event]) -> Basis:
@@ -23,10 +23,11 @@ def doubt_of_a_path(witnesses: Sequence[Event]) -> Basis:
     """The guess that one run has all these events, if many undecided conditions lie between them."""
     guards = [set(event.at.when) for event in witnesses]
     count = len(set.union(*guards) - set.intersection(*guards)) if guards else 0
-    if count <= _MOST_CONDITIONS:
+    if count < _DOUBTFUL:
         return ()
     deepest = max(witnesses, key=lambda event: len(event.at.when))
-    return (Guess(deepest.site, f"the {count} conditions that lead here can all hold in one run"),)
+    what = f"the {count} conditions that lead here can all hold in one run"
+    return (Guess(deepest.site, what, "medium" if count < _UNLIKELY else "low"),)
 
 
 def _guesses(event: Event, since: int) -> Iterator[Guess]:

@@ -28,6 +28,9 @@ def targets(fit: Fit) -> list[tuple[Hashable, Column]]:
         for name, column in labels.columns.named.items()
         if _is_named(column) and column.origin and column.origin.name not in keys
     ]
+    if "network" in fit.model.traits and features.made_of("opaque"):
+        # A number may pick a step of a window, which an autoencoder is meant to rebuild.
+        return [(name, column) for name, column in named if isinstance(name, str)]
     if features.made_of("made", "positions"):
         # The labels of synthetic data are meant to be a function of its features.
         return [(name, column) for name, column in named if _is_stored_with(features, name, column)]

@@ -31,11 +31,13 @@ def is_known_optimiser(value: Value | None) -> bool:
 
 
 def modules_moved_by(optimiser: Value) -> Modules:
-    """None, unless all are known."""
+    """None, unless all are known. Tensors that are listed one by one stand for themselves."""
     given = optimiser.param("params", 0) if isinstance(optimiser, Thing) else None
     groups = [each.entries.get("params", NONE) if isinstance(each, Map) else each for each in _flat(given)]
     parts = [part for group in groups for part in _flat(group)]
     weights = [each.modules for each in parts if isinstance(each, Weights)]
+    if not weights and isinstance(given, Seq) and given.items.exact and groups == parts == _flat(given):
+        return frozenset(parts)
     return frozenset().union(*weights) if len(weights) == len(parts) else frozenset()
 
 
