@@ -10,6 +10,7 @@ from mlmistakes_lint.events.calls import Escaped
 from mlmistakes_lint.events.data import Loaded, Named, Saved, Split, split_of
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Fit, Prediction, Score
+from mlmistakes_lint.heuristics.naming import may_be_a_value
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.kinds import Bundle, Data, Number, Seq, Span, contents
 from mlmistakes_lint.values.moment import Event, Loop
@@ -247,6 +248,8 @@ def _named_pairs(flow: Flow) -> Iterator[Holdout]:
 def _are_two_sides(train: Named, test: Named) -> bool:
     """A cut parts them, or each has been called what it is from the start."""
     first, second = train.table.rows, test.table.rows
+    if may_be_a_value(test.name, train.name):
+        return False
     if first.related(second):
         return seem_apart(first, second)
     return all(part.dataset.role == named.role for named in (train, test) for part in named.table.rows)

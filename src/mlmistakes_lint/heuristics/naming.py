@@ -65,6 +65,12 @@ def role_of_variable(name: str, site: Site) -> Role | None:
     return None if is_item else role_of(name)
 
 
+def may_be_a_value(name: str, training: str) -> bool:
+    """Whether `edge_val` may be short for "value": it is no counterpart of this name for training rows."""
+    *stem, last = words(name) or ("",)
+    return last == "val" and not set(stem) <= set(words(training))
+
+
 def is_date(name: Hashable) -> bool:
     """A column that places its row in time."""
     found = words(name)
