@@ -58,6 +58,8 @@ def trainings(flow: Flow) -> list[Training]:
             if own := [each for each in inner if _has_rows_of_its_own(each, call)]:
                 by_site.setdefault(own[0].site, []).extend(replace(each, site=own[0].site) for each in own)
         elif not any(each.is_judged for each in by_site.get(call, ())):
+            if call in by_site:  # It is a model itself, so only what judges the ones within adds anything.
+                inner = [each for each in inner if each.judges]
             for each in inner if can_predict(call) else filterfalse(_may_be_a_step, inner):
                 by_site.setdefault(call, []).append(replace(each, site=call))
     places = (min(each, key=lambda one: one.rank) for each in by_site.values())
@@ -81,7 +83,8 @@ def _has_rows_of_its_own(training: Training, call: Caller) -> bool:
 
 
 def _fits(flow: Flow) -> Iterator[tuple[Event, Training]]:
-    for fit in flow.all(Fit):
+    # The fit of a project's own model may be known only through its predictions.
+    for fit in dict.fromkeys((*flow.all(Fit), *_predictions(flow))):
         if _trains_a_model(flow, fit):
             # All the passes that lead to one loss are one training.
             step = _gradients(flow).get((fit.model, fit.time), fit)
@@ -116,7 +119,7 @@ def _judged_by(flow: Flow, fit: Fit) -> Sequence[Prediction]:
         return scored
     earlier = (
         other
-        for other in _fits_by_model(flow)[fit.model.root]
+        for other in _fits_by_model(flow).get(fit.model.root, ())
         if other.time < fit.time and fit.features.rows.covers(other.features.rows)
     )
     return _scored(flow, (each for other in earlier for each in _predictions(flow).get(other, ()))) or own

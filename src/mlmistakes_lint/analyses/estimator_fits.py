@@ -1,11 +1,9 @@
 """The `fit` methods of the project's own classes. What is trained within one is part of that one training."""
 
-import re
-
+from mlmistakes_lint.heuristics.signatures import predicts
 from mlmistakes_lint.values.moment import Caller, Event
 
 _FITTING = ("fit", "partial_fit", "fit_predict", "fit_transform")
-_PREDICTING = re.compile(r"(?:fit_)?(?:predict|score)(?:_\w+)?")
 
 
 def enclosing_fit(event: Event) -> Caller | None:
@@ -16,7 +14,7 @@ def enclosing_fit(event: Event) -> Caller | None:
 
 def can_predict(call: Caller) -> bool:
     """Whether the class of its object does."""
-    return any(_PREDICTING.fullmatch(name) for name in _members(call))
+    return any(predicts(name) or name == "score" for name in _members(call))
 
 
 def fits_a_step(call: Caller) -> bool:

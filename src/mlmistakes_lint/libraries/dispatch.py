@@ -1,7 +1,6 @@
 """Answers the walk's questions about libraries, by finding the table entry or the handler."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import lru_cache
 
@@ -59,7 +58,8 @@ from mlmistakes_lint.libraries.estimators import (
     searching,  # noqa: F401
     splitting,
 )
-from mlmistakes_lint.libraries.estimators.protocol import adopt, step_named
+from mlmistakes_lint.libraries.estimators.own_estimators import adopt
+from mlmistakes_lint.libraries.estimators.protocol import step_named
 from mlmistakes_lint.libraries.forecasting import darts, prophet, sktime  # noqa: F401
 from mlmistakes_lint.libraries.frameworks import (
     dagster,  # noqa: F401
@@ -83,11 +83,10 @@ from mlmistakes_lint.libraries.spark import frame_operations, stages
 from mlmistakes_lint.libraries.specs import BUILT_IN
 from mlmistakes_lint.libraries.tables import packages
 from mlmistakes_lint.libraries.tables.hyperparameters import GRIDS
-from mlmistakes_lint.libraries.unknown import DERIVED, unknown_call
+from mlmistakes_lint.libraries.unknown import DERIVED, by_its_name, unknown_call
 from mlmistakes_lint.project.specs import Model, Sampler, Splitter, Transformer
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.kinds import Bundle, Const, Data, Either, Names, Number, Ref, Seq, Slice, Span
 from mlmistakes_lint.values.marks import Supposed
 from mlmistakes_lint.values.moment import Loop
@@ -127,7 +126,7 @@ def _as_method(walk: Walker, call: Call) -> Value | None:
     if call.name in ("builtins.max", "builtins.min") and len(call.args) > 1:
         return summaries.extreme(walk, call)
     first, name = call.arg(0, "a", "x", "arr", "data", "input", "left", "sequences"), call.last_name
-    if first is None or (Data, name) not in METHODS:
+    if first is None or (Data, name) not in METHODS or call.name == "builtins.eval":
         return None
     if call.name.partition(".")[0] not in packages.ARRAYS and call.name not in _LIKE_ARRAY_FUNCTIONS:
         return None
@@ -162,13 +161,6 @@ def _is_as_loaded(table: Table) -> bool:
     """All rows of one source, untouched. Any others may be anything that the walk lost sight of."""
     dataset, cuts = table.rows[0]
     return len(table.rows) == 1 and dataset.kind in ("opaque", "file") and not (cuts or table.columns.marks)
-
-
-def _by_its_name(walk: Walker, call: Call) -> AbstractContextManager[None]:
-    """Within this, whatever a method is seen to do is a guess."""
-    basis = (Guess(call.site, f"`{call.last_name}` does here what it does in the usual libraries"),)
-    call.at = call.at._replace(basis=call.at.basis + basis)
-    return walk.supposing(basis=basis)
 
 
 class Libraries:
@@ -248,7 +240,7 @@ class Libraries:
             return dispatch(walk, call, receiver, call.last_name) or unknown_call(walk, call, call.name)
         if isinstance(receiver, Data):
             attributes.recognise(walk, receiver, call.last_name, call.site)
-        with _by_its_name(walk, call):
+        with by_its_name(walk, call):
             result = dispatch(walk, call, receiver, call.last_name)
         return result or unknown_call(walk, call, call.name)
 
@@ -264,10 +256,7 @@ class Libraries:
         return forward_passes.called_directly(walk, instance, call)
 
     def after_method(self, walk: Walker, instance: Instance, call: Call, result: Value) -> Value:
-        if call.last_name not in ("fit", "predict", "predict_proba", "score"):
-            return result
-        with _by_its_name(walk, call):
-            return adopt(walk, instance, call, result)
+        return adopt(walk, instance, call, result)
 
     def left(self, walk: Walker, call: Call, result: Value) -> Value:
         return evaluations.with_figures(walk, call, result)

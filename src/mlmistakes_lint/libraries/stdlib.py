@@ -9,7 +9,7 @@ from mlmistakes_lint.interpreter import bounds, folding
 from mlmistakes_lint.interpreter.builtins import make_range
 from mlmistakes_lint.interpreter.calls import call_value, invoke, new_call
 from mlmistakes_lint.interpreter.containers import any_item, make_dict
-from mlmistakes_lint.interpreter.objects import Bound
+from mlmistakes_lint.interpreter.objects import Bound, Class, Scope
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.handlers import function, method, things
 from mlmistakes_lint.values.base import Value
@@ -84,7 +84,20 @@ def _mapping(walk: Walker, call: Call) -> Value:
     return Map({Text(HOLE): walk.number() if counts else Seq.of([], exact=False)} if call.args else {})
 
 
-@function("types.SimpleNamespace argparse.Namespace")
+@function("collections.namedtuple")
+def _tuple_class(walk: Walker, call: Call) -> Value | None:
+    given = call.arg(1, "field_names")
+    names = given.constants() if isinstance(given, Seq) else text_of(given).replace(",", " ").split()
+    if not names or not all(isinstance(name, str) and name.isidentifier() for name in names):
+        return None
+    return (
+        Class(text_of(call.arg(0)), [], Scope(is_class=True), names)
+        if "defaults" not in call.kwargs
+        else None
+    )
+
+
+@function("types.SimpleNamespace argparse.Namespace sklearn.Bunch")
 def _namespace(walk: Walker, call: Call) -> Value:
     options = make_dict(walk, call)
     options.name = f"#{call.time}"

@@ -1,6 +1,7 @@
 """Calls that nothing describes. What they give is unknown, or derived from the table that they were given."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 
 from mlmistakes_lint.events.calls import Call, Escaped
 from mlmistakes_lint.events.models import Choice, Estimator, Learned, Prediction, Score
@@ -38,6 +39,13 @@ def _worth_following(value: Value) -> bool:
     if isinstance(value, Data):
         return not value.unknown and _holds_examples(value)
     return isinstance(value, Estimator | Bundle)
+
+
+def by_its_name(walk: Walker, call: Call) -> AbstractContextManager[None]:
+    """Within this, whatever a method is seen to do is a guess."""
+    basis = (Guess(call.site, f"`{call.last_name}` does here what it does in the usual libraries"),)
+    call.at = call.at._replace(basis=call.at.basis + basis)
+    return walk.supposing(basis=basis)
 
 
 def unknown_call(walk: Walker, call: Call, name: str) -> Value:

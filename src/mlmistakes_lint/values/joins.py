@@ -21,6 +21,8 @@ MOST_TABLES = 4
 """Whatever is done to a table is done once for each thing that it may be, so this bound is the lower."""
 MOST_VERSIONS = 32
 """Of the fits that an estimator may have had last."""
+BRANCHED = "its rows depend on a branch"
+"""Why rows are lost where what shaped their columns is not."""
 _DEEPEST = 3
 
 Option = tuple[Guard, Value]
@@ -226,7 +228,7 @@ def _join_rows(first: Rows, second: Rows, at: Moment) -> Rows:
     if first.same(second) and len(first.cuts) != len(second.cuts):
         return min(first, second, key=lambda rows: len(rows.cuts))  # The other only has more filters.
     if first.datasets != second.datasets or len(first.datasets) > 1:
-        return Rows.of(Dataset(at.site, "opaque", lost="its rows depend on a branch"))
+        return Rows.of(Dataset(at.site, "opaque", lost=BRANCHED))
     shared = tuple(cut for cut in first[0].cuts if all(cut in part.cuts for part in (*first, *second)))
     whole = Rows([Part(first[0].dataset, shared)])
     return (

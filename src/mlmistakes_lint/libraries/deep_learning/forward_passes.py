@@ -34,7 +34,12 @@ class Passes(list[Forward]):
 
 
 def tensors(call: Call) -> list[Data]:
-    return [part for arg in call.arguments for part in contents(arg, 1) if isinstance(part, Data)]
+    """Those among the arguments or directly in them; failing that, those further in."""
+    found = (
+        [part for arg in call.arguments for part in contents(arg, depth) if isinstance(part, Data)]
+        for depth in (1, 2)
+    )
+    return next(filter(None, found), [])
 
 
 @function("torch.compile torch.script torch.trace")

@@ -1,18 +1,16 @@
 """The estimator protocol (`fit`, `transform`, `predict`), through pipelines, searches and users' classes."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
-from itertools import takewhile
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
-from mlmistakes_lint.events.models import Estimator, Fit, Learned, Prediction, Score, Task
+from mlmistakes_lint.events.models import Estimator, Fit, Learned, Task
 from mlmistakes_lint.interpreter.calls import invoke, invoke_method
 from mlmistakes_lint.interpreter.containers import copied
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.indexing import drop_columns, select_columns
-from mlmistakes_lint.libraries.deriving import as_data, first_name, only, side_by_side
+from mlmistakes_lint.libraries.deriving import as_data, first_name, side_by_side
 from mlmistakes_lint.libraries.estimators.constructing import DEEPEST, is_frozen
 from mlmistakes_lint.libraries.estimators.predicting import (
     Examples,
@@ -25,15 +23,11 @@ from mlmistakes_lint.libraries.estimators.splitting import folds, part
 from mlmistakes_lint.libraries.estimators.transforming import learn, resampled, transformed
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Columns
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Map, Ref, Seq, marks_in
-from mlmistakes_lint.values.paths import Versions
-from mlmistakes_lint.values.table import E, Table, of_type
+from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Map, Ref, Seq
+from mlmistakes_lint.values.table import Table
 
 SHADOW = ("estimator",)
 """The key under which something that is used as an estimator keeps its fitted state."""
-
-
-_AS_A_WHOLE = ("fitted as a whole",)
 
 
 def _fresh_branch(branch: Value, call: Call) -> Value:
@@ -272,60 +266,6 @@ def _search(walk: Walker, call: Call, search: Estimator, features: Table, labels
     walk.journal.set(search, "inner", (best,))
     walk.journal.write(search, search.attributes, "best_score_", score)
     return fit(walk, call, best, features, labels)
-
-
-def adopt(walk: Walker, instance: Instance, call: Call, result: Value) -> Value:
-    """A user's class with `fit` and `predict` is a model itself, unless its rows are seen to reach one."""
-    if not (call.args and instance.cls.find("predict")):
-        return result
-    model, features = as_estimator(instance, call), as_data(walk, call.args[0], call.site).table
-    given = call.arg(1, "y")
-    labels = as_data(walk, given, call.site).table if given else None
-    if call.last_name == "fit":
-        inner = [each.features.rows for each in _during(walk, call, Fit)]
-        lost_inside = labels and labels.rows and not any(map(features.rows.related, inner))
-        if features.rows and (not inner or lost_inside):
-            fit_model(walk, call, model, features, labels)
-        elif labels and any(map(features.rows.same, inner)):
-            walk.journal.write(
-                model, model.attributes, _AS_A_WHOLE, _Whole(Fit(call.at, model, features, labels, call))
-            )
-        return result
-    if not model.fits:
-        return _as_a_whole(walk, call, model, features, result)
-    if call.last_name == "score":
-        own = (each for score in _during(walk, call, Score) for each in score.predictions if score.spec)
-        if any(each.model is model for each in own):
-            return result
-        return scored(walk, call, predict(walk, call, model, features, "unknown").table, labels)
-    predicted = predict(walk, call, model, features, output_of(model, call.last_name))
-    within = only(marks_in(result), Prediction).intersection(_during(walk, call, Prediction))
-    return Data(predicted.table.marked(within), predicted.kind)
-
-
-@dataclass(eq=False)
-class _Whole(Value):
-    """The fit of a user's model whose rows did reach another. It is not recorded, since the other's is."""
-
-    fit: Fit
-
-
-def _as_a_whole(walk: Walker, call: Call, model: Estimator, features: Table, result: Value) -> Value:
-    """The class answers for its predictions if their trail from the model within it is lost."""
-    whole = model.attributes.get(_AS_A_WHOLE)
-    traced = any(each.fit for each in of_type(marks_in(result), Prediction))
-    if not isinstance(whole, _Whole) or traced or call.last_name == "score":
-        return result
-    model.fits = Versions.of(whole.fit)
-    predicted = predict(walk, call, model, features, output_of(model, call.last_name))
-    model.fits = Versions()
-    return predicted
-
-
-def _during(walk: Walker, call: Call, kind: type[E]) -> list[E]:
-    """The events of one kind since the call began."""
-    since = takewhile(lambda event: event.time >= call.time, reversed(walk.flow.events))
-    return [event for event in since if isinstance(event, kind)]
 
 
 def chosen_by(estimator: Estimator) -> Data:

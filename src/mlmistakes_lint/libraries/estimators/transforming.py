@@ -12,6 +12,7 @@ from mlmistakes_lint.libraries.estimators.predicting import FEATURE_KEYWORDS, ar
 from mlmistakes_lint.libraries.handlers import function
 from mlmistakes_lint.libraries.tables.estimators import COLUMN_SCORES
 from mlmistakes_lint.project.specs import Sampler, Transformer
+from mlmistakes_lint.sources.syntax import attribute_of
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Transform
 from mlmistakes_lint.values.confidence import Guess
@@ -62,6 +63,11 @@ def _has_nothing_to_learn(made: Call) -> bool:
     )
 
 
+def _runs_along_rows(call: Call) -> bool:
+    """`step.fit_transform(X.T).T`"""
+    return attribute_of(call.site.parent) == attribute_of(call.arg_site(0, "X")) == "T"
+
+
 def learn(walk: Walker, call: Call, step: Estimator, features: Table, labels: Table | None) -> Learned:
     supervised = "supervised" in step.traits or (step.role == "model" and labels is not None)
     mark = Learned(walk.at(call.site), step.label, _family(step), features.rows, supervised, step, labels)
@@ -71,7 +77,7 @@ def learn(walk: Walker, call: Call, step: Estimator, features: Table, labels: Ta
         mark.at = mark.at.assuming(
             Guess(step.loaded, "what is loaded here learns from the rows it is fitted on")
         )
-    if features.grain == "row" and step.family != "encoder":
+    if (features.grain == "row" or _runs_along_rows(call)) and step.family != "encoder":
         mark.family = "stateless"  # Fitted within one sample, such as an image or a window.
     walk.journal.set(step, "learnings", Versions.of(walk.record(mark)))
     return mark
