@@ -25,6 +25,7 @@ from mlmistakes_lint.api import (
     split_of,
     story,
     triggers,
+    twin_loaders,
 )
 
 
@@ -68,30 +69,46 @@ class TrainTestOverlap(Rule):
     triggers = triggers.MODELLING
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        for prediction, scores in scores_of(flow).items():
-            fit, score = prediction.fit, scores[0]
-            if fit is None or prediction.trains or score.metric == "unknown":
-                continue
-            if fit.labels is None and not fit.features.marks(Served):
-                continue
-            trained, tested = sides_of(fit, prediction, score)
-            if reshuffled := reshuffled_split(trained, tested):
-                split, shuffle = reshuffled
-                beats = [
-                    (shuffle, "each pass shuffles the rows anew"),
-                    (split, "so this takes other rows each time"),
-                ]
-                yield _problem(flow, fit, score, tested, beats, "split before shuffling")
-            elif meant := _broken_holdout(flow, trained, tested) or presented_as_held_out(flow).get(
-                prediction
-            ):
-                beats = [(meant, "these rows are meant to be held out")]
-                advice = (
-                    "fit on the training side of this split only"
-                    if isinstance(meant, Split | Named)
-                    else "score rows that are kept from training"
-                )
-                yield _problem(flow, fit, score, tested, beats, advice)
+        scored = list(_scored(flow))
+        yield from scored or _loaded(flow)
+
+
+def _loaded(flow: Flow) -> Iterator[Problem]:
+    """Where no score shows the mistake, the loader does."""
+    for training, held_out, basis in twin_loaders(flow):
+        yield Problem(
+            held_out.site,
+            f"`{held_out.site.brief}` serves the rows that train the model, so a score on them measures "
+            "memory rather than skill; give it rows that are kept from training",
+            [(training.site, "serves these rows for training"), (held_out.site, "and this as held out")],
+            witnesses=[training, held_out],
+            basis=basis,
+        )
+
+
+def _scored(flow: Flow) -> Iterator[Problem]:
+    for prediction, scores in scores_of(flow).items():
+        fit, score = prediction.fit, scores[0]
+        if fit is None or prediction.trains or score.metric == "unknown":
+            continue
+        if fit.labels is None and not fit.features.marks(Served):
+            continue
+        trained, tested = sides_of(fit, prediction, score)
+        if reshuffled := reshuffled_split(trained, tested):
+            split, shuffle = reshuffled
+            beats = [
+                (shuffle, "each pass shuffles the rows anew"),
+                (split, "so this takes other rows each time"),
+            ]
+            yield _problem(flow, fit, score, tested, beats, "split before shuffling")
+        elif meant := _broken_holdout(flow, trained, tested) or presented_as_held_out(flow).get(prediction):
+            beats = [(meant, "these rows are meant to be held out")]
+            advice = (
+                "fit on the training side of this split only"
+                if isinstance(meant, Split | Named)
+                else "score rows that are kept from training"
+            )
+            yield _problem(flow, fit, score, tested, beats, advice)
 
 
 def _problem(

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from mlmistakes_lint.api import Flow, Forward, Problem, Rule, modes
+from mlmistakes_lint.api import Call, Flow, Forward, Guess, Problem, Rule, modes
 
 from .._repairs.network_parts import follow_the_mode
 
@@ -54,18 +54,30 @@ class DropoutAlwaysOn(Rule):
         print(Net().eval()(torch.load("rows.pt")))
     """
     triggers = ("torch",)
+    local = (r"^(?!.*train).*\b(?:F|functional)\.dropout(?:[123]d)?\(",)
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         passes = [each for each in flow.all(Forward) if each.training is False and not each.prediction.trains]
         sampled = {each.network for each in passes if modes.is_sampled(flow, each)}
         for forward in passes:
             for dropout in () if forward.network in sampled else forward.unswitched:
-                is_function = dropout.last_name.islower()
-                repair = "pass `training=self.training`" if is_function else "make it in `__init__`"
-                yield Problem(
-                    dropout.site,
-                    f"`{dropout.site.brief}` stays on after `eval()`, so the predictions are noisy; {repair}",
-                    [(forward.site, "the network runs in evaluation mode"), (dropout.site, "drops units")],
-                    fix=follow_the_mode(flow, dropout),
-                    witnesses=[forward, dropout],
-                )
+                yield _problem(flow, dropout, forward)
+        for dropout in flow.calls("torch.dropout", *(f"torch.dropout{rank}d" for rank in (1, 2, 3))):
+            if modes.is_blind_to_the_mode(dropout):
+                yield _problem(flow, dropout, None)
+
+
+def _problem(flow: Flow, dropout: Call, forward: Forward | None) -> Problem:
+    repair = "pass `training=self.training`" if dropout.last_name.islower() else "make it in `__init__`"
+    passes = [forward] if forward else []
+    return Problem(
+        dropout.site,
+        f"`{dropout.site.brief}` stays on after `eval()`, so the predictions are noisy; {repair}",
+        [
+            *((each.site, "the network runs in evaluation mode") for each in passes),
+            (dropout.site, "drops units"),
+        ],
+        fix=follow_the_mode(flow, dropout),
+        witnesses=[*passes, dropout],
+        basis=() if forward else (Guess(dropout.site, "this network is evaluated, one pass at a time"),),
+    )

@@ -45,6 +45,7 @@ from mlmistakes_lint.analyses.splits import (
 )
 from mlmistakes_lint.analyses.targets import holds_loaded, is_by_target, targets
 from mlmistakes_lint.analyses.traces import called_from, feeding_call, handed_in, in_own_file, story
+from mlmistakes_lint.analyses.twin_loaders import twin_loaders
 from mlmistakes_lint.analyses.uses import results as uses
 from mlmistakes_lint.analyses.uses.files import Unseen
 from mlmistakes_lint.analyses.uses.onwards import ANY, Use
@@ -311,6 +312,7 @@ __all__ = [
     "trained_models",
     "trainings",
     "triggers",
+    "twin_loaders",
     "untouched_rows_exist",
     "unused_validation_sets",
     "uses",

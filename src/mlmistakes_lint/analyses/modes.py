@@ -2,11 +2,15 @@
 
 from mlmistakes_lint.analyses.holdouts import scores_of
 from mlmistakes_lint.analyses.separation import seem_apart, why_held_out
+from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Named
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Prediction
 from mlmistakes_lint.events.networks import Backward, Forward, Restored, Switched
 from mlmistakes_lint.events.training import Cleared, Stepped
+from mlmistakes_lint.heuristics.naming import role_of
+from mlmistakes_lint.heuristics.training import may_want_noise
+from mlmistakes_lint.sources.syntax import child, children, inwards, kind, name_of, outwards
 from mlmistakes_lint.values.base import Mutable
 from mlmistakes_lint.values.moment import Event
 
@@ -130,3 +134,18 @@ def update_from(flow: Flow, forward: Forward) -> Stepped | None:
         return None
     cleared = (each for each in flow.all(Cleared) if backward.time < each.time < step.time)
     return None if any(not each.modules or forward.network in each.modules for each in cleared) else step
+
+
+def is_blind_to_the_mode(dropout: Call) -> bool:
+    """A functional dropout is not told the mode, in a `forward` that is walked alone and never reads it."""
+    if dropout.constant(2, "training", "train") is not None or dropout.constant(1, "p") == 0:
+        return False
+    around = [each for each in outwards(dropout.site) if kind(each) in ("FunctionDef", "ClassDef")]
+    names = [name_of(child(each, "name")) or "" for each in around]
+    if len(around) != 2 or names[0] != "forward" or list(dropout.at.callers) != around[:1]:
+        return False
+    tests = (child(each, "test") for each in outwards(dropout.site) if kind(each) in ("If", "IfExp"))
+    parameters = {name_of(child(each, "name")) for each in children(child(around[0], "params"), "params")[1:]}
+    is_asked_for = any(name_of(each) in parameters for test in tests for each in inwards(test))
+    reads_it = any(role_of(name_of(each) or "") == "train" for each in inwards(around[1]))
+    return not (is_asked_for or reads_it or may_want_noise(names[1]))

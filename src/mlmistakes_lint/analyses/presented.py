@@ -9,6 +9,8 @@ from mlmistakes_lint.events.inputs import Presented, Served
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Fit, Prediction, Score
 from mlmistakes_lint.heuristics.naming import calls_a_test
+from mlmistakes_lint.heuristics.sets import may_mask_a_loss, roles_in
+from mlmistakes_lint.sources.syntax import arguments, kind
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.marks import Reshuffled
 from mlmistakes_lint.values.moment import Event
@@ -45,6 +47,8 @@ def presented_as_held_out(flow: Flow) -> dict[Prediction, Event]:
     found = {}
     for prediction, scores in scores_of(flow).items():
         fit, score = prediction.fit, scores[0]
+        if fit and not prediction.trains and (sign := _by_mask(fit, prediction, score)):
+            found[prediction] = sign
         if fit is None or prediction.trains or not _serves_the_same(fit.features, prediction.features):
             continue
         trained, tested = sides_of(fit, prediction, score)
@@ -66,6 +70,22 @@ def _serves_the_same(trained: Table, tested: Table) -> bool:
     if any(loop.symbolic for each in mine for loop in each.at.loops):
         return False
     return {each.state for each in mine} == {each.state for each in theirs}
+
+
+def _by_mask(fit: Fit, prediction: Prediction, score: Score) -> Event | None:
+    """A network runs on all the rows and its loss takes all their labels. A mask picks some for the score."""
+    labels, truth, seen = fit.labels, score.truth, fit.features
+    if not (labels and truth and fit.at.loops) or seen.rows != prediction.features.rows or seen.marks(Served):
+        return None
+    masks = (cut.split for cut in truth.rows.cuts if cut.deliberate and cut not in labels.rows.cuts)
+    mask = next(masks, None)
+    if mask is None or not _is_taken_from(truth.rows, labels.rows) or may_mask_a_loss(fit.at.loops[-1].site):
+        return None
+    helpers = (call for call in mask.at.callers[-1:] if kind(call) == "Call")
+    for place in (mask.site, *(each for call in helpers for each in arguments(call))):
+        if roles_in(place) == {"test"}:
+            return _guessed(Event(mask.at._replace(site=place)), "this picks test rows, as its name says")
+    return None
 
 
 def _by_name(fit: Fit, prediction: Prediction) -> Presented | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.rows import Role
 
@@ -21,6 +22,19 @@ class Served(Event):
 
     state: Hashable = None
     """What a user's class holds that may pick rows in ways that no cut describes."""
+
+
+@dataclass(eq=False, slots=True)
+class Drawn(Event):
+    """A loader was made that goes through the whole of a dataset."""
+
+    dataset: Value
+    written: Site
+    """The argument that gives the dataset."""
+    origin: Site | None
+    """The call that made the dataset, if nothing describes it and nothing has changed it."""
+    unread: tuple[str, ...] = ()
+    """The code of the `**` arguments whose contents are not known."""
 
 
 @dataclass(eq=False, slots=True)

@@ -10,6 +10,7 @@ _HIGHER = frozenset(
 )
 _LOWER = frozenset("loss error err mse mae rmse mape wer cer perplexity ppl nll fid".split())
 _TURNED = frozenset("neg negative minus inv inverse gap diff drop".split())
+_NOISY = frozenset("mc mcd bayes bayesian monte prenet generator discriminator critic dropout noise".split())
 _SCORES = re.compile(r"(?<![a-z])(?:[fF]1|[rR]2|mAP)(?![a-z\d])")
 
 
@@ -30,3 +31,8 @@ def is_optimiser(name: str) -> bool:
 def runs_an_experiment(method: str, its_class: str) -> bool:
     """Whether a method seems to fit something, in a class that parts rows to judge it."""
     return ".fit" in method and any(each in its_class for each in ("_test_split(", "KFold(", "cross_val"))
+
+
+def may_want_noise(cls: str) -> bool:
+    """A class of network whose dropout is often left on, or that is never evaluated: `BayesianNet`."""
+    return not _NOISY.isdisjoint(words(cls))

@@ -20,6 +20,8 @@ def located(walk: Walker, dotted: str, site: Site) -> Value:
     """What a dotted name such as `package.module.Class` stands for."""
     if not _is_dotted(dotted):
         return Data.new(site)
+    if isinstance(module := import_module(walk, dotted, 0, site.path), Module):
+        return module  # It may be a part of the very package that asks.
     first, *rest = dotted.split(".")
     value = import_module(walk, first, 0, site.path)
     for name in rest:

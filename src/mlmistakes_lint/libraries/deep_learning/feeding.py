@@ -18,6 +18,7 @@ from mlmistakes_lint.libraries.deep_learning import (
     tf_data,  # noqa: F401
 )
 from mlmistakes_lint.libraries.deep_learning.hub_datasets import is_dataset
+from mlmistakes_lint.libraries.deep_learning.loaders import note_loader
 from mlmistakes_lint.libraries.deep_learning.semantics import WithNetworks
 from mlmistakes_lint.libraries.deriving import with_form
 from mlmistakes_lint.libraries.images import (
@@ -72,6 +73,8 @@ class WithDatasets(WithNetworks):
     def call(self, walk: Walker, callee: Value, call: Call) -> Value:
         if call.name == "keras.preprocess_input" and isinstance(callee, Ref):
             return keras_layers.preprocess_input(walk, call, callee)
+        if call.last_name.endswith("DataLoader"):
+            note_loader(walk, call)
         return super().call(walk, callee, call)
 
     def named(self, walk: Walker, name: str, value: Value, site: Site) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
-from mlmistakes_lint.events.inputs import Served
+from mlmistakes_lint.events.inputs import Drawn, Served
 from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.combining import stacked
@@ -15,6 +15,8 @@ from mlmistakes_lint.libraries.deep_learning.observers import after
 from mlmistakes_lint.libraries.deep_learning.shapes import tensor_of
 from mlmistakes_lint.libraries.estimators.splitting import bundle_side, part, with_rows
 from mlmistakes_lint.libraries.handlers import function, things
+from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.sources.syntax import child, children, field, kind, tokens
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import NONE, Bundle, Const, Data, Map, Seq, Text
 
@@ -22,6 +24,11 @@ _SAMPLERS = [
     f"torch.{name}Sampler"
     for name in ("SubsetRandom", "Random", "Sequential", "WeightedRandom", "Distributed")
 ]
+_PLAIN_SETTINGS = frozenset(
+    """dataset batch_size shuffle sampler num_workers collate_fn pin_memory drop_last timeout worker_init_fn
+    generator prefetch_factor persistent_workers""".split()
+)
+"""The keywords of a loader that leave it all the rows, if its sampler does."""
 _SEEDING = ("manual_seed", "seed_everything", "set_seed")
 
 things(_SAMPLERS)
@@ -63,6 +70,28 @@ def _loader(walk: Walker, call: Call) -> Value:
     if not is_subset and call.constant(2, "shuffle") is True:
         bundle = bundles.reshuffled(bundle, call.at)
     return replace(bundle, over=dataset)
+
+
+def note_loader(walk: Walker, call: Call) -> None:
+    """Record a loader of any library, if it is given nothing that may pick rows."""
+    dataset, written = call.arg(0, "dataset"), call.arg_site(0, "dataset")
+    sampler = call.arg(None, "sampler") or NONE
+    takes_all = sampler is NONE or (
+        isinstance(sampler, Thing) and sampler.name in _SAMPLERS and "Subset" not in sampler.name
+    )
+    is_plain = len(call.args) < 3 and _PLAIN_SETTINGS.issuperset(call.kwargs)
+    if dataset and written and is_plain and takes_all:
+        starred = (each for each in children(call.site, "args") if field(each, "star") and not call.complete)
+        unread = tuple(token for each in starred for token in tokens(child(each, "value")))
+        walk.record(Drawn(call.at, dataset, written, _origin(dataset), unread))
+
+
+def _origin(dataset: Value) -> Site | None:
+    """Of a dataset that nothing describes. What a known one serves is in its rows."""
+    if not isinstance(dataset, Data) or not dataset.unknown or dataset.members or dataset.table.rows.cuts:
+        return None
+    site = dataset.table.rows[0].dataset.site
+    return site if kind(site) == "Call" else None
 
 
 @after("builtins.iter copy.copy copy.deepcopy")

@@ -1,0 +1,106 @@
+"""Mistakes with networks that show without a score that the walk can follow."""
+
+import pytest
+from linting import expect, expect_in_project
+from one_liners import lines
+
+LOADERS = """\
+import shelf
+from torch.utils.data import DataLoader, SubsetRandomSampler
+from torch.utils.data.distributed import DistributedSampler
+def main(train_set, test_set, whole, parts, options):
+    shelf.net().train()
+    train_loader = DataLoader(train_set, shuffle=True)
+"""
+
+
+@pytest.mark.parametrize(
+    "code",
+    lines("""
+    test_loader = DataLoader(train_set, batch_size=8)  # expect
+    loaders = {"val": DataLoader(dataset=train_set)}  # expect
+    val_loader = DataLoader(train_set, sampler=DistributedSampler(train_set))  # expect
+    trainloader = shelf.DataLoader(parts["train"]) // testloader = shelf.DataLoader(parts["train"])  # expect
+    a, b = shelf.Set(train=True), shelf.Set(train=True) // train_dl = DataLoader(a, **options) // val_dl = DataLoader(b, **options)  # expect
+    test_loader = DataLoader(test_set)
+    memory_loader = DataLoader(train_set)
+    val_loader = DataLoader(train_set, sampler=SubsetRandomSampler(parts))
+    val_loader = DataLoader(train_set, **options)
+    val_loader = shelf.DataLoader(train_set, nodes=parts)
+    if test_set is None: //     test_loader = DataLoader(train_set)
+    train_dl = DataLoader(whole, shuffle=True) // test_dl = DataLoader(whole)
+    a, b = shelf.Set(train=True), shelf.Set(train=True) // b.rows = parts // train_dl = DataLoader(a) // val_dl = DataLoader(b)
+    train_set = shelf.rest() // test_loader = DataLoader(train_set)
+    """),
+)
+def test_a_held_out_loader_is_given_the_training_set(code):
+    expect("train-test-overlap", LOADERS + "".join(f"    {line}\n" for line in code.splitlines()))
+
+
+GRAPH = """\
+import torch, shelf
+net = torch.nn.Linear(4, 2)
+nodes, labels = shelf.nodes(), torch.tensor(pd.read_csv("labels.csv").values)
+train_mask, test_mask = shelf.masks()
+for epoch in range(200):
+    {loss}.backward()
+print(accuracy_score(labels[test_mask], net(nodes).argmax(1)[test_mask])){mark}
+"""
+
+
+@pytest.mark.parametrize(
+    ("loss", "mark"),
+    [
+        ("torch.nn.functional.cross_entropy(net(nodes), labels)", "  # expect"),
+        ("torch.nn.functional.cross_entropy(net(nodes)[train_mask], labels[train_mask])", ""),
+        ("(torch.nn.functional.cross_entropy(net(nodes), labels, reduction='none') * train_mask).sum()", ""),
+    ],
+)
+def test_the_loss_of_a_graph_ignores_a_mask_made_by_hand(loss, mark):
+    expect("train-test-overlap", GRAPH.format(loss=loss, mark=mark))
+
+
+LAYER = """\
+import torch
+import torch.nn.functional as F
+class {name}(torch.nn.Module):
+    def forward(self, x, noisy=False):
+        if {test}:
+            x = F.dropout(x, 0.2){mark}
+        return x
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "test", "mark"),
+    [
+        ("Attention", "self.rate", "  # expect"),
+        ("Attention", "self.training", ""),
+        ("Attention", "noisy", ""),
+        ("BayesianHead", "self.rate", ""),
+    ],
+)
+def test_a_dropout_in_a_network_that_no_walk_reaches(name, test, mark):
+    expect("dropout-always-on", LAYER.format(name=name, test=test, mark=mark))
+
+
+def test_a_package_imports_its_own_network_by_name(tmp_path):
+    files = {
+        "nets/__init__.py": """
+            import importlib
+            def build(name):
+                return getattr(importlib.import_module(name[: name.rfind(".")]), name[name.rfind(".") + 1 :])()
+        """,
+        "nets/edges.py": """
+            import torch
+            class Edges(torch.nn.Module):
+                def forward(self, x):
+                    return torch.sigmoid(x)
+        """,
+        "train.py": """
+            import torch, nets
+            x, y = torch.load("edges.pt")
+            torch.nn.BCEWithLogitsLoss()(nets.build("nets.edges.Edges")(x), y).backward()  # expect
+        """,
+    }
+    expect_in_project("logits-mismatch", tmp_path, files)
