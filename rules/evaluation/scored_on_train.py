@@ -9,14 +9,13 @@ from mlmistakes_lint.api import (
     Fit,
     Flow,
     Guess,
-    Prediction,
     Problem,
-    Reshuffled,
     Rule,
     Score,
     contents,
     handed_in,
     is_handed_back,
+    is_on_training_rows,
     judged_elsewhere,
     looks_held_out,
     marks_in,
@@ -25,7 +24,6 @@ from mlmistakes_lint.api import (
     scores_of,
     seem_apart,
     showings,
-    sides_of,
     story,
     triggers,
     uses,
@@ -77,7 +75,7 @@ class ScoredOnTrain(Rule):
         for prediction, scores in scores_of(flow).items():
             fit = prediction.fit
             is_plain = prediction not in weights and prediction not in presented_as_held_out(flow)
-            if fit and is_plain and _is_on_training_rows(prediction, fit, scores[0]):
+            if fit and is_plain and is_on_training_rows(prediction, fit, scores[0]):
                 on_train.setdefault(fit, []).extend(each for each in scores if _is_a_verdict(flow, each, fit))
             else:
                 maybe_judged.add(prediction.model.name)
@@ -100,22 +98,6 @@ class ScoredOnTrain(Rule):
                     basis=judged_elsewhere(flow, score) + _doubt_of_a_curve(flow, fit),
                     moved_from=score.site,
                 )
-
-
-def _is_on_training_rows(prediction: Prediction, fit: Fit, score: Score) -> bool:
-    trained, predicted = fit.features, prediction.features
-    # What a loop has loaded stands for many tables, and two of them may be picked afterwards.
-    loads = [dataset.load for dataset in trained.rows.datasets if dataset.load]
-    if any(loop.symbolic and loop not in fit.at.loops for load in loads for loop in load.at.loops):
-        return False
-    sides = sides_of(fit, prediction, score)
-    orders = {None if isinstance(each.order, Reshuffled) else each.order for each in (trained, predicted)}
-    same = (
-        sides.trained == sides.tested
-        and len(orders) == 1
-        and not (trained.thinned_unlike(predicted) and predicted.thinned_unlike(trained))
-    )
-    return same and "row" not in (trained.grain, predicted.grain)
 
 
 def _is_a_verdict(flow: Flow, score: Score, fit: Fit) -> bool:

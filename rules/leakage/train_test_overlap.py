@@ -105,7 +105,7 @@ def _scored(flow: Flow) -> Iterator[Problem]:
             beats = [(meant, "these rows are meant to be held out")]
             advice = (
                 "fit on the training side of this split only"
-                if isinstance(meant, Split | Named)
+                if isinstance(meant, Split | Named) and trained != tested
                 else "score rows that are kept from training"
             )
             yield _problem(flow, fit, score, tested, beats, advice)
@@ -136,22 +136,22 @@ def _broken_holdout(flow: Flow, trained: Rows, tested: Rows) -> Split | Named | 
         cut.split.random for cut in tested.cuts
     ):
         return None  # The last training rows, put before the test rows to fill their first window.
-    cuts = (_broken_cut(trained_part, tested_part) for trained_part in trained for tested_part in tested)
+    is_named = any(_test_names(flow, tested))
+    cuts = (_broken_cut(part, other, is_named=is_named) for part in trained for other in tested)
     # Lists that gather both sides of a split hold other rows only from other branches.
     kept = {part.parted_by(other) for part in tested for other in trained if part.dataset is other.dataset}
     broken = (split_of(cut) for cut in cuts if cut and cut not in kept)
     return next(broken, None) or _named_test(flow, trained, tested)
 
 
-def _broken_cut(trained: Part, tested: Part) -> Cut | None:
+def _broken_cut(trained: Part, tested: Part, *, is_named: bool) -> Cut | None:
     """The cut that was meant to hold rows out, if the training rows certainly include some of them."""
     if trained.dataset is not tested.dataset or trained.parted_by(tested):
         return None
     trained_only = [cut for cut in trained.cuts if cut not in tested.cuts]
     tested_only = [cut for cut in tested.deliberate_cuts if cut not in trained.cuts]
-    meant = next(
-        (cut for cut in tested_only if is_test_side(cut) or _is_small_sample(cut) or _is_later(cut)), None
-    )
+    samples = [cut for cut in tested_only if _is_small_sample(cut) or (is_named and _samples(cut, tested))]
+    meant = next((cut for cut in tested_only if is_test_side(cut) or cut in samples or _is_later(cut)), None)
     if meant is None:
         return None
     unread = tested_only[0].split.method == "mask" and not _is_later(tested_only[0])
@@ -168,7 +168,9 @@ def _crosses(first: Cut, second: Cut) -> bool:
         return first.key == second.key and first.side.operator[0] == "<"
     a, b = first.split, second.split
     if a.method == b.method == "sample":
-        return first.side == second.side == 0
+        return first.side == second.side == 0 or "renumbered" in (a.name, b.name)
+    if {a.method, b.method} == {"sample", "slice"}:
+        return b.method == "sample" and second.side == 0
     drawn_apart = a.seed is None or b.seed is None or (a.seed != b.seed and "unknown" not in (a.seed, b.seed))
     alike = a.name == b.name == "validation_split"  # Then it is enough that one of them shuffles.
     at_random = (a.random or b.random) if alike else a.random and b.random
@@ -180,7 +182,18 @@ def _is_later(cut: Cut) -> bool:
 
 
 def _is_small_sample(cut: Cut) -> bool:
-    return cut.split.method == "sample" and cut.side == 0 and (cut.split.share or 1) < 0.5
+    is_small = cut.side == 0 and (cut.split.share or 1) < 0.5
+    return cut.split.method == "sample" and (is_small or cut.split.name == "renumbered")
+
+
+def _samples(cut: Cut, part: Part) -> bool:
+    """It draws from the rows themselves. Row numbers may be drawn from a pool that the walk has lost."""
+    pools = split_of(cut).inputs if cut.split.method == "sample" and cut.side == 0 else ()
+    return any(part.dataset in pool.rows.datasets for pool in pools)
+
+
+def _test_names(flow: Flow, rows: Rows) -> Iterator[Named]:
+    return (each for each in flow.all(Named) if each.role == "test" and each.table.rows == rows)
 
 
 def _named_test(flow: Flow, trained: Rows, tested: Rows) -> Named | None:
@@ -191,5 +204,4 @@ def _named_test(flow: Flow, trained: Rows, tested: Rows) -> Named | None:
     filtered = any(all(cut in part.cuts for part in trained) for cut in own[0])
     stacked = len(trained.datasets) > 1 and tested.datasets[0].role == "test" and not filtered
     sliced = all(len(cuts) == 1 and isinstance(cuts[0].side, Interval) for cuts in own)
-    named = (each for each in flow.all(Named) if each.role == "test" and each.table.rows == tested)
-    return next(named, None) if stacked or sliced else None
+    return next(_test_names(flow, tested), None) if stacked or sliced else None

@@ -1,10 +1,13 @@
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
+    Basis,
     Call,
     Cut,
     Event,
+    Fit,
     Flow,
+    Guess,
     Mispaired,
     Problem,
     Resampled,
@@ -57,14 +60,17 @@ class MisalignedRows(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         for event, first, second, what in sorted(_pairings(flow), key=lambda pair: pair[0].time):
-            if not first.rows.related(second.rows):
-                continue
-            causes = (
-                _other_side(flow, first, second)
-                or _different_draws(first, second)
-                or _different_orders(first, second)
-                or _joined_by_a_fresh_index(first, second)
-            )
+            basis: Basis = ()
+            if first.rows.related(second.rows):
+                causes = (
+                    _other_side(flow, first, second)
+                    or _different_draws(first, second)
+                    or _different_orders(first, second)
+                    or _joined_by_a_fresh_index(first, second)
+                )
+            else:
+                causes = _shuffled_apart(first, second) if isinstance(event, Fit) else []
+                basis = (Guess(event.site, "the two came in the same order"),)
             if causes:
                 yield Problem(
                     event.site,
@@ -76,6 +82,7 @@ class MisalignedRows(Rule):
                         (event, "they are paired by position here"),
                     ),
                     cause=frozenset(cause.site for cause in causes),
+                    basis=basis,
                 )
 
 
@@ -109,8 +116,12 @@ def _own_cuts(table: Table, other: Table) -> list[Cut]:
 
 def _different_orders(first: Table, second: Table) -> list[Event]:
     """The tables hold the same rows, but were not shuffled or sorted alike."""
+    return _unlike_orders(first, second) if first.rows == second.rows else []
+
+
+def _unlike_orders(first: Table, second: Table) -> list[Event]:
     orders = [table.order for table in (first, second) if table.order]
-    if not orders or first.rows != second.rows or "row" in (first.grain, second.grain):
+    if not orders or "row" in (first.grain, second.grain):
         return []
     if len(orders) == 2 and orders[0].key == orders[1].key:
         return []
@@ -120,6 +131,22 @@ def _different_orders(first: Table, second: Table) -> list[Event]:
     if resampled or any(isinstance(order.key, Call) for order in orders):
         return []  # Resampling changes the number of rows, and that raises an exception.
     return list(orders)
+
+
+def _shuffled_apart(first: Table, second: Table) -> list[Event]:
+    """Tables from two sources, which were both there when a shuffle reordered one of them alone."""
+    tables = (first, second)
+    if any(len(table.rows) != 1 or table.rows.doubts() or table.made_of("made") for table in tables):
+        return []
+    shuffles = [table.order for table in tables if table.order]
+    are_plain = all(each.random and not isinstance(each, Reshuffled) for each in shuffles)
+    are_later = all(table.rows[0].dataset.born < each.time for table in tables for each in shuffles)
+    # Row numbers may reorder the other table in a way that the walk cannot read.
+    is_seen = len(shuffles) == 2 or any(
+        each.order and each.rows[0].dataset in each.order.moved for each in tables
+    )
+    alike = first.rows.cuts == second.rows.cuts
+    return _unlike_orders(first, second) if are_plain and are_later and is_seen and alike else []
 
 
 def _joined_by_a_fresh_index(first: Table, second: Table) -> list[Event]:

@@ -22,6 +22,7 @@ from mlmistakes_lint.analyses.holdouts import (
 from mlmistakes_lint.analyses.leaks import Exposure, exposures, step_of
 from mlmistakes_lint.analyses.monitors import better_for
 from mlmistakes_lint.analyses.presented import (
+    is_on_training_rows,
     presented_as_held_out,
     reshuffled_split,
     sides_of,
@@ -262,6 +263,7 @@ __all__ = [
     "is_by_target",
     "is_called_test",
     "is_handed_back",
+    "is_on_training_rows",
     "is_only_drawn",
     "is_repetition",
     "is_test_side",

@@ -6,6 +6,7 @@ from linting import expect
 WINE = "X, y = load_wine(return_X_y=True)\n"
 SPLIT = WINE + "a, b, ya, yb = train_test_split(X, y, random_state=0)\n"
 FILES = 'first, second = pd.read_csv("train.csv"), pd.read_csv("test.csv")\n'
+TWO_FILES = 'X, y = np.load("x.npy"), np.load("y.npy")\n'
 TABLE = 'df = pd.read_csv("rows.csv")\n'
 MODEL = "\na, b, ya, yb = train_test_split(X, y)\nSVC().fit(a, ya).score(b, yb)"
 SERIES = 'df = pd.read_csv("days.csv", parse_dates=["date"]).sort_values("date")\n'
@@ -74,6 +75,41 @@ model.predict(X_train[np.random.randint(len(X_train), size=8)])""",
 }
 
 TRAIN_TEST_OVERLAP = {
+    "a sample that is numbered afresh before it is dropped": TABLE
+    + """p = df.sample(frac=0.8).reset_index(drop=True)
+q = df.drop(p.index)
+SVC().fit(p[["v"]], p.y).score(q[["v"]], q.y)  # expect""",
+    "a held-out sample that never had its labels": TABLE
+    + """q = df.sample(frac=0.2, ignore_index=True)
+p = df[~df.index.isin(q.index)]
+SVC().fit(p[["v"]], p.y).score(q[["v"]], q.y)  # expect""",
+    "a sample that is numbered afresh after it is dropped": TABLE
+    + """p = df.sample(frac=0.8)
+q = df.drop(p.index).reset_index(drop=True)
+p = p.reset_index(drop=True)
+SVC().fit(p[["v"]], p.y).score(q[["v"]], q.y)""",
+    "a sample of everything beside the first rows": TABLE
+    + """train, test = df.head(900), df.sample(100)
+SVC().fit(train[["v"]], train.y).score(test[["v"]], test.y)  # expect""",
+    "row numbers drawn from those that are left": WINE
+    + """i = np.random.choice(len(X), 100, replace=False)
+j = np.random.choice(others(i), 50, replace=False)
+X_test = X[j]
+SVC().fit(X[i], y[i]).score(X_test, y[j])""",
+    "one slice under both names": WINE
+    + """X_train, X_test = X[:150], X[:150]
+m = SVC().fit(X_train, y[:150])
+m.score(X_train, y[:150])
+m.score(X_test, y[:150])  # expect""",
+    "one file under both names": """train, test = pd.read_csv("rows.csv"), pd.read_csv("rows.csv")
+m = SVC().fit(train[["v"]], train.y)
+m.score(test[["v"]], test.y)  # expect""",
+    "the training rows for want of others": WINE
+    + """X_train = X
+m = SVC().fit(X_train, y)
+if len(X) < 50:
+    X_test = X_train
+    m.score(X_test, y)""",
     "two seeds": SPLIT
     + "c, d, yc, yd = train_test_split(X, y, random_state=1)\nSVC().fit(a, ya).score(d, yd)  # expect",
     "one seed twice": SPLIT
@@ -253,6 +289,17 @@ MISALIGNED_ROWS = {
     "features sorted alone": TABLE
     + 'y = df["y"].values\ndf = df.sort_values("v")\nSVC().fit(df[["v"]], y)  # expect',
     "one permutation": WINE + "order = np.random.permutation(len(X))\nSVC().fit(X[order], y[order])",
+    "one permutation, row by row": WINE
+    + "order = np.random.permutation(len(X))\nSVC().fit(X[order], [y[i] for i in order])",
+    "one permutation, written back": WINE
+    + "order = np.random.permutation(len(X))\ny[:] = y[order]\nSVC().fit(X[order], y)",
+    "one of two files shuffled": TWO_FILES + "np.random.shuffle(X)\nSVC().fit(X, y)  # expect",
+    "two files, two permutations": TWO_FILES
+    + "SVC().fit(X[np.random.permutation(len(X))], y[np.random.permutation(len(y))])  # expect",
+    "labels looked up for shuffled keys": TWO_FILES
+    + "np.random.shuffle(X)\nSVC().fit(X, [y[key] for key in X])",
+    "labels that are read after the shuffle": 'X = np.load("x.npy")\nnp.random.shuffle(X)\n'
+    + 'SVC().fit(X, np.load(annotate("x.npy")))',
     "shuffled together": WINE + "from sklearn.utils import shuffle\nSVC().fit(*shuffle(X, y))",
     "shuffled apart": WINE + "np.random.shuffle(X)\nnp.random.shuffle(y)\nSVC().fit(X, y)  # expect",
     "shuffled apart from one seed": WINE

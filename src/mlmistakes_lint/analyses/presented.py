@@ -10,7 +10,7 @@ from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Fit, Prediction, Score
 from mlmistakes_lint.heuristics.naming import calls_a_test
 from mlmistakes_lint.heuristics.sets import may_mask_a_loss, roles_in
-from mlmistakes_lint.sources.syntax import arguments, kind
+from mlmistakes_lint.sources.syntax import arguments, inwards, kind, name_of
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.marks import Reshuffled
 from mlmistakes_lint.values.moment import Event
@@ -47,9 +47,11 @@ def presented_as_held_out(flow: Flow) -> dict[Prediction, Event]:
     found = {}
     for prediction, scores in scores_of(flow).items():
         fit, score = prediction.fit, scores[0]
-        if fit and not prediction.trains and (sign := _by_mask(fit, prediction, score)):
+        if fit is None or prediction.trains:
+            continue
+        if sign := _by_mask(fit, prediction, score) or _by_variable(flow, fit, prediction, score):
             found[prediction] = sign
-        if fit is None or prediction.trains or not _serves_the_same(fit.features, prediction.features):
+        if not _serves_the_same(fit.features, prediction.features):
             continue
         trained, tested = sides_of(fit, prediction, score)
         if not set(trained.cuts) <= set(tested.cuts):
@@ -57,6 +59,39 @@ def presented_as_held_out(flow: Flow) -> dict[Prediction, Event]:
         if sign := _by_name(fit, prediction) or _by_use(flow, fit, prediction, score):
             found[prediction] = sign
     return found
+
+
+def is_on_training_rows(prediction: Prediction, fit: Fit, score: Score) -> bool:
+    trained, predicted = fit.features, prediction.features
+    # What a loop has loaded stands for many tables, and two of them may be picked afterwards.
+    loads = [dataset.load for dataset in trained.rows.datasets if dataset.load]
+    if any(loop.symbolic and loop not in fit.at.loops for load in loads for loop in load.at.loops):
+        return False
+    sides = sides_of(fit, prediction, score)
+    orders = {None if isinstance(each.order, Reshuffled) else each.order for each in (trained, predicted)}
+    same = (
+        sides.trained == sides.tested
+        and len(orders) == 1
+        and not (trained.thinned_unlike(predicted) and predicted.thinned_unlike(trained))
+    )
+    return same and "row" not in (trained.grain, predicted.grain)
+
+
+def _by_variable(flow: Flow, fit: Fit, prediction: Prediction, score: Score) -> Named | None:
+    """The fit is given `X_train` and the prediction `X_test`, and the two hold the same rows."""
+    rows = fit.features.rows
+    if not is_on_training_rows(prediction, fit, score) or rows.doubts() or fit.features.made_of("made"):
+        return None
+    names = [each for each in flow.all(Named) if each.table.rows == rows]
+    if not any(each.role == "train" and _is_given(each, fit) for each in names):
+        return None
+    tests = (each for each in names if each.role != "train" and set(each.at.when) <= set(fit.at.when))
+    return next((each for each in tests if _is_given(each, prediction) and not _is_given(each, fit)), None)
+
+
+def _is_given(named: Named, use: Event) -> bool:
+    written = (each for site in (use.site, *use.at.callers) for each in inwards(site))
+    return named.time < use.time and any(name_of(each) == named.name for each in written)
 
 
 def _serves_the_same(trained: Table, tested: Table) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from mlmistakes_lint.values.columns import Origin
 from mlmistakes_lint.values.moment import Event, Moment
-from mlmistakes_lint.values.rows import Rows
+from mlmistakes_lint.values.rows import Dataset, Rows
 
 if TYPE_CHECKING:
     pass
@@ -85,6 +85,8 @@ class Reordered(Event):
     random: bool
     direction: int = 0
     """1 if it put the oldest row first, -1 if the newest; 0 if it is not by time."""
+    moved: tuple[Dataset, ...] = ()
+    """What the shuffle itself was given. Other rows get its order from row numbers."""
 
     def reversed(self, at: Moment) -> Reordered:
         return Reordered(at, ("reversed", self.key), self.random, -self.direction)

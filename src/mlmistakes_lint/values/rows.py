@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from mlmistakes_lint.values.confidence import Basis, Guess
-from mlmistakes_lint.values.moment import Event, Moment
+from mlmistakes_lint.values.moment import Event, Moment, tick
 from mlmistakes_lint.values.sides import Interval, Test, rests_on_lists, sides_disjoint
 
 if TYPE_CHECKING:
@@ -60,6 +60,7 @@ class Dataset:
     """It is one row that the code puts together, of values of which nothing is known."""
     pictures: bool = False
     """Its values are pixels, as they were decoded."""
+    born: int = field(default_factory=tick)
 
     @property
     def loaded(self) -> bool:

@@ -278,6 +278,8 @@ def write_item(walk: Walker, owner: Data | Indexer, keys: Sequence[Value], value
         write_columns(walk, data, names, value, site, partly=rows is not None)
     else:
         _write_somewhere(walk, data, columns, given, site, partly=rows is not None)
+        if data.kind == "array" and rows is columns is None and given.rows == data.table.rows:
+            change(walk, data, data.table._replace(order=given.order))
 
 
 def _written_keys(owner: Data | Indexer, keys: Sequence[Value]) -> tuple[Value | None, Value | None]:

@@ -10,6 +10,7 @@ from mlmistakes_lint.heuristics.naming import is_date, is_date_attribute, taken
 from mlmistakes_lint.interpreter.containers import copied
 from mlmistakes_lint.interpreter.folding import fold, is_number
 from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dataframes.alignment import labelled
 from mlmistakes_lint.libraries.dataframes.row_selection import complement, select_rows
 from mlmistakes_lint.libraries.dataframes.seeds import draw, seed_of
 from mlmistakes_lint.libraries.deriving import (
@@ -112,6 +113,7 @@ def indexed_by(table: Table, index: Table, at: Moment) -> Table:
 
 
 def shuffled(table: Table, order: Reordered) -> Table:
+    order.moved += tuple(table.rows.datasets)
     return table._replace(order=order, pieces=()) if table.rows else table
 
 
@@ -227,7 +229,9 @@ def _sample(walk: Walker, call: Call, data: Data) -> Value | None:
         )  # Polars.
         return Data(data.table if in_order else shuffled(data.table, _shuffle_of(call, seed)), data.kind)
     key = ("sample", seed if seed is not None else object(), key_of(call.arg(0, "n", "frac") or NONE))
-    return Data(_drawn(call, data.table, replace, key), data.kind)
+    table = _drawn(call, data.table, replace, key)
+    afresh = call.constant(None, "ignore_index") is True
+    return Data(labelled(table, call, afresh=True) if afresh else table, data.kind)
 
 
 @method("repeat tile", Data)

@@ -8,7 +8,7 @@ from mlmistakes_lint.interpreter.objects import Bound, Function, Method
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.alignment import labelled
 from mlmistakes_lint.libraries.dataframes.arithmetic import hardened, negated, operate, pick
-from mlmistakes_lint.libraries.dataframes.row_selection import among
+from mlmistakes_lint.libraries.dataframes.row_selection import among, renumbered
 from mlmistakes_lint.libraries.dataframes.series import fill_along_rows
 from mlmistakes_lint.libraries.deriving import (
     adjusting,
@@ -168,7 +168,8 @@ def _isin(walk: Walker, call: Call, data: Data) -> Value:
     """Testing for membership of one side of a split of keys is that split, and keeps each key whole."""
     members = call.arg(0, "values") or Const(None)
     if isinstance(members, Data) and (cuts := [cut for cut in members.table.rows.cuts if not cut.incidental]):
-        key, side, split = cuts[-1].key, cuts[-1].side, cuts[-1].split
+        cut = renumbered(members.table, cuts[-1]) if members.kind == "index" else cuts[-1]
+        key, side, split = cut.key, cut.side, cut.split
         if "index" not in (members.kind, data.kind):
             split = Split(split.at, "mask", random=split.random, respects="groups")
         criterion = key[0] if isinstance(key, tuple) else key

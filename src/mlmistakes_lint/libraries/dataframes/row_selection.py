@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable
 
-from mlmistakes_lint.events.data import Split
+from mlmistakes_lint.events.data import Split, split_of
 from mlmistakes_lint.events.models import Learned
 from mlmistakes_lint.interpreter.folding import is_number, numbers
 from mlmistakes_lint.interpreter.walker import Walker
@@ -12,7 +12,7 @@ from mlmistakes_lint.libraries.deriving import as_data, marks_of, only, own_name
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Bundle, Const, Data, Number, Pick, Seq, Slice, Span, key_of
-from mlmistakes_lint.values.marks import Ordered, Resampled, Transposed
+from mlmistakes_lint.values.marks import Labelled, Ordered, Resampled, Transposed
 from mlmistakes_lint.values.rows import Cut, Rows
 from mlmistakes_lint.values.sides import NULL, Bound, Interval, Test
 from mlmistakes_lint.values.table import Table, of_type
@@ -48,7 +48,7 @@ def select_rows(walk: Walker, table: Table, key: Value, site: Site) -> Table:
     if isinstance(key, Seq) and _holds_labels_of(key, table):
         return table.holding(table.rows.cut(*among(walk, key, site)))
     if index.table.grain == "row":
-        return picked_row(table)
+        return picked_row(table)._replace(order=index.table.order or table.order)
     return _cut(walk, table, "unknown", key, site)
 
 
@@ -171,6 +171,8 @@ def _row(walk: Walker, table: Table, key: Value, site: Site) -> Table:
         return table._replace(grain="rows", facts=table.facts - flipped)
     if isinstance(key, Number) and table.grain != "row":
         table = _within_loop(walk, table, key, site)
+        if key.loop and isinstance(key.loop.over, Data) and not key.consecutive:  # Shuffled row numbers.
+            table = table._replace(order=key.loop.over.table.order or table.order)
         if key.loop and (key.offset or key.base is not key.loop):
             table = table.having(table.columns.renewed(("rows away", key_of(key))))
     elif isinstance(key, Const) and table.grain != "row":
@@ -282,6 +284,15 @@ def _rebased(cuts: list[Cut], rows: Rows) -> list[Cut]:
     return [Cut((cut.key, len(taken)), cut.side, cut.split) if cut.key in taken else cut for cut in cuts]
 
 
+def renumbered(index: Table, cut: Cut) -> Cut:
+    """The cut that a sample's labels make. Numbered afresh, they pick other rows than it did."""
+    changes = [each for each in index.marks(Labelled) if each.time >= cut.split.time]
+    if cut.split.method != "sample" or not changes or not changes[-1].afresh:
+        return cut
+    split = Split(changes[-1].at, "sample", "renumbered", random=True, inputs=split_of(cut).inputs)
+    return Cut((changes[-1], 0), cut.side, split)
+
+
 def complement(walk: Walker, table: Table, index: Table, site: Site) -> Table:
     """The rows that are not in `index`, as after `df.drop(sample.index)`."""
     extra = [cut for cut in index.rows.cuts if cut not in table.rows.cuts]
@@ -289,7 +300,7 @@ def complement(walk: Walker, table: Table, index: Table, site: Site) -> Table:
         return table.holding(table.rows.derived(walk.at(site), "which of them are taken away"))
     if len(extra) != 1 or extra[0].split.method == "filter":
         return filtered(walk, table, ("not", hash(index.rows)), site)
-    cut = extra[0]
+    cut = renumbered(index, extra[0])
     if isinstance(cut.side, Interval):
         side: Hashable = Interval(cut.side.stop, None) if cut.side.stop else Interval(None, cut.side.start)
     else:
