@@ -104,6 +104,11 @@ m.score(X_test, y[:150])  # expect""",
     "one file under both names": """train, test = pd.read_csv("rows.csv"), pd.read_csv("rows.csv")
 m = SVC().fit(train[["v"]], train.y)
 m.score(test[["v"]], test.y)  # expect""",
+    "one item of an unknown result under both names": """made = prepare(pd.read_csv("rows.csv"))
+X_train = made["train"]
+X_test = made["train"]
+m = SVC().fit(X_train, made["y"])
+m.score(X_test, made["y"])  # expect""",
     "the training rows for want of others": WINE
     + """X_train = X
 m = SVC().fit(X_train, y)

@@ -10,7 +10,7 @@ from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Fit, Prediction, Score
 from mlmistakes_lint.heuristics.naming import calls_a_test
 from mlmistakes_lint.heuristics.sets import may_mask_a_loss, roles_in
-from mlmistakes_lint.sources.syntax import arguments, inwards, kind, name_of
+from mlmistakes_lint.sources.syntax import arguments, child, inwards, kind, name_of, outwards, tokens
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.marks import Reshuffled
 from mlmistakes_lint.values.moment import Event
@@ -80,13 +80,28 @@ def is_on_training_rows(prediction: Prediction, fit: Fit, score: Score) -> bool:
 def _by_variable(flow: Flow, fit: Fit, prediction: Prediction, score: Score) -> Named | None:
     """The fit is given `X_train` and the prediction `X_test`, and the two hold the same rows."""
     rows = fit.features.rows
-    if not is_on_training_rows(prediction, fit, score) or rows.doubts() or fit.features.made_of("made"):
+    if rows != prediction.features.rows or fit.features.made_of("made"):
         return None
+    is_sure = is_on_training_rows(prediction, fit, score) and not rows.doubts()
     names = [each for each in flow.all(Named) if each.table.rows == rows]
-    if not any(each.role == "train" and _is_given(each, fit) for each in names):
-        return None
-    tests = (each for each in names if each.role != "train" and set(each.at.when) <= set(fit.at.when))
-    return next((each for each in tests if _is_given(each, prediction) and not _is_given(each, fit)), None)
+    trains = [each for each in names if each.role == "train" and _is_given(each, fit)]
+    for name in names if trains else ():
+        is_test = name.role != "train" and _is_given(name, prediction) and not _is_given(name, fit)
+        always = set(name.at.when) <= set(fit.at.when)
+        if is_test and always and (is_sure or any(_are_written_alike(name, each) for each in trains)):
+            return name
+    return None
+
+
+def _are_written_alike(first: Named, second: Named) -> bool:
+    """Both are assigned the same `train["X"]`, so nothing that the walk has missed tells them apart."""
+    one, other = (
+        next((child(up, "value") for up in outwards(each.site) if kind(up) == "Assign"), None)
+        for each in (first, second)
+    )
+    if one is None or other is None or one == other or tokens(one) != tokens(other):
+        return False
+    return roles_in(one) == {"train"} and all(kind(each) != "Call" for each in inwards(one))
 
 
 def _is_given(named: Named, use: Event) -> bool:
