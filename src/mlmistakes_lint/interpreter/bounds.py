@@ -1,5 +1,6 @@
 """The bounds that keep a walk short. docs/limits.md explains them to users."""
 
+from mlmistakes_lint.project.index.entries import Distances
 from mlmistakes_lint.values.kinds import MOST_ITEMS
 
 CALL_DEPTH = 48
@@ -8,9 +9,17 @@ IDLE_STATEMENTS = 60
 """What the calls of one function may spend while they are given no data and no model, and make none."""
 DETOUR = 60
 """Statements, after which such a call leads into no other function that cannot reach data or a model."""
-DROUGHT = 1_000
-NEAR_CALLS = 2
-"""After so many statements without a load or a step, a far call must be this near to data or a model."""
+DROUGHTS = ((1_000, Distances(2, 2, 0)),)
+"""After so many statements of other files without a load or a step, their calls that are given no data and
+no model are followed only within one of these distances."""
+SHARED_DROUGHTS = ((200, Distances(3, 1, 0)), (1_000, Distances(2, 0, -1)))
+"""The same for calls into a shared module, which each of its many users would walk again."""
+SHARED_DROUGHTS_WITH_DATA = ((600, Distances(3, 1, 1)), (2_000, Distances(2, 0, 0)))
+"""The same for the other calls into one."""
+GETTER = 2
+"""Statements, with the docstring. No drought stops a call of such a function whose result is kept."""
+SHALLOW_DEPTH = 2
+"""Calls. A shallow walk finds the data that is made this far below its entries."""
 OWN_IDLE_CALLS = 12
 """So many such calls are followed whatever they spend, if they stand in the file that is being walked."""
 MAKING_CALLS = 8

@@ -8,13 +8,12 @@ from typing import Literal
 import libcst as cst
 
 from mlmistakes_lint.events.calls import Call, Displayed, Edited, Escaped, Inspected
-from mlmistakes_lint.events.data import Applied, Loaded, Mention, Named, Saved, Split
+from mlmistakes_lint.events.data import Applied, Mention, Named, Split
 from mlmistakes_lint.events.inputs import Listed
-from mlmistakes_lint.events.models import Choice, Estimator, Fit, Learned, Prediction, Score, Thing
-from mlmistakes_lint.events.networks import Backward, Built, Forward, Handed, Restored, Switched
-from mlmistakes_lint.events.search_spaces import Search
-from mlmistakes_lint.events.training import Optimising, Stepped
+from mlmistakes_lint.events.models import Estimator, Thing
+from mlmistakes_lint.events.networks import Handed, Restored, Switched
 from mlmistakes_lint.interpreter import bounds
+from mlmistakes_lint.interpreter.droughts import STEPS, Drought, distances_of, is_astray
 from mlmistakes_lint.interpreter.modules import is_local
 from mlmistakes_lint.interpreter.objects import Bound, Function, Instance
 from mlmistakes_lint.interpreter.walker import Walker
@@ -27,9 +26,7 @@ _ORDINARY = {Call, Edited, Escaped, Handed, Inspected, Listed, Mention, Named}
 """The events of code that need not have anything to do with modelling."""
 _OF_ARRAYS = {Applied, Displayed, Split}
 """Those that any arithmetic may add."""
-_STEPS = {Split, Learned, Fit, Search, Prediction, Score, Choice, Saved}
-_STEPS |= {Built, Restored, Switched, Forward, Backward, Optimising, Stepped}
-_PROGRESS = _STEPS | {Loaded}
+_STEPS = STEPS | {Restored, Switched}
 _Made = Literal["data", "steps"] | None
 
 
@@ -57,20 +54,11 @@ class _Detour:
 
 
 @dataclass(slots=True)
-class _Drought:
-    """Since when the walk has met no load and no step of modelling."""
-
-    budget: int | None = None
-    events: int = 0
-    """How many have been looked at."""
-
-
-@dataclass(slots=True)
 class Following:
     """How far one walk follows calls, and how they have gone."""
 
     shallow: bool = False
-    """Only the calls of its entries are followed, as for local rules."""
+    """Little more than the calls of its entries is followed, as for local rules."""
     records: defaultdict[cst.CSTNode, _Record] = field(default_factory=lambda: defaultdict(_Record))
     searched: int = 0
     """How many events have been searched for callbacks."""
@@ -84,14 +72,18 @@ def within_bounds(walk: Walker, function: Function, call: Call, enter: Callable[
     """The result of `enter`, or None if the call is not to be followed."""
     if walk.running.count(function.node) > (function.owner is not None):
         return None  # Recursion. A method may run on a second object, as in a tree of layers.
-    if len(walk.running) > 1 and walk.state(Following).shallow:
+    if walk.state(Following).shallow and not _is_within_reach(walk, function):
         return None
+    drought, own = walk.state(Drought), walk.flow.source
+    drought.update(walk, was_far=call.site.block.source is not own)
     record, detour = _record(walk, function), walk.state(_Detour)
     idle = record.makes != "steps" and not _any_matters(call.arguments)
     aside = idle and not record.makes and _is_bystander(walk, function)
     budget, start, ends = walk.budget, len(walk.flow.events), detour.ends
-    spent = (aside and ends is not None and budget < ends) or (
-        idle and (_is_spent(walk, record, call) or _is_astray(walk, function, call))
+    spent = (
+        (aside and ends is not None and budget < ends)
+        or (idle and _is_spent(walk, record, call))
+        or (record.makes != "steps" and is_astray(walk, function, call, idle))
     )
     if spent or _reaches_a_bound(walk, function, idle and not record.makes):
         record.missed = True
@@ -100,6 +92,7 @@ def within_bounds(walk: Walker, function: Function, call: Call, enter: Callable[
     detour.ends = (budget - bounds.DETOUR if ends is None else ends) if aside else None
     result = enter()
     detour.ends = ends
+    drought.update(walk, was_far=function.block.source is not own)
     if idle:
         record.makes = _made(walk.flow.events[start:], call, result, aside) or record.makes
         record.idle_calls += 1
@@ -107,10 +100,17 @@ def within_bounds(walk: Walker, function: Function, call: Call, enter: Callable[
     return walk.semantics.left(walk, call, result)
 
 
-def _is_bystander(walk: Walker, function: Function, calls: int | None = None) -> bool:
-    """Whether a function of another file can lead to no data or model. The index knows no inner function."""
-    is_far = function.block.source is not walk.flow.source
-    return is_far and not is_local(function) and walk.project.is_bystander(function.definition, calls)
+def _is_within_reach(walk: Walker, function: Function) -> bool:
+    """In a shallow walk: whether an entry calls it, or it leads straight on to data."""
+    further = bounds.SHALLOW_DEPTH - len(walk.running)
+    return len(walk.running) <= 1 or (
+        further >= 0 and not is_local(function) and distances_of(walk, function).source <= further
+    )
+
+
+def _is_bystander(walk: Walker, function: Function) -> bool:
+    """Whether a function of another file can lead to no data or model."""
+    return function.block.source is not walk.flow.source and distances_of(walk, function).lead_nowhere
 
 
 def _made(events: Iterable[Event], call: Call, result: Value, aside: bool) -> _Made:
@@ -148,17 +148,6 @@ def note_callbacks(walk: Walker) -> None:
                 ):
                     record.missed = True
     walk.state(Following).searched = len(events)
-
-
-def _is_astray(walk: Walker, function: Function, call: Call) -> bool:
-    """Whether other files have long given nothing, and this call of theirs is not about to either."""
-    drought, events = walk.state(_Drought), walk.flow.events
-    if drought.budget is None or not _PROGRESS.isdisjoint(map(type, events[drought.events :])):
-        drought.budget = walk.budget
-    drought.events = len(events)
-    is_long = drought.budget - walk.budget > bounds.DROUGHT
-    is_far = call.site.block.source is not walk.flow.source
-    return is_long and is_far and _is_bystander(walk, function, bounds.NEAR_CALLS)
 
 
 def _is_spent(walk: Walker, record: _Record, call: Call) -> bool:

@@ -131,7 +131,7 @@ def _load(walk: Walker, module: Module) -> Scope:
 def _is_bulk(walk: Walker, block: Block) -> bool:
     """Whether it is a huge statement that leads to no data or model, as generators of code write."""
     is_huge = block.length > bounds.BULK_LINES and not (block.defines or block.imports)
-    return is_huge and walk.project.is_bystander((str(block.source.path), TOP))
+    return is_huge and walk.project.distances((str(block.source.path), TOP)).lead_nowhere
 
 
 def _fill_registry(walk: Walker, package: Path) -> None:

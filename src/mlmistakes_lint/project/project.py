@@ -12,7 +12,7 @@ from mlmistakes_lint.cache.store import Store, settled_stamp
 from mlmistakes_lint.project.discovery import SUFFIXES, Discovery
 from mlmistakes_lint.project.imports import Importer, Modules
 from mlmistakes_lint.project.index import outline
-from mlmistakes_lint.project.index.entries import Definition
+from mlmistakes_lint.project.index.entries import Definition, Distances, Survey
 from mlmistakes_lint.project.index.facts import Facts
 from mlmistakes_lint.project.index.saves import Constants, path_constants, saved_names, saved_words
 from mlmistakes_lint.project.index.search_path import added_folders
@@ -28,8 +28,8 @@ class Project:
     """One run's view of one project. Paths are absolute, without `..`; links are not resolved.
 
     The answers of `source`, `find_module`, `writers_of`, `matching`, `importers_of`, `files_naming`,
-    `is_bystander` and `depend_on` are dependencies of the file being checked. So ask again for each file,
-    even for a module whose tree you have kept.
+    `distances`, `is_shared` and `depend_on` are dependencies of the file being checked. So ask again for
+    each file, even for a module whose tree you have kept.
     """
 
     def __init__(
@@ -49,8 +49,8 @@ class Project:
         self.store = store
         self.facts = Facts(root, self.overlays, store)
         self.on_disk = on_disk
-        self.bystanders: Callable[[Definition, int | None], bool] = lambda function, calls: False
-        """Answers `is_bystander`. The run sets it, since it depends on the rules."""
+        self.survey = Survey()
+        """Answers `distances` and `is_shared`. The run sets it, since it depends on the rules."""
         self._list_files = list_files or (lambda: Discovery().walk(root))
         self._modules = Modules(root, self.overlays, self._outermost, on_disk=on_disk)
         self._importers: dict[Path, Importer] = {}
@@ -145,12 +145,13 @@ class Project:
 
     def importers_of(self, module: Path) -> list[Path]:
         """The files of the whole repository that may import or `%run` a file, judged by their text."""
-        found = self._importers_by_module.get(module, [])
+        found = self.importers.get(module, [])
         self._answers["importers", str(module)] = [str(path) for path in found]
         return found
 
     @cached_property
-    def _importers_by_module(self) -> Mapping[Path, list[Path]]:
+    def importers(self) -> Mapping[Path, list[Path]]:
+        """`importers_of` for the index, which depends on no answer."""
         root = self._outermost()
         whole = self if root == self.root else Project(root, overlays=self.overlays)
         index: dict[Path, list[Path]] = {}
@@ -173,10 +174,15 @@ class Project:
                 index.setdefault(name, []).append(path)
         return index
 
-    def is_bystander(self, function: Definition, calls: int | None = None) -> bool:
-        """Whether a function's text leads to no step of modelling and to nothing that makes data or a model,
-        at all or within so many calls."""
-        answer = self._answers["bystander", *function, calls] = self.bystanders(function, calls)
+    def distances(self, function: Definition) -> Distances:
+        """How far a function's text is from what matters; no distance where the index cannot say."""
+        answer = self.survey.distances(function)
+        self._answers["distances", *function] = list(answer)
+        return answer
+
+    def is_shared(self, module: Path) -> bool:
+        """Whether many files lead to a module, as to one of a library that ships its examples."""
+        answer = self._answers["shared", str(module)] = self.survey.is_shared(module)
         return answer
 
     def depend_on(self, path: Path) -> None:
@@ -220,8 +226,10 @@ class Project:
                 return [str(path) for path in self.writers_of(basename, re.compile(pattern, flags))]
             case ("importers", module):
                 return [str(path) for path in self.importers_of(Path(module))]
-            case ("bystander", path, name, calls):
-                return self.bystanders((path, name), calls)
+            case ("distances", path, name):
+                return list(self.survey.distances((path, name)))
+            case ("shared", path):
+                return self.survey.is_shared(Path(path))
             case ("naming", basename):
                 return [str(path) for path in self.files_naming(basename)]
             case ("matching", folder, pattern, flags):

@@ -81,6 +81,8 @@ class Anchors:
             bits |= each
         if (handles_data and bits & _LIKELY) or (texts and texts.search(" ".join([code, *words]))):
             bits |= STEP
+        if not (handles_data or bits & STATISTIC or ".sample(" in code):
+            bits &= ~SIDE
         if handles_data and any(text in code for text in self._saves):
             bits |= SAVE | SOURCE
         if any(map(_MADE.match, imported)):

@@ -50,7 +50,7 @@ class Checker:
 
     def project(self, path: Path) -> Project:
         project = self.workspace.project_of(path)
-        project.bystanders = self.index.is_bystander
+        project.survey = self.index
         return project
 
     def selection(self, project: Project) -> Selection:

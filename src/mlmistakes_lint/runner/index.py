@@ -1,18 +1,22 @@
 """The call graph of a run, with what each definition holds that can matter to the selected rules."""
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from mlmistakes_lint.heuristics.testing import is_test_file
 from mlmistakes_lint.project.index.call_graph import CallGraph
-from mlmistakes_lint.project.index.entries import Definition
+from mlmistakes_lint.project.index.entries import Definition, Distances, Survey
 from mlmistakes_lint.project.index.outline import is_script
 from mlmistakes_lint.project.index.symbols import Binding, Symbol
 from mlmistakes_lint.project.project import Project
-from mlmistakes_lint.runner.anchors import SOURCE, STEP, Anchors
+from mlmistakes_lint.runner.anchors import SOURCE, STATISTIC, STEP, Anchors
 from mlmistakes_lint.runner.selection import Selection
 from mlmistakes_lint.sources.source import Source
+
+MANY_USERS = 30
+"""A module is shared if so many files import it, themselves or through others. Tests do not count."""
 
 
 class Summary(NamedTuple):
@@ -24,12 +28,13 @@ class Summary(NamedTuple):
     is_script: bool = False
 
 
-class Index:
+class Index(Survey):
     def __init__(self, project: Callable[[Path], Project], selection: Callable[[Project], Selection]) -> None:
         self._project = project
         self._selection = selection
         self._anchors: dict[Project, Anchors] = {}
-        self._bystanders: dict[tuple[Definition, int | None], bool] = {}
+        self._distances: dict[Definition, Distances] = {}
+        self._shared: dict[Path, bool] = {}
         self.graph = CallGraph(project, lambda path: self.summary(path)[:2])
 
     def anchors(self, path: Path) -> Anchors:
@@ -49,11 +54,21 @@ class Index:
 
         return Summary(*self._project(path).facts.get(f"symbols {anchors.key}", path, work_out) or ())
 
-    def is_bystander(self, function: Definition, calls: int | None) -> bool:
-        """See `Project.is_bystander`."""
-        key = function, calls
-        if key not in self._bystanders:
+    def distances(self, function: Definition) -> Distances:
+        if function not in self._distances:
             path = Path(function[0])
             node = None if self.anchors(path).everything else self.graph.file(path).nodes.get(function[1])
-            self._bystanders[key] = node is not None and not self.graph.reaches(node, STEP | SOURCE, calls)
-        return self._bystanders[key]
+            found = [self.graph.distance(node, bit) for bit in (STEP, SOURCE, STATISTIC)] if node else []
+            self._distances[function] = Distances(*found)
+        return self._distances[function]
+
+    def is_shared(self, module: Path) -> bool:
+        if module not in self._shared:
+            importers, found = self._project(module).importers, [module]
+            for path in found:
+                if len(found) > MANY_USERS:
+                    break
+                users = (each for each in importers.get(path, ()) if each not in found)
+                found += islice((each for each in users if not self.summary(each).is_test), MANY_USERS)
+            self._shared[module] = len(found) > MANY_USERS
+        return self._shared[module]

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from mlmistakes_lint.project.index.call_graph import File, Node, cycles, runs
-from mlmistakes_lint.project.index.entries import Definition, Entries
+from mlmistakes_lint.project.index.entries import FAR, Definition, Entries
 from mlmistakes_lint.project.index.symbols import TOP
-from mlmistakes_lint.runner.anchors import LOCAL, SOURCE, STATISTIC, matters
+from mlmistakes_lint.runner.anchors import LOCAL, SIDE, STATISTIC, STEP, matters
 from mlmistakes_lint.runner.index import Index
 from mlmistakes_lint.runner.outcome import Job, Outcome
 
@@ -22,6 +22,9 @@ class Plan:
         self._index = index
         files = [index.graph.file(path) for path in paths if not index.summary(path).is_test]
         reached = _reached(index.graph.cover(files))
+        for node in (node for file in files for node in file.nodes.values() if node.kind == "function"):
+            # Far enough on, all of a large package leads to a mean, a load and a word like "test".
+            reached[node] &= STEP | index.graph.within(node, FAR - 1) & ~SIDE | index.graph.within(node, 1)
         chosen = [node for file in files for node in self._chosen(file, reached)]
         programs = {node.file.path for node in chosen if node.name == TOP}
         self._rounds: list[dict[Path, list[str]]] = [
@@ -32,11 +35,7 @@ class Plan:
         self._aside: dict[Path, set[str]] = {}
         for node, number in _in_order(chosen):
             if node.kind == "function":
-                if not (
-                    matters(reached[node])
-                    or reached[node] & SOURCE
-                    or index.anchors(node.file.path).everything
-                ):
+                if not (matters(reached[node]) or index.anchors(node.file.path).everything):
                     self._aside.setdefault(node.file.path, set()).add(node.name)
                 self._rounds += [{} for _ in range(len(self._rounds), number + 1)]
                 self._rounds[number].setdefault(node.file.path, []).append(node.name)

@@ -67,7 +67,7 @@ LOADS = r"(?:\.(?:read|scan)_(?!text|bytes)\w+|^read_csv|loadtxt|genfromtxt|(?:n
 """The same for a read of a table or an array."""
 
 SOURCES = (
-    rf"(?:\.(?:{WRITING_METHODS.replace(' ', '|')}|save\w*|from_pretrained)|DataFrame|_dataset"
+    rf"(?:\.(?:{WRITING_METHODS.replace(' ', '|')}|save(?!fig)\w*|from_pretrained)|DataFrame|_dataset"
     r"|(?:joblib|pickle|torch|dill)\.(?:load|dump))\("
 )
 """The same for another call that makes, loads or saves data or a model."""

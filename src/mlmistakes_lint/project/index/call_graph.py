@@ -8,9 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import chain
+from operator import or_
 from pathlib import Path
 
+from mlmistakes_lint.project.index.entries import FAR, NEVER
 from mlmistakes_lint.project.index.search import leads_to
 from mlmistakes_lint.project.index.symbols import OWN, Binding, Kind, Symbol
 from mlmistakes_lint.project.project import Project
@@ -66,6 +69,7 @@ class CallGraph:
         self._members: dict[tuple[File, str], list[Node | File]] = {}
         self._named: dict[Node, list[Node]] = {}
         self._lineages: dict[Node, list[Node]] = {}
+        self._near: dict[tuple[Node, int], int] = {}
         self._reaching: dict[int, dict[Node, bool]] = {}
 
     def cover(self, files: Iterable[File]) -> list[Node]:
@@ -86,16 +90,22 @@ class CallGraph:
             node.is_resolved = True
         return node.callees
 
-    def reaches(self, start: Node, bits: int, calls: int | None = None) -> bool:
-        """Whether a node, or any that it runs within so many calls, has one of the bits."""
-        if calls is None:
-            return leads_to(
-                start, lambda node: node.bits & bits, self._run_by, self._reaching.setdefault(bits, {})
-            )
-        near = {start}
-        for _ in range(calls):
-            near.update(*[self._run_by(node) for node in near])
-        return any(node.bits & bits for node in near)
+    def distance(self, start: Node, bits: int) -> int:
+        """How many calls lie between a node and the nearest that has one of the bits."""
+        near = (calls for calls in range(FAR) if self.within(start, calls) & bits)
+        known = self._reaching.setdefault(bits, {})
+        return (
+            next(near, FAR) if leads_to(start, lambda node: node.bits & bits, self._run_by, known) else NEVER
+        )
+
+    def within(self, node: Node, calls: int) -> int:
+        """The bits of a node, and of those that it runs within so many calls."""
+        if not calls:
+            return node.bits
+        if (node, calls) not in self._near:
+            further = (self.within(callee, calls - 1) for callee in self._run_by(node))
+            self._near[node, calls] = reduce(or_, further, node.bits)
+        return self._near[node, calls]
 
     def _run_by(self, node: Node) -> list[Node]:
         return [callee for callee in self.callees(node) if runs(node, callee)]
