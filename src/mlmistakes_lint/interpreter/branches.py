@@ -42,7 +42,7 @@ def _first_that_holds(walk: Walker, clauses: Iterable[Clause], node: cst.CSTNode
 def _if(walk: Walker, node: cst.If) -> Exit:
     def clauses() -> Iterator[Clause]:
         clause: cst.If | cst.Else | None = node
-        while isinstance(clause, cst.If):
+        while type(clause) is cst.If:
             yield partial(decide, walk, clause.test), clause.body
             clause = clause.orelse
         if clause:
@@ -94,7 +94,7 @@ def _imports_or_flags(statement: cst.CSTNode) -> bool:
     small = statement.body if isinstance(statement, cst.SimpleStatementLine) else [statement]
     return all(
         isinstance(each, cst.Import | cst.ImportFrom)
-        or (isinstance(each, cst.Assign) and isinstance(each.value, cst.Name))
+        or (type(each) is cst.Assign and type(each.value) is cst.Name)
         for each in small
     )
 

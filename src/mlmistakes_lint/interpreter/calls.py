@@ -223,7 +223,7 @@ def _bind_parameters(walk: Walker, parameters: cst.Parameters, call: Call) -> No
         if value is None:
             value = _default(walk, parameter, call)
         names[name] = value
-    if isinstance(parameters.star_arg, cst.Param):
+    if type(parameters.star_arg) is cst.Param:
         extra = Items(tuple(call.args[len(positional) :]), call.complete)
         names[parameters.star_arg.name.value] = Seq(extra, "tuple")
     if parameters.star_kwarg:
@@ -241,5 +241,5 @@ def _default(walk: Walker, parameter: cst.Param, call: Call) -> Value:
         if call.complete or is_float or isinstance(value, Ref | Function | Class):
             return value
     annotation = parameter.annotation.annotation if parameter.annotation else None
-    declared = walk.evaluate(annotation) if isinstance(annotation, cst.Attribute) else None
+    declared = walk.evaluate(annotation) if type(annotation) is cst.Attribute else None
     return walk.semantics.parameter(walk, walk.site(parameter.name), parameter.name.value, declared)

@@ -32,21 +32,21 @@ def may_be_stale(walk: Walker, node: cst.BaseExpression, value: Value) -> bool:
     """Whether the constant that an expression gave may be another on a later pass of an open loop."""
     if not isinstance(value, Const) or not walk.repeating:
         return False
-    if isinstance(node, cst.BinaryOperation):
+    if type(node) is cst.BinaryOperation:
         return not (isinstance(node.left, cst.BaseNumber) and isinstance(node.right, cst.BaseNumber))
     if isinstance(value, Length):
-        return isinstance(node, cst.Call)
+        return type(node) is cst.Call
     name, function = _place(node), walk.frame.function
-    if isinstance(node, cst.Name) and walk.state(_ThisPass).bound.get((walk.frame.scope, name)) == (
+    if type(node) is cst.Name and walk.state(_ThisPass).bound.get((walk.frame.scope, name)) == (
         walk.repeating,
         value,
     ):
         return False
     scopes = [loop.site.node for loop in walk.loops if loop.symbolic]
-    if not isinstance(node, cst.Name) or name not in walk.frame.scope.names:
+    if type(node) is not cst.Name or name not in walk.frame.scope.names:
         # What outlives the running function may be changed by its next call, or by another method.
         scopes += [function.node] if function else []
-        if not isinstance(node, cst.Name) and name and type(value.value) in (int, float):
+        if type(node) is not cst.Name and name and type(value.value) in (int, float):
             return True
     return bool(name) and any(name in _assigned(scope) for scope in scopes)
 
@@ -58,7 +58,7 @@ def may_be_renewed(walk: Walker, node: cst.BaseExpression) -> bool:
 
 def _place(node: cst.BaseExpression) -> str:
     """The variable or attribute that an expression reads, or reads an item of."""
-    return _place(node.value) if isinstance(node, cst.Subscript) else dotted_name(node)
+    return _place(node.value) if type(node) is cst.Subscript else dotted_name(node)
 
 
 @lru_cache(maxsize=256)
@@ -67,7 +67,7 @@ def _assigned(node: cst.CSTNode) -> frozenset[str]:
 
 
 def _targets(node: object) -> Iterator[cst.BaseExpression]:
-    if isinstance(node, cst.Assign):
+    if type(node) is cst.Assign:
         for each in node.targets:
             yield each.target
             yield from (element.value for element in getattr(each.target, "elements", ()))

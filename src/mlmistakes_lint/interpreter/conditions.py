@@ -32,9 +32,9 @@ _NEGATIONS = {"!=": "==", "is not": "is", "not in": "in", ">=": "<", "<=": ">"}
 
 
 def decide(walk: Walker, test: cst.BaseExpression) -> Verdict:
-    if isinstance(test, cst.UnaryOperation) and isinstance(test.operator, cst.Not):
+    if type(test) is cst.UnaryOperation and isinstance(test.operator, cst.Not):
         return decide(walk, test.expression).negated()
-    if isinstance(test, cst.BooleanOperation):
+    if type(test) is cst.BooleanOperation:
         left, right = (lambda: decide(walk, test.left)), (lambda: decide(walk, test.right))
         return both(walk, left, right) if isinstance(test.operator, cst.And) else either(walk, left, right)
     value = walk.evaluate(test)

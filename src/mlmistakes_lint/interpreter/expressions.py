@@ -115,7 +115,7 @@ def _items(walk: Walker, elements: Sequence[cst.BaseElement]) -> Items:
     exact = True
     for element in elements:
         value = walk.evaluate(element.value)
-        if not isinstance(element, cst.StarredElement):
+        if type(element) is cst.Element:
             values.append(value)
         elif (items := listed(walk, value)) is not None:
             values += items
@@ -128,7 +128,7 @@ def _items(walk: Walker, elements: Sequence[cst.BaseElement]) -> Items:
 @visits(cst.List, cst.Tuple, cst.Set)
 def _sequence(walk: Walker, node: cst.List | cst.Tuple | cst.Set) -> Value:
     items = _items(walk, node.elements)
-    if isinstance(node, cst.Set):
+    if type(node) is cst.Set:
         return sets.note_set(walk, Seq(items, "set", walk.site(node)), walk.site(node), items.values)
     return Seq(items, "tuple" if isinstance(node, cst.Tuple) else "list", walk.site(node))
 
@@ -182,10 +182,10 @@ def _subscript(walk: Walker, node: cst.Subscript) -> Value:
 @visits(cst.Call)
 def evaluate_call(walk: Walker, node: cst.Call, use: Use = "kept") -> Value:
     function = node.func
-    target = walk.evaluate(function.value if isinstance(function, cst.Attribute) else function)
+    target = walk.evaluate(function.value if type(function) is cst.Attribute else function)
     call = _arguments(walk, node)
     call.use = use
-    if isinstance(function, cst.Attribute):
+    if type(function) is cst.Attribute:
         return call_method(walk, target, function.attr.value, call)
     return call_value(walk, target, call)
 

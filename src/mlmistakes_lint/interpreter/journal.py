@@ -1,6 +1,7 @@
 """Records changes to mutable values, so that a branch can be taken back."""
 
 from collections.abc import Hashable
+from itertools import repeat
 from typing import Any
 
 from mlmistakes_lint.values.base import Mutable
@@ -29,10 +30,9 @@ class Journal:
 
     def changed(self, owner: Mutable) -> bool:
         """Whether an open branch has changed one of its fields."""
-        slots = [(id(vars(owner)), field) for field in vars(owner)]
-        return any(
-            slot in before for before in (self._before, *[b for _, b in self._outer]) for slot in slots
-        )
+        slots = list(zip(repeat(id(vars(owner))), vars(owner)))
+        branches = (self._before, *[before for _, before in self._outer])
+        return any(before and not before.keys().isdisjoint(slots) for before in branches)
 
     def open(self) -> None:
         self._outer.append((self._floor, self._before))

@@ -29,7 +29,9 @@ def _line(walk: Walker, node: cst.SimpleStatementLine) -> Exit:
 @visits(cst.Expr)
 def _expression(walk: Walker, node: cst.Expr) -> Exit:
     written = node.value
-    if isinstance(written, cst.Call):
+    if type(written) is cst.SimpleString:
+        return None
+    if type(written) is cst.Call:
         value = evaluate_call(
             walk, written, "displayed" if _is_displayed(node, walk.frame.block) else "discarded"
         )
@@ -37,7 +39,7 @@ def _expression(walk: Walker, node: cst.Expr) -> Exit:
         value = walk.evaluate(written)
     if walk.frame.function is None and not isinstance(value, Const):
         walk.record(Displayed(walk.at(walk.site(written)), value))
-    return "raise" if isinstance(written, cst.Call) and dotted_name(written.func) in _EXITS else None
+    return "raise" if type(written) is cst.Call and dotted_name(written.func) in _EXITS else None
 
 
 def _is_displayed(node: cst.Expr, block: Block) -> bool:
@@ -57,7 +59,7 @@ def _counted(walk: Walker, value: Value) -> Value:
 @visits(cst.Assign)
 def _assign(walk: Walker, node: cst.Assign) -> None:
     value = walk.evaluate(node.value)
-    operand = dotted_name(node.value.left) if isinstance(node.value, cst.BinaryOperation) else ""
+    operand = dotted_name(node.value.left) if type(node.value) is cst.BinaryOperation else ""
     for each in node.targets:
         stepped = operand and dotted_name(each.target) == operand  # As in `i = i + 1`.
         assign(walk, each.target, _counted(walk, value) if stepped else value)
@@ -79,7 +81,7 @@ def _augmented(walk: Walker, node: cst.AugAssign) -> None:
     if isinstance(old, Data) and isinstance(new, Data) and old.table.grain == new.table.grain == "rows":
         walk.journal.set(old, "table", new.table)  # Arrays and frames change in place.
         walk.journal.set(old, "tensor", new.tensor)
-        new = old if isinstance(node.target, cst.Name) else new
+        new = old if type(node.target) is cst.Name else new
     assign(walk, node.target, _counted(walk, new))
 
 
@@ -89,9 +91,9 @@ def _delete(walk: Walker, node: cst.Del) -> None:
     if isinstance(node.target, cst.Tuple | cst.List):
         targets = [each.value for each in node.target.elements]
     for target in targets:
-        if isinstance(target, cst.Subscript):
+        if type(target) is cst.Subscript:
             delete_item(walk, walk.evaluate(target.value), subscript_keys(walk, target)[0], walk.site(target))
-        elif isinstance(target, cst.Name):
+        elif type(target) is cst.Name:
             walk.bind(target.value, MISSING)
 
 

@@ -26,13 +26,13 @@ def subscript_keys(walk: Walker, node: cst.Subscript) -> list[Value]:
 
 
 def assign(walk: Walker, target: cst.BaseExpression, value: Value) -> None:
-    if isinstance(target, cst.Name):
+    if type(target) is cst.Name:
         walk.bind(target.value, value)
         note_binding(walk, target.value, value)
         walk.semantics.named(walk, target.value, value, walk.site(target))
-    elif isinstance(target, cst.Attribute):
+    elif type(target) is cst.Attribute:
         _set_attribute(walk, walk.evaluate(target.value), target, value)
-    elif isinstance(target, cst.Subscript):
+    elif type(target) is cst.Subscript:
         set_item(walk, walk.evaluate(target.value), subscript_keys(walk, target), value, walk.site(target))
     elif isinstance(target, cst.Tuple | cst.List):
         for element, item in zip(target.elements, _unpack(walk, target, value), strict=True):

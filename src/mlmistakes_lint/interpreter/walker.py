@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
@@ -167,7 +168,10 @@ class Walker:
     @property
     def repeating(self) -> Loop | None:
         """The innermost loop whose one walk stands for many passes."""
-        return next((loop for loop in reversed(self.loops) if loop.symbolic), None)
+        for loop in reversed(self.loops):
+            if loop.symbolic:
+                return loop
+        return None
 
     def may_grow(self, container: Mutable) -> bool:
         """Whether an earlier pass of an open loop may have added to a list or a dict."""
@@ -301,7 +305,7 @@ class Walker:
     def options(self, value: Either) -> list[tuple[Guard, Value]]:
         """What something may be on this path."""
         options = value.guarded()
-        return [each for each in options if not self.when or self.known.allows(each[0])] or options
+        return (self.when and list(compress(options, map(self.known.allows, value.guards)))) or options
 
     def narrowed(self, value: Value) -> Value:
         """The one thing that a value is on this path, if the path says."""

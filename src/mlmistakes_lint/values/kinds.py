@@ -202,12 +202,10 @@ class Data(Mutable):
     def unknown(self) -> bool:
         """Nothing at all is known about it."""
         table = self.table
-        return (
-            self.kind is None
-            and table.made_of("opaque")
-            and all(cut.incidental for cut in table.rows[0].cuts)
-            and not table.columns.marks
-        )
+        if self.kind is not None or not table.made_of("opaque") or table.columns.marks:
+            return False
+        cuts = table.rows[0].cuts
+        return not cuts or all(cut.incidental for cut in cuts)
 
 
 class Selection(NamedTuple):
@@ -259,8 +257,14 @@ def contents(value: Value, depth: int = 3) -> Iterator[Value]:
     parts = value.parts() if depth else ()
     if not parts:
         return iter((value,))
-    inside = chain.from_iterable(contents(part, depth - 1) for part in parts)
-    return islice(chain((value,), inside), MAX_CONTENTS)
+    return islice(chain((value,), parts if depth == 1 else _unfolded(parts, depth - 1)), MAX_CONTENTS)
+
+
+def _unfolded(values: Iterable[Value], depth: int) -> Iterator[Value]:
+    for value in values:
+        yield value
+        if parts := value.parts():
+            yield from parts if depth == 1 else _unfolded(parts, depth - 1)
 
 
 def marks_in(*values: Value) -> Marks:

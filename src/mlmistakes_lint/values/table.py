@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
+from operator import attrgetter
+from typing import Literal, NamedTuple, TypeVar
 
 from mlmistakes_lint.values.columns import NO_MARKS, Column, Columns, Marks
 from mlmistakes_lint.values.marks import Reordered, Thinned
 from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.rows import NO_ROWS, Dataset, Rows
 
-if TYPE_CHECKING:
-    pass
-
 E = TypeVar("E", bound=Event)
+_TIME = attrgetter("at.time")
 Grain = Literal["rows", "row", "summary"]
 
 
 def of_type(marks: Iterable[Event], kind: type[E]) -> list[E]:
     """The marks of one kind, oldest first."""
-    return sorted((mark for mark in marks if isinstance(mark, kind)), key=lambda mark: mark.at.time)
+    return sorted([mark for mark in marks if isinstance(mark, kind)], key=_TIME) if marks else []
 
 
 class Table(NamedTuple):
@@ -70,4 +69,7 @@ class Table(NamedTuple):
 
     def made_of(self, *kinds: str) -> bool:
         """Whether it has rows, and all come from datasets of these kinds."""
-        return bool(self.rows) and all(part.dataset.kind in kinds for part in self.rows)
+        rows = self.rows
+        if len(rows) == 1:
+            return rows[0].dataset.kind in kinds
+        return bool(rows) and all(part.dataset.kind in kinds for part in rows)
