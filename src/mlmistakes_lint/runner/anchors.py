@@ -57,7 +57,7 @@ class Anchors:
         self._texts = sorted(texts.difference(self._saves))
         self._wanted = SOURCE | (STEP | STATISTIC | SIDE | LOAD | SAVE if following else 0)
         patterns = sorted({pattern for rule in rules for pattern in rule.local})
-        self._local = [re.compile(pattern, re.MULTILINE) for pattern in patterns]
+        self._local = [re.compile(_with_a_literal_start(pattern), re.MULTILINE) for pattern in patterns]
         self.key = digest((self._texts, self._saves, self._wanted, patterns))
 
     def symbols(self, source: Source) -> tuple[list[Symbol], list[Binding]]:
@@ -87,7 +87,13 @@ class Anchors:
             bits |= SAVE | SOURCE
         if any(map(_MADE.match, imported)):
             bits |= SOURCE
-        return bits & self._wanted | LOCAL * any(pattern.search(code) for pattern in self._local)
+        lines = f"\n{code}"
+        return bits & self._wanted | LOCAL * any(pattern.search(lines) for pattern in self._local)
+
+
+def _with_a_literal_start(pattern: str) -> str:
+    """For text after a line break. The engine skips ahead to a literal, but tries `^` at each character."""
+    return re.sub(r"^\^", r"\\n", pattern)
 
 
 @cache

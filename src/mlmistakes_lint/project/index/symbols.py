@@ -75,7 +75,7 @@ def symbols(source: Source, rate: Rate) -> tuple[list[Symbol], list[Binding]]:
         code = "\n".join(draft.lines)
         words = set(_WORD.findall(_SUPER.sub("super", code)))
         words.update(*map(_DEFAULT.findall, draft.headers))
-        uses = sorted(word for word in words if _head(word) in known or (any_name and word[0] != "."))
+        uses = sorted([word for word in words if (any_name and word[0] != ".") or _head(word) in known])
         words.update([renamed[_head(word)] + "(" for word in uses if _head(word) in renamed])
         methods = sorted({word.rpartition(".")[2][:-1] for word in words if word[-1] == "(" and "." in word})
         in_full = [imported[head] + use[len(head) :] for use in uses if (head := _head(use)) in imported]

@@ -66,5 +66,6 @@ class Triage:
 
 def at_word_start(trigger: str) -> str:
     """`pd.` is not in `httpd.`, nor `RMS` in `PLATFORMS`; but `SearchCV` is in `GridSearchCV`."""
-    before = "(?<![a-z])" if trigger[:1].islower() else "(?<![A-Z])" if trigger[:1].isupper() else ""
-    return before + re.escape(trigger)
+    before = "[a-z]" if trigger[:1].islower() else "[A-Z]" if trigger[:1].isupper() else ""
+    text = re.escape(trigger)
+    return f"{text}(?<!{before}{text})" if before else text  # A literal start makes the search quick.
