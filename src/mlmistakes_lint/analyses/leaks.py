@@ -238,8 +238,13 @@ def _marks_on_held(flow: Flow, holdout: Holdout) -> Marks:
     if holdout.fit or holdout.prediction:
         return marks
     # No model shows what is used, so whatever was done to these rows counts, unless it was to predictions.
-    on_predictions = [_since_unknown_code(score.predicted) for score in flow.all(Score) if score.predicted]
-    return marks.union(_applied_to(flow, holdout.held.rows, holdout)).difference(*on_predictions)
+    return marks.union(_applied_to(flow, holdout.held.rows, holdout)) - _on_predictions(flow)
+
+
+@query
+def _on_predictions(flow: Flow) -> Marks:
+    predicted = (score.predicted for score in flow.all(Score) if score.predicted)
+    return NO_MARKS.union(*map(_since_unknown_code, predicted))
 
 
 def _since_unknown_code(predicted: Table) -> Marks:
