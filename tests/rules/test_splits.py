@@ -232,6 +232,13 @@ cross_val_score(SVC(), df[["v"]], df.y, cv=GroupKFold(), groups=df.patient_id)""
     + """from sklearn.model_selection import GroupShuffleSplit
 i, j = next(GroupShuffleSplit(1).split(df, groups=df["site"]))
 cross_val_score(SVC(), df.iloc[i][["v"]], df.iloc[i].y)  # expect""",
+    "segments gathered anew for each model": """from elsewhere import models, read, subjects, y
+for model in models():
+    X = []
+    for subject in subjects:
+        for segment in read(subject):
+            X.append(segment)
+    train_test_split(np.array(X), y)  # expect""",
     "segments gathered subject by subject": """from elsewhere import read, subjects, y
 X = []
 for subject in subjects:

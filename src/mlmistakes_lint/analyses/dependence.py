@@ -132,6 +132,6 @@ def _is_picked_for_each_pass(split: Split, table: Table) -> bool:
 
 
 def _is_of_settings(loop: Loop) -> bool:
-    """It counts, or goes through a list that is written out, and its names speak of no one."""
+    """It counts, or goes through models or a list that is written out, and its names speak of no one."""
     written = isinstance(loop.over, Span) or (isinstance(loop.over, Seq) and loop.over.items.exact)
-    return written and not naming.looped_entity(loop.site)
+    return (written or naming.loops_over_settings(loop.site)) and not naming.looped_entity(loop.site)

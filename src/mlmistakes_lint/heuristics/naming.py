@@ -24,6 +24,7 @@ _ENTITIES = frozenset(
     athlete institution""".split()
 )
 _MEASURED = frozenset("patient subject subj participant speaker recording video session trial".split())
+_TRIED = frozenset("model classifier clf regressor estimator algorithm params seed".split())
 _NOT_TRAINING = frozenset(
     """split test val valid transform transforms resample sample data dataset dataloader loader
     scaler encoder tokenizer texts iterator bounds line curve""".split()
@@ -135,6 +136,12 @@ def looped_entity(loop: Site) -> str | None:
     several = (word for name in names for word in name if len(name) > 1 or word.endswith("s"))
     named = [*words(item), *(word.removesuffix("s") for word in several)]
     return next((word for word in named if word in _MEASURED), None)
+
+
+def loops_over_settings(loop: Site) -> bool:
+    """Each pass tries another model or setting on the same rows: `for model in models`."""
+    item = loop.brief.partition("for ")[2].partition(" in ")[0]
+    return not _TRIED.isdisjoint(words(item))
 
 
 def is_row_identifier(name: Hashable) -> bool:
