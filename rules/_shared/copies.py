@@ -1,6 +1,6 @@
 """Calls that return a changed copy of a table."""
 
-from mlmistakes_lint.api import Call, Data, Names, Seq, Site, Supposed, effects, purposes
+from mlmistakes_lint.api import Call, Data, Names, Seq, Site, Supposed, effects, load_of, purposes
 from mlmistakes_lint.sources.syntax import (
     kind,
     method_of,
@@ -35,6 +35,13 @@ def is_on_a_table(call: Call) -> bool:
     if (labels or getattr(first, "kind", None) == "index") and not only_by_this:
         return data.kind == "frame" or (data.kind == "series" and name == "replace")
     return data.kind != "array" and subject is not None and purposes.is_called_a_frame(subject)
+
+
+def is_on_pandas(call: Call) -> bool:
+    """Whether the receiver is a frame whose rows pandas has loaded."""
+    loads = [load_of(dataset) for dataset in call.table.rows.datasets] if call.table else []
+    of_pandas = bool(loads) and all(load and load.name.startswith("pandas.") for load in loads)
+    return of_pandas and isinstance(call.receiver, Data) and call.receiver.kind == "frame"
 
 
 def subject_of(call: Call) -> Site | None:

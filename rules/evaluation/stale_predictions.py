@@ -98,6 +98,8 @@ def _newest_before(flow: Flow, score: Score) -> Fit | None:
 
 def _is_a_rival(new: Fit, old: Fit, score: Score) -> bool:
     """It learns the same target, and is no final fit on the scored rows too."""
+    if new.is_step and not set(new.at.loops).isdisjoint(score.at.loops):
+        return False  # The two networks are trained side by side.
     rows, targets = (
         new.features.rows,
         [fit.labels and fit.labels.columns.blended().inputs for fit in (new, old)],

@@ -23,7 +23,7 @@ from mlmistakes_lint.api import (
 from mlmistakes_lint.sources.syntax import attribute_of, child, inwards, kind, method_of, receiver_of
 
 from .._repairs.kept_copy import keep_copy
-from .._shared.copies import is_unused_copy, subject_of
+from .._shared.copies import is_on_pandas, is_unused_copy, subject_of
 
 _METHODS = [f".{name}" for name in effects.COPYING_METHODS]
 _ON_TEXT = [f".{name}" for name in effects.COPYING_TEXT_METHODS]
@@ -112,7 +112,8 @@ def _copies(call: Call) -> bool:
         pure = action and kind(action) == "Lambda" and "Call" not in map(kind, inwards(action))
         return bool(pure) or isinstance(call.arg(0), Map)
     if call.last_name in effects.COPYING_ON_FRAMES:
-        return isinstance(call.receiver, Data) and call.receiver.kind == "frame"
+        foreign = call.last_name != "filter" and is_on_pandas(call)  # It has become something else.
+        return isinstance(call.receiver, Data) and call.receiver.kind == "frame" and not foreign
     if call.last_name == "sample":
         return bool(call.constant(None, "frac") == 1)
     if call.last_name == "append":

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
     Call,
-    Data,
     Flow,
     Guess,
     Names,
@@ -10,13 +9,12 @@ from mlmistakes_lint.api import (
     Rule,
     Seq,
     effects,
-    load_of,
     triggers,
     uses,
 )
 
 from .._repairs.kept_object import keep_object
-from .._shared.copies import is_on_a_table
+from .._shared.copies import is_on_a_table, is_on_pandas
 
 _METHODS = effects.NONE_ON_REQUEST | effects.NONE_ON_LISTS | effects.NONE_ON_FRAMES
 
@@ -88,12 +86,16 @@ def _returns_none(call: Call) -> bool:
         return asked and (name in effects.NONE_IN_ANY_LIBRARY or is_on_a_table(call))
     if name in effects.NONE_ON_LISTS:
         listed = isinstance(data, Names) and name != "append"  # An `Index` appends to a copy.
-        return listed or (isinstance(data, Seq) and data.kind == "list")
+        return listed or (isinstance(data, Seq) and data.kind == "list" and not _may_be_replaced(call, data))
     if name in effects.NONE_ON_FRAMES:
-        loads = [load_of(dataset) for dataset in call.table.rows.datasets] if call.table else []
-        of_pandas = bool(loads) and all(load and load.name.startswith("pandas.") for load in loads)
-        return isinstance(data, Data) and data.kind == "frame" and of_pandas
+        return is_on_pandas(call)
     return len(call.args) == 1
+
+
+def _may_be_replaced(call: Call, items: Seq) -> bool:
+    """On an earlier pass, another branch may have put a frame in the place of this list."""
+    loops = (each for each in call.at.loops if each.symbolic and each.born > items.born)
+    return any(set(call.at.when) - set(each.when) for each in loops)
 
 
 def _effect(call: Call) -> str | None:

@@ -1,8 +1,10 @@
 from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
+    Basis,
     Call,
     Flow,
+    Guess,
     Handed,
     Kept,
     Map,
@@ -79,7 +81,14 @@ class UnregisteredLayers(Rule):
                     f"saved; keep them in an `{wrapper}`",
                     fix=register_layers(flow, each),
                     witnesses=[each],
+                    basis=_doubt_of_bare_weights(each),
                 )
+
+
+def _doubt_of_bare_weights(kept: Kept) -> Basis:
+    """Meta-learning keeps the weights of an inner model in a list, and updates them by hand."""
+    bare = all(isinstance(each, Thing) and each.name == "torch.Parameter" for each in kept.layers)
+    return (Guess(kept.site, "an optimiser is meant to train these weights"),) if bare else ()
 
 
 def _reached(flow: Flow) -> set[Value]:

@@ -130,6 +130,8 @@ def _unlike_orders(first: Table, second: Table) -> list[Event]:
     resampled = first.marks(Resampled) or second.marks(Resampled)
     if resampled or any(isinstance(order.key, Call) for order in orders):
         return []  # Resampling changes the number of rows, and that raises an exception.
+    if any(isinstance(order.key, frozenset) for order in orders):
+        return []  # It is one order or another, as a branch chose.
     return list(orders)
 
 

@@ -3,7 +3,7 @@
 import pytest
 from linting import PRELUDE
 
-from mlmistakes_lint import check_source
+from mlmistakes_lint import check, check_source
 
 
 def weights(rule, code):
@@ -69,3 +69,64 @@ model = SVC().fit(Scaler().fit_transform(X_train), y_train)
 print(model.score(Scaler().fit_transform(X_test), y_test))
 """
     assert weights("fit-on-test", code) == [("error", "high")]
+
+
+LEAK = """
+def compare(X_train, X_test, y_train, y_test):
+    model = SVC().fit(StandardScaler().fit_transform(X_train), y_train)
+    return model.score(StandardScaler().fit_transform(X_test), y_test)
+
+
+def explain(X, y):
+    known, spare, labels, truth = train_test_split(SMOTE().fit_resample(X, y)[0], y)
+    return SVC().fit(known, labels).score(spare, truth)
+"""
+CALL = "from lens.core import explain\nexplain(*load_wine(return_X_y=True))"
+
+
+@pytest.mark.parametrize(
+    ("script", "confidences"),
+    [
+        ("examples/wine.py", {"MLM101": "low", "MLM106": "medium"}),
+        ("scripts/wine.py", {"MLM101": "medium", "MLM106": "high"}),
+    ],
+)
+def test_a_library_that_shows_how_to_use_it_is_one_step_less_sure(tmp_path, script, confidences):
+    for name, code in {"pyproject.toml": "", "lens/core.py": PRELUDE + LEAK, script: PRELUDE + CALL}.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(code)
+    report = check(tmp_path, select=list(confidences), min_confidence="low")
+    assert {each.code: each.confidence for each in report.findings} == confidences
+
+
+ATTACK = """
+import torch
+from torchvision.datasets import MNIST
+net = torch.nn.Sequential(torch.nn.Linear(784, 10))
+optimiser = torch.optim.SGD(net.parameters(), lr=0.1)
+loader = torch.utils.data.DataLoader(MNIST("data", train=False))
+for pictures, labels in loader:
+    torch.nn.functional.cross_entropy(net(pictures), labels).backward()
+    {}
+with torch.no_grad():
+    for pictures, labels in loader:
+        print(torch.nn.functional.cross_entropy(net(pictures), labels))
+"""
+
+
+@pytest.mark.parametrize(
+    ("use", "confidence"), [("print(pictures.grad)", "low"), ("optimiser.step()", "high")]
+)
+def test_gradients_train_only_if_a_step_follows(use, confidence):
+    assert [each for _, each in weights("fit-on-test", ATTACK.format(use))] == [confidence]
+
+
+def test_bare_weights_in_a_list_may_be_updated_by_hand():
+    code = """
+import torch
+class Meta(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.inner = [torch.nn.Parameter(torch.zeros(3)) for _ in range(2)]
+"""
+    assert weights("unregistered-layers", code) == [("warning", "medium")]

@@ -99,7 +99,12 @@ def test_an_empty_notebook_is_clean(content):
 
 
 @pytest.mark.parametrize(
-    "metadata", [{"kernelspec": {"language": "R"}}, {"language_info": {"name": "julia"}}]
+    "metadata",
+    [
+        {"kernelspec": {"language": "R"}},
+        {"language_info": {"name": "julia"}},
+        {"kernelspec": {"language": "python"}, "language_info": {"name": "R"}},
+    ],
 )
 def test_another_language_is_skipped(metadata):
     with pytest.raises(SkippedSource, match="not Python"):

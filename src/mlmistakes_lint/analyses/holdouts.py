@@ -139,7 +139,7 @@ def _is_new_data(flow: Flow, prediction: Prediction) -> bool:
     rows, model = prediction.features.rows, prediction.model
     served = prediction.features.made_of("opaque") and "network" not in model.traits
     is_built_here = model.made and not (served or model.loaded)
-    if is_built_here or any(dataset.role == "train" for dataset in rows.datasets):
+    if is_built_here or any(each.role == "train" or each.generated for each in rows.datasets):
         return False
     if any(cut.split.method in ("holdout", "fold", "slice") for cut in rows.cuts):
         return False

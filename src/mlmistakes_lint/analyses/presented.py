@@ -63,6 +63,9 @@ def presented_as_held_out(flow: Flow) -> dict[Prediction, Event]:
 
 def is_on_training_rows(prediction: Prediction, fit: Fit, score: Score) -> bool:
     trained, predicted = fit.features, prediction.features
+    # Two parts of something unknown may be other rows as well as other columns.
+    if trained.made_of("opaque") and not trained.rows.cuts and trained.columns is not predicted.columns:
+        return False
     # What a loop has loaded stands for many tables, and two of them may be picked afterwards.
     loads = [dataset.load for dataset in trained.rows.datasets if dataset.load]
     if any(loop.symbolic and loop not in fit.at.loops for load in loads for loop in load.at.loops):

@@ -1,6 +1,7 @@
 """What another program of the project does, by the look of its text."""
 
 import re
+from collections.abc import Iterable
 
 _MEASURES = r"(?:_score|_error|_report|confusion_matrix|\.score|evaluate\w*|\.test|accuracy|\.eq)\("
 _SCORES = rf"(?:{_MEASURES}|\.argmax\((?s:.*?)== *[^ '\"]|==.*\.argmax\()"
@@ -21,6 +22,14 @@ def _does(first: str, second: str, *, never: str = r"\Z\A") -> re.Pattern[str]:
 JUDGES_A_MODEL = _does(_LOADS_A_MODEL, _SCORES, never=_TRAINS)
 """A program that trains a model as well most likely loads its own."""
 JUDGES_TEST_ROWS = _does(_LOADS_TEST_ROWS, _SCORES)
+
+
+GALLERIES = frozenset("example examples tutorial tutorials demo demos gallery doc docs".split())
+"""The folders in which a library shows how to use it."""
+
+
+def imports_any(packages: Iterable[str]) -> re.Pattern[str]:
+    return re.compile(rf"(?m)^[ \t]*(?:from|import) (?:{'|'.join(map(re.escape, packages))})\b")
 
 
 def defines_method(name: str) -> re.Pattern[str]:

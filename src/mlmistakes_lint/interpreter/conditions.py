@@ -227,6 +227,9 @@ def _is_of(walk: Walker, value: Value, cls: Value) -> bool | None:
     if isinstance(cls, Class):
         if isinstance(value, Instance):
             return cls in value.cls.lineage()
+        if isinstance(value, Data) and value.kind == "frame" and value.table.made_of("file"):
+            own = all(base.name == "builtins.object" for base in cls.foreign_bases())
+            return False if own and not value.table.rows.doubts() else None
         return False if isinstance(value, Const | Text | Seq | Thing | Function) else None
     if not isinstance(cls, Ref):
         return None

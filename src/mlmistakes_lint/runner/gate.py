@@ -7,8 +7,8 @@ and makes one finding of each cause.
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 
-from mlmistakes_lint.analyses.algorithms import doubt_of_an_experiment
 from mlmistakes_lint.analyses.basis import basis_of, doubt_of_a_path
+from mlmistakes_lint.analyses.experiments import doubts_of_an_experiment
 from mlmistakes_lint.analyses.traces import Step
 from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.findings import CONFIDENCES, LEVELS, Finding, Fix, Place, TraceStep
@@ -57,7 +57,8 @@ def _weigh(flow: Flow, problem: Problem) -> _Weighed | None:
     if not possible(*[event.at.when for event in witnesses]) or _is_in_a_test(problem.site, witnesses):
         return None
     guesses = (*problem.basis, *(guess for step in steps for guess in step.basis), *basis_of(witnesses))
-    guesses += doubt_of_a_path(witnesses) + doubt_of_an_experiment(flow, witnesses)
+    guesses += doubt_of_a_path(witnesses)
+    guesses += doubts_of_an_experiment(flow, problem.site, witnesses, guesses)
     own = (event.at.when for event in witnesses if event.site in (problem.site, problem.moved_from))
     return _Weighed(problem, next(own, ()), tuple(dict.fromkeys(guesses)))
 

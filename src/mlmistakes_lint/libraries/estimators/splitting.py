@@ -147,7 +147,10 @@ def split_indices(walk: Walker, call: Call, splitter: Value) -> Value | None:
     """Each pass gives the row numbers of both sides."""
     if not isinstance(splitter, Thing) or not isinstance(splitter.spec, Splitter):
         return None
-    split, key = folds(walk, call, splitter, call.arg(2, "groups"))
+    groups = call.arg(2, "groups")
+    if groups is call.arg(1, "y") and splitter.spec.respects != "groups":
+        groups = None  # The labels only fill the place.
+    split, key = folds(walk, call, splitter, groups)
     data = with_rows(walk, call.arg(0, "X"), call)
     part(walk, split, [data.table], key)
     return index_pairs(split, key)

@@ -15,8 +15,7 @@ def notebook_cells(data: bytes) -> list[Cell]:
     if not data or data.isspace():
         return []
     document = _decode(data)
-    language = _language(document.get("metadata"))
-    if language and not _PYTHON.search(language):
+    if language := _other_language(document.get("metadata")):
         raise SkippedSource(f"the notebook is in {language[:40]!r}, not Python")
     cells = []
     for number, cell in enumerate(_stored_cells(document), 1):
@@ -85,11 +84,11 @@ def _lookup(value: Any, *keys: str) -> Any:
     return value
 
 
-def _language(metadata: Any) -> str | None:
-    for keys in (("kernelspec", "language"), ("language_info", "name"), ("language",)):
-        if isinstance(name := _lookup(metadata, *keys), str) and name:
-            return name
-    return None
+def _other_language(metadata: Any) -> str | None:
+    """Any entry may name it, since the kernel's is often a copy of Python's."""
+    entries = (("kernelspec", "language"), ("language_info", "name"), ("language",))
+    names = (_lookup(metadata, *keys) for keys in entries)
+    return next((name for name in names if isinstance(name, str) and name and not _PYTHON.search(name)), None)
 
 
 def _is_python(cell: dict[str, Any]) -> bool:

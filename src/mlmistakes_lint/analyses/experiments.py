@@ -1,0 +1,106 @@
+"""Whether code that parts, prepares and scores rows is an experiment, or the inside of an algorithm.
+
+A library does all that as a means: to grow a tree, to weigh a residual, to stop early, to explain or attack
+a model. Nothing there is a test, so a mistake in testing is doubted as far as the code looks like that.
+"""
+
+from collections.abc import Sequence
+
+from mlmistakes_lint.analyses.reports import printings
+from mlmistakes_lint.analyses.uses.nesting import class_of, function_of
+from mlmistakes_lint.events.data import Applied, Named
+from mlmistakes_lint.events.inputs import Augmented
+from mlmistakes_lint.events.log import Flow
+from mlmistakes_lint.events.models import Fit, Learned, Score
+from mlmistakes_lint.events.networks import Backward
+from mlmistakes_lint.events.training import Stepped
+from mlmistakes_lint.heuristics.programs import GALLERIES, imports_any
+from mlmistakes_lint.project.project import Project
+from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.sources.syntax import callee_name, child, kind, name_of
+from mlmistakes_lint.values.confidence import Basis, Guess
+from mlmistakes_lint.values.kinds import Data, Either
+from mlmistakes_lint.values.marks import Adjusted, Resampled, Windowed
+from mlmistakes_lint.values.moment import Caller, Event
+from mlmistakes_lint.values.rows import Parting
+
+_FITS = ("fit", "partial_fit", "fit_transform", "fit_predict", "fit_resample")
+_PREPARATIONS = (Learned, Applied, Adjusted, Resampled, Windowed, Augmented)
+
+
+def doubts_of_an_experiment(flow: Flow, site: Site, witnesses: Sequence[Event], others: Basis) -> Basis:
+    """What is guessed in taking these events for parts of one. `others` is what else is guessed of them."""
+    tests = _tests(witnesses)
+    if not tests:
+        return ()
+    doubts = [*_within_a_fit(flow, tests), *_never_stepped(flow, witnesses)]
+    if _is_in_a_library(flow, site, tests[0]):
+        what = "this part of the library serves to test a model"
+        doubts.append(Guess(site, what, "low" if others else "medium"))
+    return tuple(doubts)
+
+
+def _tests(witnesses: Sequence[Event]) -> list[Event]:
+    """Those that make a test of the rows; none for the misuse of a metric, a frame or a network."""
+    fits = [each for each in witnesses if isinstance(each, Fit)]
+    tests: list[Event] = [each for each in witnesses if isinstance(each, Parting | Named)]
+    if fits or tests:
+        tests += [each for each in witnesses if isinstance(each, Score)]
+    prepares = any(isinstance(each, _PREPARATIONS) for each in witnesses)
+    of_tables = any(prepares or "network" not in fit.model.traits for fit in fits)
+    return tests or (list(witnesses) if of_tables else [])
+
+
+def _within_a_fit(flow: Flow, tests: Sequence[Event]) -> Basis:
+    """They are all an estimator's own, and it reports none of the scores."""
+    methods = [_fit_around(each) for each in tests]
+    if methods[0] is None or not all(methods):
+        return ()
+    scores = (each for each in tests if isinstance(each, Score))
+    if any(_fit_around(call) for score in scores for call in printings(flow, score)):
+        return ()
+    return (Guess(methods[0], "this method tests a model, and does not only fit one", "low"),)
+
+
+def _fit_around(event: Event) -> Site | None:
+    """The name of the running method that fits an estimator of the project to a table."""
+    callers = event.at.callers
+    for call, inside in zip(callers, (*callers[1:], event.site), strict=False):
+        given = call.arguments[:1] if isinstance(call, Caller) else ()
+        if kind(call) == "FunctionDef" or any(isinstance(each, Data | Either) for each in given):
+            function = function_of(inside)
+            if function and kind(function) == "FunctionDef" and class_of(function):
+                name = child(function, "name")
+                if name_of(name) in _FITS:
+                    return name
+    return None
+
+
+def _never_stepped(flow: Flow, witnesses: Sequence[Event]) -> Basis:
+    """Gradients that no optimiser follows are for a saliency map or an adversarial example."""
+    fits = {each.at for each in witnesses if isinstance(each, Fit) and each.is_step}
+    for backward in flow.all(Backward) if fits else ():
+        models = {each.model for each in backward.predictions if each.at in fits}
+        if models and callee_name(backward.site) in ("backward", "grad"):
+            of_others = {
+                each.site for each in flow.all(Stepped) if each.modules and models.isdisjoint(each.modules)
+            }
+            steps = (each for each in flow.calls(".step") if each.time > backward.time)
+            if all(each.site in of_others for each in steps):
+                return (Guess(backward.site, "these gradients change the weights", "low"),)
+    return ()
+
+
+def _is_in_a_library(flow: Flow, site: Site, event: Event) -> bool:
+    """The place is in a package that the project shows how to use, and no experiment's script leads there."""
+    project: Project = flow.answers[Project]
+    if not all(path.is_relative_to(project.root) for path in (site.path, flow.source.path)):
+        return False
+    folders, start = (path.relative_to(project.root).parts[:-1] for path in (site.path, flow.source.path))
+    uncalled = any(kind(each) == "FunctionDef" for each in event.at.callers[:1])
+    shown = site.path != flow.source.path and (flow.source.is_notebook or not GALLERIES.isdisjoint(start))
+    if not folders or not GALLERIES.isdisjoint(folders) or not (uncalled or shown):
+        return False
+    uses = imports_any(folders[:2])
+    examples = (path for name in sorted(GALLERIES) for path in project.matching(project.root / name, uses))
+    return any(path.name != "conf.py" for path in examples)
