@@ -193,3 +193,23 @@ def test_the_best_of_each_fold_is_gathered():
         print(np.mean(history))
     """
     expect("tuned-on-test", SETUP.replace("test_set", "other_set") + dedent(folds))
+
+
+@pytest.mark.parametrize(
+    ("told", "mark"),
+    [("shelf.root + '/test'", "  # expect"), ("split='test'", "  # expect"), ("shelf.root, 'test'", "")],
+)
+def test_a_validation_set_is_read_from_the_test_folder(told, mark):
+    program = f"""
+        class Folder(Dataset):
+            def __init__(self, root=None, split=None):
+                self.files = shelf.files(root, split)
+            def __getitem__(self, i):
+                return shelf.picture(i), shelf.label(i)
+        val_files = Folder({told})
+        for epoch in range(90):
+            learn()
+            best = max(best, judge(DataLoader(val_files))){mark}
+            print(best)
+    """
+    expect("tuned-on-test", SETUP.replace("test_set", "other_set") + dedent(program))

@@ -104,3 +104,37 @@ def test_a_package_imports_its_own_network_by_name(tmp_path):
         """,
     }
     expect_in_project("logits-mismatch", tmp_path, files)
+
+
+CLOUDS = """\
+import torch, shelf
+from torch.utils.data import DataLoader, SubsetRandomSampler
+class Clouds(torch.utils.data.Dataset):
+    def __getitem__(self, i):
+        return shelf.points(i), shelf.label(i)
+net = torch.nn.Sequential(torch.nn.Dropout(), torch.nn.Linear(4, 2))
+train_set, test_set = Clouds(), Clouds()
+"""
+
+
+def test_a_batch_of_the_test_set_is_scored_between_steps():
+    program = """\
+for x, y in DataLoader(train_set):
+    torch.nn.functional.cross_entropy(net(x), y).backward()
+    _, (x, y) = next(enumerate(DataLoader(test_set)))
+    print((net(x).argmax(1) == y).sum())  # expect
+"""
+    expect("missing-eval-mode", CLOUDS + program)
+
+
+def test_a_validation_share_of_zero_takes_no_rows():
+    program = """\
+places, cut = list(range(len(train_set))), int(0.0 * len(train_set))
+train_loader = DataLoader(train_set, sampler=SubsetRandomSampler(places[cut:]))
+val_loader = DataLoader(train_set, sampler=SubsetRandomSampler(places[:cut]))
+for x, y in train_loader:
+    torch.nn.functional.cross_entropy(net(x), y).backward()
+for x, y in val_loader:
+    print((net(x).argmax(1) == y).sum())
+"""
+    expect("train-test-overlap", CLOUDS + program)

@@ -11,9 +11,9 @@ from mlmistakes_lint.values.rows import Role
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _ROLES: dict[Role, re.Pattern[str]] = {
-    "train": re.compile(r"(x|y|df)?(train|training|trn)(x|y|df|data|set|loader)?"),
-    "validation": re.compile(r"(x|y|df)?(val|valid|validation)(x|y|df|data|set|loader)?"),
-    "test": re.compile(r"(x|y|df)?(test|testing|tst|holdout)(x|y|df|data|set|loader)?"),
+    "train": re.compile(r"(x|y|df)?(train|training|trn)(x|y|df|(data)?(set|loader)|data)?"),
+    "validation": re.compile(r"(x|y|df)?(val|valid|validation)(x|y|df|(data)?(set|loader)|data)?"),
+    "test": re.compile(r"(x|y|df)?(test|testing|tst|holdout)(x|y|df|(data)?(set|loader)|data)?"),
 }
 _DATES = frozenset("date dates datetime timestamp dteday ds".split())
 _PERIODS = frozenset("time year month week day period quarter season hour".split())

@@ -13,7 +13,7 @@ from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Bundle, Const, Data, Number, Pick, Seq, Slice, Span, key_of
 from mlmistakes_lint.values.marks import Labelled, Ordered, Resampled, Transposed
-from mlmistakes_lint.values.rows import Cut, Rows
+from mlmistakes_lint.values.rows import Cut, Dataset, Rows
 from mlmistakes_lint.values.sides import NULL, Bound, Interval, Test
 from mlmistakes_lint.values.table import Table, of_type
 
@@ -103,10 +103,18 @@ def _interval(rows: Rows, start: Value | None, stop: Value | None) -> Interval:
     return Interval(_bound(start), None if to_the_end else high)
 
 
+def _is_zero(value: Value | None) -> bool:
+    if isinstance(value, Number):
+        return not (value.scale or value.offset)
+    return isinstance(value, Const) and value.value == 0
+
+
 def _slice(walk: Walker, table: Table, key: Slice, site: Site) -> Table:
     moving = [end for end in (key.start, key.stop) if isinstance(end, Number) and end.loop]
     if len(moving) == 2:
         return _window(walk, table, moving[0], moving[1], site)
+    if _is_zero(key.stop) and key.step is None and table.grain == "rows":
+        return table.holding(Rows.of(Dataset(site, "blank")))
     interval = _interval(table.rows, key.start, key.stop)
     if (
         interval == (None, None)
@@ -263,6 +271,8 @@ def _masked(walk: Walker, table: Table, mask: Data, site: Site) -> Table:
 
 def _indexed(walk: Walker, table: Table, index: Table, site: Site) -> Table:
     """Row numbers or labels bring along the cuts, the order and the repeats that made them."""
+    if index.made_of("blank"):
+        return table.holding(index.rows)
     if index.rows.related(table.rows):
         rows = index.rows if table.rows.covers(index.rows) else table.rows.extended(index.rows.cuts)
     elif len(index.rows) == 1:

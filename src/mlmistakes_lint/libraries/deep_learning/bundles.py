@@ -67,11 +67,14 @@ def _read(walk: Walker, dataset: Instance, site: Site) -> Bundle | None:
     items = [_as_item(_certain(walk, field.table, start), dataset, start) for field in fields]
     known = [item for item in items if item.grain == "row" and not _is_new(item, start)]
     like = next(iter(known + _held(dataset)), None)
+    said = walk.state(Presentations).get(dataset, ())
     if like is None:
-        rows = walk.state(_OwnRows).setdefault(dataset, Rows.of(Dataset(made.site, "opaque")))
+        own = Dataset(made.site, "opaque")
+        own.role, own.role_basis = (said[0].role, said[0].at.basis[-1:]) if said else (None, ())
+        rows = walk.state(_OwnRows).setdefault(dataset, Rows.of(own))
         like = fields[0].table._replace(rows=rows)
     served = Served(made, tuple(_state_of(each) for each in dataset.attributes.values() if _may_pick(each)))
-    facts = (served, *walk.state(Presentations).get(dataset, ()))
+    facts = (served, *said)
     tables = [
         attached(whole(item, like, own=item in known), made.site, start).knowing(*facts) for item in items
     ]

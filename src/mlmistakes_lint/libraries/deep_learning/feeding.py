@@ -6,6 +6,7 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.inputs import Presented, Served
 from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.heuristics.naming import role_of, said_by
+from mlmistakes_lint.heuristics.sets import roles_in
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.row_selection import picked_row, select_rows, subset
@@ -28,7 +29,7 @@ from mlmistakes_lint.libraries.images import (
 from mlmistakes_lint.libraries.images.transforms import STORED, set_transform
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import Bundle, Data, Ref, Slice
+from mlmistakes_lint.values.kinds import Bundle, Data, Ref, Slice, text_of
 from mlmistakes_lint.values.moment import Loop
 
 _INPUTS = ("data", "x", "train_data", "test_data")
@@ -69,6 +70,19 @@ def _set_attribute(walk: Walker, bundle: Bundle, name: str, value: Value, site: 
             walk.journal.set(field, "table", with_form(some.table, None))
 
 
+def _by_its_folder(walk: Walker, dataset: Instance) -> list[Presented]:
+    """What it is told to read: the folder `data/test`, or `split="test"`. A bare word may only be a mode."""
+    made = dataset.made
+    if made is None:
+        return []
+    paths = (text.rstrip("/") for text in map(text_of, made.arguments) if "/" in text)
+    names = (*(path.rpartition("/")[2] for path in paths), text_of(made.arg(None, "split")))
+    said = {role: name for name in names if (role := role_of(name))}
+    if set(said) != {"test"} or "validation" in roles_in(made.site):
+        return []
+    return [Presented(walk.guessing(made.site, said_by(said["test"], "test")), "test")]
+
+
 class WithDatasets(WithNetworks):
     def call(self, walk: Walker, callee: Value, call: Call) -> Value:
         if call.name == "keras.preprocess_input" and isinstance(callee, Ref):
@@ -84,7 +98,7 @@ class WithDatasets(WithNetworks):
             mark = Presented(walk.guessing(site, said_by(name, role)), role)
             if isinstance(value, Instance):
                 said = walk.state(bundles.Presentations)
-                said[value] = (*said.get(value, ()), mark)
+                said[value] = (*(said.get(value) or _by_its_folder(walk, value)), mark)
             for field in fields:
                 walk.journal.set(field, "table", field.table.knowing(mark))
 
