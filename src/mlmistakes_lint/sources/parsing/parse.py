@@ -9,7 +9,6 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import takewhile
-from operator import attrgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -33,7 +32,6 @@ MOST_CACHED_CHARACTERS = 2_500_000
 _GROWTH = 20
 _SIZE_OF_A_TREE = 20
 """What a tree costs besides its code, in characters."""
-_SIZE = attrgetter("parser.size")
 _LARGE_CLASS = 1_500
 """In characters."""
 
@@ -256,14 +254,19 @@ class _Trees:
 
     def __init__(self) -> None:
         self._trees: OrderedDict[_Key, _Tree] = OrderedDict()
+        self._size = 0
+        self._counted: dict[_Key, int] = {}
+        """The trees in use, which may yet grow, each with its share of the size."""
         self._room = 0
         self._dropped: set[int] = set()
         self._lock = threading.Lock()
 
     def get(self, key: _Key, make: Callable[[], _Tree]) -> _Tree:
         with self._lock:
-            if key not in self._trees:
-                self._trees[key] = make()
+            if key in self._trees:
+                self._counted.setdefault(key, self._trees[key].parser.size)
+            else:
+                self._trees[key], self._counted[key] = make(), 0
                 if hash(key) in self._dropped:
                     self._room += _GROWTH * self._trees[key].parser.size
             self._trees.move_to_end(key)
@@ -272,11 +275,12 @@ class _Trees:
     def trim(self) -> None:
         """Only between programs: within one, a block must give the same nodes each time."""
         with self._lock:
-            size = sum(map(_SIZE, self._trees.values()))
-            while size > min(CACHED_CHARACTERS + self._room, MOST_CACHED_CHARACTERS):
+            self._size += sum(self._trees[key].parser.size - size for key, size in self._counted.items())
+            self._counted.clear()
+            while self._size > min(CACHED_CHARACTERS + self._room, MOST_CACHED_CHARACTERS):
                 key, tree = self._trees.popitem(last=False)
                 self._dropped.add(hash(key))
-                size -= tree.parser.size
+                self._size -= tree.parser.size
 
 
 _TREES = _Trees()
