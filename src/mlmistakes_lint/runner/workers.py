@@ -21,6 +21,8 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _ALLOCATIONS_WITHIN_A_TASK = 1_000_000
+_LEFT_UNCOLLECTED = 1_400_000
+"""Objects, of about 100 bytes, in all workers together. Most runs end before a collection would pay."""
 _one_at_a_time = threading.Lock()
 
 
@@ -119,7 +121,7 @@ class Pool(Generic[Task, Result]):
 
     def _start(self) -> "_Worker":
         with _safe_path(), _interrupts_held(self._method):
-            worker = _Worker.start(self._prepare, self._method)
+            worker = _Worker.start(self._prepare, self._method, _LEFT_UNCOLLECTED // max(self._jobs, 2))
             self._workers[worker.pipe] = worker
         return worker
 
@@ -161,12 +163,12 @@ class _Worker:
     task: Any = None
 
     @classmethod
-    def start(cls, prepare: Callable[[], Any], method: str) -> "_Worker":
+    def start(cls, prepare: Callable[[], Any], method: str, spare: int) -> "_Worker":
         import multiprocessing
 
         context: Any = multiprocessing.get_context(method)
         ours, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs, prepare), daemon=True)
+        process = context.Process(target=_serve, args=(theirs, prepare, spare), daemon=True)
         process.start()
         theirs.close()
         return cls(process, ours)
@@ -189,12 +191,17 @@ class _Worker:
         self.pipe.close()
 
 
-def _serve(pipe: "Connection", prepare: Callable[[], Callable[[Any], Any]]) -> None:
+def _serve(pipe: "Connection", prepare: Callable[[], Callable[[Any], Any]], spare: int) -> None:
     from multiprocessing import parent_process
 
     def work() -> None:
         do = prepare()
         tune_collector(_ALLOCATIONS_WITHIN_A_TASK)
+        made = 0
+        while made < spare:
+            pipe.send(do(pipe.recv()))
+            made += gc.get_count()[0]
+            gc.freeze()
         while True:
             pipe.send(do(pipe.recv()))
             # Now the walk's cycles are garbage and still in the processor's cache: a quarter of the cost.
