@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 from mlmistakes_lint import check
+from mlmistakes_lint.runner.anchors import Anchors
 
 BALLAST = "#" * 60_000 + "\n"
 """Enough code for workers to be started."""
@@ -49,6 +50,17 @@ def test_output_depends_on_neither_workers_nor_order(place, method):
         True
     ] * 6
     assert first == run(command(method, "--jobs", "1")).stdout == place.check().stdout
+
+
+@METHODS
+def test_what_workers_index_is_kept_until_a_file_changes(place, method, monkeypatch):
+    place.write({f"m{number}.py": f"bad()\n{BALLAST}" for number in range(5)})
+    cold = run(command(method, "--jobs", "3")).stdout
+    with monkeypatch.context() as patch:
+        patch.setattr(Anchors, "symbols", None)
+        assert place.check().stdout == cold
+    place.write({"m0.py": f"good()\nbad()\n{BALLAST}"})
+    assert "m0.py:2:" in run(command(method, "--jobs", "3")).stdout
 
 
 def test_workers_see_standard_input_and_fixes_in_progress(place):

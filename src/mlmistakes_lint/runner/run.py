@@ -17,6 +17,7 @@ from mlmistakes_lint.project.index.triage import Triage
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.rule import Rule
 from mlmistakes_lint.runner import tally, union
+from mlmistakes_lint.runner.ahead import index_ahead
 from mlmistakes_lint.runner.checker import Checker, Request
 from mlmistakes_lint.runner.entry import notice_of
 from mlmistakes_lint.runner.options import Options
@@ -55,13 +56,13 @@ class Run:
         files, self._notices = workspace.named_files(options.force_exclude)
         self._selections.update(map(self._selection, files))
         readable: list[Path] = []
-        entries: list[Path] = []
         for path in files:
             if refusal := refused.get(path) or self._refusal(path):
                 self._notices.append(refusal)
             else:
                 readable.append(path)
-                entries += filter(self._needs_parse, [path])
+        index_ahead(self._checker, readable, self._ask_about)
+        entries = list(filter(self._needs_parse, readable))
         self.files = frozenset(readable)
         """The files that were named or found, and could be read."""
         if with_users:
@@ -186,12 +187,22 @@ class Run:
     def _selection(self, path: Path) -> Selection:
         return self._checker.selection(self._checker.workspace.project_of(path))
 
-    def _needs_parse(self, path: Path) -> bool:
+    def _ask_about(self, path: Path) -> None:
+        """The questions that nearly every run has about a file."""
         project = self._checker.project(path)
+        project.imported_by(path)
+        project.saved_by(path, saving(project.settings.declared))
+        if self._triage(project).mentions_trigger(path):
+            self._checker.index.summary(path)
+
+    def _needs_parse(self, path: Path) -> bool:
+        return self._triage(self._checker.project(path)).needs_parse(path)
+
+    def _triage(self, project: Project) -> Triage:
         if project not in self._triages:
             triggers = self._checker.selection(project).triggers
             self._triages[project] = Triage(project, triggers, LIBRARIES, saving(project.settings.declared))
-        return self._triages[project].needs_parse(path)
+        return self._triages[project]
 
     def _refusal(self, path: Path) -> Notice | None:
         if self._checker.project(path).code_size(path) is None:

@@ -91,8 +91,10 @@ class Pool(Generic[Task, Result]):
         self._method = method
         self._workers: dict[Any, _Worker] = {}
 
-    def run(self, tasks: Sequence[Task]) -> Iterator[tuple[Task, Result | Died]]:
-        """Each task with its result, as they finish."""
+    def run(
+        self, tasks: Sequence[Task], meanwhile: Callable[[], None] = lambda: None
+    ) -> Iterator[tuple[Task, Result | Died]]:
+        """Each task with its result, as they finish. `meanwhile` is called before each wait."""
         from multiprocessing.connection import wait
 
         waiting, workers = deque(tasks), self._workers
@@ -100,6 +102,7 @@ class Pool(Generic[Task, Result]):
         while waiting or len(idle) < len(workers):
             while waiting and (idle or len(workers) < self._jobs):
                 (idle.pop() if idle else self._start()).give(waiting.popleft())
+            meanwhile()
             for pipe in wait([pipe for pipe, worker in workers.items() if worker not in idle]):
                 worker = workers[pipe]
                 task = worker.task

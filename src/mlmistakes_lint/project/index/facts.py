@@ -9,6 +9,8 @@ from mlmistakes_lint.cache.store import Store, settled_stamp
 from mlmistakes_lint.sources.source import SkippedSource, Source, SourceError, read_source
 
 T = TypeVar("T")
+News = dict[str, dict[str, Any]]
+"""Entries of tables, by their kind."""
 
 _RECENT_BYTES = 10_000_000
 
@@ -29,17 +31,15 @@ class Facts:
         self._current: dict[str, dict[Path, Any]] = {}
         self._tables: dict[str, dict[str, Any]] = {}
         """Held here, since `_table` forgets when a run spans many projects."""
-        self._changed: set[str] = set()
+        self.news: News = {}
+        """What has been worked out since the last `flush`."""
         self._recent: dict[Path, tuple[str, Source]] = {}
         self._recent_bytes = 0
 
     def get(self, kind: str, path: Path, work_out: Callable[[Source], T]) -> T | None:
         """None if the file cannot be read. `kind` names all that `work_out` depends on but the file."""
         if kind not in self._current:
-            self._current[kind] = {}
-            self._tables[kind] = _table(self._root, kind)
-            if self._store:
-                self._tables[kind].update(self._store.load(kind) or {})
+            self._open(kind)
         current = self._current[kind]
         if path not in current:
             overlay = self._overlays.get(path)
@@ -53,9 +53,27 @@ class Facts:
 
     def flush(self) -> None:
         """Keep what is new for later runs."""
-        while self._store and self._changed:
-            kind = self._changed.pop()
-            self._store.save(kind, self._tables[kind])
+        while self.news:
+            kind, _ = self.news.popitem()
+            if self._store:
+                self._store.save(kind, self._tables[kind])
+
+    def is_new(self, path: Path) -> bool:
+        return any(str(path) in entries for entries in self.news.values())
+
+    def adopt(self, news: News) -> None:
+        """Take over what another process has worked out."""
+        for kind, entries in news.items():
+            if kind not in self._current:
+                self._open(kind)
+            self._tables[kind].update(entries)
+            self.news.setdefault(kind, {}).update(entries)
+
+    def _open(self, kind: str) -> None:
+        self._current[kind] = {}
+        self._tables[kind] = _table(self._root, kind)
+        if self._store:
+            self._tables[kind].update(self._store.load(kind) or {})
 
     def _from_disk(self, kind: str, path: Path, work_out: Callable[[Source], Any]) -> Any:
         table, stamp = self._tables[kind], settled_stamp(path)
@@ -66,8 +84,7 @@ class Facts:
             except (SourceError, SkippedSource):
                 return None
             fact = work_out(source)
-            table[str(path)] = [stamp, fact]
-            self._changed.add(kind)
+            table[str(path)] = self.news.setdefault(kind, {})[str(path)] = [stamp, fact]
         return fact
 
     def _read(self, path: Path) -> tuple[str, Source]:

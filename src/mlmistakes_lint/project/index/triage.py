@@ -27,7 +27,7 @@ class Triage:
         self._known: dict[Path, bool] = {}
 
     def needs_parse(self, path: Path) -> bool:
-        if self._mentions_trigger(path):
+        if self.mentions_trigger(path):
             return True
         scripts, seen = [path], {path}
         for script in scripts:  # The file, those that save what it names, and so on.
@@ -45,7 +45,7 @@ class Triage:
         """Whether the code of the file holds one, or that of any module that it leads to."""
         return leads_to(path, self._uses_trigger, self._project.imported_by, self._known)
 
-    def _mentions_trigger(self, path: Path) -> bool | None:
+    def mentions_trigger(self, path: Path) -> bool | None:
         return self._project.facts.get(self._kind, path, self._anywhere)
 
     def _uses_trigger(self, path: Path) -> bool | None:
