@@ -41,6 +41,32 @@ def test_a_call_that_leads_to_a_step_or_a_statistic_is_followed(tmp_path, helper
     assert [each.confidence for each in checked(tmp_path, helper, 1_100).findings] == ["high"]
 
 
+WINDOWS = """
+def windows(subjects):
+    found = []
+    for subject in subjects:
+        for window in subject.windows:
+            found.append(window)
+    return np.array(found)
+def tidied(X):
+    print(1)
+    print(2)
+    return X.copy()
+def run(subjects):
+{before}    X = windows(subjects)
+{after}    train_test_split(tidied(X))
+"""
+
+
+@pytest.mark.parametrize(("before", "after"), [(700, 0), (0, 1_100)])
+def test_a_long_preparation_keeps_its_groups(tmp_path, before, after):
+    chore = "    print(0)\n"
+    (tmp_path / "pyproject.toml").touch()
+    (tmp_path / "lab.py").write_text(PRELUDE + WINDOWS.format(before=chore * before, after=chore * after))
+    (tmp_path / "main.py").write_text("from lab import run\nfrom site_data import people\nrun(people())\n")
+    assert [each.rule for each in check(tmp_path).findings] == ["random-split-on-groups"]
+
+
 def test_a_getter_is_followed(tmp_path):
     report = checked(tmp_path, "def prepare(X):\n    return X.copy()\n", 1_100, LEAKY)
     assert [each.confidence for each in report.findings] == ["high"]

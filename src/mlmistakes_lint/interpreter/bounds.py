@@ -12,6 +12,8 @@ DETOUR = 60
 DROUGHTS = ((1_000, Distances(2, 2, 0)),)
 """After so many statements of other files without a load or a step, their calls that are given no data and
 no model are followed only within one of these distances."""
+STAGE_DROUGHTS = ((2_000, Distances(2, 2, 0)),)
+"""The same for calls within one file whose result is kept."""
 SHARED_DROUGHTS = ((200, Distances(3, 1, 0)), (1_000, Distances(2, 0, -1)))
 """The same for calls into a shared module, which each of its many users would walk again."""
 SHARED_DROUGHTS_WITH_DATA = ((600, Distances(3, 1, 1)), (2_000, Distances(2, 0, 0)))

@@ -55,11 +55,18 @@ def is_astray(walk: Walker, function: Function, call: Call, idle: bool) -> bool:
     if statements <= bounds.SHARED_DROUGHTS[0][0] or walk.flow.source in (source, call.site.block.source):
         return False
     stages: Sequence[tuple[int, Distances]] = bounds.DROUGHTS if idle else ()
+    if stages and _is_a_stage(function, call):
+        stages = bounds.STAGE_DROUGHTS
     if walk.project.is_shared(source.path):
         stages = bounds.SHARED_DROUGHTS if idle else bounds.SHARED_DROUGHTS_WITH_DATA
     passed = [near for length, near in stages if statements > length]
     is_near = not passed or any(map(le, distances_of(walk, function), passed[-1]))
     return not is_near and not _is_a_getter(function, call)
+
+
+def _is_a_stage(function: Function, call: Call) -> bool:
+    """A long preparation is cut into functions of one file, each of which hands on what it was given."""
+    return call.use == "kept" and function.block.source is call.site.block.source
 
 
 def _is_a_getter(function: Function, call: Call) -> bool:

@@ -20,6 +20,7 @@ from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Bundle, Data, Map, Seq, contents
+from mlmistakes_lint.values.marks import Gathered, Resampled
 from mlmistakes_lint.values.moment import Event
 
 _ORDINARY = {Call, Edited, Escaped, Handed, Inspected, Listed, Mention, Named}
@@ -191,11 +192,12 @@ def _any_matters(values: Iterable[Value]) -> bool:
 
 
 def _matters(value: Value) -> bool:
-    """Real rows, a side of a split, or a model."""
+    """Real rows, a side of a split, rows that repeat or come in groups, or a model."""
     if isinstance(value, Data):
         table = value.table
         cuts = (cut for part in table.rows for cut in part.cuts)
         is_a_side = any(not cut.incidental and cut.split.method != "derived" for cut in cuts)
         is_real = value.kind is not None and not table.made_of("opaque", "blank", "made")
-        return table.grain == "rows" and (is_real or is_a_side)
+        is_dependent = any(isinstance(fact, Gathered | Resampled) for fact in table.facts)
+        return table.grain == "rows" and (is_real or is_a_side or is_dependent)
     return isinstance(value, Estimator | Bundle)
