@@ -129,6 +129,25 @@ PROGRAMS = {
             best = max(best, judge(test_loader))
         print(best, judge(third))
     """,
+    "not by a helper's name for the validation rows": """
+        def figure_of(rows):
+            test_loader = DataLoader(torch.utils.data.TensorDataset(rows, rows))
+            return judge(test_loader)
+        val_rows = store.values
+        for epoch in range(90):
+            learn()
+            best = max(best, figure_of(val_rows))
+        print(best, judge(third))
+    """,
+    "not where one object stands for all the sets": """
+        sets = {name: Clips(store, name) for name in shelf.names()}
+        test_part, val_part = sets["late"], sets["early"]
+        val_loader = DataLoader(val_part)
+        for epoch in range(90):
+            learn()
+            best = max(best, judge(val_loader))
+        print(best, judge(third))
+    """,
     "not inside a metric": """
         def worst(loader):
             lowest = 1

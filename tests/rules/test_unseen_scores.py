@@ -44,6 +44,7 @@ nodes, labels = shelf.nodes(), torch.tensor(pd.read_csv("labels.csv").values)
 train_mask, test_mask = shelf.masks()
 for epoch in range(200):
     {loss}.backward()
+    torch.optim.Adam(net.parameters()).step()
 print(accuracy_score(labels[test_mask], net(nodes).argmax(1)[test_mask])){mark}
 """
 
@@ -129,7 +130,7 @@ for x, y in DataLoader(train_set):
 
 def test_a_validation_share_of_zero_takes_no_rows():
     program = """\
-places, cut = list(range(len(train_set))), int(0.0 * len(train_set))
+places, cut = range(len(train_set)), int(0.0 * len(train_set))
 train_loader = DataLoader(train_set, sampler=SubsetRandomSampler(places[cut:]))
 val_loader = DataLoader(train_set, sampler=SubsetRandomSampler(places[:cut]))
 for x, y in train_loader:

@@ -15,8 +15,9 @@ from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Choice, Fit, Prediction, Score
 from mlmistakes_lint.events.networks import Backward
 from mlmistakes_lint.heuristics.naming import is_label_file, role_of
+from mlmistakes_lint.heuristics.sets import roles_in
 from mlmistakes_lint.sources.positions.site import Site
-from mlmistakes_lint.sources.syntax import inwards, is_target, kind, name_of, outwards, tokens
+from mlmistakes_lint.sources.syntax import arguments, inwards, is_target, kind, name_of, outwards, tokens
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.kinds import Seq
 from mlmistakes_lint.values.moment import Event, Loop
@@ -144,8 +145,15 @@ def _called(flow: Flow, use: Event, table: Table, epochs: Loop | None) -> Said:
     else:
         earlier = (each for each in flow.all(Named) if each.time < use.time)
         names += (each for each in earlier if each.table.rows.covers(rows) and each.can_meet(use))
+    if epochs and names and names[0].time > epochs.born and _is_handed_validation_rows(use):
+        return "validation", ()  # A helper's own name for whatever it gets says less.
     said += [(each.role, each.at.basis) for each in names if split is None or each.time > split]
     return next((each for each in said if each[0] in ("validation", "test")), (None, ()))
+
+
+def _is_handed_validation_rows(use: Event) -> bool:
+    calls = (call for call in use.at.callers if kind(call) == "Call")
+    return any("validation" in roles_in(each) for call in calls for each in arguments(call))
 
 
 def _role(flow: Flow, use: Event, table: Table) -> Role | None:

@@ -276,7 +276,7 @@ class Libraries:
             frame = owner.data if isinstance(owner, Indexer) else owner
             keys = [lazy_expressions.resolved(walk, each, frame) for each in keys]
         key = keys[0]
-        if isinstance(owner, Seq):
+        if isinstance(owner, Seq) or (isinstance(owner, Span) and isinstance(key, Slice)):
             owner = as_data(walk, owner, site)
         if isinstance(owner, Data | Indexer):
             return indexing.read_item(walk, owner, keys, site)

@@ -70,6 +70,12 @@ def _set_attribute(walk: Walker, bundle: Bundle, name: str, value: Value, site: 
             walk.journal.set(field, "table", with_form(some.table, None))
 
 
+def _stands_for_many(walk: Walker, dataset: Instance) -> bool:
+    """A loop that has ended made it, so two names may pick different ones."""
+    loops = dataset.made.at.loops if dataset.made else ()
+    return any(loop.symbolic and loop not in walk.loops for loop in loops)
+
+
 def _by_its_folder(walk: Walker, dataset: Instance) -> list[Presented]:
     """What it is told to read: the folder `data/test`, or `split="test"`. A bare word may only be a mode."""
     made = dataset.made
@@ -96,7 +102,7 @@ class WithDatasets(WithNetworks):
         fields = value.fields if isinstance(value, Bundle) else [value] if is_dataset(value) else ()
         if (fields or isinstance(value, Instance)) and (role := role_of(name)):
             mark = Presented(walk.guessing(site, said_by(name, role)), role)
-            if isinstance(value, Instance):
+            if isinstance(value, Instance) and not _stands_for_many(walk, value):
                 said = walk.state(bundles.Presentations)
                 said[value] = (*(said.get(value) or _by_its_folder(walk, value)), mark)
             for field in fields:
