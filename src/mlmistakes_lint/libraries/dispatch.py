@@ -83,6 +83,7 @@ from mlmistakes_lint.libraries.spark import frame_operations, stages
 from mlmistakes_lint.libraries.specs import BUILT_IN
 from mlmistakes_lint.libraries.tables import packages
 from mlmistakes_lint.libraries.tables.hyperparameters import GRIDS
+from mlmistakes_lint.libraries.tables.operations import OF_THEIR_RECEIVER
 from mlmistakes_lint.libraries.unknown import DERIVED, by_its_name, unknown_call
 from mlmistakes_lint.project.specs import Model, Sampler, Splitter, Transformer
 from mlmistakes_lint.sources.positions.site import Site
@@ -155,6 +156,10 @@ def _data_element(data: Data, loop: Loop) -> Value:
     if all_positions and not table.facts:
         return Number(loop, loop=loop, consecutive=table.order is None)
     return Data(picked_row(table) if table.rows else table, data.kind)
+
+
+def _is_a_table(value: Value | None) -> bool:
+    return isinstance(value, Data) and not value.unknown and has_rows(value.table)
 
 
 def _is_as_loaded(table: Table) -> bool:
@@ -239,6 +244,8 @@ class Libraries:
         if not self._is_unknown(receiver):
             return dispatch(walk, call, receiver, call.last_name) or unknown_call(walk, call, call.name)
         if isinstance(receiver, Data):
+            if receiver.unknown and call.last_name in OF_THEIR_RECEIVER and _is_a_table(call.arg(0)):
+                return unknown_call(walk, call, call.name)
             attributes.recognise(walk, receiver, call.last_name, call.site)
         with by_its_name(walk, call):
             result = dispatch(walk, call, receiver, call.last_name)

@@ -10,7 +10,7 @@ from mlmistakes_lint.interpreter.containers import copied
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.indexing import drop_columns, select_columns
-from mlmistakes_lint.libraries.deriving import as_data, first_name, side_by_side
+from mlmistakes_lint.libraries.deriving import as_data, derived, first_name, side_by_side
 from mlmistakes_lint.libraries.estimators.constructing import DEEPEST, is_frozen
 from mlmistakes_lint.libraries.estimators.predicting import (
     Examples,
@@ -101,8 +101,12 @@ def _own_method(value: Value, name: str) -> bool:
 
 
 def _run_own(walk: Walker, call: Call, value: Value, name: str, table: Table) -> Data:
-    """What a method of the user's class makes of a table."""
-    return as_data(walk, invoke_method(walk, value, name, call.site, Data(table, "frame")), call.site)
+    """What a method of the user's class makes of a table. Of several tables, no column is sure."""
+    result = invoke_method(walk, value, name, call.site, Data(table, "frame"))
+    data = as_data(walk, result, call.site)
+    if isinstance(result, Seq) and result.kind == "tuple":
+        return derived(data, data.table.columns.map(lambda column: column._replace(sure=False)))
+    return data
 
 
 def fit(walk: Walker, call: Call, value: Value, features: Table, labels: Table | None) -> Fit | None:

@@ -95,3 +95,9 @@ LOOKS = _names(
     pivot_table groupby unique set profile_report ProfileReport"""
 ).union(STATISTICS, COUNTS - {"len", "size", "count"})
 """They show how values are distributed."""
+
+
+OF_THEIR_RECEIVER = _names(
+    "asarray array copy to_numpy astype reshape log log1p exp sqrt abs mean median std var sum"
+)
+"""As methods they take no table first. Whatever is called so with one is a namespace, such as a back end."""
