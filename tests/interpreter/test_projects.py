@@ -53,6 +53,24 @@ PROJECTS = {
         + PREPARE.format(FOUND, 'save_table(df, "ready.csv")'),
         "train.py": LOAD.format('"ready.csv"'),
     },
+    "a name that is put together": {
+        "prepare.py": "SIZE = 64\n" + PREPARE.format(FOUND, 'df.to_csv(f"out/ready_{SIZE}.csv")'),
+        "train.py": LOAD.format('"out/ready_64.csv"'),
+    },
+    "a name that is put together otherwise": {
+        "prepare.py": "SIZE = 32\n" + PREPARE.format(SILENT, 'df.to_csv(f"out/ready_{SIZE}.csv")'),
+        "train.py": LOAD.format('"out/ready_64.csv"'),
+    },
+    "a helper that adds the suffix": {
+        "prepare.py": 'def keep(table, name):\n    table.to_csv(name + ".csv")\n'
+        + PREPARE.format(FOUND, 'keep(df, "ready")'),
+        "train.py": LOAD.format('"ready.csv"'),
+    },
+    "rows for a csv writer": {
+        "prepare.py": 'import csv\nwriter = csv.writer(open("ready.csv", "w"))\n'
+        + PREPARE.format(FOUND, "writer.writerows(df.values)"),
+        "train.py": LOAD.format('"ready.csv"'),
+    },
     "the same base name elsewhere": {
         "first/prepare.py": PREPARE.format(SILENT, 'df.to_csv("data/train.csv")'),
         "second/train.py": LOAD.format('"data/train.csv"'),

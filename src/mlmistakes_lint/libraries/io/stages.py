@@ -13,7 +13,7 @@ from mlmistakes_lint.events.models import Estimator, Score
 from mlmistakes_lint.heuristics.testing import is_test_file
 from mlmistakes_lint.interpreter.modules import run_program
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.io.places import Files, Place
+from mlmistakes_lint.libraries.io.places import Files, Place, folders_above
 from mlmistakes_lint.libraries.tables import files
 from mlmistakes_lint.project.index.outline import is_script
 from mlmistakes_lint.values.confidence import Guess
@@ -22,6 +22,8 @@ from mlmistakes_lint.values.paths import Versions
 
 MOST_WRITERS = 100
 """Of the scripts that seem to write a file of one base name, this many are tried."""
+MOST_COMPOSERS = 12
+"""Where more files put together names of one suffix, none of them is tried."""
 MOST_READERS = 4
 MOST_IMPORTERS = 12
 """A module that more files lead to is a library, and none of them is taken for its script."""
@@ -101,12 +103,23 @@ def _naming(walk: Walker, place: Place, statement: re.Pattern[str]) -> list[Path
     keys = sorted(known.keys.get(name, ())) if place.path else [name]
     words = dict.fromkeys([name, *keys, *(f"${key}" for key in keys)])
     paths = dict.fromkeys(path for word in words for path in walk.project.writers_of(word, statement))
+    if not paths and place.path and statement is not files.LOADING:
+        paths = dict.fromkeys(_composing(walk, Path(place.path), statement))
     scripts = (script for path in paths for script in _programs_of(walk, path))
     fresh = [each for each in dict.fromkeys(scripts) if each not in walk.scripts and each not in known.ran]
     if fresh and len(walk.scripts) > LONGEST_CHAIN:
         walk.flow.reached(f"{LONGEST_CHAIN} scripts that each load what the one before has saved")
         return []
     return fresh
+
+
+def _composing(walk: Walker, file: Path, saving: re.Pattern[str]) -> list[Path]:
+    """The files that save under a name like `f"{part}_scaled.csv"`, and spell each word of this one."""
+    paths = walk.project.writers_of("*" + file.suffix, saving)
+    folder = [] if file.parent in folders_above(walk) else [file.parent.name]
+    words = [*folder, *re.findall(r"[^\W\d_]+", file.stem)]
+    sources = map(walk.project.source, paths if words and len(paths) <= MOST_COMPOSERS else ())
+    return [each.path for each in sources if each and all(word in each.code for word in words)]
 
 
 def _programs_of(walk: Walker, path: Path) -> list[Path]:

@@ -1,6 +1,7 @@
 """Which file names a file may save under, read from its text without a parse.
 
-A word is a file's base name, `x.csv`, or a variable that may hold one, `$OUT`.
+A word is a file's base name, `x.csv`, one that is put together as the code runs, `*.csv`, or a variable
+that may hold one, `$OUT`.
 """
 
 import re
@@ -13,6 +14,7 @@ Constants = Mapping[str, list[str]]
 _LONGEST_STATEMENT = 2_000
 _PIECE = re.compile(r""""[^"\n]*"|'[^'\n]*'|#[^\n]*|\\\n|[()\[\]{}\n]""")
 _TEXT = re.compile(r"""([fF]?)(?:"([^"\n]*)"|'([^'\n]*)')|#[^\n]*|([^\W\d]\w*+)(?!["'])""")
+_COMPOSED = re.compile(r"(?:^[_-][\w-]*|^|[}%][^/]*)(\.[a-z]\w{1,7})$")
 _FIELD = re.compile(r"[{.]([^\W\d]\w*+)(?=[^{}]*})")
 _CALLED = re.compile(r"\b(\w++)\s*\(")
 _ASSIGNMENT = re.compile(r"\n[ \t]*(?:\w+\.)*(\w+)[ \t]*(?::[^=\n]+)?=(?!=)[ \t]*")
@@ -24,7 +26,7 @@ _DEFINITION = re.compile(r"def \w+\(")
 _PATH_CALLS = frozenset(
     {"Path", "PurePath", "PosixPath", "join", "joinpath", "str", "fspath", "format", "dict"}
     | {"abspath", "realpath", "normpath", "dirname", "expanduser", "resolve", "absolute", "with_name"}
-    | {"getcwd", "cwd", "home", "getenv", "get", "open"}
+    | {"getcwd", "cwd", "home", "getenv", "get", "open", "writer"}
 )
 
 
@@ -83,6 +85,7 @@ def _words(code: str) -> set[str]:
     for formatted, double, single, variable in _TEXT.findall(code):
         text = double or single
         words.add(base_name(text))
+        words.update("*" + suffix for suffix in _COMPOSED.findall(text))
         words.update("$" + name for name in ([variable] if variable else formatted and _FIELD.findall(text)))
     return words - {""}
 
