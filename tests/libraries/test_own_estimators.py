@@ -65,6 +65,20 @@ def test_a_mistake_around_it_is_sure():
     assert found(model() + use) == [("train-test-overlap", "high")]
 
 
+def test_a_fit_that_only_its_predictions_show_is_judged_too():
+    code = model(fit="self.m = Ridge().fit(X, y)") + "print(accuracy_score(b, Own().fit(B, b).predict(B)))"
+    assert ("fit-on-test", "high") in found(code)
+
+
+@pytest.mark.parametrize(("cv", "is_a_mistake"), [("2", True), ("'prefit'", False), ("vendor.CV", False)])
+def test_a_calibrator_with_folds_trains_its_model_anew(cv, is_a_mistake):
+    code = f"""
+        from sklearn.calibration import CalibratedClassifierCV
+        print(CalibratedClassifierCV(SVC().fit(A, a), cv={cv}).fit(B, b).score(B, b))
+    """
+    assert (("fit-on-test", "high") in found(dedent(code))) == is_a_mistake
+
+
 def test_it_may_pick_its_own_columns():
     use = "A, B = train_test_split(df)\nprint(accuracy_score(B['y'], Own().fit(A, A['y']).predict(B)))"
     assert found(model() + use) == []

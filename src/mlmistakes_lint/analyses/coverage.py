@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import filterfalse
 
 from mlmistakes_lint.analyses.estimator_fits import can_predict, enclosing_fit, fits_a_step, is_walked_alone
-from mlmistakes_lint.analyses.holdouts import scores_of
+from mlmistakes_lint.analyses.holdouts import all_fits, scores_of
 from mlmistakes_lint.analyses.trail_ends import (
     End,
     end_between,
@@ -83,8 +83,7 @@ def _has_rows_of_its_own(training: Training, call: Caller) -> bool:
 
 
 def _fits(flow: Flow) -> Iterator[tuple[Event, Training]]:
-    # The fit of a project's own model may be known only through its predictions.
-    for fit in dict.fromkeys((*flow.all(Fit), *_predictions(flow))):
+    for fit in all_fits(flow):
         if _trains_a_model(flow, fit):
             # All the passes that lead to one loss are one training.
             step = _gradients(flow).get((fit.model, fit.time), fit)

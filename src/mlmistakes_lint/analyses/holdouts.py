@@ -1,5 +1,6 @@
 """Which rows are held out from which model. That follows from how they are used."""
 
+from bisect import insort
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -67,6 +68,17 @@ class Holdout:
 
 
 @query
+def all_fits(flow: Flow) -> list[Fit]:
+    """With the sure fits of the project's own models that only their predictions show."""
+    shown = (each.fit for each in flow.all(Prediction) if each.fit and not each.fit.at.basis)
+    recorded = set(flow.all(Fit))
+    fits = list(flow.all(Fit))
+    for fit in dict.fromkeys(each for each in shown if each not in recorded):
+        insort(fits, fit, key=lambda each: each.time)
+    return fits
+
+
+@query
 def trained_models(flow: Flow) -> list[Fit]:
     """The fits that were given labels, and those of networks, whose labels may travel in a loader.
 
@@ -75,7 +87,7 @@ def trained_models(flow: Flow) -> list[Fit]:
     used = {each.model.root for each in flow.all(Prediction)}
     return [
         fit
-        for fit in flow.all(Fit)
+        for fit in all_fits(flow)
         if "network" in fit.model.traits
         or (fit.labels is not None and (fit.model.made or not fit.at.basis or fit.model.root in used))
     ]

@@ -114,6 +114,19 @@ def _fixed_threshold(walk: Walker, call: Call) -> Value | None:
     )
 
 
+@function("sklearn.CalibratedClassifierCV")
+def _calibrated(walk: Walker, call: Call) -> Value:
+    """Unless it is told that its model is fitted, it trains that anew on the rows that it gets."""
+    made, model = construct(call, built_in(Model)[call.name]), call.arg(0, "estimator", "base_estimator")
+    if (
+        isinstance(model, Estimator)
+        and not is_frozen(model)
+        and call.constant(None, "cv") not in ("prefit", ...)
+    ):
+        made.traits -= {"calibrates"}
+    return made
+
+
 @function("sklearn_pandas.DataFrameMapper")
 def _mapper(walk: Walker, call: Call) -> Value:
     """Each feature is some columns, and then a step or a list of steps."""

@@ -124,10 +124,9 @@ def _fit(walk: Walker, instance: Instance, call: Call, handed: _Handed) -> None:
     def note(features: Table, labels: Table | None) -> Value:
         if not features.rows:
             return NONE
-        fit, reached = (
-            Fit(walk.at(call.site), model, features, labels, call),
-            [e.features.rows for e in inner],
-        )
+        # What the method has named or fitted on its way comes after the fit of the whole.
+        fit = Fit(walk.at(call.site)._replace(time=call.time), model, features, labels, call)
+        reached = [each.features.rows for each in inner]
         if is_sure:
             (put_off if is_seen else fits).append(fit)
         elif not inner or (labels and labels.rows and not any(map(features.rows.related, reached))):
