@@ -4,6 +4,7 @@ from mlmistakes_lint.api import (
     Adjusted,
     Applied,
     Basis,
+    Call,
     Column,
     Dataset,
     Doubted,
@@ -15,11 +16,14 @@ from mlmistakes_lint.api import (
     Prediction,
     Problem,
     Rule,
+    Seq,
     Table,
     story,
     triggers,
 )
 
+_ALIKE = 0.1
+"""On the scale of pixels from 0 to 1."""
 _LARGEST_SCALED = 20
 
 
@@ -189,6 +193,10 @@ def _missing_form(prepared: Table, other: Table) -> Event | None:
         if mine.origin is None or mine.origin != theirs.origin:
             continue
         steps = [each.name for each in theirs.form]
+        if steps == [each.name for each in mine.form] and _centre_differently(
+            mine.form[-1].by, theirs.form[-1].by
+        ):
+            return mine.form[-1].by
         if not steps and all(each.name.startswith("pixels") for each in mine.form):
             return mine.form[0].by
         for index, extra in enumerate(mine.form if len(mine.form) == len(steps) + 1 else ()):
@@ -197,6 +205,19 @@ def _missing_form(prepared: Table, other: Table) -> Event | None:
             if rest == steps and (extra.name.startswith(("log", "pixels")) or again):
                 return extra.by
     return None
+
+
+def _centre_differently(first: Event, second: Event) -> bool:
+    """Two `Normalize` steps are given numbers that are further apart than estimates of one thing are."""
+    if not (isinstance(first, Call) and isinstance(second, Call)) or first.last_name != "Normalize":
+        return False
+    for place, name in enumerate(("mean", "std")):
+        given = [each.arg(place, name) for each in (first, second)]
+        mine, theirs = ((each.constants() if isinstance(each, Seq) else None) or [] for each in given)
+        pairs = [(a, b) for a, b in zip(mine, theirs, strict=False) if type(a) is type(b) is float]
+        if first.name == second.name and any(abs(a - b) > _ALIKE for a, b in pairs):
+            return True
+    return False
 
 
 def _was_discarded(flow: Flow, step: Event) -> bool:

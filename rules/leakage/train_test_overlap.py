@@ -91,7 +91,7 @@ def _scored(flow: Flow) -> Iterator[Problem]:
         fit, score = prediction.fit, scores[0]
         if fit is None or prediction.trains or score.metric == "unknown":
             continue
-        if fit.labels is None and not fit.features.marks(Served):
+        if fit.labels is None and not fit.features.marks(Served) and score.by != "training":
             continue
         trained, tested = sides_of(fit, prediction, score)
         if reshuffled := reshuffled_split(trained, tested):

@@ -107,6 +107,22 @@ PROGRAMS = {
                 best = area
         print(best)
     """,
+    "by a meter of a library": """
+        meter = shelf.Accuracy()
+        for epoch in range(90):
+            learn()
+            for x, y in third:
+                meter.update(net(x), y)  # expect
+            best = max(best, meter.compute())
+        print(best)
+    """,
+    "by the test nodes of a graph": """
+        nodes, labels, idx_test = shelf.nodes(), shelf.labels(), shelf.places()
+        for epoch in range(90):
+            learn()
+            best = max(best, (net(nodes)[idx_test].argmax(1) == labels[idx_test]).mean())  # expect
+        print(best)
+    """,
     "not by the validation set": """
         for epoch in range(90):
             learn()

@@ -139,3 +139,74 @@ for x, y in val_loader:
     print((net(x).argmax(1) == y).sum())
 """
     expect("train-test-overlap", CLOUDS + program)
+
+
+@pytest.mark.parametrize(("last", "mark"), [("", "  # expect"), ("shelf.judge(net, test_loader)", "")])
+def test_a_validation_goes_through_the_training_loader(last, mark):
+    program = f"""\
+train_loader, test_loader = DataLoader(train_set), DataLoader(test_set)
+def validate():
+    for x, y in train_loader:
+        print((net(x).argmax(1) == y).sum()){mark}
+for x, y in train_loader:
+    torch.nn.functional.cross_entropy(net(x), y).backward()
+    torch.optim.Adam(net.parameters()).step()
+validate()
+{last}
+"""
+    expect("train-test-overlap", CLOUDS + program)
+
+
+def test_keras_validates_on_the_training_generator():
+    expect(
+        "train-test-overlap",
+        """
+        import keras, shelf
+        batches = shelf.Batches()
+        keras.Sequential([keras.layers.Dense(2)]).fit(batches, validation_data=batches)  # expect
+        """,
+    )
+
+
+def test_a_loop_validates_before_it_trains():
+    program = """\
+while True:
+    with torch.no_grad():
+        for x, y in DataLoader(test_set):
+            print(torch.nn.functional.cross_entropy(net(x), y))  # expect
+    x, y = next(iter(DataLoader(train_set)))
+    torch.nn.functional.cross_entropy(net(x), y).backward()
+"""
+    expect("missing-eval-mode", CLOUDS + program)
+
+
+@pytest.mark.parametrize(
+    "code",
+    lines("""
+    print(resnet50(weights="DEFAULT")(torch.load("cat.pt")))  # expect
+    print(resnet50(pretrained=True)(torch.load("cat.pt")))  # expect
+    print(resnet50(pretrained=True).eval()(torch.load("cat.pt")))
+    print(resnet50(pretrained=True)(torch.randn(1, 3, 224, 224)).shape)
+    print(resnet50(weights=None)(torch.load("cat.pt")))
+    """),
+)
+def test_a_downloaded_network_is_in_training_mode(code):
+    expect("missing-eval-mode", "import torch\nfrom torchvision.models import resnet50\n" + code)
+
+
+@pytest.mark.parametrize(("spread", "mark"), [(0.5, "  # expect"), (0.24, "")])
+def test_the_test_pictures_are_normalised_by_other_numbers(spread, mark):
+    program = f"""
+        import torch
+        from torchvision import datasets, transforms as T
+        def loader(train, spread):
+            steps = T.Compose([T.ToTensor(), T.Normalize([0.5], [spread])])
+            return torch.utils.data.DataLoader(datasets.MNIST("data", train, steps))
+        net = torch.nn.Linear(4, 2)
+        for x, y in loader(True, 0.2):
+            torch.nn.functional.cross_entropy(net(x), y).backward()
+            torch.optim.Adam(net.parameters()).step()
+        for x, y in loader(False, {spread}):
+            print(net(x)){mark}
+    """
+    expect("inconsistent-preprocessing", program)

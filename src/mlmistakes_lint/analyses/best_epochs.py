@@ -4,6 +4,7 @@ A network's examples pass through more code than a table's do, and the walk ofte
 rows stand to each other. Their names still say what each is for.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlmistakes_lint.analyses.reports import showings
@@ -14,10 +15,10 @@ from mlmistakes_lint.events.inputs import Presented
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Choice, Fit, Prediction, Score
 from mlmistakes_lint.events.networks import Backward
-from mlmistakes_lint.heuristics.naming import is_label_file, role_of
+from mlmistakes_lint.heuristics.naming import is_label_file
 from mlmistakes_lint.heuristics.sets import roles_in
 from mlmistakes_lint.sources.positions.site import Site
-from mlmistakes_lint.sources.syntax import arguments, inwards, is_target, kind, name_of, outwards, tokens
+from mlmistakes_lint.sources.syntax import arguments, inwards, is_target, kind, outwards, tokens
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.kinds import Seq
 from mlmistakes_lint.values.moment import Event, Loop
@@ -93,7 +94,8 @@ def _among_epochs(flow: Flow, choice: Choice) -> BestEpoch | None:
         said.pop(None, None)
     role, basis = said.popitem() if len(said) == 1 else (None, ())
     if role is None and epochs and not said:
-        role, basis = _figure_called(choice.site)
+        written = (_written_in(place) for place in (*_sources(score, choice), choice.site))
+        role, basis = next((each for each in written if each[0]), (None, ()))
     return BestEpoch(choice, score, table.rows, epochs, role, basis)
 
 
@@ -160,12 +162,22 @@ def _role(flow: Flow, use: Event, table: Table) -> Role | None:
     return _called(flow, use, table, None)[0]
 
 
-def _figure_called(weighing: Site) -> Said:
-    """Where nothing is said of the rows, `test_acc > best` says it."""
-    roles = {role: name for name in map(name_of, inwards(weighing)) if name and (role := role_of(name))}
-    if set(roles) != {"test"}:
+def _sources(score: Score, choice: Choice) -> Iterator[Site]:
+    """The code that picks a score's rows: the arguments of the calls that lead to it, and any masks."""
+    for call in score.at.callers:
+        if kind(call) == "Call" and call not in choice.at.callers:
+            yield from arguments(call)
+    cuts = score.truth.rows.cuts if score.truth else ()
+    yield from (cut.split.site for cut in cuts if cut.split.method == "mask")
+
+
+def _written_in(place: Site) -> Said:
+    """Where nothing is said of the rows, `labels[idx_test]` or `test_acc > best` says it."""
+    roles = roles_in(place)
+    if roles not in ({"test"}, {"validation"}):
         return None, ()
-    return "test", (Guess(weighing, f"`{roles['test']}` is measured on test rows, as its name says"),)
+    role = roles.pop()
+    return role, (Guess(place, f"this is of {role} rows, as its name says"),)
 
 
 def _has_another_test(flow: Flow, best: BestEpoch) -> bool:

@@ -5,7 +5,7 @@ from mlmistakes_lint.analyses.separation import seem_apart, why_held_out
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Named
 from mlmistakes_lint.events.log import Flow, query
-from mlmistakes_lint.events.models import Prediction
+from mlmistakes_lint.events.models import Fit, Prediction
 from mlmistakes_lint.events.networks import Backward, Forward, Restored, Switched
 from mlmistakes_lint.events.training import Cleared, Stepped
 from mlmistakes_lint.heuristics.naming import role_of
@@ -80,14 +80,28 @@ def has_no_caller(event: Event) -> bool:
 
 
 def weights_given(flow: Flow, forward: Forward) -> Event | None:
-    """What last loaded or trained the network. Calling a new one only checks its shapes."""
+    """What last loaded or trained the network, if only on an earlier pass of a loop. Calling a new one only
+    checks its shapes, and so does calling a downloaded one on random numbers."""
+    is_a_trial = forward.prediction.features.made_of("made", "blank")
     loads = [
         each
         for each in flow.all(Restored)
         if each.loaded and forward.network in each.modules and each.time < forward.time
+        if each.given or not is_a_trial
     ]
     given = [*(each for each in loads if each.can_meet(forward)), forward.prediction.fit]
-    return max(filter(None, given), key=lambda event: event.time, default=None)
+    return max(filter(None, given), key=lambda event: event.time, default=None) or _trained_later(
+        flow, forward
+    )
+
+
+def _trained_later(flow: Flow, forward: Forward) -> Fit | None:
+    """A loop scores held-out rows first and trains afterwards."""
+    loops = {each for each in forward.at.loops if each.symbolic}
+    model = forward.prediction.model
+    fits = (each for each in flow.all(Fit) if each.model is model and each.can_meet(forward))
+    fit = next((each for each in fits if not loops.isdisjoint(each.at.loops)), None)
+    return fit if fit and _is_held_out(flow, forward) and is_scored_alone(flow, forward) else None
 
 
 def switches(flow: Flow, forward: Forward) -> list[Switched]:

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mlmistakes_lint.analyses.holdouts import holdouts, scores_of
+from mlmistakes_lint.analyses.holdouts import escaped_tables, holdouts, scores_of
+from mlmistakes_lint.events.calls import Escaped
 from mlmistakes_lint.events.data import Named, Split, split_of
 from mlmistakes_lint.events.inputs import Presented, Served
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Fit, Prediction, Score
-from mlmistakes_lint.heuristics.naming import calls_a_test
+from mlmistakes_lint.heuristics.naming import calls_a_test, calls_an_evaluation
 from mlmistakes_lint.heuristics.sets import may_mask_a_loss, roles_in
 from mlmistakes_lint.sources.syntax import arguments, child, inwards, kind, name_of, outwards, tokens
 from mlmistakes_lint.values.confidence import Basis, Guess
@@ -165,6 +166,10 @@ def _by_use(flow: Flow, fit: Fit, prediction: Prediction, score: Score) -> Event
     test = next(
         (call for call in score.at.callers if calls_a_test(call) and call not in fit.at.callers), None
     )
+    if test is None and not held and _has_unused_loader(flow):
+        own = (call for call in score.at.callers if call not in fit.at.callers and kind(call) == "Call")
+        meant = (call for call in own if calls_an_evaluation(call) and "train" not in roles_in(call))
+        test = next(meant, None)
     if test is None or not fit.features.marks(Served) or (held and not _has_unused_test_set(flow)):
         return None
     return _guessed(Event(score.at._replace(site=test)), "this call is the model's test, as its name says")
@@ -178,6 +183,14 @@ def _has_unused_test_set(flow: Flow) -> bool:
     used = [each.features.rows for each in flow.all(Prediction)]
     tests = (each.table.rows for each in flow.all(Named) if each.role == "test")
     return any(not any(rows.reaches(other) for other in used) for rows in tests)
+
+
+def _has_unused_loader(flow: Flow) -> bool:
+    """One that is called held out, and that neither a network nor unknown code is given."""
+    used = [each.features.rows for each in flow.all(Prediction)]
+    used += (table.rows for each in flow.all(Escaped) for table in escaped_tables(each))
+    loaders = (each.table for each in flow.all(Named) if each.role != "train" and each.table.marks(Served))
+    return any(not any(map(table.rows.reaches, used)) for table in loaders)
 
 
 def why_called_test(flow: Flow, rows: Rows, use: Event) -> Basis | None:

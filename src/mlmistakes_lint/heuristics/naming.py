@@ -211,6 +211,12 @@ def calls_a_test(call: Site) -> bool:
     return role_of(call.brief.partition("(")[0].rpartition(".")[2]) == "test"
 
 
+def calls_an_evaluation(call: Site) -> bool:
+    """A call of `validate`, `self.evaluate` or `val_epoch`."""
+    name = call.brief.partition("(")[0].rpartition(".")[2]
+    return role_of(name) == "validation" or not {"validate", "evaluate", "eval"}.isdisjoint(words(name))
+
+
 def speaks_of_text(*places: Site) -> bool:
     """The code there names things that are strings: `vocab`, `tags`."""
     return any(word.removesuffix("s") in _TEXTS for place in places for word in words(place.brief))

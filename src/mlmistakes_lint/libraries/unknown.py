@@ -27,6 +27,7 @@ _DISPLAY = ("display",)
 """A key among the members of a logger or the like, whose methods only show what they get."""
 _FIGURE = ("figure",)
 """The same for what a plotting library made."""
+_METERING = ("update", "update_state", "add_batch")
 _SHOWING_CALLS = ("builtins.print", ".format", ".info", ".write")
 _LEAVE_ARGUMENTS_ALONE = DESCRIBED | {"builtins", "os", "json", "math", "itertools", "pprint", "copy", "re"}
 
@@ -62,7 +63,9 @@ def unknown_call(walk: Walker, call: Call, name: str) -> Value:
     if lost := [part for part in parts if _worth_following(part)]:
         walk.record(Escaped(call.at, name, lost))
     data = [part for part in parts if isinstance(part, Data)]
-    if score := _measurement(walk, call, data):
+    score = _measurement(walk, call, data)
+    _note_metered(walk, call, [score] if score else data)
+    if score:
         return score
     if lost and not any(isinstance(each, Estimator) for each in lost):
         result = _derived(call, lost) or result
@@ -94,6 +97,19 @@ def _measurement(walk: Walker, call: Call, data: list[Data]) -> Value | None:
         return None
     with walk.supposing(basis=(Guess(call.site, "this call measures the predictions"),)):
         return measured(walk, call, "unknown", truth, predicted)
+
+
+def _note_metered(walk: Walker, call: Call, given: Sequence[Value]) -> None:
+    """A meter or a metric that is updated with scores gives them back, whatever it is asked."""
+    meter = call.receiver
+    is_updated = call.last_name in _METERING and call.use != "kept"
+    if (
+        is_updated
+        and isinstance(meter, Data)
+        and not meter.kind
+        and (scores := only(marks_in(*given), Score))
+    ):
+        walk.journal.set(meter, "table", meter.table.marked(scores))
 
 
 def _derived(call: Call, given: Sequence[Value]) -> Data | None:

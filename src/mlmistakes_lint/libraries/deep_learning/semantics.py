@@ -15,7 +15,7 @@ from mlmistakes_lint.libraries.deep_learning import (
     modules,
     shapes,
     tokenizers,
-    weights,  # noqa: F401
+    weights,
 )
 from mlmistakes_lint.libraries.deep_learning.observers import describe, observe
 from mlmistakes_lint.libraries.dispatch import Libraries
@@ -36,7 +36,9 @@ class WithNetworks(Libraries):
         return super().is_instance(value, dotted)
 
     def call(self, walk: Walker, callee: Value, call: Call) -> Value:
-        return observe(walk, call, super().call(walk, callee, call))
+        result = super().call(walk, callee, call)
+        weights.note_downloaded(walk, call, result)
+        return observe(walk, call, result)
 
     def call_method(self, walk: Walker, receiver: Value, call: Call) -> Value:
         return observe(walk, call, super().call_method(walk, receiver, call))

@@ -81,6 +81,13 @@ def _loaded(walk: Walker, call: Call, network: Value) -> Value | None:
     return Data.new(call.site)
 
 
+def note_downloaded(walk: Walker, call: Call, network: Value) -> None:
+    """torchvision's networks come in training mode, even with their weights."""
+    is_new = isinstance(network, Estimator) and network.made is call and call.name.startswith("torchvision.")
+    if is_new and call.complete and call.constant(0, "pretrained", "weights") not in (None, False):
+        walk.record(Restored(call.at, modules.modules_of(network), loaded=True))
+
+
 @method("apply", Instance, Estimator)
 def _applied(walk: Walker, call: Call, network: Value) -> Value | None:
     if not modules.is_network(network) or not call.args:
