@@ -97,3 +97,16 @@ def test_a_module_with_few_users_is_followed_further_and_the_cache_knows(tmp_pat
     (tmp_path / "last.py").write_text("import user0\n")
     for named in (tmp_path, tmp_path / "main.py"):
         assert [each.confidence for each in check(named, cache=True).findings] == ["medium"]
+
+
+@pytest.mark.parametrize(
+    "helper",
+    [
+        "class Box:\n    def __init__(self, X):\n        print(1)\n        print(2)\n        self.X = X\n"
+        "def prepare(X):\n    return Box(X).X\n",
+        "def apply(action, X):\n    print(1)\n    print(2)\n    return action(X)\n"
+        "def prepare(X):\n    return apply(lambda table: table, X)\n",
+    ],
+)
+def test_constructors_and_functions_that_are_handed_one_are_followed(tmp_path, helper):
+    assert [each.confidence for each in checked(tmp_path, helper, 1_100, LEAKY).findings] == ["high"]

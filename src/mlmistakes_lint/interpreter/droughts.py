@@ -15,7 +15,7 @@ from mlmistakes_lint.events.search_spaces import Search
 from mlmistakes_lint.events.training import Optimising, Stepped
 from mlmistakes_lint.interpreter import bounds
 from mlmistakes_lint.interpreter.modules import is_local
-from mlmistakes_lint.interpreter.objects import Function
+from mlmistakes_lint.interpreter.objects import Bound, Function
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.project.index.entries import Distances
 
@@ -61,7 +61,7 @@ def is_astray(walk: Walker, function: Function, call: Call, idle: bool) -> bool:
         stages = bounds.SHARED_DROUGHTS if idle else bounds.SHARED_DROUGHTS_WITH_DATA
     passed = [near for length, near in stages if statements > length]
     is_near = not passed or any(map(le, distances_of(walk, function), passed[-1]))
-    return not is_near and not _is_a_getter(function, call)
+    return not is_near and not _is_always_worth_it(function, call)
 
 
 def _is_a_stage(function: Function, call: Call) -> bool:
@@ -69,7 +69,10 @@ def _is_a_stage(function: Function, call: Call) -> bool:
     return call.use == "kept" and function.block.source is call.site.block.source
 
 
-def _is_a_getter(function: Function, call: Call) -> bool:
-    """It costs less than the branches that an unknown result would leave open."""
+def _is_always_worth_it(function: Function, call: Call) -> bool:
+    """A constructor sets up what later calls work with, and a function that is handed another may run what
+    the index cannot see. A getter costs less than the branches that an unknown result would leave open."""
+    if function.name == "__init__" or any(isinstance(each, Function | Bound) for each in call.arguments):
+        return True
     node = function.node
     return call.use == "kept" and isinstance(node, cst.FunctionDef) and len(node.body.body) <= bounds.GETTER
