@@ -41,6 +41,8 @@ COMPREHENSION_PASSES = 20_000
 ITEMS = MOST_ITEMS
 JOINED_ITEMS = 32
 """Of a list from which any one item is taken."""
+LONG_MODULE = 30
+"""Lines outside definitions and imports. The constants of a longer module wait until they are used."""
 BULK_LINES = 300
 """Of one top-level statement of an imported module."""
 REGISTERED = 16

@@ -10,7 +10,8 @@ import libcst as cst
 
 from mlmistakes_lint.heuristics.naming import mentions_a_registry, registers
 from mlmistakes_lint.interpreter import bounds
-from mlmistakes_lint.interpreter.objects import Function, Lazy, Module, Scope
+from mlmistakes_lint.interpreter.constants import put_off_constants
+from mlmistakes_lint.interpreter.objects import Function, Lazy, Module, Private, Scope
 from mlmistakes_lint.interpreter.walker import Frame, Walker, visits
 from mlmistakes_lint.project.index.symbols import TOP, Binding, bound_by
 from mlmistakes_lint.sources.parsing.parse import Block, blocks
@@ -23,24 +24,21 @@ def new_scope(path: Path, name: str) -> Scope:
     return Scope(names={"__name__": Const(name), "__file__": Const(PurePosixPath(path.as_posix()))})
 
 
-class _Private(Scope):
-    """Holds a definition of a module that was put off, while it is made."""
-
-
 def is_local(function: Function) -> bool:
     """Whether another function defines it."""
     scope = function.scope
-    while scope.parent and (scope.is_class or isinstance(scope, _Private)):
+    while scope.parent and (scope.is_class or isinstance(scope, Private)):
         scope = scope.parent
     return scope.parent is not None
 
 
 def run_blocks(
-    walk: Walker, body: Sequence[Block], scope: Scope, *, lazily: bool
+    walk: Walker, body: Sequence[Block], scope: Scope, *, lazily: bool, inert: bool = False
 ) -> list[tuple[Block, Lazy]]:
     """Run a file, and return the definitions that are left unparsed until they are used.
 
-    Those are the plain functions, whose definition runs no code, or with `lazily` all.
+    Those are the plain functions, whose definition runs no code, or with `lazily` all. If its top level is
+    `inert`, and so leads to no data or model, the constants wait too.
     """
     put_off = []
     registered = [block for block in body if block.defines and any(map(registers, block.decorators))]
@@ -56,9 +54,9 @@ def run_blocks(
             if block.imports:
                 for line in block.statements:
                     _bind(walk, bound_by(line))
-                continue
-            for statement in block.body:
-                walk.run([statement])  # An exit at the top level ends a cell at most: go on.
+            elif not (inert and put_off_constants(walk, block, scope)):
+                for statement in block.body:
+                    walk.run([statement])  # An exit at the top level ends a cell at most: go on.
     return put_off
 
 
@@ -85,7 +83,7 @@ def _run_magic(walk: Walker, target: str, folder: Path) -> None:
 
 def _definition(walk: Walker, block: Block, scope: Scope) -> Lazy:
     def define(_: Site | None) -> Value:
-        private = _Private(scope)
+        private = Private(scope)
         with walk.entering(Frame(private, block), afresh=True):
             walk.run(block.body)
         return private.names.get(block.defines or "") or Ref("unparsed")
@@ -120,18 +118,19 @@ def _load(walk: Walker, module: Module) -> Scope:
     scope = module.scope = new_scope(module.path, module.path.stem)
     if module.path.suffix == ".py" and (source := walk.project.source(module.path)):
         with walk.entering(walk.frame, afresh=True):
-            run_blocks(
-                walk, [each for each in blocks(source) if not _is_bulk(walk, each)], scope, lazily=True
-            )
+            body = blocks(source)
+            is_long = sum(map(_lines_that_run, body)) > bounds.LONG_MODULE
+            inert = is_long and walk.project.distances((str(source.path), TOP)).lead_nowhere
+            # Generators of code write huge statements.
+            kept = [each for each in body if not inert or _lines_that_run(each) <= bounds.BULK_LINES]
+            run_blocks(walk, kept, scope, lazily=True, inert=inert)
             if module.path.name == "__init__.py" and mentions_a_registry(source.code):
                 _fill_registry(walk, module.path)
     return scope
 
 
-def _is_bulk(walk: Walker, block: Block) -> bool:
-    """Whether it is a huge statement that leads to no data or model, as generators of code write."""
-    is_huge = block.length > bounds.BULK_LINES and not (block.defines or block.imports)
-    return is_huge and walk.project.distances((str(block.source.path), TOP)).lead_nowhere
+def _lines_that_run(block: Block) -> int:
+    return 0 if block.defines or block.imports else block.length
 
 
 def _fill_registry(walk: Walker, package: Path) -> None:

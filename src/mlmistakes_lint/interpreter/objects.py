@@ -36,6 +36,10 @@ class Scope(Mutable):
         return self.parent.module if self.parent else self
 
 
+class Private(Scope):
+    """Holds a part of a module that was put off, while it is made."""
+
+
 @dataclass(eq=False)
 class Lazy(Value):
     """A definition or an import that costs nothing until its name is used."""
