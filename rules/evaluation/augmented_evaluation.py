@@ -2,7 +2,10 @@ from collections.abc import Iterator
 
 from mlmistakes_lint.api import (
     Augmented,
+    Basis,
     Flow,
+    Guess,
+    Holdout,
     Prediction,
     Problem,
     Rule,
@@ -64,7 +67,14 @@ class AugmentedEvaluation(Rule):
                         (mark.step, "this step is random"),
                         holdout=holdout,
                     ),
+                    basis=_doubt_of_a_stress_test(mark, holdout),
                 )
+
+
+def _doubt_of_a_stress_test(mark: Augmented, holdout: Holdout) -> Basis:
+    """Rows may be disturbed on purpose, to see what a model of plain ones withstands."""
+    plain = holdout.trained is not None and not of_type(holdout.trained.facts, Augmented)
+    return (Guess(mark.site, "these rows are not disturbed on purpose", "low"),) if plain else ()
 
 
 def _judges_one_view(score: Score, prediction: Prediction) -> bool:

@@ -87,11 +87,11 @@ CALL = "from lens.core import explain\nexplain(*load_wine(return_X_y=True))"
 @pytest.mark.parametrize(
     ("script", "confidences"),
     [
-        ("examples/wine.py", {"MLM101": "low", "MLM106": "medium"}),
+        ("examples/wine.py", {"MLM101": "low", "MLM106": "low"}),
         ("scripts/wine.py", {"MLM101": "medium", "MLM106": "high"}),
     ],
 )
-def test_a_library_that_shows_how_to_use_it_is_one_step_less_sure(tmp_path, script, confidences):
+def test_a_library_that_shows_how_to_use_it_is_no_experiment(tmp_path, script, confidences):
     for name, code in {"pyproject.toml": "", "lens/core.py": PRELUDE + LEAK, script: PRELUDE + CALL}.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(code)

@@ -5,6 +5,7 @@ a model. Nothing there is a test, so a mistake in testing is doubted as far as t
 """
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from mlmistakes_lint.analyses.reports import printings
 from mlmistakes_lint.analyses.uses.nesting import class_of, function_of
@@ -14,30 +15,31 @@ from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.events.models import Fit, Learned, Score
 from mlmistakes_lint.events.networks import Backward
 from mlmistakes_lint.events.training import Stepped
-from mlmistakes_lint.heuristics.programs import GALLERIES, imports_any
+from mlmistakes_lint.heuristics.programs import GALLERIES, imports_any, is_a_showing
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.sources.syntax import callee_name, child, kind, name_of
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.kinds import Data, Either
-from mlmistakes_lint.values.marks import Adjusted, Resampled, Windowed
+from mlmistakes_lint.values.marks import Adjusted, Reordered, Resampled, Windowed
 from mlmistakes_lint.values.moment import Caller, Event
 from mlmistakes_lint.values.rows import Parting
 
 _FITS = ("fit", "partial_fit", "fit_transform", "fit_predict", "fit_resample")
-_PREPARATIONS = (Learned, Applied, Adjusted, Resampled, Windowed, Augmented)
+_PREPARATIONS = (Learned, Applied, Adjusted, Resampled, Reordered, Windowed, Augmented)
 
 
-def doubts_of_an_experiment(flow: Flow, site: Site, witnesses: Sequence[Event], others: Basis) -> Basis:
-    """What is guessed in taking these events for parts of one. `others` is what else is guessed of them."""
+def doubts_of_an_experiment(flow: Flow, site: Site, witnesses: Sequence[Event]) -> Basis:
+    """What is guessed in taking these events for parts of one, by a finding at this place."""
     tests = _tests(witnesses)
     if not tests:
         return ()
-    doubts = [*_within_a_fit(flow, tests), *_never_stepped(flow, witnesses)]
-    if _is_in_a_library(flow, site, tests[0]):
-        what = "this part of the library serves to test a model"
-        doubts.append(Guess(site, what, "low" if others else "medium"))
-    return tuple(doubts)
+    places = [site, *(each.site for each in witnesses if isinstance(each, (Parting, Named, *_PREPARATIONS)))]
+    return (
+        *_within_a_fit(flow, tests),
+        *_never_stepped(flow, witnesses),
+        *_in_a_library(flow, places, tests[0]),
+    )
 
 
 def _tests(witnesses: Sequence[Event]) -> list[Event]:
@@ -47,7 +49,7 @@ def _tests(witnesses: Sequence[Event]) -> list[Event]:
     if fits or tests:
         tests += [each for each in witnesses if isinstance(each, Score)]
     prepares = any(isinstance(each, _PREPARATIONS) for each in witnesses)
-    of_tables = any(prepares or "network" not in fit.model.traits for fit in fits)
+    of_tables = prepares or any("network" not in fit.model.traits for fit in fits)
     return tests or (list(witnesses) if of_tables else [])
 
 
@@ -91,16 +93,26 @@ def _never_stepped(flow: Flow, witnesses: Sequence[Event]) -> Basis:
     return ()
 
 
-def _is_in_a_library(flow: Flow, site: Site, event: Event) -> bool:
-    """The place is in a package that the project shows how to use, and no experiment's script leads there."""
+def _in_a_library(flow: Flow, places: Sequence[Site], event: Event) -> Basis:
+    """Some are in a package that the project shows how to use, and no experiment's script leads there."""
     project: Project = flow.answers[Project]
-    if not all(path.is_relative_to(project.root) for path in (site.path, flow.source.path)):
-        return False
-    folders, start = (path.relative_to(project.root).parts[:-1] for path in (site.path, flow.source.path))
+    entry = flow.source.path
     uncalled = any(kind(each) == "FunctionDef" for each in event.at.callers[:1])
-    shown = site.path != flow.source.path and (flow.source.is_notebook or not GALLERIES.isdisjoint(start))
-    if not folders or not GALLERIES.isdisjoint(folders) or not (uncalled or shown):
+    shows = flow.source.is_notebook or is_a_showing(_folders(project, entry))
+    for place in places:
+        if (uncalled or (shows and place.path != entry)) and _is_shown(project, place.path):
+            return (Guess(place, "this part of the library serves to test a model", "low"),)
+    return ()
+
+
+def _is_shown(project: Project, module: Path) -> bool:
+    folders = _folders(project, module)
+    if not folders or is_a_showing(folders):
         return False
     uses = imports_any(folders[:2])
-    examples = (path for name in sorted(GALLERIES) for path in project.matching(project.root / name, uses))
+    examples = (path for name in GALLERIES for path in project.matching(project.root / name, uses))
     return any(path.name != "conf.py" for path in examples)
+
+
+def _folders(project: Project, path: Path) -> Sequence[str]:
+    return path.relative_to(project.root).parts[:-1] if path.is_relative_to(project.root) else ()

@@ -24,8 +24,17 @@ JUDGES_A_MODEL = _does(_LOADS_A_MODEL, _SCORES, never=_TRAINS)
 JUDGES_TEST_ROWS = _does(_LOADS_TEST_ROWS, _SCORES)
 
 
-GALLERIES = frozenset("example examples tutorial tutorials demo demos gallery doc docs".split())
+GALLERIES = [
+    spelled
+    for name in "examples example tutorials tutorial demos demo gallery docs doc".split()
+    for spelled in (name, name.title())
+]
 """The folders in which a library shows how to use it."""
+
+
+def is_a_showing(folders: Iterable[str]) -> bool:
+    """Whether a file below these folders only shows or tries out the project's code."""
+    return any(name in GALLERIES or name in ("test", "tests") for name in folders)
 
 
 def imports_any(packages: Iterable[str]) -> re.Pattern[str]:

@@ -57,8 +57,7 @@ def _weigh(flow: Flow, problem: Problem) -> _Weighed | None:
     if not possible(*[event.at.when for event in witnesses]) or _is_in_a_test(problem.site, witnesses):
         return None
     guesses = (*problem.basis, *(guess for step in steps for guess in step.basis), *basis_of(witnesses))
-    guesses += doubt_of_a_path(witnesses)
-    guesses += doubts_of_an_experiment(flow, problem.site, witnesses, guesses)
+    guesses += doubt_of_a_path(witnesses) + doubts_of_an_experiment(flow, problem.site, witnesses)
     own = (event.at.when for event in witnesses if event.site in (problem.site, problem.moved_from))
     return _Weighed(problem, next(own, ()), tuple(dict.fromkeys(guesses)))
 
