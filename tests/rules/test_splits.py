@@ -109,6 +109,9 @@ X_train = made["train"]
 X_test = made["train"]
 m = SVC().fit(X_train, made["y"])
 m.score(X_test, made["y"])  # expect""",
+    "a split that is unpacked wrongly is another mistake": WINE
+    + "X_train, y_train, X_test, y_test = train_test_split(X, y)\n"
+    + "m = SVC().fit(X_train, y_train)\nm.score(X_test, y_test)",
     "the training rows for want of others": WINE
     + """X_train = X
 m = SVC().fit(X_train, y)

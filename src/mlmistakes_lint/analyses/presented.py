@@ -84,7 +84,9 @@ def is_on_training_rows(prediction: Prediction, fit: Fit, score: Score) -> bool:
 def _by_variable(flow: Flow, fit: Fit, prediction: Prediction, score: Score) -> Named | None:
     """The fit is given `X_train` and the prediction `X_test`, and the two hold the same rows."""
     rows = fit.features.rows
-    if rows != prediction.features.rows or fit.features.made_of("made"):
+    cut = fit.labels.rows.parted_by(rows) if fit.labels else None
+    is_crossed = cut and cut.split.method == "holdout"  # It was unpacked in the wrong order.
+    if rows != prediction.features.rows or fit.features.made_of("made") or is_crossed:
         return None
     is_sure = is_on_training_rows(prediction, fit, score) and not rows.doubts()
     names = [each for each in flow.all(Named) if each.table.rows == rows]
