@@ -498,7 +498,9 @@ def test_weights_keep_their_training_in_the_script_that_loads_them(tmp_path):
         TORCH + NET + "df = pd.read_csv('rows.csv')\nX, y = torch.tensor(df[['a']].values), df['y'].values\n"
     )
     files = {
-        "train.py": data + "criterion(net(X), y).backward()\ntorch.save(net.state_dict(), 'net.pt')\n",
+        "train.py": data
+        + "criterion(net(X), y).backward()\ntorch.optim.SGD(net.parameters()).step()\n"
+        + "torch.save(net.state_dict(), 'net.pt')\n",
         "judge.py": data
         + "_, X_test, _, y_test = train_test_split(X, y)\nnet.load_state_dict(torch.load('net.pt'))\n"
         + "print(accuracy_score(y_test, net(X_test).argmax(1)))  # expect\n",
