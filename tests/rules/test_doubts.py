@@ -121,6 +121,16 @@ def test_gradients_train_only_if_a_step_follows(use, confidence):
     assert [each for _, each in weights("fit-on-test", ATTACK.format(use))] == [confidence]
 
 
+def test_one_step_serves_whichever_network_is_picked():
+    picked = """
+def build():
+    return torch.nn.Linear(784, 10) if input() else torch.nn.Sequential(torch.nn.Linear(784, 10))
+net = build()
+"""
+    code = ATTACK.format("optimiser.step()").replace("\nnet = ", picked + "spare = ")
+    assert [each for _, each in weights("fit-on-test", code)] == ["high"]
+
+
 def test_bare_weights_in_a_list_may_be_updated_by_hand():
     code = """
 import torch

@@ -87,6 +87,8 @@ def _never_stepped(flow: Flow, witnesses: Sequence[Event]) -> Basis:
             of_others = {
                 each.site for each in flow.all(Stepped) if each.modules and models.isdisjoint(each.modules)
             }
+            # One statement may step each of several networks, of which a setting picks one.
+            of_others -= {each.site for each in flow.all(Stepped) if not models.isdisjoint(each.modules)}
             steps = (each for each in flow.calls(".step") if each.time > backward.time)
             if all(each.site in of_others for each in steps):
                 return (Guess(backward.site, "these gradients change the weights", "low"),)
