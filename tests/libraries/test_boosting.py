@@ -3,6 +3,8 @@
 import pytest
 from linting import expect
 
+from mlmistakes_lint import check_source
+
 START = """\
 import lightgbm as lgb
 import xgboost as xgb
@@ -50,3 +52,14 @@ def test_native_training_that_stops_on_the_test_rows(training):
         print(accuracy_score(y_test, model.predict(X_test)))
         """,
     )
+
+
+def test_a_model_may_be_loaded_on_one_branch():
+    code = """\
+import catboost
+model = catboost.CatBoostRegressor()
+if input():
+    model.load_model("model.cbm")
+model.predict([[1]])
+"""
+    assert not check_source(code).notices

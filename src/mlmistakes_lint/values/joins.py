@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
+from operator import length_hint
 from typing import Any
 
 from mlmistakes_lint.values.base import Value
@@ -103,8 +104,8 @@ def join_states(states: Sequence[tuple[Guard, Any]], at: Moment) -> Any:
         return first._replace(without=without, marks=NO_MARKS.union(*[state.marks for _, state in states]))
     if all(type(state) is tuple and len(state) == 1 and isinstance(state[0], Value) for _, state in states):
         return (join([(guard, state[0]) for guard, state in states], at),)  # The model that a search chose.
-    # What is left is a kind that some path found out, or layers that some path added.
-    return max((state for _, state in states), key=lambda state: len(state or ()))
+    # What is left is a kind or a place that some path found out, or layers that some path added.
+    return max((state for _, state in states), key=lambda each: length_hint(each, bool(each)))
 
 
 def _flattened(options: Iterable[Option]) -> list[Option]:
