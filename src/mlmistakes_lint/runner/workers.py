@@ -23,6 +23,8 @@ Result = TypeVar("Result")
 _ALLOCATIONS_WITHIN_A_TASK = 1_000_000
 _LEFT_UNCOLLECTED = 1_400_000
 """Objects, of about 100 bytes, in all workers together. Most runs end before a collection would pay."""
+_TASKS_OF_A_LONG_RUN = 400
+"""It would only add that garbage to its peak."""
 _one_at_a_time = threading.Lock()
 
 
@@ -101,7 +103,7 @@ class Pool(Generic[Task, Result]):
         idle = list(workers.values())
         while waiting or len(idle) < len(workers):
             while waiting and (idle or len(workers) < self._jobs):
-                (idle.pop() if idle else self._start()).give(waiting.popleft())
+                (idle.pop() if idle else self._start(len(tasks))).give(waiting.popleft())
             meanwhile()
             for pipe in wait([pipe for pipe, worker in workers.items() if worker not in idle]):
                 worker = workers[pipe]
@@ -122,9 +124,10 @@ class Pool(Generic[Task, Result]):
         while self._workers:
             self._workers.popitem()[1].stop()
 
-    def _start(self) -> "_Worker":
+    def _start(self, tasks: int) -> "_Worker":
+        spare = _LEFT_UNCOLLECTED // max(self._jobs, 2) if tasks < _TASKS_OF_A_LONG_RUN else 0
         with _safe_path(), _interrupts_held(self._method):
-            worker = _Worker.start(self._prepare, self._method, _LEFT_UNCOLLECTED // max(self._jobs, 2))
+            worker = _Worker.start(self._prepare, self._method, spare)
             self._workers[worker.pipe] = worker
         return worker
 
