@@ -5,6 +5,10 @@ from textwrap import dedent
 import pytest
 from linting import expect
 
+from mlmistakes_lint.analyses.basis import doubt_of_a_path
+from mlmistakes_lint.values.moment import Event, Moment
+from mlmistakes_lint.values.paths import Restated, cases
+
 SETUP = """
 import torch, shelf
 from collections import defaultdict
@@ -248,3 +252,9 @@ def test_a_validation_set_is_read_from_the_test_folder(told, mark):
             print(best)
     """
     expect("tuned-on-test", SETUP.replace("test_set", "other_set") + dedent(program))
+
+
+def test_a_case_that_is_only_restated_is_no_further_condition():
+    restated = tuple(cases(3, Restated)[0][0] for _ in range(12))
+    events = [Event(Moment(None, 0, when, (), (), ())) for when in ((), restated)]
+    assert doubt_of_a_path(events) == ()

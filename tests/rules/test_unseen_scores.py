@@ -210,3 +210,18 @@ def test_the_test_pictures_are_normalised_by_other_numbers(spread, mark):
             print(net(x)){mark}
     """
     expect("inconsistent-preprocessing", program)
+
+
+def test_the_users_own_wrapper_steps_the_optimiser():
+    program = """\
+class Clipped:
+    def step(self):
+        shelf.descend()
+test_loader = DataLoader(train_set, collate_fn=shelf.pad, prefetch=2)
+for x, y in DataLoader(train_set):
+    torch.nn.functional.cross_entropy(net(x), y).backward()
+    Clipped().step()
+for x, y in test_loader:
+    print((net(x).argmax(1) == y).sum())  # expect
+"""
+    expect("train-test-overlap", CLOUDS + program)

@@ -7,6 +7,7 @@ from mlmistakes_lint.events.models import Fit, Learned, Prediction, Score
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.marks import Doubted, Resampled, Statistic
 from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.paths import Restated
 from mlmistakes_lint.values.table import Table, of_type
 
 _DOUBTFUL, _UNLIKELY = 3, 10
@@ -21,7 +22,7 @@ def basis_of(witnesses: Sequence[Event]) -> Basis:
 
 def doubt_of_a_path(witnesses: Sequence[Event]) -> Basis:
     """The guess that one run has all these events, if many undecided conditions lie between them."""
-    guards = [set(event.at.when) for event in witnesses]
+    guards = [{each for each in event.at.when if type(each.subject) is not Restated} for event in witnesses]
     count = len(set.union(*guards) - set.intersection(*guards)) if guards else 0
     if count < _DOUBTFUL:
         return ()

@@ -18,7 +18,7 @@ from mlmistakes_lint.events.training import Stepped
 from mlmistakes_lint.heuristics.programs import GALLERIES, imports_any, is_a_showing
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.sources.positions.site import Site
-from mlmistakes_lint.sources.syntax import callee_name, child, kind, name_of
+from mlmistakes_lint.sources.syntax import callee_name, child, inwards, kind, method_of, name_of
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.kinds import Data, Either
 from mlmistakes_lint.values.marks import Adjusted, Reordered, Resampled, Windowed
@@ -89,8 +89,11 @@ def _never_stepped(flow: Flow, witnesses: Sequence[Event]) -> Basis:
             }
             # One statement may step each of several networks, of which a setting picks one.
             of_others -= {each.site for each in flow.all(Stepped) if not models.isdisjoint(each.modules)}
-            steps = (each for each in flow.calls(".step") if each.time > backward.time)
-            if all(each.site in of_others for each in steps):
+            steps = [each.site for each in flow.calls(".step") if each.time > backward.time]
+            # The `step` of a user's own wrapper is no library's call, and may not have been followed.
+            loops = (inner for loop in backward.at.loops[-1:] for inner in inwards(loop.site))
+            steps += (each for each in loops if method_of(each) == "step")
+            if of_others.issuperset(steps):
                 return (Guess(backward.site, "these gradients change the weights", "low"),)
     return ()
 

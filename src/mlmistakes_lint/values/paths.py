@@ -106,9 +106,13 @@ class Versions(tuple[tuple[Guard, T], ...]):
         return self[0][1] if len(self) == 1 else None
 
 
-def cases(count: int) -> list[Guard]:
+class Restated:
+    """The subject of assumptions that only say again which of some other guards holds."""
+
+
+def cases(count: int, kind: type = object) -> list[Guard]:
     """Guards that exclude each other, for a choice whose condition is not known."""
-    subject = object()
+    subject = kind()
     return [(Assumption(subject, frozenset([number])),) for number in range(count)]
 
 
@@ -118,7 +122,7 @@ def exclusive(guards: Sequence[Guard]) -> tuple[Guard, ...]:
     tangled = any(type(each.subject) is AllOf for guard in guards for each in guard)
     if not tangled or any(_tells_apart(subject, guards) for subject in set.intersection(*plain)):
         return tuple(guards)
-    return tuple(guard + case for guard, case in zip(guards, cases(len(guards)), strict=True))
+    return tuple(guard + case for guard, case in zip(guards, cases(len(guards), Restated), strict=True))
 
 
 def _tells_apart(subject: Hashable, guards: Sequence[Guard]) -> bool:
