@@ -95,7 +95,8 @@ def _is_a_try(holdout: Holdout, fit: Fit) -> bool:
         and not holdout.is_fold
         and not holdout.only_watched
     )
-    by_hand = fit.model.made is None and bool(fit.at.basis) and not fit.is_step
+    is_own = fit.model.name != "model" or bool(fit.at.basis)  # An unknown model has no other name.
+    by_hand = fit.model.made is None and is_own and not fit.is_step
     return scored and real and not by_hand and "baseline" not in fit.model.traits
 
 
