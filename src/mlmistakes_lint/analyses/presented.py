@@ -94,7 +94,9 @@ def _by_variable(flow: Flow, fit: Fit, prediction: Prediction, score: Score) -> 
     for name in names if trains else ():
         is_test = name.role != "train" and _is_given(name, prediction) and not _is_given(name, fit)
         always = set(name.at.when) <= set(fit.at.when)
-        if is_test and always and (is_sure or any(_are_written_alike(name, each) for each in trains)):
+        # Rows that another module hands over may have been parted there in a way that the walk has missed.
+        in_sight = is_sure and all(each.site.path == name.site.path for each in rows.datasets)
+        if is_test and always and (in_sight or any(_are_written_alike(name, each) for each in trains)):
             return name
     return None
 
