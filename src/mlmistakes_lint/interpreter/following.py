@@ -28,6 +28,7 @@ _ORDINARY = {Call, Edited, Escaped, Handed, Inspected, Listed, Mention, Named}
 _OF_ARRAYS = {Applied, Displayed, Split}
 """Those that any arithmetic may add."""
 _STEPS = STEPS | {Restored, Switched}
+_DEPENDENCE = {Gathered, Resampled}
 _Made = Literal["data", "steps"] | None
 
 
@@ -193,11 +194,13 @@ def _any_matters(values: Iterable[Value]) -> bool:
 
 def _matters(value: Value) -> bool:
     """Real rows, a side of a split, rows that repeat or come in groups, or a model."""
-    if isinstance(value, Data):
-        table = value.table
-        cuts = (cut for part in table.rows for cut in part.cuts)
-        is_a_side = any(not cut.incidental and cut.split.method != "derived" for cut in cuts)
-        is_real = value.kind is not None and not table.made_of("opaque", "blank", "made")
-        is_dependent = any(isinstance(fact, Gathered | Resampled) for fact in table.facts)
-        return table.grain == "rows" and (is_real or is_a_side or is_dependent)
-    return isinstance(value, Estimator | Bundle)
+    if not isinstance(value, Data):
+        return isinstance(value, Estimator | Bundle)
+    table = value.table
+    return table.grain == "rows" and (
+        (value.kind is not None and not table.made_of("opaque", "blank", "made"))
+        or any(
+            not cut.incidental and cut.split.method != "derived" for part in table.rows for cut in part.cuts
+        )
+        or not _DEPENDENCE.isdisjoint(map(type, table.facts))
+    )

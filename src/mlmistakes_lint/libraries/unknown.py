@@ -91,6 +91,8 @@ def _handed_over(call: Call) -> list[Value]:
 def _measurement(walk: Walker, call: Call, data: list[Data]) -> Value | None:
     """Predictions beside other rows are probably being measured."""
     tables = [each.table for each in data if each.table.rows and each is not call.receiver]
+    if len(tables) < 2:
+        return None
     predicted = next((table for table in tables if table.marks(Prediction)), None)
     truth = next((table for table in tables if not table.marks(Prediction)), None)
     if not (predicted and truth):
