@@ -7,8 +7,8 @@ from mlmistakes_lint.api import (
     Problem,
     Rule,
     hyperparameters,
+    models_of_features,
     story,
-    trained_models,
     triggers,
 )
 
@@ -53,7 +53,7 @@ class TooManyModels(Rule):
     options = {"families": 5}  # noqa: RUF012
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        fits = [fit for fit in trained_models(flow) if "baseline" not in fit.model.traits]
+        fits = models_of_features(flow)
         tasks: dict[Hashable, list[Fit]] = {}
         for fit in fits:
             tasks.setdefault((*fit.features.rows.datasets[:1], fit.model.task), []).append(fit)

@@ -9,9 +9,9 @@ from mlmistakes_lint.api import (
     Rule,
     holds_loaded,
     identifiers_in_data,
+    models_of_features,
     naming,
     story,
-    trained_models,
     triggers,
 )
 
@@ -54,7 +54,7 @@ class IdAsFeature(Rule):
     def check(self, flow: Flow) -> Iterator[Problem]:
         mentions = [each for each in flow.all(Mention) if naming.is_row_identifier(each.name)]
         repeated = {each.name for each in mentions if each.how == "groupby"}
-        for fit in (each for each in trained_models(flow) if "baseline" not in each.model.traits):
+        for fit in models_of_features(flow):
             for name, measurement in identifiers_in_data(flow, fit.features).items():
                 yield _problem(fit, name, f" ({measurement})")
             for mention in (each for each in mentions if each.name not in repeated):

@@ -8,9 +8,9 @@ from mlmistakes_lint.api import (
     Problem,
     Rule,
     Site,
+    models_of_features,
     story,
     targets,
-    trained_models,
     triggers,
 )
 
@@ -57,7 +57,7 @@ class TargetAsFeature(Rule):
     triggers = triggers.MODELLING
 
     def check(self, flow: Flow) -> Iterator[Problem]:
-        for fit in (each for each in trained_models(flow) if "baseline" not in each.model.traits):
+        for fit in models_of_features(flow):
             for name, target in targets(fit):
                 if _is_among(target, name, fit):
                     yield _problem(flow, target, name, fit)
@@ -107,7 +107,7 @@ def _blamed_call(fit: Fit, read: Mention | None) -> Site:
 
 def _alike(flow: Flow, target: Column, name: Hashable, first: Fit) -> list[Fit]:
     """All the fits on these rows that have the target, since one finding stands for them."""
-    related = (fit for fit in trained_models(flow) if fit.features.rows.related(first.features.rows))
+    related = (fit for fit in models_of_features(flow) if fit.features.rows.related(first.features.rows))
     return [fit for fit in related if _is_among(target, name, fit)]
 
 

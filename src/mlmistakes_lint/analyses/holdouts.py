@@ -93,6 +93,11 @@ def trained_models(flow: Flow) -> list[Fit]:
     ]
 
 
+def models_of_features(flow: Flow) -> list[Fit]:
+    """The trained models that read their features, as a dummy does not."""
+    return [fit for fit in trained_models(flow) if "baseline" not in fit.model.traits]
+
+
 @query
 def scores_of(flow: Flow) -> dict[Prediction, list[Score]]:
     found: dict[Prediction, list[Score]] = {}
