@@ -161,11 +161,37 @@ def _find(walk: Walker, dotted: str, level: int, importer: Path) -> Module | Non
 
 
 def import_module(walk: Walker, dotted: str, level: int, importer: Path) -> Value:
-    """A folder that merely has a library's name does not hide the library."""
+    """A module whose text is not in the project, such as a compiled one, is known by its full name."""
     module = _find(walk, dotted, level, importer)
-    if module and (level or module.path.suffix == ".py" or not walk.semantics.knows(dotted)):
+    if module and (level or not (walk.semantics.knows(dotted) and _is_a_namesake(walk, module.path))):
         return module
-    return Ref("." * level + dotted)
+    return Ref(_full_name(walk, dotted, level, importer))
+
+
+def _is_a_namesake(walk: Walker, path: Path) -> bool:
+    """Whether it merely has a library's name: it is a plain folder, or a package's file that imports that."""
+    if path.suffix != ".py":
+        return True
+    if not (_package(walk, 1, path) and walk.project.source(path)):
+        return False
+    imports, _ = walk.project.references(path)
+    return any(not level and dotted.partition(".")[0] == path.stem for dotted, level in imports)
+
+
+def _package(walk: Walker, level: int, importer: Path) -> str | None:
+    """The name of the package that so many dots mean, if they mean one."""
+    found = walk.project.find_module("", level, importer)
+    return found.parent.name if found and found.name == "__init__.py" else None
+
+
+def _full_name(walk: Walker, dotted: str, level: int, importer: Path) -> str:
+    names = [dotted] if dotted else []
+    if level and _package(walk, level, importer):
+        while package := _package(walk, level, importer):
+            names.insert(0, package)
+            level += 1
+        return ".".join(names)
+    return "." * level + dotted
 
 
 def dotted_name(node: cst.BaseExpression | None) -> str:
@@ -192,7 +218,7 @@ def _imported(walk: Walker, binding: Binding, block: Block, used: Site | None) -
     if not name:
         return module
     if not isinstance(module, Module):
-        return Ref(f"{'.' * level}{dotted}.{name}")
+        return Ref(f"{_full_name(walk, dotted, level, importer)}.{name}")
     if module.path == importer and (submodule := _submodule(walk, module, name)):
         return submodule
     site = used or (Site(block, block.body[0]) if block.body else None)
