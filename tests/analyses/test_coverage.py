@@ -132,6 +132,14 @@ body, head = nn.Linear(4, 4), nn.Linear(4, 1)
 """
 
 
+@pytest.mark.parametrize("saved", ["body.state_dict()", "{'epoch': 3, 'weights': body.state_dict()}"])
+def test_a_network_whose_weights_are_saved_is_said_to_be_saved(saved):
+    loop = "for _ in range(epochs):\n    nn.MSELoss()(body(A), a).backward()\n"
+    models, message = counted(f"{NETWORKS}{loop}torch.save({saved}, 'net.pt')")
+    assert models == Models(1, 0)
+    assert "saves it" in message
+
+
 def test_the_passes_of_one_loss_are_one_model():
     loop = "for _ in range(epochs):\n    nn.MSELoss()(head(body(A)), a).backward()\nhead(body(B))"
     assert counted(NETWORKS + loop)[0] == Models(1, 1)

@@ -9,6 +9,7 @@ from mlmistakes_lint.events.calls import UNFOLLOWED, Call, Escaped
 from mlmistakes_lint.events.data import Saved
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Estimator, Fit, Learned
+from mlmistakes_lint.events.networks import Weights
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import HOLE, Data, contents
@@ -220,4 +221,7 @@ def _partings(flow: Flow) -> dict[Estimator, list[Saved | Escaped]]:
         for part in contents(value):
             if isinstance(part, Estimator):
                 found.setdefault(part.root, []).append(event)
+            elif isinstance(part, Weights) and isinstance(event, Saved):
+                for model in dict.fromkeys(fit.model.root for _, fit in part.fits):
+                    found.setdefault(model, []).append(event)
     return found
