@@ -22,6 +22,7 @@ from mlmistakes_lint.libraries.configuration import (
     hydra,  # noqa: F401
     reading,  # noqa: F401
 )
+from mlmistakes_lint.libraries.converters import converted
 
 # Importing these registers their handlers.
 from mlmistakes_lint.libraries.dataframes import (
@@ -57,6 +58,8 @@ from mlmistakes_lint.libraries.estimators import (
     regressions,  # noqa: F401
     searching,  # noqa: F401
     splitting,
+    uplift,  # noqa: F401
+    weak_labels,  # noqa: F401
 )
 from mlmistakes_lint.libraries.estimators.own_estimators import adopt
 from mlmistakes_lint.libraries.estimators.protocol import step_named
@@ -235,6 +238,8 @@ class Libraries:
                 return sent
             result = _call_by_name(walk, call, callee.name) or layers.construct(call, callee.name)
             return result or _as_method(walk, call) or unknown_call(walk, call, callee.name)
+        if isinstance(callee, Function) and (same := converted(walk, callee, call)):
+            return same
         name = callee.name if isinstance(callee, Thing | Function) else ""
         return dispatch(walk, call, callee, "__call__") or unknown_call(walk, call, name)
 

@@ -21,6 +21,12 @@ TO_ARRAY = _names(
     to_dict img_to_array to_categorical one_hot swapaxes moveaxis"""
 )
 
+CONVERSIONS = _names(
+    """to cpu cuda detach float double long half contiguous astype collect compute to_numpy numpy toarray
+    ravel array asarray asanyarray ascontiguousarray tensor as_tensor from_numpy convert_to_tensor"""
+)
+"""Those of both kinds that do no more than change the container, the type or the device."""
+
 POINTWISE = _names(
     """abs absolute fabs sqrt square cbrt power pow sign floor ceil sin cos tan tanh relu negative
     reciprocal boxcox1p inv_boxcox1p normalize pad cut digitize isin between isinf isfinite get_dummies
