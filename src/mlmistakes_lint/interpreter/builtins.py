@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 
+import libcst as cst
+
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.interpreter import bounds, folding
@@ -19,6 +21,7 @@ from mlmistakes_lint.interpreter.containers import (
 )
 from mlmistakes_lint.interpreter.names import own_attribute
 from mlmistakes_lint.interpreter.objects import Bound, Class, Function, Instance, Super
+from mlmistakes_lint.interpreter.records import fields_of
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.configured import Default, name_of, spelling_of
@@ -92,7 +95,10 @@ def _in_step(walk: Walker, call: Call, sources: Sequence[Value]) -> tuple[list[S
 
 @builtin("zip")
 def _zip(walk: Walker, call: Call) -> Value | None:
-    if not call.complete or not call.args:
+    if not call.complete:
+        starred = [arg.value for arg in getattr(call.site.node, "args", ()) if not arg.keyword]
+        return fields_of(walk.evaluate(starred[0])) if list(map(type, starred)) == [cst.Name] else None
+    if not call.args:
         return None
     rows, loop = _in_step(walk, call, call.args)
     return Seq.of([Seq(Items(tuple(row)), "tuple") for row in rows], exact=loop is None)

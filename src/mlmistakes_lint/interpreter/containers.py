@@ -8,6 +8,7 @@ from mlmistakes_lint.interpreter.calls import builtin, invoke_method
 from mlmistakes_lint.interpreter.folding import is_number
 from mlmistakes_lint.interpreter.journal import MISSING
 from mlmistakes_lint.interpreter.objects import Instance
+from mlmistakes_lint.interpreter.records import with_rows_changed
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
@@ -29,6 +30,7 @@ from mlmistakes_lint.values.kinds import (
 )
 from mlmistakes_lint.values.moment import Loop
 from mlmistakes_lint.values.paths import Assumption
+from mlmistakes_lint.values.table import Table
 
 
 def entry_key(key: Value) -> Hashable:
@@ -160,12 +162,25 @@ def _sequence_item(walk: Walker, sequence: Seq, key: Value, site: Site) -> Value
         ends = [key.start, key.stop, key.step]
         if exact and all(end is None or _index(end) is not None for end in ends) and _index(key.step) != 0:
             return Seq(Items(values[slice(*map(_index, ends))]), sequence.kind)
-        return None if any(isinstance(value, Data) for value in values) else Seq.of(values, exact=False)
+        return (
+            None if any(isinstance(value, Data) for value in values) else _sliced(walk, sequence, key, site)
+        )
     if isinstance(key, Data) and key.kind in ("index", "mask"):
         return None
     if values and all(map(is_number, values)):
         return Number(object(), loop=key.loop if isinstance(key, Number) else None)
     return one_of(walk, values, site)
+
+
+def _sliced(walk: Walker, sequence: Seq, key: Slice, site: Site) -> Seq:
+    """A slice of a list of records takes those rows of each field."""
+
+    def cut(table: Table) -> Table:
+        part = walk.semantics.item(walk, Data(table, "array"), [key], site)
+        return part.table if isinstance(part, Data) else table
+
+    values, exact = sequence.items
+    return Seq(Items(values, exact=False) if exact else with_rows_changed(sequence, cut), "list")
 
 
 def set_item(walk: Walker, owner: Value, keys: Sequence[Value], value: Value, site: Site) -> None:

@@ -9,6 +9,7 @@ from mlmistakes_lint.events.models import Learned
 from mlmistakes_lint.heuristics.naming import is_date, is_date_attribute, taken
 from mlmistakes_lint.interpreter.containers import copied
 from mlmistakes_lint.interpreter.folding import fold, is_number
+from mlmistakes_lint.interpreter.records import with_rows_changed
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.alignment import labelled
 from mlmistakes_lint.libraries.dataframes.row_selection import complement, select_rows
@@ -147,6 +148,8 @@ def _shuffle_in_place(walk: Walker, call: Call) -> Value:
         for item in target.items.values:
             if isinstance(item, Data) and item.table.grain == "row":
                 change(walk, item, shuffled(item.table, order))
+        if not target.items.exact:
+            walk.journal.set(target, "items", with_rows_changed(target, lambda table: shuffled(table, order)))
     return NONE
 
 
