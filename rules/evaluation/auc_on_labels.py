@@ -57,10 +57,10 @@ class AucOnLabels(Rule):
         yield from _scorers_of_labels(flow)
         for score in flow.all(Score):
             call, predicted, spec = score.call, score.predicted, score.spec
-            if not (call and predicted and spec and spec.needs == "scores" and score.predictions):
+            if not (call and predicted and spec and spec.needs == "scores"):
                 continue
             given = call.arg_site(spec.prediction.position, *spec.prediction.keywords)
-            source = _made_hard(predicted) or _counted_as_labels(flow, score)
+            source = _made_hard(predicted) or (_counted_as_labels(flow, score) if score.predictions else None)
             if source is None:
                 continue
             own = isinstance(source, Prediction)

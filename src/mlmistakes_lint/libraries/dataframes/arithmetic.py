@@ -46,6 +46,7 @@ from mlmistakes_lint.values.sides import NULL, Test
 from mlmistakes_lint.values.table import Table, of_type
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+_EVEN_ODDS = 0.5
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _ENDS = ("min", "amin", "max", "amax")
 
@@ -256,7 +257,9 @@ def _mask(walk: Walker, symbol: str, operands: tuple[Value, Value], result: Data
         return result
     if symbol == "==" and not isinstance(other, Const):
         mention(walk, subject.table, [own_name(subject.table)], "==", site)
-    table = hardened(walk, result.table, site) if symbol not in ("==", "!=") else result.table
+    table = result.table
+    if symbol not in ("==", "!="):
+        table = hardened(walk, table, site, surely=key_of(other) == _EVEN_ODDS)
     return Data(table, "mask", (pick(walk, subject, Test(symbol, key_of(other)), site),))
 
 
@@ -275,9 +278,10 @@ def pick(walk: Walker, subject: Data, test: Test, site: Site) -> Pick:
     return Pick(criterion, test, Split(walk.at(site), "filter", kind, inputs=[table]))
 
 
-def hardened(walk: Walker, table: Table, site: Site) -> Table:
-    """Predictions, once a threshold, a rounding or an `argmax` has made labels of them."""
-    if not of_type(table.columns.marks, Prediction):
+def hardened(walk: Walker, table: Table, site: Site, *, surely: bool = False) -> Table:
+    """Predictions, once a threshold, a rounding or an `argmax` has made labels of them. Values out of unknown
+    code count as such where the step is `surely` one that decides on a class."""
+    if not (of_type(table.columns.marks, Prediction) or (surely and table.made_of("opaque"))):
         return table
     return with_form(table, (Transform("labels", Event(walk.at(site))),))
 

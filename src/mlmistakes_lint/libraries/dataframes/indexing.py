@@ -12,7 +12,7 @@ from mlmistakes_lint.interpreter.folding import is_number
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes import column_names as names_of
 from mlmistakes_lint.libraries.dataframes.alignment import paired_by_position
-from mlmistakes_lint.libraries.dataframes.arithmetic import is_name
+from mlmistakes_lint.libraries.dataframes.arithmetic import hardened, is_name
 from mlmistakes_lint.libraries.dataframes.collecting import gathered
 from mlmistakes_lint.libraries.dataframes.row_selection import filtered, select_rows
 from mlmistakes_lint.libraries.deriving import (
@@ -51,11 +51,12 @@ from mlmistakes_lint.values.kinds import (
     Slice,
     Span,
     Text,
+    key_of,
     marks_in,
 )
 from mlmistakes_lint.values.marks import BY_DATE, Adjusted, Ordered, Resampled, Reshuffled, Spelled, Windowed
 from mlmistakes_lint.values.rows import Dataset, Rows
-from mlmistakes_lint.values.sides import NULL
+from mlmistakes_lint.values.sides import NULL, Test
 from mlmistakes_lint.values.table import Table, of_type
 
 
@@ -278,8 +279,17 @@ def write_item(walk: Walker, owner: Data | Indexer, keys: Sequence[Value], value
         write_columns(walk, data, names, value, site, partly=rows is not None)
     else:
         _write_somewhere(walk, data, columns, given, site, partly=rows is not None)
+        if _sets_positives(rows, value):
+            change(walk, data, hardened(walk, data.table, site))
         if data.kind == "array" and rows is columns is None and given.rows == data.table.rows:
             change(walk, data, data.table._replace(order=given.order))
+
+
+def _sets_positives(rows: Value | None, value: Value) -> bool:
+    """`chances[chances > 0.5] = 1`, which is how a threshold is applied in place."""
+    test = rows.picks[0].side if isinstance(rows, Data) and len(rows.picks) == 1 else None
+    above = isinstance(test, Test) and test.operator.startswith(">") and test.operand
+    return isinstance(above, float) and 0 < above < 0.9 and key_of(value) == 1
 
 
 def _written_keys(owner: Data | Indexer, keys: Sequence[Value]) -> tuple[Value | None, Value | None]:

@@ -139,7 +139,10 @@ def _ranking(walk: Walker, call: Call, data: Data) -> Value:
     if call.last_name in ("nlargest", "nsmallest") and has_rows(table):
         table = filtered(walk, table, (call.last_name, *map(key_of, call.arguments)), call.site)
     elif along_columns(call) and has_rows(table):
-        return derived(data, Columns.one(table.columns.blended()), "array")
+        table = table.having(Columns.one(table.columns.blended()))
+        return Data(
+            hardened(walk, table, call.site, surely=True) if call.last_name == "argmax" else table, "array"
+        )
     if call.last_name in ("sorted", "nlargest", "nsmallest") or not has_rows(table):
         return Data(table._replace(pieces=()), data.kind)
     return Data.summary(only(table.columns.marks, Score, Learned))
