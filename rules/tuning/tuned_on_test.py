@@ -126,6 +126,8 @@ def _is_the_final_score(flow: Flow, selection: Selection, report: Event) -> Basi
     """Code that is handed its rows, and does not call them a test set, leaves the test to its caller.
     A loop over folds whose best scores are gathered leaves none."""
     held = selection.holdout.held
+    if selection.score.by == "training" and selection.choice.how == "best":
+        return (Guess(report.site, "this is the reported score, since its rows are called a test set"),)
     folds = {loop for each in held.marks(Served) for loop in each.at.loops} - set(report.at.loops)
     only_validates = all(each.role == "validation" for each in held.rows.datasets) and not folds
     handed = uses.has_unknown_caller(selection.score) or only_validates

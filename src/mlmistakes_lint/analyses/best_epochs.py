@@ -87,7 +87,7 @@ def _among_epochs(flow: Flow, choice: Choice) -> BestEpoch | None:
     epochs = None
     if choice.how not in ("early stopping", "checkpoint"):
         epochs = next((each for each in reversed(event.at.loops) if each in _training_loops(flow)), None)
-        if epochs is None or not _spans_passes(flow, choice, epochs):
+        if epochs is None or score.by == "training" or not _spans_passes(flow, choice, epochs):
             return None
     said = dict(_called(flow, event, table, epochs) for _, event, table in judged)
     if len(said) > 1:

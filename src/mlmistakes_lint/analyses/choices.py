@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from mlmistakes_lint.analyses.holdouts import Holdout, holdouts
-from mlmistakes_lint.analyses.reports import is_only_drawn, showings
+from mlmistakes_lint.analyses.reports import is_only_drawn, printings, showings
 from mlmistakes_lint.analyses.uses.results import is_a_check
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Named
@@ -63,6 +63,8 @@ def _has_rivals(flow: Flow, choice: Choice, score: Score, holdout: Holdout) -> b
         return False
     if choice.how in ("early stopping", "checkpoint", "search"):
         return not holdout.is_fold
+    if _is_of_a_history(choice, score):
+        return choice.how == "best"
     if holdout.is_fold:
         return choice.how == "comparison" and len(choice.at.loops) > _loops_that_change_rows(holdout)
     if score.is_curve:  # Its best point counts once it has made predictions that are scored.
@@ -73,6 +75,11 @@ def _has_rivals(flow: Flow, choice: Choice, score: Score, holdout: Holdout) -> b
     row_by_row = score.predicted is not None and score.predicted.grain == "row"
     repeated = len(score.at.loops) > _loops_that_change_rows(holdout) + row_by_row
     return repeated and (choice.how == "best" or bool(choice.at.loops))
+
+
+def _is_of_a_history(choice: Choice, score: Score) -> bool:
+    """The code itself weighs the figures that a fit has kept of its epochs."""
+    return score.by == "training" and choice.how in ("best", "comparison")
 
 
 def _may_measure(score: Score, holdout: Holdout) -> bool:
@@ -156,6 +163,8 @@ def report_of(flow: Flow, selection: Selection) -> Event | None:
     """A later score of the same rows, or the showing of the winning score once the tries are over."""
     _, choice, score, holdout = selection
     rows = holdout.held.rows
+    if _is_of_a_history(choice, score):  # It changes no weights, so only its own figure is too good.
+        return next(iter(printings(flow, choice)), None) if is_called_test(flow, rows) else None
     tries = [loop for loop in score.at.loops if loop in choice.at.loops][-1:] or score.at.loops[-1:]
     by_a_library = score.by == "training" or choice.how == "search"
 

@@ -5,13 +5,14 @@ from mlmistakes_lint.analyses.separation import seem_apart, why_held_out
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Named
 from mlmistakes_lint.events.log import Flow, query
-from mlmistakes_lint.events.models import Fit, Prediction
-from mlmistakes_lint.events.networks import Backward, Forward, Restored, Switched
+from mlmistakes_lint.events.models import Estimator, Fit, Prediction
+from mlmistakes_lint.events.networks import Backward, Forward, Modules, Restored, Switched
 from mlmistakes_lint.events.training import Cleared, Stepped
 from mlmistakes_lint.heuristics.naming import role_of
 from mlmistakes_lint.heuristics.training import may_want_noise
 from mlmistakes_lint.sources.syntax import child, children, inwards, kind, name_of, outwards
-from mlmistakes_lint.values.base import Mutable
+from mlmistakes_lint.values.base import Mutable, Value
+from mlmistakes_lint.values.kinds import Data
 from mlmistakes_lint.values.moment import Event
 
 
@@ -86,13 +87,20 @@ def weights_given(flow: Flow, forward: Forward) -> Event | None:
     loads = [
         each
         for each in flow.all(Restored)
-        if each.loaded and forward.network in each.modules and each.time < forward.time
+        if each.loaded and each.time < forward.time and _is_among(forward.network, each.modules)
         if each.given or not is_a_trial
     ]
     given = [*(each for each in loads if each.can_meet(forward)), forward.prediction.fit]
     return max(filter(None, given), key=lambda event: event.time, default=None) or _trained_later(
         flow, forward
     )
+
+
+def _is_among(network: Value, modules: Modules) -> bool:
+    """It is one of them, or a sequence of nothing else, as a network without its head is."""
+    inner = network.inner if isinstance(network, Estimator) else ()
+    layers = [each for each in inner if not isinstance(each, Data)]
+    return network in modules or (bool(layers) and modules.issuperset(layers))
 
 
 def _trained_later(flow: Flow, forward: Forward) -> Fit | None:

@@ -18,6 +18,7 @@ from mlmistakes_lint.libraries.deriving import (
     main_table,
     mention,
     side_by_side,
+    with_form,
 )
 from mlmistakes_lint.libraries.dialects import library_of
 from mlmistakes_lint.libraries.handlers import function, method
@@ -172,7 +173,13 @@ def _hstack(walk: Walker, call: Call) -> Value:
 
 @function("numpy.stack torch.stack tensorflow.stack")
 def _stack(walk: Walker, call: Call) -> Value:
-    return Data(as_data(walk, call.arg(0), call.site).table, "array")
+    """Arrays that are all in one form are still in it."""
+    given = call.arg(0)
+    table = as_data(walk, given, call.site).table
+    parts = given.parts() if isinstance(given, Seq) else ()
+    forms = {each.table.columns.blended().form if isinstance(each, Data) else None for each in parts}
+    form = forms.pop() if len(forms) == 1 else None
+    return Data(with_form(table, form) if form else table, "array")
 
 
 @method("append _append vstack union extend", Data)

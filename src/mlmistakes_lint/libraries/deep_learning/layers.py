@@ -14,6 +14,7 @@ from mlmistakes_lint.libraries.deep_learning import shapes
 from mlmistakes_lint.libraries.deep_learning.axes import softmax
 from mlmistakes_lint.libraries.deep_learning.modules import LAYERS, NETWORK, TORCH_NETWORK, extends
 from mlmistakes_lint.libraries.deep_learning.observers import after
+from mlmistakes_lint.libraries.deep_learning.ready_made import is_ready_made
 from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.libraries.makers import maker
 from mlmistakes_lint.libraries.tables import networks as tables
@@ -62,7 +63,7 @@ def note_switchable(walk: Walker, made: Call, given: Data, *, active: bool, unsw
 def construct(call: Call, dotted: str) -> Value | None:
     """A class of `torch.nn` is a loss or a network; those of `torch.optim` and Keras are plain things."""
     name = call.last_name
-    if dotted.startswith("torchvision.models.") and name.startswith(tables.VISION_MODELS):
+    if is_ready_made(call):
         return Estimator(call.name, call, role="model", traits=TORCH_NETWORK)
     if call.name == "transformers.from_pretrained":
         return _pretrained(call, dotted.split(".")[-2])
@@ -77,6 +78,19 @@ def construct(call: Call, dotted: str) -> Value | None:
         return Estimator(call.name, call, role="model", traits=TORCH_NETWORK, inner=inner)
     is_thing = dotted.startswith(("torch.nn.", "torch.optim.")) or call.name.startswith("keras.")
     return Thing(call.name, call) if is_thing else None
+
+
+@after("torch.load")
+def _from_the_hub(walk: Walker, call: Call, loaded: Value) -> Value | None:
+    return construct(call, call.name)
+
+
+@function("einops.rearrange")
+def _rearranged(walk: Walker, call: Call) -> Value | None:
+    given = call.arg(0, "tensor")
+    if not isinstance(given, Data):
+        return None
+    return Data(given.table, "array", tensor=given.tensor.shaped(...))
 
 
 def starred(name: str, stars: Sequence[str]) -> Ref | None:
@@ -181,7 +195,7 @@ def is_switchable(made: Call) -> bool:
         position, default = tables.INNER_DROPOUT[name]
         rate = made.constant(position, "dropout", default=default)
         return isinstance(rate, float) and rate > 0
-    return made.name.startswith("torchvision.")
+    return is_ready_made(made)
 
 
 def mixed(table: Table) -> Data:
@@ -192,7 +206,7 @@ def through(walk: Walker, made: Call, given: Data, activation: str | None = None
     """What one layer gives. `activation` is empty if it is unknown."""
     name, tensor = made.last_name, shapes.tensor_of(given)
     if name in tables.RESHAPING or name in tables.DROPOUTS:
-        kept = tensor if name not in ("Unflatten", "Reshape") else tensor.loosened()
+        kept = tensor if name in ("Identity", "Flatten", *tables.DROPOUTS) else tensor.loosened()
         return Data(given.table, "array", tensor=shapes.flattened(kept) if name == "Flatten" else kept)
     result = mixed(given.table)
     activation = tables.ACTIVATIONS.get(name, name if name in tables.RECTIFIERS else activation)

@@ -41,6 +41,10 @@ _SCALES: dict[tuple[str, ...], Scale] = {
 
 def _note_input(walk: Walker, at: Event, loss: Call, expected: Scale | None, output: Data) -> None:
     form, tensor = output.table.columns.blended().form or (), output.tensor
+    if expected == "log-probabilities" and [each.name for each in form[-2:]] == ["softmax", "log_softmax"]:
+        if isinstance(first_half := form[-1].by, Call):  # With the loss, it makes one on logits.
+            walk.record(LossInput(at.at, first_half, "logits", "probabilities", form[-2].by, tensor))
+        return
     known: tuple[Scale, Event] | None = None
     for size in (1, 2):
         if len(form) >= size and (scale := _SCALES.get(tuple(each.name for each in form[-size:]))):

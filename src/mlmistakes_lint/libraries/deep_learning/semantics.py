@@ -10,6 +10,7 @@ from mlmistakes_lint.events.training import Cleared, Frozen, RateSet
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deep_learning import (
+    histories,
     losses,
     measures,
     modules,
@@ -36,9 +37,9 @@ class WithNetworks(Libraries):
         return super().is_instance(value, dotted)
 
     def call(self, walk: Walker, callee: Value, call: Call) -> Value:
-        result = super().call(walk, callee, call)
+        result = observe(walk, call, super().call(walk, callee, call))
         weights.note_downloaded(walk, call, result)
-        return observe(walk, call, result)
+        return result
 
     def call_method(self, walk: Walker, receiver: Value, call: Call) -> Value:
         return observe(walk, call, super().call_method(walk, receiver, call))
@@ -53,6 +54,8 @@ class WithNetworks(Libraries):
         super().named(walk, name, value, site)
 
     def attribute(self, walk: Walker, owner: Value, name: str, site: Site) -> Value:
+        if name == "history" and (history := histories.history_of(walk, owner)):
+            return history
         start, result = tick(), super().attribute(walk, owner, name, site)
         if name in ("values", "data") and isinstance(owner, Data) and owner.kind:
             describe(result, shapes.tensor_of(owner), start)
@@ -68,6 +71,8 @@ class WithNetworks(Libraries):
         super().set_attribute(walk, owner, name, value, site)
 
     def item(self, walk: Walker, owner: Value, keys: Sequence[Value], site: Site) -> Value:
+        if curve := histories.curve(owner, keys[0]):
+            return curve
         start, result = tick(), super().item(walk, owner, keys, site)
         if isinstance(owner, Data) and owner.kind not in ("frame", "series"):
             describe(result, shapes.picked(owner.tensor, keys), start)

@@ -12,6 +12,7 @@ from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deep_learning import modules
 from mlmistakes_lint.libraries.deep_learning.observers import after
+from mlmistakes_lint.libraries.deep_learning.ready_made import has_downloaded_weights, is_ready_made
 from mlmistakes_lint.libraries.handlers import method
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import HOLE, NONE, Const, Data, Either, Items, Map, Seq, Text, contents
@@ -82,9 +83,8 @@ def _loaded(walk: Walker, call: Call, network: Value) -> Value | None:
 
 
 def note_downloaded(walk: Walker, call: Call, network: Value) -> None:
-    """torchvision's networks come in training mode, even with their weights."""
-    is_new = isinstance(network, Estimator) and network.made is call and call.name.startswith("torchvision.")
-    if is_new and call.complete and call.constant(0, "pretrained", "weights") not in (None, False):
+    is_new = isinstance(network, Estimator) and network.made is call
+    if is_new and is_ready_made(call) and has_downloaded_weights(call):
         walk.record(Restored(call.at, modules.modules_of(network), loaded=True))
 
 

@@ -24,7 +24,7 @@ SAME_SHAPE = frozenset(
     Rescaling GaussianNoise""".split()
 )
 """Layers that keep every dimension, besides the activations, dropouts and batch norms."""
-RESHAPING = frozenset("Identity Flatten Unflatten Reshape".split())
+RESHAPING = frozenset("Identity Flatten Unflatten Reshape Upsample UpsamplingBilinear2d".split())
 DROPOUTS = frozenset("Dropout Dropout1d Dropout2d Dropout3d AlphaDropout".split())
 BATCH_NORMS = frozenset("BatchNorm1d BatchNorm2d BatchNorm3d LazyBatchNorm1d LazyBatchNorm2d".split())
 RECURRENT = frozenset("LSTM GRU RNN".split())
@@ -40,9 +40,25 @@ TUPLE_LAYERS = RECURRENT | {"MultiheadAttention"}
 """They return their output and a state."""
 VISION_MODELS = (
     *("alexnet", "densenet", "efficientnet", "googlenet", "inception", "mobilenet", "regnet", "resnet"),
-    *("resnext", "shufflenet", "squeezenet", "vgg", "wide_resnet"),
+    *("resnext", "shufflenet", "squeezenet", "vgg", "wide_resnet", "mnasnet", "deeplabv3", "fcn_", "lraspp"),
 )
-"""How the names of torchvision's classifiers with dropout or batch norm begin."""
+"""How the names of torchvision's networks with dropout or batch norm begin."""
+TIMM_MODELS = tuple(
+    """densenet efficientnet tf_efficientnet hrnet inception mobilenet regnet resnest resnet resnext seresne
+    wide_resnet xception""".split()
+)
+"""The same for timm's with batch norm, unless a word of `OTHER_NORMS` follows."""
+OTHER_NORMS = frozenset("gn bit bitm evos evob frn".split())
+OTHER_READY_MADE = frozenset(
+    [
+        "efficientnet_pytorch.from_name",
+        "efficientnet_pytorch.from_pretrained",
+        *(
+            f"segmentation_models_pytorch.{name}"
+            for name in "Unet UnetPlusPlus Linknet FPN PSPNet PAN MAnet DeepLabV3 DeepLabV3Plus".split()
+        ),
+    ]
+)
 
 SAME_TENSOR = frozenset(
     "view_as reshape_as type_as expand_as unflatten unsqueeze_ squeeze_ pin_memory".split()
