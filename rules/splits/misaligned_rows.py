@@ -115,8 +115,18 @@ def _own_cuts(table: Table, other: Table) -> list[Cut]:
 
 
 def _different_orders(first: Table, second: Table) -> list[Event]:
-    """The tables hold the same rows, but were not shuffled or sorted alike."""
-    return _unlike_orders(first, second) if first.rows == second.rows else []
+    """The tables hold the same rows, or one slice of them, but were not shuffled or sorted alike."""
+    alike = first.rows == second.rows or _is_one_slice(first, second)
+    return _unlike_orders(first, second) if alike else []
+
+
+def _is_one_slice(first: Table, second: Table) -> bool:
+    """Nothing parts them but a slice of the same positions, which follows a shuffle."""
+    cuts = (*_own_cuts(first, second), *_own_cuts(second, first))
+    if len(cuts) != 2 or any(len(each.rows) != 1 or each.rows.doubts() for each in (first, second)):
+        return False
+    slices = all(cut.split.method == "slice" for cut in cuts) and cuts[0].side == cuts[1].side
+    return slices and any(cut.split.random for cut in cuts)
 
 
 def _unlike_orders(first: Table, second: Table) -> list[Event]:
