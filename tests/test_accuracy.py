@@ -11,7 +11,8 @@ LEAKY = """\
 import pandas as pd
 from sklearn.svm import SVC
 df = pd.read_csv("rows.csv")
-SVC().fit(df, df["y"])
+model = SVC().fit(df, df["y"])
+serve(model)
 """
 REPAIRED = LEAKY.replace("fit(df,", 'fit(df[["a"]],')
 

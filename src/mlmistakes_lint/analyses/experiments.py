@@ -12,7 +12,7 @@ from mlmistakes_lint.analyses.uses.nesting import class_of, function_of
 from mlmistakes_lint.events.data import Applied, Named
 from mlmistakes_lint.events.inputs import Augmented
 from mlmistakes_lint.events.log import Flow
-from mlmistakes_lint.events.models import Fit, Learned, Score
+from mlmistakes_lint.events.models import Choice, Fit, Learned, Score
 from mlmistakes_lint.events.networks import Backward
 from mlmistakes_lint.events.training import Stepped
 from mlmistakes_lint.heuristics.programs import GALLERIES, imports_any, is_a_showing
@@ -45,7 +45,7 @@ def doubts_of_an_experiment(flow: Flow, site: Site, witnesses: Sequence[Event]) 
 def _tests(witnesses: Sequence[Event]) -> list[Event]:
     """Those that make a test of the rows; none for the misuse of a metric, a frame or a network."""
     fits = [each for each in witnesses if isinstance(each, Fit)]
-    tests: list[Event] = [each for each in witnesses if isinstance(each, Parting | Named)]
+    tests: list[Event] = [each for each in witnesses if isinstance(each, Parting | Named | Choice)]
     if fits or tests:
         tests += [each for each in witnesses if isinstance(each, Score)]
     prepares = any(isinstance(each, _PREPARATIONS) for each in witnesses)
