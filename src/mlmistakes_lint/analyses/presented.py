@@ -1,6 +1,7 @@
 """Training rows that the code presents as held out: by a loader's name, or by what it hands them to."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from mlmistakes_lint.analyses.holdouts import escaped_tables, holdouts, scores_of
@@ -11,6 +12,7 @@ from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Fit, Prediction, Score
 from mlmistakes_lint.heuristics.naming import calls_a_test, calls_an_evaluation
 from mlmistakes_lint.heuristics.sets import may_mask_a_loss, roles_in
+from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.sources.syntax import arguments, child, inwards, kind, name_of, outwards, tokens
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.marks import Reshuffled
@@ -113,8 +115,13 @@ def _are_written_alike(first: Named, second: Named) -> bool:
 
 
 def _is_given(named: Named, use: Event) -> bool:
-    written = (each for site in (use.site, *use.at.callers) for each in inwards(site))
-    return named.time < use.time and any(name_of(each) == named.name for each in written)
+    sites = (use.site, *use.at.callers)
+    return named.time < use.time and any(named.name in _names_in(site) for site in sites)
+
+
+@lru_cache(maxsize=128)
+def _names_in(site: Site) -> frozenset[str | None]:
+    return frozenset(map(name_of, inwards(site)))
 
 
 def _serves_the_same(trained: Table, tested: Table) -> bool:

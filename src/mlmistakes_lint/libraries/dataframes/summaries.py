@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Choice, Learned, Prediction, Score
+from mlmistakes_lint.interpreter.carried import may_be_renewed
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.arithmetic import hardened, note_choice
 from mlmistakes_lint.libraries.dataframes.row_selection import filtered
@@ -23,7 +24,7 @@ from mlmistakes_lint.libraries.tables import operations
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Marks
-from mlmistakes_lint.values.kinds import Data, Number, Seq, key_of, marks_in
+from mlmistakes_lint.values.kinds import Const, Data, Number, Seq, key_of, marks_in
 from mlmistakes_lint.values.marks import Assigned, Correlated, Statistic, Supposed
 from mlmistakes_lint.values.rows import Dataset, Rows
 from mlmistakes_lint.values.table import Table, of_type
@@ -167,7 +168,12 @@ def extreme(walk: Walker, call: Call) -> Value:
     if not data:
         return next((arg for arg in call.args if isinstance(arg, Number)), walk.number())
     table = data[0].table.marked(marks_in(*data))
-    written = {type(arg.value).__name__ for arg in getattr(call.site.node, "args", ())}
-    if written.isdisjoint(("Integer", "Float")):  # `max(count, 1)` only sets a floor.
+    nodes = [arg.value for arg in getattr(call.site.node, "args", ())]
+    fixed = (
+        type(node).__name__ in ("Integer", "Float")
+        or (isinstance(arg, Const) and not may_be_renewed(walk, node))
+        for arg, node in zip(call.args, nodes, strict=False)
+    )
+    if not any(fixed):  # `max(count, 1)` only sets a floor.
         table = table.marked(note_choice(walk, "best", table, call.site))
     return Data(table, data[0].kind)
