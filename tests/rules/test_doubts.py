@@ -140,3 +140,14 @@ class Meta(torch.nn.Module):
         self.inner = [torch.nn.Parameter(torch.zeros(3)) for _ in range(2)]
 """
     assert weights("unregistered-layers", code) == [("warning", "medium")]
+
+
+def test_a_step_on_all_rows_is_a_leak_whoever_splits_them():
+    code = ESTIMATOR.format(name="fit", last="return self").replace(
+        "X = StandardScaler().fit_transform(X)", "pass"
+    )
+    code = code.replace(
+        "Density().fit(*load_wine(return_X_y=True))",
+        "X, y = load_wine(return_X_y=True)\nDensity().fit(StandardScaler().fit_transform(X), y)",
+    )
+    assert weights("fit-before-split", code) == [("warning", "high")]

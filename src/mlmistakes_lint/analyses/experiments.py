@@ -5,9 +5,11 @@ a model. Nothing there is a test, so a mistake in testing is doubted as far as t
 """
 
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 
 from mlmistakes_lint.analyses.reports import printings
+from mlmistakes_lint.analyses.traces import in_own_file
 from mlmistakes_lint.analyses.uses.nesting import class_of, function_of
 from mlmistakes_lint.events.data import Applied, Named
 from mlmistakes_lint.events.inputs import Augmented
@@ -32,7 +34,7 @@ _PREPARATIONS = (Learned, Applied, Adjusted, Resampled, Reordered, Windowed, Aug
 def doubts_of_an_experiment(flow: Flow, site: Site, witnesses: Sequence[Event]) -> Basis:
     """What is guessed in taking these events for parts of one, by a finding at this place."""
     tests = _tests(witnesses)
-    if not tests:
+    if not tests or _is_set_up_by_the_entry(flow, witnesses):
         return ()
     places = [site, *(each.site for each in witnesses if isinstance(each, (Parting, Named, *_PREPARATIONS)))]
     return (
@@ -51,6 +53,22 @@ def _tests(witnesses: Sequence[Event]) -> list[Event]:
     prepares = any(isinstance(each, _PREPARATIONS) for each in witnesses)
     of_tables = prepares or any("network" not in fit.model.traits for fit in fits)
     return tests or (list(witnesses) if of_tables else [])
+
+
+def _is_set_up_by_the_entry(flow: Flow, witnesses: Sequence[Event]) -> bool:
+    """It has a step fitted on a whole data set, and then has that properly split and scored."""
+    steps = (each for each in witnesses if isinstance(each, Learned) and not each.rows.cuts)
+    whole = [each for each in steps if all(dataset.loaded for dataset in each.rows.datasets)]
+    splits = [each for each in witnesses if isinstance(each, Parting) and each.method == "holdout"]
+
+    def start(event: Event) -> Site:
+        return _fit_around(event) or in_own_file(flow, event)
+
+    apart = (
+        start(step) != start(split) and in_own_file(flow, step) != in_own_file(flow, split)
+        for step, split in product(whole, splits)
+    )
+    return any(apart) and any(isinstance(each, Score) for each in witnesses)
 
 
 def _within_a_fit(flow: Flow, tests: Sequence[Event]) -> Basis:

@@ -123,7 +123,7 @@ def _predicted(flow: Flow) -> Iterator[Holdout]:
         if basis is not None:
             scores = scores_of(flow).get(prediction, [])
             holdout = Holdout(prediction, held, fit.features if fit else None, fit, scores, basis)
-            if not _fills_gaps(holdout):
+            if not (_fills_gaps(holdout) or _is_looked_up(holdout)):
                 yield holdout
 
 
@@ -149,6 +149,12 @@ def _fills_gaps(holdout: Holdout) -> bool:
     """A model that predicts the missing values of a column predicts on no test set."""
     split = holdout.split
     return split is not None and split.name == "null" and len(holdout.held.rows.datasets) == 1
+
+
+def _is_looked_up(holdout: Holdout) -> bool:
+    """Rows that an unknown index picks, and that nothing scores, may be references or neighbours."""
+    split = holdout.split
+    return split is not None and split.method == "mask" and bool(split.at.basis) and not holdout.scores
 
 
 def _is_new_data(flow: Flow, prediction: Prediction) -> bool:
