@@ -95,7 +95,7 @@ class ScoredOnTrain(Rule):
                     "rows, so it shows memory rather than skill; score held-out rows, or cross-validate",
                     story(rows, (fit, "the model is trained here"), (score, "and scored on the same rows")),
                     cause=model.root,
-                    basis=judged_elsewhere(flow, score) + _doubt_of_a_curve(flow, fit),
+                    basis=judged_elsewhere(flow, score) + _doubt_of_a_curve(flow, fit, score),
                     moved_from=score.site,
                 )
 
@@ -108,12 +108,14 @@ def _is_a_verdict(flow: Flow, score: Score, fit: Fit) -> bool:
     return asked and shown and not any(loop in score.at.loops for loop in epochs)
 
 
-def _doubt_of_a_curve(flow: Flow, fit: Fit) -> Basis:
-    """A function that returns the slope and the error of a line, for rows of any kind, describes them."""
-    described = (
-        uses.is_read(flow, fit.model, "coef_") and bool(fit.at.callers) and fit.features.made_of("opaque")
+def _doubt_of_a_curve(flow: Flow, fit: Fit, score: Score) -> Basis:
+    """Residuals that are worked out by hand mostly describe the rows, or go into a formula. So do the slope
+    and the error of a line that a function returns for rows of any kind."""
+    residuals = (
+        score.metric == "by hand" and "network" not in fit.model.traits and fit.model.task != "classifier"
     )
-    return (Guess(fit.site, "this line is fitted in order to predict", "low"),) if described else ()
+    line = uses.is_read(flow, fit.model, "coef_") and bool(fit.at.callers) and fit.features.made_of("opaque")
+    return (Guess(fit.site, "this model is fitted in order to predict", "low"),) if residuals or line else ()
 
 
 def _models_handed_on(flow: Flow) -> set[str]:

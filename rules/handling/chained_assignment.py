@@ -62,6 +62,8 @@ class ChainedAssignment(Rule):
         if not lost or runs_on_older(flow, "pandas", (3,)) or runs_on_older(flow, "python", (3, 11)):
             return
         for event, part, site in lost:
+            if part.table.marks(Supposed) and attribute_of(site):
+                continue  # Any object may have attributes.
             repair = (
                 "assign through one `.loc[rows, column]`"
                 if isinstance(event, Edited)

@@ -5,6 +5,7 @@ from mlmistakes_lint.api import (
     Call,
     Const,
     Data,
+    Escaped,
     Estimator,
     Fit,
     Flow,
@@ -140,7 +141,8 @@ def _copies_its_argument(flow: Flow, call: Call) -> bool:
     ):
         return False
     data = call.arg(0, "X")
-    if not (method_of(call.site) and isinstance(data, Data)):
+    hooked = any(step in each.values for each in flow.all(Escaped) if each.time < call.time)
+    if hooked or not (method_of(call.site) and isinstance(data, Data)):
         return False
     return call.last_name == "transform" or not _serves_as_a_fit(flow, call, step, data)
 

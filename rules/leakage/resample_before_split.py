@@ -88,8 +88,8 @@ def _crosses(fact: Resampled, holdout: Holdout) -> bool:
     cut = holdout.cut
     if cut is None or cut.split.respects == "groups" or cut.incidental or not fact.of_examples:
         return False
-    if fact.how == "drawn with replacement" and holdout.held.made_of("made"):
-        return False  # A simulation draws a centre for each row.
+    if fact.how == "drawn with replacement" and (holdout.held.made_of("made") or fact.time > cut.split.time):
+        return False  # A simulation draws a centre for each row, and a sampler partners for a batch.
     return all(earlier.key != cut.key for earlier in fact.rows.cuts)
 
 

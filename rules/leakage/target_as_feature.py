@@ -5,6 +5,7 @@ from mlmistakes_lint.api import (
     Fit,
     Flow,
     Mention,
+    Prediction,
     Problem,
     Rule,
     Site,
@@ -12,6 +13,7 @@ from mlmistakes_lint.api import (
     story,
     targets,
     triggers,
+    uses,
 )
 
 from .._repairs.target_dropped import drop_target
@@ -59,8 +61,14 @@ class TargetAsFeature(Rule):
     def check(self, flow: Flow) -> Iterator[Problem]:
         for fit in models_of_features(flow):
             for name, target in targets(fit):
-                if _is_among(target, name, fit):
+                if _is_among(target, name, fit) and not _projects(flow, target, fit):
                     yield _problem(flow, target, name, fit)
+
+
+def _projects(flow: Flow, target: Column, fit: Fit) -> bool:
+    """A formula of a feature is fitted only to read its coefficients."""
+    applied = any(each.fit is fit for each in flow.all(Prediction))
+    return target.form != () and uses.is_read(flow, fit.model, "coef_") and not applied
 
 
 def _problem(flow: Flow, target: Column, name: Hashable, fit: Fit) -> Problem:

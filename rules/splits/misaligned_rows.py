@@ -137,6 +137,8 @@ def _unlike_orders(first: Table, second: Table) -> list[Event]:
         return []
     if not set(first.marks(Reshuffled)).isdisjoint(second.marks(Reshuffled)):
         return []  # They come of one pass over a loader, whatever has become of its order since.
+    if isinstance(second.order, Reshuffled) and not first.order:
+        return []  # The labels of a batch, and what has lost sight of the same batch.
     resampled = first.marks(Resampled) or second.marks(Resampled)
     if resampled or any(isinstance(order.key, Call) for order in orders):
         return []  # Resampling changes the number of rows, and that raises an exception.

@@ -123,7 +123,10 @@ def _in_a_library(flow: Flow, places: Sequence[Site], event: Event) -> Basis:
     uncalled = any(kind(each) == "FunctionDef" for each in event.at.callers[:1])
     shows = flow.source.is_notebook or is_a_showing(_folders(project, entry))
     for place in places:
-        if (uncalled or (shows and place.path != entry)) and _is_shown(project, place.path):
+        is_used = shows and place.path != entry
+        if ((uncalled or is_used) and _is_shown(project, place.path)) or (
+            is_used and project.is_shared(place.path)
+        ):
             return (Guess(place, "this part of the library serves to test a model", "low"),)
     return ()
 

@@ -42,7 +42,9 @@ def _bundle(walk: Walker, call: Call, value: Value | None) -> Bundle:
         return Bundle(tuple(with_rows(walk, each, call) for each in fields) or (Data.new(call.site),))
     data = with_rows(walk, value, call)
     made = call.at._replace(loops=tuple(loop for loop in call.at.loops if loop.born < data.born))
-    return Bundle((Data(data.table.knowing(Served(made)), data.kind, tensor=data.tensor),))
+    # Two items of something unknown seem to hold its rows, and may each hold only some.
+    served = Served(made, (data,) if data.table.made_of("opaque") and not data.table.rows.cuts else ())
+    return Bundle((Data(data.table.knowing(served), data.kind, tensor=data.tensor),))
 
 
 @function("torch.TensorDataset tensorflow.from_tensor_slices")

@@ -19,7 +19,12 @@ from mlmistakes_lint.sources.notebooks.magics import Line
 from mlmistakes_lint.sources.parsing.lexer import line_end
 from mlmistakes_lint.sources.parsing.limits import MAX_CODE_CHARACTERS, too_deep
 from mlmistakes_lint.sources.parsing.methods import class_tree
-from mlmistakes_lint.sources.parsing.syntax_errors import Failure, explain, without_print_statements
+from mlmistakes_lint.sources.parsing.syntax_errors import (
+    OF_PYTHON_2,
+    Failure,
+    explain,
+    without_print_statements,
+)
 from mlmistakes_lint.sources.parsing.top_level import DEFINITION, IMPORT, method_bodies, top_level
 from mlmistakes_lint.sources.positions.layout import Layout
 from mlmistakes_lint.sources.source import Cell, Source, SourceError
@@ -141,7 +146,7 @@ class Parsed:
     blocks: Sequence[Block]
     """The blocks of the cells that parse, or would but for the `print` statements of Python 2."""
     errors: Sequence[tuple[Location, str]]
-    """The first syntax error of each cell that does not."""
+    """The first syntax error of each cell that does not. A statement of Python 2 is told once."""
 
 
 def parse(source: Source, *, to_run: bool = True) -> Parsed:
@@ -153,13 +158,14 @@ def parse(source: Source, *, to_run: bool = True) -> Parsed:
         raise SourceError(f"too large to check: over {MAX_CODE_CHARACTERS:,} characters of code")
     _TREES.trim()
     parsed: list[Block] = []
-    errors = []
+    errors: list[tuple[Location, str]] = []
     seen: Counter[str] = Counter()
     for cell in source.cells:
         found = _cell_blocks(source, cell, seen)
         doubted = (each for each in found if (to_run and _runs_code(each)) or not each.is_surely_python())
         if error := next(filter(None, (block.syntax_error() for block in doubted)), None):
-            errors.append(error)
+            repeats = error[1].startswith(OF_PYTHON_2) and any(error[1] == each for _, each in errors)
+            errors += [] if repeats else [error]
         if not error or all(_compiles(without_print_statements(each.code)) and each.body for each in found):
             parsed += found
     return Parsed(parsed, errors)

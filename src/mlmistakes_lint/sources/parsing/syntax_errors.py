@@ -10,6 +10,7 @@ from mlmistakes_lint.sources.parsing.lexer import tokens
 
 _PARSER_ERROR = re.compile(r"parser error: (.*) at byte range (\d+)\.\.(\d+)", re.DOTALL)
 _UNSUPPORTED = re.compile(r"unsupported syntax on line (\d+): (.*)")
+OF_PYTHON_2 = "Python 3 needs parentheses after"
 _PYTHON_2 = re.compile(r"\b(print|exec)[ \t]+$")
 
 _PRINT = re.compile(r"((?:^|[:;])[ \t]*print)[ \t](?![ \t]*(?:[=>,#]|$))", re.MULTILINE)
@@ -50,7 +51,7 @@ def explain(code: str, complaint: str) -> Failure:
     if (bracket := _never_closed(code)) is not None and bracket <= start:
         return Failure(bracket, bracket + 1, f"`{code[bracket]}` is never closed")
     if statement := _PYTHON_2.search(code, code.rfind("\n", 0, start) + 1, start):
-        return Failure(*statement.span(1), f"Python 3 needs parentheses after `{statement[1]}`")
+        return Failure(*statement.span(1), f"{OF_PYTHON_2} `{statement[1]}`")
     message = "".join(char if char.isprintable() else f"U+{ord(char):04X}" for char in complaint.rstrip("."))
     return Failure(start, end, message[:1].lower() + message[1:])
 
