@@ -11,6 +11,7 @@ from pathlib import Path
 from mlmistakes_lint.analyses.reports import printings
 from mlmistakes_lint.analyses.traces import in_own_file
 from mlmistakes_lint.analyses.uses.nesting import class_of, function_of
+from mlmistakes_lint.analyses.uses.results import has_unknown_caller
 from mlmistakes_lint.events.data import Applied, Named
 from mlmistakes_lint.events.inputs import Augmented
 from mlmistakes_lint.events.log import Flow
@@ -120,7 +121,7 @@ def _in_a_library(flow: Flow, places: Sequence[Site], event: Event) -> Basis:
     """Some are in a package that the project shows how to use, and no experiment's script leads there."""
     project: Project = flow.answers[Project]
     entry = flow.source.path
-    uncalled = any(kind(each) == "FunctionDef" for each in event.at.callers[:1])
+    uncalled = has_unknown_caller(event)
     shows = flow.source.is_notebook or is_a_showing(_folders(project, entry))
     for place in places:
         is_used = shows and place.path != entry

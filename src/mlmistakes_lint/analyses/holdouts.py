@@ -211,8 +211,9 @@ def _unused_sides(flow: Flow, used: Sequence[Holdout]) -> Iterator[Holdout]:
         fits = [fit for fit in trained_models(flow) if cut in fit.features.rows.cuts]
         for fit in fits:
             yield Holdout(split, test, fit.features, fit)
-        is_last = split.method != "fold" and not _is_split_again(flow, test.rows)
-        if not fits and is_last and not _is_modelled(flow, train.rows):
+        if fits or split.method == "fold":
+            continue
+        if not _is_split_again(flow, test.rows) and not _is_modelled(flow, train.rows):
             yield Holdout(split, test, train)
 
 

@@ -81,11 +81,14 @@ def handed_in(event: Event, rows: Rows, *others: Event) -> Site:
     site, callers = event.site, event.at.callers
     for depth in reversed(range(len(callers))):
         call = callers[depth]
-        shared = any(call in (other.site, *other.at.callers[depth : depth + 1]) for other in others)
-        if shared or not isinstance(call, Caller) or not _holds(call.arguments, rows):
+        if _leads_to(call, depth, others) or not isinstance(call, Caller) or not _holds(call.arguments, rows):
             break
         site = call
     return site
+
+
+def _leads_to(call: Site, depth: int, events: Sequence[Event]) -> bool:
+    return any(call in (each.site, *each.at.callers[depth : depth + 1]) for each in events)
 
 
 def _holds(arguments: Sequence[Value], rows: Rows) -> bool:
@@ -102,7 +105,6 @@ def in_own_file(flow: Flow, event: Event) -> Site:
 def feeding_call(event: Event, *others: Event) -> Site:
     """The outermost call that leads to an event and to none of the others; else the event's own place."""
     for depth, call in enumerate(event.at.callers):
-        shared = any(call in (other.site, *other.at.callers[depth : depth + 1]) for other in others)
-        if not shared and type(call.node).__name__ != "FunctionDef":
+        if not _leads_to(call, depth, others) and type(call.node).__name__ != "FunctionDef":
             return call
     return event.site
