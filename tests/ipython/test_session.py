@@ -139,4 +139,4 @@ def test_a_script_that_is_written_during_the_session_is_followed_from_the_next_l
     assert notebook.run_all(load, PART + FIT) == [[], []]
     scale = 'df[["area"]] = StandardScaler().fit_transform(df[["area"]])\ndf.to_csv("clean.csv")\n'
     (tmp_path / "prepare.py").write_text(IMPORTS + scale)
-    assert notebook.run_all(load, PART + FIT) == [["fit-before-split "], []]
+    assert notebook.run_all(load, PART + FIT) == [[], ["fit-before-split "]]

@@ -1,6 +1,7 @@
 """Records changes to mutable values, so that a branch can be taken back."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import repeat
 from typing import Any
 
@@ -12,6 +13,7 @@ MISSING: Any = object()
 Slot = tuple[int, Hashable]
 Change = tuple[Mutable, dict[Any, Any], Any]
 """The owner, the dict that holds the slot, and a value for it."""
+Changes = dict[Slot, Change]
 
 
 class Journal:
@@ -31,7 +33,7 @@ class Journal:
     def changed(self, owner: Mutable) -> bool:
         """Whether an open branch has changed one of its fields."""
         slots = list(zip(repeat(id(vars(owner))), vars(owner)))
-        branches = (self._before, *[before for _, before in self._outer])
+        branches = (*[before for _, before in self._outer], self._before)[1:]
         return any(before and not before.keys().isdisjoint(slots) for before in branches)
 
     def open(self) -> None:
@@ -46,6 +48,21 @@ class Journal:
             _store(slots, slot[1], old)
         self._floor, self._before = self._outer.pop()
         return changes
+
+    @contextmanager
+    def keeping(self) -> Iterator[Changes]:
+        """Outside any branch: keep what is done within, and collect the states that it overwrites."""
+        self._floor, self._before = tick(), {}
+        yield self._before
+        self._floor, self._before = -1, {}
+
+    def restore(self, overwritten: Changes, later: Sequence[Changes]) -> None:
+        """Undo what was kept, except where it has been overwritten in turn."""
+        for slot, change in overwritten.items():
+            if heir := next((each for each in later if slot in each), None):
+                heir[slot] = change
+            else:
+                _store(change[1], slot[1], change[2])
 
 
 def _store(slots: dict[Any, Any], key: Hashable, value: object) -> None:

@@ -1,6 +1,6 @@
 """Walks a file from its entries: as a program, and then the functions that no call has led into."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from mlmistakes_lint.events.calls import Call, Escaped
 from mlmistakes_lint.heuristics.testing import is_test_file
@@ -14,7 +14,7 @@ from mlmistakes_lint.interpreter import (
 from mlmistakes_lint.interpreter.calls import enter, instantiate, new_call
 from mlmistakes_lint.interpreter.following import Following, note_callbacks, was_missed
 from mlmistakes_lint.interpreter.modules import is_local, new_scope, run_blocks
-from mlmistakes_lint.interpreter.objects import Class, Function, Module
+from mlmistakes_lint.interpreter.objects import Class, Function, Lazy, Module, Scope
 from mlmistakes_lint.interpreter.shared_state import forget_attributes, forget_globals
 from mlmistakes_lint.interpreter.subclasses import completing
 from mlmistakes_lint.interpreter.walker import Frame, Walker
@@ -28,10 +28,7 @@ from mlmistakes_lint.values.paths import Assumption
 def walk_program(walk: Walker, body: Sequence[Block], entries: Entries) -> Calls:
     if not body:
         return Calls()
-    path = walk.flow.source.path
-    scope = new_scope(path, "__main__" if entries.program else path.stem)
-    walk.modules[path] = Module(path, scope)
-    walk.scripts.append(path)
+    scope = begin(walk, "__main__" if entries.program else walk.flow.source.path.stem)
     walk.frame = Frame(scope, body[0])
     walk.state(Following).shallow = entries.shallow
     put_off = run_blocks(walk, body, scope, lazily=not entries.program)
@@ -40,17 +37,33 @@ def walk_program(walk: Walker, body: Sequence[Block], entries: Entries) -> Calls
             walk.semantics.finished(walk)
         wanted = entries.functions
         outermost = {name.partition(".")[0] for name in wanted or ()}
-        for block, definition in put_off:
-            if (wanted is None or not outermost.isdisjoint(block.declares)) and block.body:
-                walk.force(definition, Site(block, block.body[0]))
+        define(
+            walk, (each for each in put_off if wanted is None or not outermost.isdisjoint(each[0].declares))
+        )
         _walk_entries(walk, entries)
-        _walk_inner_functions(walk)
+        for function in uncalled(walk, is_local):
+            walk_alone(walk, function, function.owner)
     named = [function for function in _defined(walk) if not is_local(function)]
     note_callbacks(walk)
     return Calls(
         _definitions(each for each in named if walk.followed[each.node]),
         _definitions(each for each in named if was_missed(walk, each)),
     )
+
+
+def begin(walk: Walker, name: str) -> Scope:
+    """Open the walk's own file, as a module of this name."""
+    source = walk.flow.source
+    scope = new_scope(source.path, name)
+    walk.modules[source.path] = Module(source.path, scope)
+    walk.scripts.append(source.path)
+    return scope
+
+
+def define(walk: Walker, put_off: Iterable[tuple[Block, Lazy]]) -> None:
+    for block, definition in put_off:
+        if block.body:
+            walk.force(definition, Site(block, block.body[0]))
 
 
 def _definitions(functions: Iterable[Function]) -> tuple[Definition, ...]:
@@ -67,24 +80,23 @@ def _walk_entries(walk: Walker, entries: Entries) -> None:
         for function in own.get(name, ()):
             note_callbacks(walk)
             if not walk.followed[function.node] or was_missed(walk, function):
-                _walk_alone(walk, function, function.owner)
+                walk_alone(walk, function, function.owner)
                 site = Site(function.block, function.node)
                 for heir in () if walk.state(Following).shallow else completing(walk, function, site):
-                    _walk_alone(walk, function, heir)
+                    walk_alone(walk, function, heir)
     walk.state(Following).shallow = entries.shallow or (
         entries.aside == entries.functions and not entries.program
     )
 
 
-def _walk_inner_functions(walk: Walker) -> None:
-    """What a walked function defined and never called, such as a callback. The last may call the others."""
+def uncalled(walk: Walker, chosen: Callable[[Function], bool] = bool) -> Iterator[Function]:
+    """The functions that no call has led into by their turn, such as callbacks, and then those that their
+    walks define. The last comes first, since it may call the others."""
     done = 0
     while done < len(walk.defined):
-        inner = [function for function in _defined(walk, done) if is_local(function)]
+        functions = list(filter(chosen, _defined(walk, done)))
         done = len(walk.defined)
-        for function in reversed(inner):
-            if not walk.followed[function.node]:
-                _walk_alone(walk, function, function.owner)
+        yield from (function for function in reversed(functions) if not walk.followed[function.node])
 
 
 def _defined(walk: Walker, start: int = 0) -> Iterator[Function]:
@@ -100,7 +112,7 @@ def _functions(value: Value, seen: set[Value]) -> list[Function]:
     return [member for member in members if isinstance(member, Function)] + nested
 
 
-def _walk_alone(walk: Walker, function: Function, owner: Class | None) -> None:
+def walk_alone(walk: Walker, function: Function, owner: Class | None) -> None:
     """With unknown arguments, and leaving no trace in the state that the next one starts from."""
     site = Site(function.block, function.node)
 

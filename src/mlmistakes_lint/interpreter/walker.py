@@ -139,6 +139,11 @@ class Walker:
         state: S = self._states[kind]
         return state
 
+    def forget(self, *kinds: type) -> None:
+        """Begin these states anew."""
+        for kind in kinds:
+            self._states.pop(kind, None)
+
     def site(self, node: cst.CSTNode) -> Site:
         return Site(self.frame.block, node)
 

@@ -5,67 +5,85 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from mlmistakes_lint.findings import Finding, Location, Models, Report
 from mlmistakes_lint.ipython.history import Execution, History, near_the_last
+from mlmistakes_lint.runner.live import LiveRun
 from mlmistakes_lint.runner.options import Options
-from mlmistakes_lint.runner.registry import SYNTAX_ERROR
+from mlmistakes_lint.runner.registry import SYNTAX_ERROR, UNUSED_SUPPRESSION
 from mlmistakes_lint.runner.run import Run, finished, relocated, shown
-from mlmistakes_lint.sources.source import Source
+from mlmistakes_lint.sources.source import Cell, Source
+
+_AFTER_A_CELL = Options(ignore=(UNUSED_SUPPRESSION,), fixes=False)
+"""An ignore comment may be meant for a finding that a later cell brings about."""
+
+
+class _Key(NamedTuple):
+    """The identity of a finding, which outlasts a new run of its cell."""
+
+    home: Hashable
+    rule: str
+    statement: str
+    copy: int
 
 
 class Session:
     def __init__(self) -> None:
         self.history = History()
-        self._earlier: Run | None = None
-        self._shown_under: dict[Hashable, Hashable] = {}
+        self._live: LiveRun | None = None
+        self._shown_under: dict[_Key, Hashable] = {}
         """For each finding that stands, the cell that shows it; None if the whole session refutes it."""
 
     def check(self, options: Options) -> Report:
         """All that stands."""
-        self._earlier = None
-        return self._check(options, self.history.standing())[0]
-
-    def news(self) -> Report:
-        """What is new since the last cell, and what that cell showed before it was run again.
-
-        To be quick it looks near the last cell, and at the whole session only to confirm what it sees there.
-        """
-        runs, current = self.history.standing(), next(reversed(self.history.latest))
-        if self.history.latest[current].names.loads:
-            self._earlier = None  # The project is searched for the scripts that save files only now.
-        near, under = near_the_last(runs), self._shown_under
-        report, keys = self._check(Options(fixes=False), near)
-        suspected = [key for key in keys if under.get(key, current) == current]
-        if len(near) < len(runs):
-            if not suspected:
-                return replace(report, findings=())
-            report, keys = self._check(Options(fixes=False), runs)
-        self._shown_under = dict.fromkeys(suspected) | {key: under.get(key) or current for key in keys}
-        new = zip(keys, report.findings, strict=True)
-        return replace(report, findings=tuple(each for key, each in new if self._shown_under[key] == current))
-
-    def _check(self, options: Options, runs: list[Execution]) -> tuple[Report, list[Hashable]]:
-        """With an identity for each finding, which outlasts a new run of its cell."""
-        path = _notebook_path()
-        source = Source(path, [run.cell for run in runs if run.text], None)
+        path, runs = _notebook_path(), self.history.standing()
+        source = Source(path, _cells_of(runs), None)
         # IPython has run the cells, so what does not parse is its own syntax.
         options = replace(options, ignore=(*options.ignore, SYNTAX_ERROR))
-        checked = self._earlier = Run(
-            [path], options, {path: source}, with_users=False, earlier=self._earlier
-        )
-        report = finished(checked.report())
+        checked = Run([path], options, {path: source}, with_users=False)
         cells = _Cells(shown(path), runs, self.history)
-        findings = dict(cells.standing(report.findings))
         models = [
             is_traced
             for (file, number, *_), is_traced in checked.models.items()
             if file != str(path) or cells.is_latest(number)
         ]
-        notices = tuple(
-            replace(each, path="") if each.path == cells.path else each for each in report.notices
-        )
-        return Report(1, tuple(findings.values()), notices, Models(len(models), sum(models))), list(findings)
+        report = cells.as_seen(checked.report())[0]
+        return replace(report, models=Models(len(models), sum(models)))
+
+    def news(self) -> Report:
+        """What is new since the last cell, and what that cell showed before it was run again.
+
+        To be quick the rules look near the last cell, and at the whole session only to confirm what they see.
+        """
+        runs, current = self.history.standing(), next(reversed(self.history.latest))
+        live, under = self._updated(runs, self.history.latest[current]), self._shown_under
+        cells, near = _Cells(shown(live.path), runs, self.history), near_the_last(runs)
+        report, keys = cells.as_seen(live.report(set(_cells_of(near))))
+        suspected = [key for key in keys if under.get(key, current) == current]
+        if len(near) < len(runs):
+            if not (rules := {key.rule for key in suspected}):
+                return replace(report, findings=())
+            confirmed, keys = cells.as_seen(live.report(set(_cells_of(runs)), rules.__contains__))
+            report = replace(confirmed, notices=report.notices)
+            self._shown_under = {key: cell for key, cell in under.items() if key.rule not in rules}
+        else:
+            self._shown_under = {}
+        self._shown_under |= dict.fromkeys(suspected) | {key: under.get(key) or current for key in keys}
+        new = zip(keys, report.findings, strict=True)
+        return replace(report, findings=tuple(each for key, each in new if self._shown_under[key] == current))
+
+    def _updated(self, runs: list[Execution], last: Execution) -> LiveRun:
+        path = _notebook_path()
+        if not self._live or self._live.path != path:
+            self._live = LiveRun(path, _AFTER_A_CELL)
+        # The project is searched for the scripts that save files only when one is loaded.
+        self._live.update(_cells_of(runs), search=last.names.loads)
+        return self._live
+
+
+def _cells_of(runs: list[Execution]) -> list[Cell]:
+    return [run.cell for run in runs if run.text]
 
 
 def _notebook_path() -> Path:
@@ -85,7 +103,13 @@ class _Cells:
     def is_latest(self, number: int | None) -> bool:
         return self._runs[number] is self._latest[self._runs[number].identity]
 
-    def standing(self, findings: tuple[Finding, ...]) -> Iterator[tuple[Hashable, Finding]]:
+    def as_seen(self, report: Report) -> tuple[Report, list[_Key]]:
+        report = finished(report)
+        findings = dict(self._standing(report.findings))
+        notices = tuple(replace(each, path="") if each.path == self.path else each for each in report.notices)
+        return Report(1, tuple(findings.values()), notices), list(findings)
+
+    def _standing(self, findings: tuple[Finding, ...]) -> Iterator[tuple[_Key, Finding]]:
         """Those that no edit has outdated. Two runs of one cell give the same keys."""
         copies: Counter[Hashable] = Counter()
         for finding in findings:
@@ -95,7 +119,7 @@ class _Cells:
             copy = at.path, at.cell, finding.rule, finding.statement
             copies[copy] += 1
             home = self._runs[at.cell].identity if at.path == self.path else at.path
-            yield (home, finding.rule, finding.statement, copies[copy]), relocated(finding, self._as_seen)
+            yield _Key(home, finding.rule, finding.statement, copies[copy]), relocated(finding, self._moved)
 
     def _now(self, location: Location) -> Execution:
         return self._latest[self._runs[location.cell].identity]
@@ -108,7 +132,7 @@ class _Cells:
             line in self._now(location).text for line in location.lines
         )
 
-    def _as_seen(self, location: Location) -> Location:
+    def _moved(self, location: Location) -> Location:
         if location.path != self.path:
             return location
         number = location.cell if self._is_edited(location) else self._now(location).cell.number

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from mlmistakes_lint.findings import Finding, Location, Notice
 from mlmistakes_lint.heuristics.programs import is_placeholder
 from mlmistakes_lint.project.index.entries import Calls, Entries
 from mlmistakes_lint.project.project import Project
-from mlmistakes_lint.rule import Rule
+from mlmistakes_lint.rule import Option, Rule
 from mlmistakes_lint.runner.gate import findings_of
 from mlmistakes_lint.runner.outcome import Job, Outcome
 from mlmistakes_lint.runner.registry import SYNTAX_ERROR
@@ -24,16 +24,23 @@ if TYPE_CHECKING:
     from mlmistakes_lint.sources.parsing.parse import Parsed
 
 
+Result = Finding | Notice | Calls | Sighting
+
+
 def check_file(job: Job, project: Project, selection: Selection, after_parse: Callable[[], None]) -> Outcome:
-    """Whatever goes wrong becomes a notice. Call it on the big stack."""
-    path = job.path
+    """Call it on the big stack."""
+    return outcome_of(job.path, project, _results(job, project, selection, after_parse))
+
+
+def outcome_of(path: Path, project: Project, results: Iterator[Result]) -> Outcome:
+    """Whatever goes wrong while they are worked out becomes a notice."""
     calls = Calls()
     findings: list[Finding] = []
     notices: list[Notice] = []
     models: list[Sighting] = []
     with project.recording() as dependencies:
         try:
-            for result in _results(job, project, selection, after_parse):
+            for result in results:
                 if isinstance(result, Finding):
                     findings.append(result)
                 elif isinstance(result, Calls):
@@ -77,7 +84,7 @@ def _unparsed(location: Location, message: str) -> Finding | Notice:
 
 def _results(
     job: Job, project: Project, selection: Selection, after_parse: Callable[[], None]
-) -> Iterator[Finding | Notice | Calls | Sighting]:
+) -> Iterator[Result]:
     from mlmistakes_lint.sources.parsing.parse import parse
 
     source, entries = project.read(job.path), job.entries
@@ -94,15 +101,21 @@ def _results(
     for block in () if parsed.errors else parsed.blocks:  # What Python takes, libcst may yet refuse.
         if block.is_parsed and (failure := block.syntax_error()):
             yield _unparsed(*failure)
+    yield from judged(flow, judges)
+    if job.round is not None:
+        yield from sightings(flow)
+    yield from (Notice(str(source.path), message) for message in flow.notices)
+
+
+def judged(
+    flow: Flow, judges: Iterable[tuple[type[Rule], Mapping[str, Option]]]
+) -> Iterator[Finding | Notice]:
     for rule, thresholds in judges:
         try:
             judge = rule(thresholds)
             yield from findings_of(flow, judge, judge.check(flow))
         except (Exception, SystemExit) as error:
-            yield notice_of(source.path, error, f"the rule {rule.name} failed")
-    if job.round is not None:
-        yield from sightings(flow)
-    yield from (Notice(str(source.path), message) for message in flow.notices)
+            yield notice_of(flow.source.path, error, f"the rule {rule.name} failed")
 
 
 def trace(source: Source, parsed: Parsed, project: Project, read_data: bool, entries: Entries) -> Flow:

@@ -40,17 +40,12 @@ class Run:
         *,
         on_disk: bool = True,
         with_users: bool = True,
-        earlier: "Run | None" = None,
         progress: Progress = lambda total: nullcontext(lambda: None),
     ) -> None:
-        """`with_users` also walks the files that use the named ones. An `earlier` run is believed about
-        who saves which file."""
+        """`with_users` also walks the files that use the named ones."""
         sources, refused = _decode(overlays or {})
         self._checker = Checker(Request(paths, sources, options, on_disk))
         workspace = self._checker.workspace
-        if earlier:
-            for path in paths:
-                workspace.project_of(path).take_writers(earlier._checker.project(path))
         self._selections = {self._selection(path) for path in paths}
         self._triages: dict[Project, Triage] = {}
         files, self._notices = workspace.named_files(options.force_exclude)
@@ -115,7 +110,8 @@ class Run:
     def models(self) -> dict[tally.Spot, bool]:
         """Whether each is traced."""
         spots = tally.traced_spots(self.outcomes, self.files)
-        reported = {path for path in {spot[0] for spot in spots} if self._is_reported(Path(path))}
+        paths = {spot[0] for spot in spots}
+        reported = {path for path in paths if union.is_reported(Path(path), self.files, self._checker)}
         return {spot: is_traced for spot, is_traced in spots.items() if spot[0] in reported}
 
     def project(self, path: Path) -> Project:
@@ -144,28 +140,14 @@ class Run:
         return later
 
     def report(self) -> Report:
-        found = union.by_file(self.outcomes, self.files)
-        comments = union.Comments(self.outcomes)
-        findings: list[Finding] = []
-        for path in found.keys() | (comments.by_file.keys() & self.files):
-            if self._is_reported(path):
-                failed = self.outcomes.get(path, Outcome()).failed
-                complete = path in self.files and not failed
-                selection = self._selection(path)
-                shown = union.reported(path, found.get(path, ()), comments, selection, complete)
-                # Only the files that were named are ever rewritten.
-                findings += shown if path in self.files else [replace(each, fix=None) for each in shown]
         traced = self.models
-        findings = [each for each in findings if not tally.is_refuted(each, traced)]
+        findings = union.shown(self.outcomes, self.files, self._checker)
         return Report(
             len(self.files),
-            tuple(sorted(findings, key=_position)),
+            tuple(each for each in findings if not tally.is_refuted(each, traced)),
             tuple(self._all_notices()),
             Models(len(traced), sum(traced.values())),
         )
-
-    def _is_reported(self, path: Path) -> bool:
-        return path in self.files or not self._checker.workspace.is_left_out(path)
 
     def _all_notices(self) -> set[Notice]:
         notices = set(self._notices)
@@ -221,19 +203,6 @@ def _decode(overlays: Mapping[Path, Source | bytes]) -> tuple[dict[Path, Source]
         except (SourceError, SkippedSource) as error:
             refused[path] = notice_of(path, error)
     return sources, refused
-
-
-def _position(finding: Finding) -> tuple[object, ...]:
-    where, region = finding.location, finding.location.region
-    return (
-        where.path,
-        where.cell or 0,
-        region.line,
-        region.column,
-        finding.code,
-        region.end_line,
-        region.end_column,
-    )
 
 
 def shown(path: str | Path) -> str:

@@ -1,16 +1,40 @@
 """From the outcomes of many walks to one list of findings."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 
 from mlmistakes_lint.findings import CONFIDENCES, LEVELS, Finding
 from mlmistakes_lint.project.errors import SettingsError
+from mlmistakes_lint.runner.checker import Checker
 from mlmistakes_lint.runner.entry import plain_finding
 from mlmistakes_lint.runner.outcome import Outcome
 from mlmistakes_lint.runner.registry import UNUSED_SUPPRESSION
 from mlmistakes_lint.runner.selection import Selection, find_rule
 from mlmistakes_lint.sources.suppressions import Ignore
+
+
+def shown(outcomes: Mapping[Path, Outcome], named: Set[Path], checker: Checker) -> tuple[Finding, ...]:
+    """All that the settings and the ignore comments leave, in the order of the text."""
+    found, comments = by_file(outcomes, named), Comments(outcomes)
+    findings: list[Finding] = []
+    for path in found.keys() | (comments.by_file.keys() & named):
+        if is_reported(path, named, checker):
+            complete = path in named and not outcomes.get(path, Outcome()).failed
+            selection = checker.selection(checker.workspace.project_of(path))
+            left = reported(path, found.get(path, ()), comments, selection, complete)
+            # Only the files that were named are ever rewritten.
+            findings += left if path in named else [replace(each, fix=None) for each in left]
+    return tuple(sorted(findings, key=_position))
+
+
+def is_reported(path: Path, named: Collection[Path], checker: Checker) -> bool:
+    return path in named or not checker.workspace.is_left_out(path)
+
+
+def _position(finding: Finding) -> tuple[object, ...]:
+    at, region = finding.location, finding.location.region
+    return at.path, at.cell or 0, region.line, region.column, finding.code, region.end_line, region.end_column
 
 
 def by_file(outcomes: Mapping[Path, Outcome], named: Collection[Path]) -> dict[Path, list[Finding]]:

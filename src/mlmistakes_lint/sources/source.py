@@ -6,10 +6,12 @@ import json
 import os
 import stat
 import tokenize
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from mlmistakes_lint.findings import Location
 from mlmistakes_lint.sources.cell import Cell, clean
@@ -21,6 +23,7 @@ from mlmistakes_lint.sources.parsing.limits import check_file_size
 
 __all__ = [
     "Cell",
+    "LiveSource",
     "SkippedSource",
     "Source",
     "SourceError",
@@ -82,6 +85,22 @@ class Source:
         line = location.region.line
         earlier = [cell for cell in self.cells if cell.number == location.cell and cell.first_line <= line]
         return max(earlier, key=lambda cell: cell.first_line, default=None)
+
+
+@dataclass(frozen=True, eq=False)
+class LiveSource(Source):
+    """The cells of a running kernel. They come and go, while one walk holds the source and its blocks."""
+
+    blocks: dict[Cell, list[Any]] = field(default_factory=dict, repr=False)
+    seen: Counter[str] = field(default_factory=Counter, repr=False)
+    """How many blocks with this code there have been."""
+
+    def become(self, cells: Sequence[Cell]) -> None:
+        vars(self).update(
+            cells=cells, blocks={each: self.blocks[each] for each in cells if each in self.blocks}
+        )
+        for outdated in ("code", "digest"):
+            vars(self).pop(outdated, None)
 
 
 def read_source(path: Path) -> Source:

@@ -27,7 +27,7 @@ from mlmistakes_lint.sources.parsing.syntax_errors import (
 )
 from mlmistakes_lint.sources.parsing.top_level import DEFINITION, IMPORT, method_bodies, top_level
 from mlmistakes_lint.sources.positions.layout import Layout
-from mlmistakes_lint.sources.source import Cell, Source, SourceError
+from mlmistakes_lint.sources.source import Cell, LiveSource, Source, SourceError
 
 BLOCK_LINES = 10
 CACHED_CHARACTERS = 200_000
@@ -149,8 +149,8 @@ class Parsed:
     """The first syntax error of each cell that does not. A statement of Python 2 is told once."""
 
 
-def parse(source: Source, *, to_run: bool = True) -> Parsed:
-    """Check the syntax of every cell. Raises `SourceError` past a limit of size or nesting.
+def parse(source: Source, *, to_run: bool = True, cells: Sequence[Cell] = ()) -> Parsed:
+    """Check the syntax of these `cells`, or of all. Raises `SourceError` past a limit of size or nesting.
 
     Definitions and imports get their trees only when asked for, and so does all else unless it is `to_run`.
     """
@@ -160,7 +160,7 @@ def parse(source: Source, *, to_run: bool = True) -> Parsed:
     parsed: list[Block] = []
     errors: list[tuple[Location, str]] = []
     seen: Counter[str] = Counter()
-    for cell in source.cells:
+    for cell in cells or source.cells:
         found = _cell_blocks(source, cell, seen)
         doubted = (each for each in found if (to_run and _runs_code(each)) or not each.is_surely_python())
         if error := next(filter(None, (block.syntax_error() for block in doubted)), None):
@@ -199,6 +199,14 @@ def _too_large(source: Source) -> bool:
 
 
 def _cell_blocks(source: Source, cell: Cell, seen: Counter[str]) -> list[Block]:
+    if not isinstance(source, LiveSource):
+        return _new_blocks(source, cell, seen)
+    if cell not in source.blocks:
+        source.blocks[cell] = _new_blocks(source, cell, source.seen)
+    return source.blocks[cell]
+
+
+def _new_blocks(source: Source, cell: Cell, seen: Counter[str]) -> list[Block]:
     if cell not in _PIECES:
         cut = filter(None, _cut(cell))
         _PIECES[cell] = [

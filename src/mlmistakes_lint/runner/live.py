@@ -1,0 +1,89 @@
+"""The check of a running kernel's cells. One walk lasts from cell to cell, so that each costs only itself."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from mlmistakes_lint import engine
+from mlmistakes_lint.findings import Finding, Notice, Report
+from mlmistakes_lint.interpreter.cell_walk import CellWalk
+from mlmistakes_lint.project.project import Query
+from mlmistakes_lint.runner import union
+from mlmistakes_lint.runner.checker import Checker, Request
+from mlmistakes_lint.runner.entry import Result, judged, outcome_of
+from mlmistakes_lint.runner.options import Options
+from mlmistakes_lint.runner.workers import on_big_stack
+from mlmistakes_lint.sources.parsing.parse import parse
+from mlmistakes_lint.sources.source import Cell, LiveSource
+
+_OF_ONE_FILE = ("source", "module", "data")
+"""The questions that are asked again after each cell. The others would search the whole project."""
+
+
+class LiveRun:
+    """Paths in its reports are absolute."""
+
+    def __init__(self, path: Path, options: Options) -> None:
+        self.path = path
+        self._source = LiveSource(path, [], None)
+        self._request = Request([path], {path: self._source}, options)
+        self._checker = Checker(self._request)
+        self._settings = ""
+        self._walk: CellWalk | None = None
+        self._asked: dict[Query, Any] = {}
+        """What the walk has learned about other files."""
+
+    def update(self, cells: Sequence[Cell], *, search: bool) -> None:
+        """Catch up with the cells that stand, and with the disk. `search` looks anew for who saves files."""
+        earlier, self._checker = self._checker.project(self.path), Checker(self._request)
+        project = self._checker.project(self.path)
+        if not search:
+            project.take_writers(earlier)
+        settings, self._settings = self._settings, self._checker.selection(project).key
+        if settings != self._settings or any(
+            project.answer(each) != was for each, was in self._asked.items()
+        ):
+            self._walk = None
+        self._source.become(cells)
+
+    def report(self, cells: Collection[Cell], rules: Callable[[str], bool] = bool) -> Report:
+        """What the rules with these names find in the events of these cells."""
+        project = self._checker.project(self.path)
+        check = partial(on_big_stack, lambda: outcome_of(self.path, project, self._results(cells, rules)))
+        outcome = check()
+        if any(map(self._rests_on_a_lost_cell, outcome.findings)):
+            self._walk = None
+            outcome = check()
+        findings = union.shown({self.path: outcome}, {self.path}, self._checker)
+        return Report(1, findings, outcome.notices)
+
+    def _results(self, cells: Collection[Cell], rules: Callable[[str], bool]) -> Iterator[Result]:
+        project = self._checker.project(self.path)
+        selection, walk = self._checker.selection(project), self._caught_up()
+        flow = engine.excerpt(walk, cells, read_data=selection.read_data)
+        flow.wants_fixes = selection.wants_fixes
+        yield from judged(flow, [each for each in selection.judges if rules(each[0].name)])
+        yield from (Notice(str(self.path), message) for message in walk.walk.flow.notices)
+
+    def _caught_up(self) -> CellWalk:
+        """A walk that fails is not kept."""
+        project, cells = self._checker.project(self.path), list(self._source.cells)
+        walk, self._walk = self._walk, None
+        gone = set(walk.cells).difference(cells) if walk else ()
+        if not (walk and all(map(walk.take_back, gone)) and walk.cells == cells[: len(walk.cells)]):
+            walk, self._asked = engine.cell_walk(self._source, project), {}
+        walk.walk.project = project
+        with project.recording() as asked:
+            for cell in cells[len(walk.cells) :]:
+                walk.add(cell, parse(self._source, cells=[cell]).blocks)
+        own = "source", str(self.path)
+        self._asked |= {each: was for each, was in asked.items() if each[0] in _OF_ONE_FILE and each != own}
+        self._walk = walk
+        return walk
+
+    def _rests_on_a_lost_cell(self, finding: Finding) -> bool:
+        """Then something of that cell has outlasted it, by a way that its text did not show."""
+        numbers = {cell.number for cell in self._source.cells}
+        places = (finding.location, *(step.location for step in finding.trace))
+        return any(at.path == str(self.path) and at.cell not in numbers for at in places)
