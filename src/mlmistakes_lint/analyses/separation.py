@@ -2,7 +2,7 @@
 
 from mlmistakes_lint.heuristics.naming import role_of, said_by
 from mlmistakes_lint.values.confidence import Basis, Guess
-from mlmistakes_lint.values.rows import Cut, Part, Role, Rows
+from mlmistakes_lint.values.rows import STORED, Cut, Part, Role, Rows
 from mlmistakes_lint.values.sides import Interval
 
 _FIRST_ROWS = 20
@@ -46,7 +46,7 @@ def role_of_part(part: Part) -> tuple[Role | None, Basis]:
 def separation(held: Rows, trained: Rows) -> Basis | None:
     """What it rests on that no row of `held` is among `trained`; None if nothing says so.
 
-    It is empty just where the rows are `disjoint`.
+    It is empty where the rows are `disjoint`, or are two members of an archive, which are like two files.
     """
     basis = _all_of([_separation(mine, theirs) for mine in held for theirs in trained])
     return _each_parted(held, trained) if basis is None else basis
@@ -68,6 +68,8 @@ def seem_apart(first: Rows, second: Rows) -> bool:
 
 
 def _separation(mine: Part, theirs: Part) -> Basis | None:
+    if _are_stored_apart(mine, theirs):
+        return ()
     if mine.dataset is theirs.dataset:
         return mine.why_parted(theirs)
     if mine.dataset.differs_from(theirs.dataset):
@@ -79,6 +81,14 @@ def _separation(mine: Part, theirs: Part) -> Basis | None:
         return basis + other_basis
     # Rows that are only called training rows may be those of the other dataset under another name.
     return None if "train" in (role, other_role) else basis or other_basis
+
+
+def _are_stored_apart(mine: Part, theirs: Part) -> bool:
+    """A member that has named members of its own is no column either."""
+    cut = mine.parted_by(theirs) if mine.dataset.kind == theirs.dataset.kind == "file" else None
+    if cut is None or cut.split.method != "item":
+        return False
+    return any(each.split.name == STORED for each in mine.cuts[mine.cuts.index(cut) :])
 
 
 def _all_of(bases: list[Basis | None]) -> Basis | None:

@@ -105,7 +105,7 @@ def _ends_between(flow: Flow, trained: Rows, judged: Rows) -> Iterator[End]:
                 yield _unfollowed(
                     flow, cut.split.site, f"its {side} rows pass through", "`library` or `transformers`"
                 )
-    if judged.disjoint(trained):
+    if separation(judged, trained) == ():
         return
     for side, rows in sides:
         for part in rows:
@@ -150,7 +150,7 @@ def _end_of_member(flow: Flow, part: Part, own: Sequence[Cut]) -> End | None:
 
 def _end_of_dataset(flow: Flow, dataset: Dataset, side: str) -> End | None:
     site = dataset.site
-    if dataset.loaded:
+    if dataset.loaded or dataset.source:
         if dataset.source and HOLE not in dataset.source:
             return None
         reason = f"its {side} rows are read by `{{}}`, from a source that is not known in full"

@@ -122,8 +122,13 @@ def _enumerate(walk: Walker, call: Call) -> Value | None:
 def _map(walk: Walker, call: Call) -> Value | None:
     if len(call.args) < 2:
         return None
+    empty = Seq(Items(()), born=call.time - 1)
     rows, loop = _in_step(walk, call, call.args[1:])
     results = [invoke(walk, call.args[0], call.site, *row) for row in rows[: bounds.UNROLLED_PASSES]]
+    if loop:
+        loops, walk.loops = walk.loops, (*walk.loops, loop)
+        results = [walk.semantics.collected(walk, empty, each, call.site) for each in results]
+        walk.loops = loops
     if rest := rows[bounds.UNROLLED_PASSES :]:
         others = [one_of(walk, column, call.site) for column in zip(*rest, strict=True)]
         results.append(invoke(walk, call.args[0], call.site, *others))

@@ -8,6 +8,7 @@ from mlmistakes_lint.events.data import Applied, Mention
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dialects import replay
+from mlmistakes_lint.libraries.origins import origin_of
 from mlmistakes_lint.libraries.tables.packages import REQUEST
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
@@ -30,9 +31,9 @@ from mlmistakes_lint.values.kinds import (
     contents,
     marks_in,
 )
-from mlmistakes_lint.values.marks import Adjusted, Adjustment, Assigned, Statistic, Supposed
+from mlmistakes_lint.values.marks import Adjusted, Adjustment, Assigned, Doubted, Statistic, Supposed, Thinned
 from mlmistakes_lint.values.moment import Event
-from mlmistakes_lint.values.rows import Dataset, Rows
+from mlmistakes_lint.values.rows import ONE_ROW, Dataset, Rows
 from mlmistakes_lint.values.table import Table, of_type
 
 
@@ -48,7 +49,7 @@ def as_data(walk: Walker, value: Value | None, site: Site) -> Data:
     if isinstance(value, Span) or (isinstance(value, Seq) and value.kind == "range"):
         return Data.new(site, "positions", "index")
     if isinstance(value, Seq):
-        return _gathered(value, site)
+        return _gathered(walk, value, site)
     if isinstance(value, Map):
         return frame_of(walk, value, site)
     if _is_of_a_request(value):
@@ -87,6 +88,16 @@ def any_row(table: Table) -> Table:
     return table._replace(grain="row") if table.rows else table
 
 
+def in_its_place(row: Table, since: int) -> Table:
+    """One item of a list or a dataset. Whatever unknown code has made of a single row since a time, it still
+    stands for that row; only its values are in doubt."""
+    steps = [cut for cut in row.rows.cuts if cut.split.name == ONE_ROW and cut.split.time > since]
+    if not steps or row.grain != "row":
+        return row
+    doubts = (Doubted(cut.split.at) for cut in steps)
+    return row._replace(rows=row.rows.without(steps)).knowing(*doubts, Thinned(steps[0].split.at))
+
+
 def marks_of(table: Table, kind: type[Event]) -> Marks:
     """A table's marks of one kind, ready to be put on another."""
     return frozenset(table.marks(kind))
@@ -102,7 +113,7 @@ def with_form(table: Table, form: tuple[Transform, ...] | None) -> Table:
     return table.having(table.columns.map(lambda column: column._replace(form=form)))
 
 
-def _gathered(sequence: Seq, site: Site) -> Data:
+def _gathered(walk: Walker, sequence: Seq, site: Site) -> Data:
     """A list as an array: of rows taken one by one, of whole columns, or of new rows."""
     tables = [part.table for part in contents(sequence) if isinstance(part, Data)]
     singles = [table for table in tables if table.grain == "row"]
@@ -120,6 +131,7 @@ def _gathered(sequence: Seq, site: Site) -> Data:
     dataset = Dataset(
         site, "opaque" if any(table.rows for table in tables) or not sequence.items.exact else "made"
     )
+    dataset.source = origin_of(walk, sequence)
     dataset.largest, dataset.by_field = _largest(sequence), _is_one_row(sequence)
     return Data(Table(Rows.of(dataset), Columns.all_of(dataset, marks=marks), facts), "array")
 

@@ -77,6 +77,8 @@ from mlmistakes_lint.libraries.io import (
     bundled,  # noqa: F401
     saving,  # noqa: F401
 )
+from mlmistakes_lint.libraries.io.listings import lines_of
+from mlmistakes_lint.libraries.io.places import is_open
 from mlmistakes_lint.libraries.io.stages import run_later_stages
 from mlmistakes_lint.libraries.polars import (
     frame_methods,  # noqa: F401
@@ -350,6 +352,7 @@ class Libraries:
             return Seq.of(batch) if len(batch) > 1 else batch[0]
         if isinstance(value, Thing) and value.made and isinstance(value.spec, Splitter):
             return any_item(walk, splitting.old_style_folds(walk, value), loop.site)
+        value = lines_of(value, loop.site) if is_open(value) else value
         return _data_element(value, loop) if isinstance(value, Data) else Data.new(loop.site)
 
     def unpacked(self, walk: Walker, value: Value, count: int, site: Site) -> Sequence[Value]:

@@ -120,7 +120,9 @@ def _derived(call: Call, given: Sequence[Value]) -> Data | None:
     tables = [each.table for each in given if isinstance(each, Data)]
     if not tables:
         return None
-    rows = {each.rows: each.rows.derived(call.at, "what this call does to them") for each in tables}
+    singly = all(each.grain == "row" and each.rows == tables[0].rows for each in tables)
+    doubt = "what this call does to them"
+    rows = {each.rows: each.rows.derived(call.at, doubt, singly=singly) for each in tables}
     outputs = [Data(_after(call, table)._replace(rows=rows[table.rows])) for table in tables]
     result = Data(outputs[0].table) if len(rows) == 1 else Data.new(call.site)
     result.members[DERIVED] = Seq.of(outputs)

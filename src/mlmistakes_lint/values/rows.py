@@ -23,6 +23,10 @@ Role = Literal["train", "validation", "test"]
 
 MAX_CUTS = 24
 MAX_PARTS = 16
+STORED = "stored"
+"""The name of an item that a file keeps apart from its others, so that it cannot be a column beside them."""
+ONE_ROW = "one row"
+"""The name of a step through unknown code that was given no more than that."""
 
 
 @dataclass(eq=False, slots=True)
@@ -45,7 +49,8 @@ class Dataset:
     role_basis: Basis = ()
     """The name that gave it its role, unless a library did."""
     source: str | None = None
-    """What the rows are read from, spelled like `path`: a file, a query, or a library's dataset."""
+    """What the rows are read from, spelled like `path`: a file, a folder, a query, or a library's
+    dataset. Those of an `opaque` dataset are some of its rows, or were each made for one of them."""
     generated: bool = False
     """A library drew it at random, for a demonstration."""
     lost: str = ""
@@ -74,7 +79,7 @@ class Dataset:
             return True
         if "made" in (self.kind, other.kind):
             return all(each.loaded or each.kind == "made" for each in (self, other))
-        if not (self.loaded and other.loaded and self.source and other.source):
+        if not (self.source and other.source):
             return False
         return not (_may_spell(self.source, other.source) or _may_spell(other.source, self.source))
 
@@ -250,12 +255,12 @@ class Rows(tuple[Part, ...]):
         possible = [part for part in parts if not part.impossible] if len(parts) > 1 else parts
         return Rows(dict.fromkeys(possible or parts))
 
-    def derived(self, at: Moment, doubt: str) -> Rows:
-        """Rows that are taken to be some of these, though `doubt` is not known."""
+    def derived(self, at: Moment, doubt: str, *, singly: bool = False) -> Rows:
+        """Rows that are taken to be some of these, though `doubt` is not known. `singly`: of one row."""
         guess = Guess(
             at.site, f"the rows that come out are among those that went in; it is not known {doubt}"
         )
-        return self.cut(object(), 1, Parting(at.assuming(guess), "derived"))
+        return self.cut(object(), 1, Parting(at.assuming(guess), "derived", ONE_ROW * singly))
 
     def extended(self, cuts: Iterable[Cut]) -> Rows:
         """Apply cuts that were made on other rows, such as on the row numbers."""

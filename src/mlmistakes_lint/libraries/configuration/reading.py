@@ -10,6 +10,7 @@ from mlmistakes_lint.libraries.configuration.documents import Reading, found, lo
 from mlmistakes_lint.libraries.deriving import is_received
 from mlmistakes_lint.libraries.handlers import ANY, function, method, things
 from mlmistakes_lint.libraries.hosting import base_class
+from mlmistakes_lint.libraries.io.listings import is_listed, lines_of
 from mlmistakes_lint.libraries.io.saving import is_made_by_the_project, load
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Const, Map, Text
@@ -39,7 +40,7 @@ def _load_with(walk: Walker, call: Call, loader: Thing) -> Value:
 def _load_json(walk: Walker, call: Call) -> Value | None:
     file = call.arg(0, "fp")
     if call.last_name == "loads" and not isinstance(file, Thing):
-        return file if is_received(file) else None
+        return file if is_received(file) or is_listed(file) else None
     document = found(walk, file)
     if document and not _holds_data(document[1]) and not is_made_by_the_project(walk, call, file):
         return loaded(walk, call, file)
@@ -59,8 +60,8 @@ def _read_path(walk: Walker, call: Call, path: Value) -> Value:
 
 
 @method("read", "builtins.open", "pathlib.open")
-def _read_file(walk: Walker, call: Call, file: Thing) -> Value | None:
-    return file if found(walk, file) else None
+def _read_file(walk: Walker, call: Call, file: Thing) -> Value:
+    return file if found(walk, file) else lines_of(file, call.site)
 
 
 @function("omegaconf.load")

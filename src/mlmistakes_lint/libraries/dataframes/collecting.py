@@ -11,7 +11,8 @@ from mlmistakes_lint.heuristics.naming import is_entity, looped_entity, words
 from mlmistakes_lint.interpreter.folding import is_number
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.arithmetic import hardened, negated
-from mlmistakes_lint.libraries.deriving import as_data, has_rows, marks_of
+from mlmistakes_lint.libraries.deriving import as_data, has_rows, in_its_place, marks_of
+from mlmistakes_lint.libraries.origins import note_origin
 from mlmistakes_lint.libraries.tables.operations import AUGMENTING
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
@@ -39,12 +40,24 @@ def collected(walk: Walker, sequence: Seq, item: Value, site: Site) -> Value:
         return item
     if isinstance(item, Either) and all(isinstance(each, Data) for each in item.options):
         item = _augmented_on_any_path(walk, sequence.items.values, item, site)
-    item = _for_its_row(walk, loop, item, site)
+    item = _for_its_row(walk, loop, _in_place(item, loop), site)
+    note_origin(walk, item, sequence.born)
     if not isinstance(item, Data) or not item.table.rows:
         return item
     item = _dealt(walk, loop, _augmented(walk, sequence.items.values, item, site), site)
     loops = walk.state(_Additions).loops[item] = [each for each in walk.loops if each.born > sequence.born]
     walk.journal.set(item, "table", gathered(item.table, walk.at(site), loops[:-1]))
+    return item
+
+
+def _in_place(item: Value, loop: Loop) -> Value:
+    """An item, or the fields of a record, after the unknown code of one pass."""
+    if isinstance(item, Data):
+        table = in_its_place(item.table, loop.born)
+        return item if table is item.table else Data(table, item.kind, tensor=item.tensor)
+    if isinstance(item, Seq) and item.kind == "tuple":
+        fields = tuple(_in_place(each, loop) if isinstance(each, Data) else each for each in item.parts())
+        return item if fields == item.items.values else Seq(item.items._replace(values=fields), "tuple")
     return item
 
 

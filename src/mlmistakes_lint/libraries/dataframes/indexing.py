@@ -32,6 +32,7 @@ from mlmistakes_lint.libraries.deriving import (
     suppose,
     with_form,
 )
+from mlmistakes_lint.libraries.io.archives import is_stored_apart
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Column, Columns, Marks, Origin, Position
@@ -55,7 +56,7 @@ from mlmistakes_lint.values.kinds import (
     marks_in,
 )
 from mlmistakes_lint.values.marks import BY_DATE, Adjusted, Ordered, Resampled, Reshuffled, Spelled, Windowed
-from mlmistakes_lint.values.rows import Dataset, Rows
+from mlmistakes_lint.values.rows import STORED, Dataset, Rows
 from mlmistakes_lint.values.sides import NULL, Test
 from mlmistakes_lint.values.table import Table, of_type
 
@@ -91,9 +92,8 @@ def _member(walk: Walker, data: Data, name: Hashable, site: Site) -> Value:
     """Something unknown may be a table, or an object that holds several; so each member has its own rows."""
     if name not in data.members:
         table = data.table
-        rows = table.rows.cut(
-            "item", name, Split(walk.guessing(site, "each member of this object holds other rows"), "item")
-        )
+        at = walk.guessing(site, "each member of this object holds other rows")
+        rows = table.rows.cut("item", name, Split(at, "item", STORED * is_stored_apart(table.rows, name)))
         columns = table.columns.select([name])
         if not isinstance(name, str):  # A number may be a position, which a slice of the whole leaves out.
             columns = columns.map(lambda column: column._replace(view=None))

@@ -6,11 +6,13 @@ from dataclasses import replace
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.inputs import Augmented, Presented, Served
 from mlmistakes_lint.events.models import Thing
+from mlmistakes_lint.interpreter.calls import invoke_method
 from mlmistakes_lint.interpreter.containers import any_item, copied
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.deriving import as_data, has_rows, only
+from mlmistakes_lint.libraries.deriving import as_data, has_rows, in_its_place, only
 from mlmistakes_lint.libraries.handlers import method
+from mlmistakes_lint.libraries.origins import source_of
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Bundle, Const, Data, Either, Map, Number, Reading, Seq, key_of
@@ -64,12 +66,13 @@ def _read(walk: Walker, dataset: Instance, site: Site) -> Bundle | None:
     fields = fields_of(walk, any_item(walk, dataset, site), site)
     if not fields:
         return None
-    items = [_as_item(_certain(walk, field.table, start), dataset, start) for field in fields]
+    certain = (_certain(walk, in_its_place(field.table, start), start) for field in fields)
+    items = [_as_item(table, dataset, start) for table in certain]
     known = [item for item in items if item.grain == "row" and not _is_new(item, start)]
     like = next(iter(known + _held(dataset)), None)
     said = walk.state(Presentations).get(dataset, ())
     if like is None:
-        own = Dataset(made.site, "opaque")
+        own = Dataset(made.site, "opaque", source=_source(walk, dataset, site))
         own.role, own.role_basis = (said[0].role, said[0].at.basis[-1:]) if said else (None, ())
         rows = walk.state(_OwnRows).setdefault(dataset, Rows.of(own))
         like = fields[0].table._replace(rows=rows)
@@ -80,6 +83,12 @@ def _read(walk: Walker, dataset: Instance, site: Site) -> Bundle | None:
     ]
     stacked = tuple(Data(field.table, tensor=field.tensor.stacked("rows")) for field in fields)
     return read_from(dataset, Bundle(stacked).holding(tables))
+
+
+def _source(walk: Walker, dataset: Instance, site: Site) -> str | None:
+    """The file or folder that has a line or a name for each of its items, as its length shows."""
+    length = invoke_method(walk, dataset, "__len__", site) if dataset.cls.find("__len__") else None
+    return source_of(length.base) if isinstance(length, Number) and isinstance(length.base, Rows) else None
 
 
 def fields_of(walk: Walker, item: Value, site: Site) -> list[Data]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from mlmistakes_lint.events.data import Saved
 from mlmistakes_lint.events.models import Thing
@@ -53,9 +53,13 @@ class Files:
             self.keys.setdefault(name, set()).add(str(keys[-1]))
 
 
+def is_open(value: Value | None) -> TypeGuard[Thing]:
+    return isinstance(value, Thing) and value.name.endswith(".open")
+
+
 def _behind(value: Value | None) -> Value | None:
     """The path behind an open file."""
-    if isinstance(value, Thing) and value.name.endswith(".open") and value.made:
+    if is_open(value) and value.made:
         return _behind(value.made.receiver or value.made.arg(0, "file"))
     return value
 

@@ -149,7 +149,7 @@ def _history(walk: Walker, call: Call, ticker: Thing) -> Value:
     return _downloaded(call, prices=True)
 
 
-things("builtins.open gzip.open csv.writer yfinance.Ticker")
+things("builtins.open io.open codecs.open gzip.open csv.writer yfinance.Ticker")
 
 
 @method(files.WRITING_METHODS, Data)

@@ -1,0 +1,129 @@
+"""Ways of reading and preparing rows through which a model stays traced, and a mistake is found."""
+
+from textwrap import dedent, indent
+
+import pytest
+from linting import PRELUDE
+
+from mlmistakes_lint import check_source
+from mlmistakes_lint.findings import Models
+
+IMPORTS = """\
+import csv, glob, json, os, pickle, pathlib, sys
+import h5py, scipy.io, torch, torchvision, vendor
+from torch.utils.data import DataLoader, Dataset
+"""
+LOOP = """
+net = torch.nn.Linear(3, 2)
+optimiser = torch.optim.SGD(net.parameters(), lr=0.1)
+for x, y in train_loader:
+    optimiser.zero_grad()
+    torch.nn.functional.cross_entropy(net(x), y).backward()
+    optimiser.step()
+with torch.no_grad():
+    for x, y in test_loader:
+        print(torch.nn.functional.cross_entropy(net(x), y))
+"""
+SPLIT = 'df = pd.read_csv("a.csv")\nfirst, second = train_test_split(df)\n'
+MODEL = "\nRidge().fit(A, a).score(B, b)\n"
+TRACED, UNTRACED = Models(1, 1), Models(1, 0)
+
+
+def checked(code):
+    return check_source(PRELUDE + IMPORTS + dedent(code), select=["untraced-model", "train-test-overlap"])
+
+
+def overlaps(code):
+    return [each.confidence for each in checked(code).findings if each.rule == "train-test-overlap"]
+
+
+def own_dataset(fill, test_set='Own("data", "b")'):
+    return f"""
+class Own(Dataset):
+    def __init__(self, root, part):
+{indent(fill, " " * 8)}
+    def __len__(self):
+        return len(self.items)
+    def __getitem__(self, index):
+        return vendor.read(self.items[index]), 0
+train_set = Own("data", "a")
+train_loader, test_loader = DataLoader(train_set), DataLoader({test_set})
+{LOOP}"""
+
+
+@pytest.mark.parametrize(
+    "fill",
+    [
+        "self.items = sorted(os.listdir(os.path.join(root, part)))",
+        'self.items = glob.glob(f"{root}/{part}/*.png")',
+        'self.items = list((pathlib.Path(root) / part).rglob("*.png"))',
+        'self.items = [f"{root}/{name}" for name in os.listdir(f"{root}/{part}")]',
+        'self.items = [line.strip().split() for line in open(part + ".txt")]',
+        'self.items = open(part + ".txt").read().splitlines()',
+        'self.items = pathlib.Path(part + ".txt").read_text().splitlines()',
+        'self.items = [json.loads(line) for line in open(part + ".jsonl").readlines()]',
+        'self.items = list(csv.reader(open(part + ".csv")))',
+        'self.items = h5py.File(part + ".h5")["pictures"]',
+        'self.items = pd.read_csv(part + ".csv")["path"].values',
+        "self.items = []\n"
+        'for kind in os.listdir(f"{root}/{part}"):\n'
+        '    for name in os.listdir(f"{root}/{part}/{kind}"):\n'
+        '        self.items.append((f"{kind}/{name}", 1))',
+    ],
+)
+def test_datasets_of_two_files_or_folders_are_apart(fill):
+    assert checked(own_dataset(fill)).models == TRACED
+    assert overlaps(own_dataset(fill, "train_set"))
+
+
+@pytest.mark.parametrize(
+    "fill",
+    [
+        "self.items = [name for name in os.listdir(root) if vendor.belongs(name, part)]",
+        'self.items = os.listdir(root if part == "a" else f"{root}/{part}")',
+        "self.items = os.listdir(vendor.folder(part))",
+        'self.words = open(part + ".txt").readlines()\nself.items = vendor.names(part)',
+    ],
+)
+def test_listings_that_may_share_rows_say_nothing(fill):
+    assert checked(own_dataset(fill)).models == UNTRACED
+    assert not overlaps(own_dataset(fill))
+
+
+@pytest.mark.parametrize(
+    ("code", "models"),
+    [
+        ('f = np.load("a.npz")\nA, a, B, b = f["p"], f["q"], f["r"], f["s"]', TRACED),
+        ('f = scipy.io.loadmat("a.mat")\nA, a, B, b = f["p"], f["q"], f["r"], f["s"]', TRACED),
+        ('(A, a), (B, b) = pickle.load(open("a.pkl", "rb"))', TRACED),
+        (
+            'f = pickle.load(open("a.pkl", "rb"))\nA, a, B, b = f["p"]["x"], f["p"]["y"], f["q"]["x"], 0',
+            TRACED,
+        ),
+        ('f = pickle.load(open("a.pkl", "rb"))\nA, a, B, b = f["p"], f["q"], f["r"], f["s"]', UNTRACED),
+        ("f = vendor.load()\nA, a, B, b = f[0], f[1], f[2], f[3]", UNTRACED),
+    ],
+)
+def test_members_of_an_archive_are_apart_and_columns_may_not_be(code, models):
+    assert checked(code + MODEL).models == models
+
+
+@pytest.mark.parametrize("each", ["[vendor.embed(text) for text in {}]", "list(map(vendor.embed, {}))"])
+def test_what_unknown_code_makes_of_each_row_stands_for_that_row(each):
+    def program(trained):
+        features = (f"np.array({each.format(name + '.text')})" for name in (trained, "second"))
+        return SPLIT + f"A, B, a, b = {', '.join(features)}, {trained}.y, second.y" + MODEL
+
+    assert checked(program("first")).models == TRACED
+    assert overlaps(program("df")) == ["medium"]
+
+
+def test_two_functions_of_each_row_may_give_other_examples():
+    code = """
+        people = pd.read_csv("people.csv")
+        X_train = np.array([vendor.early(each) for each in people.name])
+        X_test = np.array([vendor.late(each) for each in people.name])
+        Ridge().fit(X_train, people.y).score(X_test, people.z)
+    """
+    assert checked(code).models == UNTRACED
+    assert not overlaps(code)
