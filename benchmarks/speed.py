@@ -193,12 +193,21 @@ class Benchmark:
         yield "from an edit to its diagnostics, median of 30", f"{wait:.3f}", f"{wait / cold.wall:.2f}"
 
     def kernel(self) -> Iterator[Row]:
-        yield "A session of 200 cells", "Lines", "Median of the last 20, ms", "Slowest of all, ms"
+        yield (
+            "A session of 200 cells",
+            "Lines",
+            "Median of the last 20, ms",
+            "Over 50 ms",
+            "Slowest, ms",
+        )
         longest = sorted(code_in(self._given.notebooks), key=lambda path: (-line_count(path), path))
         texts = (cell.text for path in longest for cell in read_source(path).cells if cell.displays)
+        real = [list(islice(texts, 200)) for _ in range(3)]
         lines = [line for line in "".join(workloads.experiments(20, leaky=True)).splitlines() if line]
         sessions = {
-            "the cells of the longest notebooks": list(islice(texts, 200)),
+            "the first cells of the longest notebooks": real[0],
+            "the next 200": real[1],
+            "the 200 after those": real[2],
             "generated: a line a cell, and 18 leaks": lines[:200],
             "generated: a whole experiment in each cell": workloads.experiments(199),
         }
@@ -209,6 +218,7 @@ class Benchmark:
                 name,
                 f"{size:,}",
                 f"{1000 * statistics.median(waits[-20:]):.0f}",
+                str(sum(wait > 0.05 for wait in waits)),
                 f"{1000 * max(waits):.0f}",
             )
 

@@ -141,8 +141,9 @@ def _copies_its_argument(flow: Flow, call: Call) -> bool:
     ):
         return False
     data = call.arg(0, "X")
-    hooked = any(step in each.values for each in flow.all(Escaped) if each.time < call.time)
-    if hooked or not (method_of(call.site) and isinstance(data, Data)):
+    if not (method_of(call.site) and isinstance(data, Data)):
+        return False
+    if any(step in each.values for each in flow.all(Escaped) if each.time < call.time):
         return False
     return call.last_name == "transform" or not _serves_as_a_fit(flow, call, step, data)
 

@@ -1,49 +1,13 @@
 """What stands after cells have run in some order. A cell is (its name in the front end, its text)."""
 
 import pytest
+from kernel_cells import FIT, IMPORTS, LOAD, MENDED, PART, SCALE
 from leaky import LEAK, SCORE, SPLIT
 
 from mlmistakes_lint.findings import Models
 from mlmistakes_lint.ipython.failures import before_line
 from mlmistakes_lint.ipython.history import near_the_last
-from mlmistakes_lint.ipython.session import Session
 from mlmistakes_lint.runner.options import Options
-
-MENDED = LEAK.replace("fit_transform", "transform")
-IMPORTS, _, _ = SPLIT.partition("X_train, X_test")
-PART = 'A, B, a, b = train_test_split(X, df["price"], random_state=0)\n'
-FIT = "print(Ridge().fit(A, a).score(B, b))\n"
-LOAD = IMPORTS + 'X = df.drop(columns="price")\n'
-SCALE = "X = StandardScaler().fit_transform(X)\n"
-
-
-class Notebook(Session):
-    count = 0
-
-    def run(self, name, text, failed_at=None):
-        """The findings that show under the cell."""
-        self.count += 1
-        self.history.add(self.count, text, name, failed_at)
-        return told(self.news())
-
-    def run_all(self, *texts):
-        return [self.run(str(index), text) for index, text in enumerate(texts)]
-
-    @property
-    def stands(self):
-        return told(self.check(Options()))
-
-
-def told(report):
-    assert not report.notices
-    return [f"{each.rule} {each.location.cell_name}" for each in report.findings]
-
-
-@pytest.fixture
-def notebook(tmp_path, monkeypatch):
-    (tmp_path / "pyproject.toml").touch()
-    monkeypatch.chdir(tmp_path)
-    return Notebook()
 
 
 def test_a_finding_shows_once_and_again_when_its_cell_is_run_again(notebook):

@@ -27,7 +27,8 @@ def seems_shown(statement: Site) -> bool:
     it ended one before the notebook was saved as a script without its cell marks."""
     cell = statement.block.cell
     if cell.displays:
-        return bool(_SHOWS_ALL.search(statement.block.source.code))
+        code = statement.block.source.code
+        return "ast_node_interactivity" in code and bool(_SHOWS_ALL.search(code))
     region = statement.location.region
     after = cell.table.offset(region.end_line, region.end_column)
     ends_paragraph = not "".join(cell.text[after : after + 200].split("\n")[1:2]).strip()

@@ -16,8 +16,8 @@ from mlmistakes_lint.ipython.session import Session
 from mlmistakes_lint.project.errors import SettingsError
 from mlmistakes_lint.report import display
 from mlmistakes_lint.report.text import counted, notice_text, printable
-from mlmistakes_lint.runner.checker import load_analysis
 from mlmistakes_lint.runner.options import Options, words
+from mlmistakes_lint.runner.registry import installed
 
 _EVENT = "post_run_cell"
 _loaded: dict[Any, _Extension] = {}
@@ -25,7 +25,7 @@ _loaded: dict[Any, _Extension] = {}
 
 def load_ipython_extension(shell: Any) -> None:
     unload_ipython_extension(shell)
-    load_analysis()
+    installed()  # The rules are loaded now, and not at the cost of a cell.
     extension = _loaded[shell] = _Extension(shell)
     shell.events.register(_EVENT, extension.after_cell)
     shell.register_magic_function(extension.mlmistakes, "line", "mlmistakes")

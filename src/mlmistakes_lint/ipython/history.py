@@ -121,6 +121,21 @@ def near_the_last(runs: Sequence[Execution]) -> list[Execution]:
     return near[::-1]
 
 
+def undisturbed(before: Sequence[Execution], now: Sequence[Execution]) -> list[Execution]:
+    """Of the runs that stood before, those that still do, until one has used what a fallen one made."""
+    modules, standing = _imported(before), set(now)
+    gone, kept = set[str](), list[Execution]()
+    for run in before:
+        if run not in standing:
+            gone |= run.names.made(modules)
+        elif gone.isdisjoint(run.names.reads):
+            kept.append(run)
+            gone -= run.names.binds
+        else:
+            break
+    return kept
+
+
 def _imported(runs: Sequence[Execution]) -> set[str]:
     return {name for run in runs for name in run.names.imports}
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlmistakes_lint.findings import Finding, Location, Models, Report
-from mlmistakes_lint.ipython.history import Execution, History, near_the_last
+from mlmistakes_lint.ipython.history import Execution, History, near_the_last, undisturbed
 from mlmistakes_lint.runner.live import LiveRun
 from mlmistakes_lint.runner.options import Options
 from mlmistakes_lint.runner.registry import SYNTAX_ERROR, UNUSED_SUPPRESSION
@@ -32,6 +32,7 @@ class Session:
     def __init__(self) -> None:
         self.history = History()
         self._live: LiveRun | None = None
+        self._walked: list[Execution] = []
         self._shown_under: dict[_Key, Hashable] = {}
         """For each finding that stands, the cell that shows it; None if the whole session refutes it."""
 
@@ -52,10 +53,15 @@ class Session:
         return replace(report, models=Models(len(models), sum(models)))
 
     def news(self) -> Report:
-        """What is new since the last cell, and what that cell showed before it was run again.
+        """What is new since the last cell, and what that cell showed before it was run again."""
+        try:
+            return self._news()
+        except KeyboardInterrupt:
+            self._live = None  # Its walk goes on, in another thread.
+            raise
 
-        To be quick the rules look near the last cell, and at the whole session only to confirm what they see.
-        """
+    def _news(self) -> Report:
+        """To be quick the rules look near the last cell, and at all cells only to confirm what they see."""
         runs, current = self.history.standing(), next(reversed(self.history.latest))
         live, under = self._updated(runs, self.history.latest[current]), self._shown_under
         cells, near = _Cells(shown(live.path), runs, self.history), near_the_last(runs)
@@ -77,8 +83,9 @@ class Session:
         path = _notebook_path()
         if not self._live or self._live.path != path:
             self._live = LiveRun(path, _AFTER_A_CELL)
+        sound, self._walked = undisturbed(self._walked, runs), runs
         # The project is searched for the scripts that save files only when one is loaded.
-        self._live.update(_cells_of(runs), search=last.names.loads)
+        self._live.update(_cells_of(runs), _cells_of(sound), search=last.names.loads)
         return self._live
 
 

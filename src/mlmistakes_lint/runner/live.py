@@ -3,16 +3,15 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from mlmistakes_lint import engine
 from mlmistakes_lint.findings import Finding, Notice, Report
 from mlmistakes_lint.interpreter.cell_walk import CellWalk
-from mlmistakes_lint.project.project import Query
 from mlmistakes_lint.runner import union
 from mlmistakes_lint.runner.checker import Checker, Request
 from mlmistakes_lint.runner.entry import Result, judged, outcome_of
 from mlmistakes_lint.runner.options import Options
+from mlmistakes_lint.runner.outcome import Outcome
 from mlmistakes_lint.runner.workers import on_big_stack
 from mlmistakes_lint.sources.parsing.parse import parse
 from mlmistakes_lint.sources.source import Cell, LiveSource
@@ -31,21 +30,26 @@ class LiveRun:
         self._checker = Checker(self._request)
         self._settings = ""
         self._walk: CellWalk | None = None
-        self._asked: dict[Query, Any] = {}
+        self._asked = Outcome()
         """What the walk has learned about other files."""
+        self._unfinished: set[Cell] = set()
+        """The cells at which a walk has failed. The next walk passes them over."""
 
-    def update(self, cells: Sequence[Cell], *, search: bool) -> None:
-        """Catch up with the cells that stand, and with the disk. `search` looks anew for who saves files."""
+    def update(self, cells: Sequence[Cell], sound: Collection[Cell], *, search: bool) -> None:
+        """Catch up with the disk, and with the cells that stand. Only the `sound` ones need no new walk.
+
+        `search` looks anew for the scripts that save files.
+        """
         earlier, self._checker = self._checker.project(self.path), Checker(self._request)
         project = self._checker.project(self.path)
         if not search:
             project.take_writers(earlier)
-        settings, self._settings = self._settings, self._checker.selection(project).key
-        if settings != self._settings or any(
-            project.answer(each) != was for each, was in self._asked.items()
-        ):
-            self._walk = None
         self._source.become(cells)
+        walk, self._walk = self._walk, None
+        settings, self._settings = self._settings, self._checker.selection(project).key
+        if walk and settings == self._settings and self._asked.still_holds(project):
+            is_undone = all(map(walk.take_back, set(walk.cells).difference(sound)))
+            self._walk = walk if is_undone and walk.cells == cells[: len(walk.cells)] else None
 
     def report(self, cells: Collection[Cell], rules: Callable[[str], bool] = bool) -> Report:
         """What the rules with these names find in the events of these cells."""
@@ -67,23 +71,28 @@ class LiveRun:
         yield from (Notice(str(self.path), message) for message in walk.walk.flow.notices)
 
     def _caught_up(self) -> CellWalk:
-        """A walk that fails is not kept."""
-        project, cells = self._checker.project(self.path), list(self._source.cells)
-        walk, self._walk = self._walk, None
-        gone = set(walk.cells).difference(cells) if walk else ()
-        if not (walk and all(map(walk.take_back, gone)) and walk.cells == cells[: len(walk.cells)]):
-            walk, self._asked = engine.cell_walk(self._source, project), {}
+        project = self._checker.project(self.path)
+        walk, self._walk = self._walk, None  # One that fails is not kept.
+        if not walk:
+            walk, self._asked = engine.cell_walk(self._source, project), Outcome()
         walk.walk.project = project
         with project.recording() as asked:
-            for cell in cells[len(walk.cells) :]:
-                walk.add(cell, parse(self._source, cells=[cell]).blocks)
-        own = "source", str(self.path)
-        self._asked |= {each: was for each, was in asked.items() if each[0] in _OF_ONE_FILE and each != own}
+            for cell in self._source.cells[len(walk.cells) :]:
+                self._add(walk, cell)
+        asked.pop(("source", str(self.path)), None)
+        self._asked.dependencies.update(each for each in asked.items() if each[0][0] in _OF_ONE_FILE)
         self._walk = walk
         return walk
 
+    def _add(self, walk: CellWalk, cell: Cell) -> None:
+        try:
+            walk.add(cell, () if cell in self._unfinished else parse(self._source, cells=[cell]).blocks)
+        except Exception:
+            self._unfinished.add(cell)
+            raise
+
     def _rests_on_a_lost_cell(self, finding: Finding) -> bool:
-        """Then something of that cell has outlasted it, by a way that its text did not show."""
+        """Then something of that cell has outlasted it, such as the first load of a file."""
         numbers = {cell.number for cell in self._source.cells}
         places = (finding.location, *(step.location for step in finding.trace))
         return any(at.path == str(self.path) and at.cell not in numbers for at in places)

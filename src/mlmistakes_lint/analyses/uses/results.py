@@ -1,6 +1,6 @@
 """What becomes of a call's result, and of a library's object."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mlmistakes_lint.events.calls import Call, Escaped, Inspected
@@ -10,6 +10,7 @@ from mlmistakes_lint.heuristics.programs import defines_method
 from mlmistakes_lint.heuristics.purposes import has_timing_magic, is_benchmark, is_called_a_check, seems_shown
 from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.sources.positions.site import Site
+from mlmistakes_lint.sources.syntax import kind
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.kinds import contents
@@ -18,13 +19,9 @@ from mlmistakes_lint.values.moment import Event
 _CLOCKS = ("time.time", "time.perf_counter", "time.process_time", "time.monotonic", "timeit.default_timer")
 
 
-def _kind(site: Site | None) -> str:
-    return type(site.node).__name__ if site else ""
-
-
-def _around(site: Site, kind: str) -> Iterator[Site]:
+def _around(site: Site, wanted: str) -> Iterator[Site]:
     while site := site.parent:  # type: ignore[assignment]
-        if _kind(site) == kind:
+        if kind(site) == wanted:
             yield site
 
 
@@ -53,17 +50,15 @@ def is_timed(flow: Flow, call: Call) -> bool:
         return True
     if not flow.calls(*_CLOCKS):
         return False
-    statement = call.site.statement
-    others = [
-        each
-        for each in flow.all(Call)
-        if each.at.callers == call.at.callers
-        and each.name != "builtins.range"
-        and each.site.statement != statement
-    ]
-    before = [each.name for each in others if each.time < call.time][-1:]
-    after = [each.name for each in others if each.time > call.time][:1]
-    return sum(name in _CLOCKS for name in before + after) == 2
+    calls, statement = flow.all(Call), call.site.statement
+
+    def starts_with_a_clock(others: Iterable[Call]) -> bool:
+        beside = (each for each in others if each.at.callers == call.at.callers)
+        names = (each.name for each in beside if each.site.statement != statement)
+        return next((name for name in names if name != "builtins.range"), None) in _CLOCKS
+
+    place = calls.index(call)
+    return starts_with_a_clock(reversed(calls[:place])) and starts_with_a_clock(calls[place:])
 
 
 def own_method_doubt(flow: Flow, call: Call) -> Basis:
@@ -76,17 +71,17 @@ def own_method_doubt(flow: Flow, call: Call) -> Basis:
 
 def has_unknown_caller(event: Event) -> bool:
     """Whether it happens under a function that nothing in the project is seen to call."""
-    return any(_kind(site) == "FunctionDef" for site in event.at.callers[:1])
+    return any(kind(site) == "FunctionDef" for site in event.at.callers[:1])
 
 
 def is_a_check(test: Site) -> bool:
     """Whether an expression only decides if an error is raised."""
     node: Any = test.statement.node
-    if _kind(test.statement) != "If":
-        return _kind(test.statement) == "Assert"
+    if kind(test.statement) != "If":
+        return kind(test.statement) == "Assert"
     first = node.body.body[0]
-    first = first.body[0] if _kind(test.at(first)) == "SimpleStatementLine" else first
-    return _kind(test.at(first)) == "Raise"
+    first = first.body[0] if kind(test.at(first)) == "SimpleStatementLine" else first
+    return kind(test.at(first)) == "Raise"
 
 
 def is_in_a_validator(call: Call) -> bool:
@@ -94,14 +89,14 @@ def is_in_a_validator(call: Call) -> bool:
     function = next(_around(call.site, "FunctionDef"), None)
     inside = [function] if function else []
     for site in inside:
-        inside += [each for each in site.children if _kind(each) != "FunctionDef"]
-    if not function or any(_kind(each) == "Return" and each.children for each in inside):
+        inside += [each for each in site.children if kind(each) != "FunctionDef"]
+    if not function or any(kind(each) == "Return" and each.children for each in inside):
         return False
-    return is_called_a_check(function) or any(_kind(each) in ("Assert", "Raise") for each in inside)
+    return is_called_a_check(function) or any(kind(each) in ("Assert", "Raise") for each in inside)
 
 
 def is_returned(call: Call) -> bool:
-    return _kind(call.site.parent) == "Return"
+    return kind(call.site.parent) == "Return"
 
 
 def received_at(call: Call) -> Site | None:
@@ -110,14 +105,14 @@ def received_at(call: Call) -> Site | None:
     if not is_returned(call):
         return call.site
     callers = call.at.callers
-    return callers[-1] if callers and _kind(callers[-1]) != "FunctionDef" else None
+    return callers[-1] if callers and kind(callers[-1]) != "FunctionDef" else None
 
 
 def assigned_to(expression: Site) -> Site | None:
     """The one target that gets the whole value, unless it is `_`."""
     statement: Any = expression.parent.node if expression.parent else None
-    kind = _kind(expression.parent)
-    holders = statement.targets if kind == "Assign" else [statement] if kind == "AnnAssign" else []
+    form = kind(expression.parent)
+    holders = statement.targets if form == "Assign" else [statement] if form == "AnnAssign" else []
     if len(holders) != 1 or getattr(holders[0].target, "value", None) == "_":
         return None
     return expression.at(holders[0].target)
@@ -127,9 +122,7 @@ def member_taken(expression: Site) -> str | None:
     """`b` if the value is used as in `value.b`, and `[]` if it is indexed."""
     parent = expression.parent
     node: Any = parent.node if parent else None
-    return {"Subscript": "[]"}.get(_kind(parent)) or (
-        node.attr.value if _kind(parent) == "Attribute" else None
-    )
+    return {"Subscript": "[]"}.get(kind(parent)) or (node.attr.value if kind(parent) == "Attribute" else None)
 
 
 def is_read(flow: Flow, thing: Value, attribute: str) -> bool:
