@@ -5,8 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from mlmistakes_lint import engine
+from mlmistakes_lint.cache.store import settled_stamp
 from mlmistakes_lint.findings import Finding, Notice, Report
 from mlmistakes_lint.interpreter.cell_walk import CellWalk
+from mlmistakes_lint.libraries.tables.files import saving
 from mlmistakes_lint.runner import union
 from mlmistakes_lint.runner.checker import Checker, Request
 from mlmistakes_lint.runner.entry import Result, judged, outcome_of
@@ -29,6 +31,8 @@ class LiveRun:
         self._request = Request([path], {path: self._source}, options)
         self._checker = Checker(self._request)
         self._settings = ""
+        self._stamps: dict[Path, str] | None = None
+        """Of the project's files, when they were last searched."""
         self._walk: CellWalk | None = None
         self._asked = Outcome()
         """What the walk has learned about other files."""
@@ -42,8 +46,13 @@ class LiveRun:
         """
         earlier, self._checker = self._checker.project(self.path), Checker(self._request)
         project = self._checker.project(self.path)
-        if not search:
+        stamps = self._stamps
+        if search or stamps is None:
+            self._stamps = {path: settled_stamp(path) for path in project.files if path != self.path}
+        if stamps == self._stamps:
             project.take_writers(earlier)
+        # The first search reads every file, which is then the cost of loading the extension.
+        project.writers(saving(project.settings.declared))
         self._source.become(cells)
         walk, self._walk = self._walk, None
         settings, self._settings = self._settings, self._checker.selection(project).key
