@@ -37,7 +37,8 @@ class ChainedAssignment(Rule):
     """
     ignore_when = """
         The code will only run on an older pandas. Pin that: nothing is reported where the requirements or a
-        lock file hold pandas below 3 or Python below 3.11, or a notebook was saved by such a Python.
+        lock file hold pandas below 3, or Python, NumPy, TensorFlow or PyTorch below what pandas 3 needs, or
+        a notebook was saved by such a Python.
     """
     wrong = """
         import pandas as pd
@@ -59,7 +60,7 @@ class ChainedAssignment(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         lost = [each for each in _changes(flow) if each[1].taken_at == each[2] and _may_be_of_pandas(each[1])]
-        if not lost or runs_on_older(flow, "pandas", (3,)) or runs_on_older(flow, "python", (3, 11)):
+        if not lost or any(runs_on_older(flow, *each) for each in effects.PANDAS_3_NEEDS.items()):
             return
         for event, part, site in lost:
             if part.table.marks(Supposed) and attribute_of(site):

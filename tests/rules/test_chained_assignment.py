@@ -85,6 +85,9 @@ def test_what_is_a_frame(code):
     ("name", "text", "older"),
     [
         ("requirements.txt", "numpy\npandas==2.2.3\n", True),
+        ("requirements.txt", "numpy<=1.21.2\npandas\n", True),
+        ("requirements.txt", "tensorflow==2.4\npandas\n", True),
+        ("requirements.txt", "numpy==1.26.4\ntorch==2.1\npytorch-lightning==1.2\n", False),
         ("requirements.txt", "pandas[excel] >= 1.5, < 3 ; os_name == 'nt'\n", True),
         ("requirements-dev.txt", "Pandas~=2.1\n", True),
         ("requirements/base.txt", "pandas<=2.3.*\n", True),

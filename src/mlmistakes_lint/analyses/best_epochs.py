@@ -7,7 +7,7 @@ rows stand to each other. Their names still say what each is for.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlmistakes_lint.analyses.reports import showings
+from mlmistakes_lint.analyses.reports import lasting_showings
 from mlmistakes_lint.analyses.separation import role_of_part, seem_apart
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Named
@@ -206,5 +206,5 @@ def report_of_epoch(flow: Flow, best: BestEpoch) -> Event | None:
         if is_later and {_role(flow, *each) for each in _measured(score)} == {"test"}:
             return score
     beside = (each for each in scores if not set(each.predictions).isdisjoint(best.score.predictions))
-    shown = (each for score in (best.score, *beside) for each in showings(flow).get(score, ()))
+    shown = (each for score in (best.score, *beside) for each in lasting_showings(flow, score))
     return next(shown, None) if best.epochs else None

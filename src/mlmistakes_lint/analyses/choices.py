@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from mlmistakes_lint.analyses.holdouts import Holdout, holdouts
-from mlmistakes_lint.analyses.reports import is_only_drawn, printings, showings
+from mlmistakes_lint.analyses.reports import is_only_drawn, lasting_showings, printings
 from mlmistakes_lint.analyses.uses.results import is_a_check
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Named
@@ -183,7 +183,7 @@ def report_of(flow: Flow, selection: Selection) -> Event | None:
     tested = is_called_test(flow, rows)
     if score.by == "training" or (choice.how == "search" and not tested):
         return None
-    return next((each for each in showings(flow).get(score, ()) if tested or afterwards(each)), None)
+    return next((each for each in lasting_showings(flow, score) if tested or afterwards(each)), None)
 
 
 def other_rows_are_scored(flow: Flow, holdout: Holdout) -> bool:

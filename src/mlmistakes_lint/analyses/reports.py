@@ -8,10 +8,13 @@ from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Estimator
 from mlmistakes_lint.heuristics.programs import JUDGES_A_MODEL, JUDGES_TEST_ROWS
 from mlmistakes_lint.project.project import Project
+from mlmistakes_lint.sources.syntax import method_of
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.kinds import Data, Map, Seq, marks_in
 from mlmistakes_lint.values.moment import Event
+
+_OF_A_PROGRESS_BAR = ("set_postfix", "set_postfix_str", "set_description")
 
 
 @query
@@ -22,6 +25,12 @@ def showings(flow: Flow) -> dict[Event, list[Event]]:
         for mark in marks_in(*values):
             found.setdefault(mark, []).append(event)
     return found
+
+
+def lasting_showings(flow: Flow, mark: Event) -> list[Event]:
+    """Without the text of a progress bar, which the next pass overwrites."""
+    shown = showings(flow).get(mark, ())
+    return [each for each in shown if method_of(each.site) not in _OF_A_PROGRESS_BAR]
 
 
 def _shown(flow: Flow) -> Iterator[tuple[Event, Sequence[Value]]]:

@@ -50,6 +50,14 @@ NONE_ON_REQUEST = WITH_INPLACE | {"query", "where", "mask", "rename_axis"}
 """They return None when told `inplace=True`."""
 SELF_FROM_PANDAS_3 = frozenset("fillna replace ffill bfill interpolate clip where mask".split())
 """These return their object instead, in the newer versions."""
+PANDAS_3_NEEDS = {
+    "pandas": (3,),
+    "python": (3, 11),
+    "numpy": (1, 26),
+    "tensorflow": (2, 12),
+    "torch": (1, 13),
+}
+"""The oldest versions that can stand beside it. Older frameworks were not built for its Python."""
 NONE_IN_ANY_LIBRARY = WITH_INPLACE - {"clip", "rename", "interpolate"}
 NONE_ON_LISTS = frozenset("remove sort append extend reverse".split())
 NONE_ON_FRAMES = frozenset(["insert", "update"])
