@@ -67,8 +67,8 @@ class TargetAsFeature(Rule):
 
 def _projects(flow: Flow, target: Column, fit: Fit) -> bool:
     """A formula of a feature is fitted only to read its coefficients."""
-    applied = any(each.fit is fit for each in flow.all(Prediction))
-    return target.form != () and uses.is_read(flow, fit.model, "coef_") and not applied
+    applied = (each.fit is fit for each in flow.all(Prediction))
+    return target.form != () and uses.is_read(flow, fit.model, "coef_") and not any(applied)
 
 
 def _problem(flow: Flow, target: Column, name: Hashable, fit: Fit) -> Problem:

@@ -139,8 +139,8 @@ def _broken_holdout(flow: Flow, trained: Rows, tested: Rows) -> Split | Named | 
     is_named = any(_test_names(flow, tested))
     cuts = (_broken_cut(part, other, is_named=is_named) for part in trained for other in tested)
     # Lists that gather both sides of a split hold other rows only from other branches.
-    kept = {part.parted_by(other) for part in tested for other in trained if part.dataset is other.dataset}
-    broken = (split_of(cut) for cut in cuts if cut and cut not in kept)
+    pairs = [(part, other) for part in tested for other in trained if part.dataset is other.dataset]
+    broken = (split_of(cut) for cut in cuts if cut and all(a.parted_by(b) != cut for a, b in pairs))
     return next(broken, None) or _named_test(flow, trained, tested)
 
 

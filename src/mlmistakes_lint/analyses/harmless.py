@@ -10,9 +10,14 @@ from mlmistakes_lint.events.models import Learned
 from mlmistakes_lint.heuristics.naming import is_own_group, is_period
 from mlmistakes_lint.values.columns import NO_MARKS
 from mlmistakes_lint.values.marks import Adjusted, Statistic
+from mlmistakes_lint.values.rows import Rows
 
 _FOR_PICTURES = ("TSNE", "UMAP", "MDS")
 _SIZES = ("count", "size", "len")
+
+
+def seen_by(mark: Learned | Adjusted | Statistic) -> Rows:
+    return mark.statistic.rows if isinstance(mark, Adjusted) else mark.rows
 
 
 def carries_nothing_over(flow: Flow, mark: Learned | Adjusted | Statistic, holdout: Holdout) -> bool:
@@ -36,7 +41,7 @@ def carries_nothing_over(flow: Flow, mark: Learned | Adjusted | Statistic, holdo
 
 def _simulates(mark: Adjusted | Statistic, holdout: Holdout) -> bool:
     """A function that draws rows at random, for its callers to split, is still shaping them."""
-    datasets = (mark.statistic if isinstance(mark, Adjusted) else mark).rows.datasets
+    datasets = seen_by(mark).datasets
     if not (mark.at.callers and datasets and all(each.generated for each in datasets)):
         return False
     split = holdout.split or holdout.event

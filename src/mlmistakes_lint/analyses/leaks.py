@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from mlmistakes_lint.analyses.harmless import carries_nothing_over
+from mlmistakes_lint.analyses.harmless import carries_nothing_over, seen_by
 from mlmistakes_lint.analyses.holdouts import Holdout, holdouts
 from mlmistakes_lint.analyses.separation import is_test_side, looks_held_out, seem_apart, separation
 from mlmistakes_lint.events.data import Applied, Named, Saved
@@ -29,10 +29,6 @@ class Exposure:
     mark: Learned | Adjusted | Statistic
     saw: Saw
     holdout: Holdout
-
-
-def _seen_by(mark: Learned | Adjusted | Statistic) -> Rows:
-    return mark.statistic.rows if isinstance(mark, Adjusted) else mark.rows
 
 
 @query
@@ -89,7 +85,7 @@ def _is_within_a_fit(holdout: Holdout, mark: Event) -> bool:
 
 def _only_steers_training(exposure: Exposure) -> bool:
     """It saw the training set alone, of which a part is then scored after each epoch, as to stop early."""
-    holdout, seen = exposure.holdout, _seen_by(exposure.mark)
+    holdout, seen = exposure.holdout, seen_by(exposure.mark)
     fit, cut = holdout.fit, holdout.cut
     if exposure.saw != "both sides" or not (fit and cut) or "network" not in fit.model.traits:
         return False
@@ -115,7 +111,7 @@ def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
     for mark in on_held | on_trained:
         if not isinstance(mark, Learned | Adjusted | Statistic) or not mark.can_meet(holdout.event):
             continue
-        rows = _seen_by(mark)
+        rows = seen_by(mark)
         if not rows.reaches(held) or carries_nothing_over(flow, mark, holdout):
             continue
         apart = separation(rows, trained) if trained else () if held.covers(rows) else None
