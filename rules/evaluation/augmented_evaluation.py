@@ -53,7 +53,7 @@ class AugmentedEvaluation(Rule):
     def check(self, flow: Flow) -> Iterator[Problem]:
         for holdout in holdouts(flow):
             prediction, marks = holdout.prediction, of_type(holdout.held.facts, Augmented)
-            if prediction is None or any(each.views for each in marks):
+            if prediction is None or not marks or any(each.views for each in marks):
                 continue
             score = next((each for each in holdout.scores if _judges_one_view(each, prediction)), None)
             for mark in marks if score else ():

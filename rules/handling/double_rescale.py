@@ -33,8 +33,8 @@ class DoubleRescale(Rule):
         model.fit(x, y, validation_split=0.1)
     """
     right = wrong.replace("        x = x / 255\n", "")
-    triggers = ("255", *triggers.PICTURES)
-    local = (r"\bRescaling\(",)
+    triggers = ("/255", "/ 255", "/=255", "/= 255", *triggers.PICTURES, *triggers.TABLES)
+    local = (r"Rescaling(?<!\wRescaling)\(",)
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         given = [each.features for each in flow.all(Fit)] + [each.features for each in flow.all(Prediction)]

@@ -1,7 +1,6 @@
 """Training rows that the code presents as held out: by a loader's name, or by what it hands them to."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 from mlmistakes_lint.analyses.holdouts import escaped_tables, holdouts, scores_of
@@ -92,9 +91,11 @@ def _by_variable(flow: Flow, fit: Fit, prediction: Prediction, score: Score) -> 
         return None
     is_sure = is_on_training_rows(prediction, fit, score) and not rows.doubts()
     names = [each for each in flow.all(Named) if each.table.rows == rows]
-    trains = [each for each in names if each.role == "train" and _is_given(each, fit)]
+    trains = [each for each in names if each.role == "train" and _is_given(flow, each, fit)]
     for name in names if trains else ():
-        is_test = name.role != "train" and _is_given(name, prediction) and not _is_given(name, fit)
+        is_test = (
+            name.role != "train" and _is_given(flow, name, prediction) and not _is_given(flow, name, fit)
+        )
         always = set(name.at.when) <= set(fit.at.when)
         # Rows that another module hands over may have been parted there in a way that the walk has missed.
         in_sight = is_sure and all(each.site.path == name.site.path for each in rows.datasets)
@@ -114,13 +115,13 @@ def _are_written_alike(first: Named, second: Named) -> bool:
     return roles_in(one) == {"train"} and all(kind(each) != "Call" for each in inwards(one))
 
 
-def _is_given(named: Named, use: Event) -> bool:
+def _is_given(flow: Flow, named: Named, use: Event) -> bool:
     sites = (use.site, *use.at.callers)
-    return named.time < use.time and any(named.name in _names_in(site) for site in sites)
+    return named.time < use.time and any(named.name in _names_in(flow, site) for site in sites)
 
 
-@lru_cache(maxsize=128)
-def _names_in(site: Site) -> frozenset[str | None]:
+@query
+def _names_in(flow: Flow, site: Site) -> frozenset[str | None]:
     return frozenset(map(name_of, inwards(site)))
 
 

@@ -62,21 +62,38 @@ def untouched_rows_exist(flow: Flow, holdout: Holdout) -> bool:
     held = holdout.held.rows
     labels = holdout.fit.labels if holdout.fit else None
     others = [holdout.trained, labels, *[score.truth for score in holdout.scores]]
-    used = [held, *[table.rows for table in others if table and table.rows]]
-    apart = (
-        table
-        for event, table in _set_aside(flow)
-        if event.can_meet(holdout.event) or not _has_its_own_model(flow, event, table, holdout)
-        if not any(table.rows.related(rows) and not seem_apart(table.rows, rows) for rows in used)
-    )
-    tests = {each.table.rows for each in flow.all(Named) if each.role == "test"}
+    used = frozenset([held, *[table.rows for table in others if table and table.rows]])
+    tests = _called_test_sets(flow)
     unused = unused_validation_sets(flow) if held in tests else {}
-    return any(_could_test(table, held, tests) for table in apart if table.rows not in unused)
+    return any(
+        _could_test(table, held, tests)
+        and (event.can_meet(holdout.event) or not _has_its_own_model(flow, event, table, holdout))
+        for event, table in _apart_from(flow, used)
+        if table.rows not in unused
+    )
 
 
+@query
+def _called_test_sets(flow: Flow) -> set[Rows]:
+    return {each.table.rows for each in flow.all(Named) if each.role == "test"}
+
+
+@query
+def _apart_from(flow: Flow, used: frozenset[Rows]) -> list[tuple[Event, Table]]:
+    """The tables that are set aside, and share no rows with these."""
+    aside = list(_set_aside(flow))
+    apart = {
+        rows
+        for rows in {table.rows for _, table in aside}
+        if not any(rows.related(other) and not seem_apart(rows, other) for other in used)
+    }
+    return [(event, table) for event, table in aside if table.rows in apart]
+
+
+@query
 def unused_validation_sets(flow: Flow) -> dict[Rows, Named]:
     """Those were meant for the choice, and will not serve as a test."""
-    used = [each.features.rows for each in flow.all(Prediction)]
+    used = {each.features.rows for each in flow.all(Prediction)}
     named = {each.table.rows: each for each in flow.all(Named) if each.role == "validation"}
     return {rows: name for rows, name in named.items() if not any(rows.reaches(other) for other in used)}
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import wraps
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.values.moment import Event
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 E = TypeVar("E", bound=Event)
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 _TIME = attrgetter("at.time")
 
@@ -53,14 +54,15 @@ class Flow:
         self.notify(f"the analysis reached its bound of {bound}{where}, so it may miss mistakes")
 
 
-def query(question: Callable[[Flow], T]) -> Callable[[Flow], T]:
-    """Work out the answer once for each flow, however many rules ask."""
+def query(question: Callable[[Flow, *Ts], T]) -> Callable[[Flow, *Ts], T]:
+    """Work out the answer once for each flow and any further arguments, however many rules ask."""
 
     @wraps(question)
-    def ask(flow: Flow) -> T:
-        if question not in flow.answers:
-            flow.answers[question] = question(flow)
-        answer: T = flow.answers[question]
+    def ask(flow: Flow, *about: *Ts) -> T:
+        key = (question, *about) if about else question
+        if key not in flow.answers:
+            flow.answers[key] = question(flow, *about)
+        answer: T = flow.answers[key]
         return answer
 
     return ask

@@ -12,11 +12,12 @@ _LOADS_TEST_ROWS = r"(?:read_\w+|load\w*)\([^\n#]*(?i:test|holdout)"
 
 
 def _somewhere(code: str) -> str:
-    return rf"(?s:.*?)^[^#\n]*{code}"
+    return rf"(?:.*+\n)*?[^#\n]*{code}"
 
 
-def _does(first: str, second: str, *, never: str = r"\Z\A") -> re.Pattern[str]:
-    return re.compile(rf"(?m)\A(?={_somewhere(first)})(?={_somewhere(second)})(?!{_somewhere(never)})")
+def _does(first: str, second: str, *, never: str = "") -> re.Pattern[str]:
+    unwanted = never and f"(?!{_somewhere(never)})"
+    return re.compile(rf"\A{unwanted}(?={_somewhere(first)})(?={_somewhere(second)})")
 
 
 JUDGES_A_MODEL = _does(_LOADS_A_MODEL, _SCORES, never=_TRAINS)

@@ -9,6 +9,7 @@ import libcst as cst
 from mlmistakes_lint.interpreter.modules import dotted_name
 from mlmistakes_lint.interpreter.objects import Scope
 from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.sources.positions.layout import children
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Const, Length
 from mlmistakes_lint.values.moment import Loop
@@ -66,14 +67,12 @@ def _assigned(node: cst.CSTNode) -> frozenset[str]:
     return frozenset(_place(target) for target in _targets(node))
 
 
-def _targets(node: object) -> Iterator[cst.BaseExpression]:
+def _targets(node: cst.CSTNode) -> Iterator[cst.BaseExpression]:
     if type(node) is cst.Assign:
         for each in node.targets:
             yield each.target
             yield from (element.value for element in getattr(each.target, "elements", ()))
-    elif isinstance(node, cst.AugAssign | cst.AnnAssign):
+    elif type(node) is cst.AugAssign or type(node) is cst.AnnAssign:
         yield node.target
-    for suite in _SUITES:
-        inner = getattr(node, suite, None) or ()
-        for part in [inner] if isinstance(inner, cst.CSTNode) else inner:
-            yield from _targets(part)
+    for part in children(node, _SUITES):
+        yield from _targets(part)

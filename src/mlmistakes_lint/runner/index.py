@@ -64,11 +64,12 @@ class Index(Survey):
 
     def is_shared(self, module: Path) -> bool:
         if module not in self._shared:
-            importers, found = self._project(module).importers, [module]
+            importers, found, seen = self._project(module).importers, [module], {module}
             for path in found:
                 if len(found) > MANY_USERS:
                     break
-                users = (each for each in importers.get(path, ()) if each not in found)
+                users = (each for each in importers.get(path, ()) if each not in seen)
                 found += islice((each for each in users if not self.summary(each).is_test), MANY_USERS)
+                seen.update(found)
             self._shared[module] = len(found) > MANY_USERS
         return self._shared[module]

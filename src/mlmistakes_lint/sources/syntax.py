@@ -43,10 +43,9 @@ def outwards(site: Site | None) -> Iterator[Site]:
 
 
 def inwards(site: Site) -> Iterator[Site]:
-    pending = [site]
-    while pending:
-        yield (inner := pending.pop())
-        pending += reversed(inner.children)
+    from mlmistakes_lint.sources.positions.layout import descendants
+
+    return map(site.at, descendants(site.node))
 
 
 def name_of(site: Site | None) -> str | None:

@@ -237,11 +237,13 @@ class Rows(tuple[Part, ...]):
 
     @property
     def datasets(self) -> list[Dataset]:
-        return list(dict.fromkeys(part.dataset for part in self))
+        return [self[0].dataset] if len(self) == 1 else list(dict.fromkeys([part.dataset for part in self]))
 
     @property
     def cuts(self) -> list[Cut]:
-        return list(dict.fromkeys(cut for part in self for cut in part.cuts))
+        if len(self) == 1 and len(self[0].cuts) < 2:
+            return list(self[0].cuts)
+        return list(dict.fromkeys([cut for part in self for cut in part.cuts]))
 
     def cut(self, criterion: Hashable, side: Hashable, split: Parting) -> Rows:
         """Take one side. Cutting twice by one criterion gives two different splits, by their depth."""

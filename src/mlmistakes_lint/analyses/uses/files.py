@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlmistakes_lint.sources.positions.site import Site
-from mlmistakes_lint.sources.syntax import inwards, name_of
 
 if TYPE_CHECKING:
     from mlmistakes_lint.project.project import Project
@@ -46,7 +46,8 @@ class File:
             for word in set(_WORD.findall(block.code)):
                 self._by_word.setdefault(word, []).append(number)
         self._names: dict[int, dict[str, list[Site]]] = {}
-        self._positions: dict[Site, Position] = {}
+        self._positions: dict[int, Position] = {}
+        """By each node's `id`."""
 
     def has(self, word: str) -> bool:
         """Whether the word is anywhere in the code, its strings or its magics."""
@@ -62,21 +63,25 @@ class File:
         return [site for number in numbers for site in self._read(number).get(word, ())]
 
     def position(self, site: Site) -> Position:
-        if site not in self._positions:
+        if id(site.node) not in self._positions:
             for number in self._by_code.get(site.block.code, ()):
                 self._read(number)
-        if site not in self._positions:
-            raise Unseen
-        return self._positions[site]
+        if position := self._positions.get(id(site.node)):
+            return position
+        raise Unseen
 
     def _read(self, number: int) -> dict[str, list[Site]]:
         if number not in self._names:
+            import libcst as cst
+
+            from mlmistakes_lint.sources.positions.layout import descendants
+
             names = self._names[number] = {}
             block = self._blocks[number]
-            for place, site in enumerate(each for node in block.body for each in inwards(Site(block, node))):
-                self._positions[site] = number, place
-                if name := name_of(site):
-                    names.setdefault(name, []).append(site)
+            for place, node in enumerate(chain.from_iterable(map(descendants, block.body))):
+                self._positions[id(node)] = number, place
+                if type(node) is cst.Name:
+                    names.setdefault(node.value, []).append(Site(block, node))
         return self._names[number]
 
     @cached_property

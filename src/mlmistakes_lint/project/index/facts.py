@@ -1,5 +1,6 @@
 """Small facts about files' text, worked out once for each version of a file."""
 
+from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -33,7 +34,7 @@ class Facts:
         """Held here, since `_table` forgets when a run spans many projects."""
         self.news: News = {}
         """What has been worked out since the last `flush`."""
-        self._recent: dict[Path, tuple[str, Source]] = {}
+        self._recent: OrderedDict[Path, tuple[str, Source]] = OrderedDict()
         self._recent_bytes = 0
 
     def get(self, kind: str, path: Path, work_out: Callable[[Source], T]) -> T | None:
@@ -90,10 +91,11 @@ class Facts:
     def _read(self, path: Path) -> tuple[str, Source]:
         """With its stamp. Most files are wanted for several facts and walks, so the latest are kept."""
         if path in self._recent:
+            self._recent.move_to_end(path)
             return self._recent[path]
         stamp, source = settled_stamp(path), read_source(path)
-        if self._recent_bytes > _RECENT_BYTES:
-            self._recent, self._recent_bytes = {}, 0
+        while self._recent_bytes > _RECENT_BYTES:
+            self._recent_bytes -= len(self._recent.popitem(last=False)[1][1].data or b"")
         self._recent[path] = stamp, source
         self._recent_bytes += len(source.data or b"")
         return stamp, source

@@ -4,32 +4,27 @@ import re
 import symtable
 import threading
 import warnings
-from collections import Counter, OrderedDict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections import OrderedDict
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import takewhile
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import libcst as cst
 
 from mlmistakes_lint.findings import Location
-from mlmistakes_lint.sources.notebooks.magics import Line
 from mlmistakes_lint.sources.parsing.lexer import line_end
-from mlmistakes_lint.sources.parsing.limits import MAX_CODE_CHARACTERS, too_deep
+from mlmistakes_lint.sources.parsing.limits import MAX_CODE_CHARACTERS
 from mlmistakes_lint.sources.parsing.methods import class_tree
+from mlmistakes_lint.sources.parsing.pieces import Piece, pieces
 from mlmistakes_lint.sources.parsing.syntax_errors import (
     OF_PYTHON_2,
     Failure,
     explain,
     without_print_statements,
 )
-from mlmistakes_lint.sources.parsing.top_level import DEFINITION, IMPORT, method_bodies, top_level
 from mlmistakes_lint.sources.positions.layout import Layout
 from mlmistakes_lint.sources.source import Cell, LiveSource, Source, SourceError
 
-BLOCK_LINES = 10
 CACHED_CHARACTERS = 200_000
 MOST_CACHED_CHARACTERS = 2_500_000
 """The cache grows towards this when a dropped tree is wanted again. A tree takes 100 bytes a character."""
@@ -41,33 +36,37 @@ _LARGE_CLASS = 1_500
 """In characters."""
 
 _Key = tuple[str, int, str]
-_Piece = tuple[Sequence[Line], str, re.Match[str] | None]
-"""The lines of a block, their code, and what they define."""
-_PIECES: WeakKeyDictionary[Cell, list[_Piece]] = WeakKeyDictionary()
-"""A module is cut once, however many walks import it."""
 
 
 class Block:
     """A run of whole top-level statements of one cell."""
 
-    def __init__(self, source: Source, cell: Cell, piece: _Piece, seen: Counter[str]) -> None:
-        lines, code, definition = piece
+    def __init__(self, source: Source, cell: Cell, piece: Piece, seen: dict[str, int]) -> None:
         self.source = source
         self.cell = cell
-        self.ends_cell = lines[-1] is cell.program.lines[-1]
-        self.runs: Sequence[str] = [line.run for line in lines if line.run] if cell.runs else ()
+        self.code = piece.code
+        """As the parser sees it."""
+        self.ends_cell = piece.ends_cell
+        self.runs: Sequence[str] = piece.runs
         """The paths that `%run` runs before this block."""
-        self.defines: str | None = definition[2] if definition else None
+        self.defines: str | None = piece.defines
         """The name, when the block is exactly one `def` or `class`."""
-        self._is_class = bool(definition and definition[1] == "class")
-        self.is_plain_function = bool(definition and not self._is_class and lines[0].code[0] != "@")
-        self.imports = _is_import(lines[0])
+        self.decorators: Sequence[str] = piece.decorators
+        """The text of those on what it defines."""
+        self.imports = piece.imports
         """Whether it holds imports, and then nothing else."""
-        self.length = len(lines)
+        self._piece = piece
+        self._twins = seen[piece.code] = seen.get(piece.code, 0) + 1
+        """Equal blocks must not share nodes, so this counts those of the source up to here."""
+
+    @property
+    def is_plain_function(self) -> bool:
+        return bool(self.defines) and not (self._piece.is_class or self.decorators)
+
+    @property
+    def length(self) -> int:
         """In logical lines."""
-        self._lines = lines
-        seen[code] += 1
-        self._key = (str(source.path), seen[code], code)  # Equal blocks must not share nodes.
+        return len(self._piece.lines)
 
     @cached_property
     def body(self) -> Sequence[cst.BaseStatement]:
@@ -77,35 +76,26 @@ class Block:
 
     @cached_property
     def layout(self) -> Layout:
-        return Layout(self.body, self._lines)
+        tree, lines = self._tree, self._piece.lines
+        if not isinstance(tree, _Tree):
+            return Layout((), lines)
+        if tree.layout is None or tree.layout.lines is not lines:
+            tree.layout = Layout(self.body, lines)
+        return tree.layout
 
     @property
     def declares(self) -> Collection[str]:
         """The name that it defines, and those of the classes inside."""
-        return {self.defines or "", *re.findall(r"class[ \t]+(\w+)", self._key[-1])}
+        return {self.defines or "", *re.findall(r"class[ \t]+(\w+)", self.code)}
 
     @property
     def statements(self) -> list[str]:
         """The code of each logical line."""
-        return [line.code for line in self._lines]
-
-    @property
-    def decorators(self) -> list[str]:
-        """The text of those on what it defines."""
-        return [line.code for line in takewhile(lambda line: line.code.startswith("@"), self._lines)]
+        return [line.code for line in self._piece.lines]
 
     def text_of(self, cls: str, method: str) -> str:
         """The code of a method's body."""
-        return self._methods.get((cls, method), "")
-
-    @cached_property
-    def _methods(self) -> Mapping[tuple[str, str], str]:
-        return method_bodies(self._lines)
-
-    @property
-    def code(self) -> str:
-        """As the parser sees it."""
-        return self._key[-1]
+        return self._piece.methods.get((cls, method), "")
 
     @property
     def is_parsed(self) -> bool:
@@ -113,7 +103,7 @@ class Block:
 
     def is_surely_python(self) -> bool:
         """Whether the running Python's own parser takes it. That is many times quicker than making a tree."""
-        return not too_deep(self._lines) and _compiles(self.code)
+        return not self._piece.passed_limit and _compiles(self.code)
 
     def syntax_error(self) -> tuple[Location, str] | None:
         """Raises `SourceError` if the code may be right, but cannot be parsed."""
@@ -121,23 +111,23 @@ class Block:
         failure = tree.parser.failure if isinstance(tree, _Tree) else tree
         if failure is None:
             return None
-        location = self.source.locate(self.cell, *failure.span(self._lines))
+        location = self.source.locate(self.cell, *failure.span(self._piece.lines))
         if failure.refused:
             raise SourceError(f"{location.in_words} cannot be checked: {failure.message}")
         return location, failure.message
 
     @cached_property
     def _tree(self) -> "_Tree | Failure":
-        if passed := too_deep(self._lines):
+        if passed := self._piece.passed_limit:
             row, limit = passed
-            offset = sum(len(line.code) + 1 for line in self._lines[:row])
+            offset = sum(len(line.code) + 1 for line in self._piece.lines[:row])
             return Failure(offset, offset, f"it passes the limit of {limit}", refused=True)
-        return _TREES.get(self._key, self._new_tree)
+        return _TREES.get((str(self.source.path), self._twins, self.code), self._new_tree)
 
     def _new_tree(self) -> "_Tree":
         parser = _Parser(self.code)
-        if self._is_class and len(self.code) > _LARGE_CLASS and self.is_surely_python():
-            return _Tree(class_tree(self._lines, parser.parse), parser)
+        if self._piece.is_class and len(self.code) > _LARGE_CLASS and self.is_surely_python():
+            return _Tree(class_tree(self._piece.lines, parser.parse), parser)
         return _Tree(parser.parse(self.code), parser)
 
 
@@ -159,7 +149,7 @@ def parse(source: Source, *, to_run: bool = True, cells: Sequence[Cell] = ()) ->
     _TREES.trim()
     parsed: list[Block] = []
     errors: list[tuple[Location, str]] = []
-    seen: Counter[str] = Counter()
+    seen: dict[str, int] = {}
     for cell in cells or source.cells:
         found = _cell_blocks(source, cell, seen)
         doubted = (each for each in found if (to_run and _runs_code(each)) or not each.is_surely_python())
@@ -179,7 +169,7 @@ def blocks(source: Source) -> Sequence[Block]:
     """The blocks of every cell, none of them parsed yet. A source past the limit of size has none."""
     if _too_large(source):
         return []
-    seen: Counter[str] = Counter()
+    seen: dict[str, int] = {}
     return [block for cell in source.cells for block in _cell_blocks(source, cell, seen)]
 
 
@@ -198,7 +188,7 @@ def _too_large(source: Source) -> bool:
     return sum(len(cell.text) for cell in source.cells) > MAX_CODE_CHARACTERS
 
 
-def _cell_blocks(source: Source, cell: Cell, seen: Counter[str]) -> list[Block]:
+def _cell_blocks(source: Source, cell: Cell, seen: dict[str, int]) -> list[Block]:
     if not isinstance(source, LiveSource):
         return _new_blocks(source, cell, seen)
     if cell not in source.blocks:
@@ -206,36 +196,8 @@ def _cell_blocks(source: Source, cell: Cell, seen: Counter[str]) -> list[Block]:
     return source.blocks[cell]
 
 
-def _new_blocks(source: Source, cell: Cell, seen: Counter[str]) -> list[Block]:
-    if cell not in _PIECES:
-        cut = filter(None, _cut(cell))
-        _PIECES[cell] = [
-            (each, "".join([line.code + "\n" for line in each]), _definition(each)) for each in cut
-        ]
-    return [Block(source, cell, piece, seen) for piece in _PIECES[cell]]
-
-
-def _definition(statement: Sequence[Line]) -> re.Match[str] | None:
-    return DEFINITION.match(next((line.code for line in statement if line.code[0] != "@"), ""))
-
-
-def _is_import(line: Line) -> bool:
-    return bool(IMPORT.fullmatch(line.code))
-
-
-def _cut(cell: Cell) -> Iterator[list[Line]]:
-    """Cut around definitions and runs of imports, before each `%run`, and where a block has grown long."""
-    block: list[Line] = []
-    defined = imported = False
-    for statement in top_level(cell.program.lines):
-        defines, imports = bool(_definition(statement)), _is_import(statement[0])
-        runs = cell.runs and any(line.run for line in statement)
-        if defined or defines or runs or imports != imported or (len(block) >= BLOCK_LINES and not imports):
-            yield block
-            block = []
-        block += statement
-        defined, imported = defines, imports
-    yield block
+def _new_blocks(source: Source, cell: Cell, seen: dict[str, int]) -> list[Block]:
+    return [Block(source, cell, piece, seen) for piece in pieces(cell)]
 
 
 @dataclass(slots=True)
@@ -258,9 +220,12 @@ class _Parser:
         return again if isinstance(again, cst.Module) else None
 
 
-class _Tree(NamedTuple):
+@dataclass(slots=True)
+class _Tree:
     module: cst.Module | None
     parser: _Parser
+    layout: Layout | None = None
+    """That of the last block which asked for one. The same code may since have moved in its file."""
 
 
 class _Trees:

@@ -8,7 +8,7 @@ import dataclasses
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import libcst as cst
@@ -23,6 +23,7 @@ _LAYOUT_FIELD = re.compile(r"whitespace|lines|header|footer")
 _SUITES = (cst.IndentedBlock, cst.SimpleStatementSuite)
 _NODES = frozenset(each for each in vars(cst).values() if cst.CSTNode in getattr(each, "__mro__", ()))
 _SEQUENCES = frozenset([tuple, list, LazyBody])
+_EMPTY_MODULE = cst.Module(body=())
 _EMPTY_SUITE = cst.IndentedBlock(body=())
 _EMPTY_PARTS: dict[str, Any] = {
     "body": _EMPTY_SUITE,
@@ -53,22 +54,27 @@ class Span(NamedTuple):
 
 class Layout:
     def __init__(self, body: Sequence[cst.BaseStatement], lines: Sequence[Line]) -> None:
-        self._lines = lines
-        self._parents: dict[cst.CSTNode, cst.CSTNode | None] = dict.fromkeys(body)
-        self._rows = {owner: row for row, owner in enumerate(_owners(body))}
+        self.lines = lines
+        self._body = body
+        self._parents: dict[int, cst.CSTNode | None] = dict.fromkeys(map(id, body))
+        """By each node's `id`, since libcst hashes nodes in Python."""
         self._unvisited: list[cst.CSTNode] = list(reversed(body))
         self._printed: dict[cst.CSTNode, _Printed] = {}
 
+    @cached_property
+    def _rows(self) -> dict[cst.CSTNode, int]:
+        return {owner: row for row, owner in enumerate(_owners(self._body))}
+
     def parent(self, node: cst.CSTNode) -> cst.CSTNode | None:
-        parents, unvisited = self._parents, self._unvisited
-        while node not in parents:
+        parents, unvisited, wanted = self._parents, self._unvisited, id(node)
+        while wanted not in parents:
             if not unvisited:
                 raise LookupError(f"the {type(node).__name__} is not a node of this block")
             parent = unvisited.pop()
             for child in reversed(children(parent)):
-                parents[child] = parent
+                parents[id(child)] = parent
                 unvisited.append(child)
-        return parents[node]
+        return parents[wanted]
 
     def statement(self, node: cst.CSTNode) -> cst.CSTNode:
         """The small statement, or the compound statement or clause whose header holds the node."""
@@ -80,7 +86,7 @@ class Layout:
 
     def line(self, node: cst.CSTNode) -> Line:
         """The logical line on which a node starts."""
-        return self._lines[self._rows[self._owner(node)]]
+        return self.lines[self._rows[self._owner(node)]]
 
     def span(self, node: cst.CSTNode, header: bool = False) -> Span:
         """A node's span with its own parentheses; with `header`, a compound statement's up to its colon."""
@@ -97,7 +103,7 @@ class Layout:
         suite = getattr(node, "body", None)
         owners = [node] if header else [node, *_owners([node])]
         rows = [self._rows[owner] for owner in owners if owner in self._rows]
-        lines = self._lines[rows[0] : rows[-1] + 1]
+        lines = self.lines[rows[0] : rows[-1] + 1]
         end = len(lines[-1].code.rstrip(" \t\f"))
         if header and isinstance(suite, cst.SimpleStatementSuite):
             end = lines[0].code.rfind(":", 0, self.span(suite.body[0]).start) + 1
@@ -141,7 +147,7 @@ def first_line(node: cst.CSTNode) -> str:
     """The node's code, or a compound statement's header, as libcst prints it. This needs no positions."""
     if isinstance(node, cst.Annotation):  # Only its parent knows whether to print `:` or `->`.
         node = node.annotation
-    code = cst.Module(body=()).code_for_node(_without_suites(node))
+    code = _EMPTY_MODULE.code_for_node(_without_suites(node))
     return code[: line_end(code, 0)[0]] if _has_suite(node) else code
 
 
@@ -175,11 +181,21 @@ def children(node: cst.CSTNode, fields: Sequence[str] = ()) -> list[cst.CSTNode]
     found: list[cst.CSTNode] = []
     for name in fields or _code_fields(type(node)):
         value = getattr(node, name, None)
+        if not value:
+            continue
         if type(value) in _NODES:
-            found.append(value)  # type: ignore[arg-type]
+            found.append(value)
         elif type(value) in _SEQUENCES:
-            found += value  # type: ignore[arg-type]
+            found += value
     return found
+
+
+def descendants(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+    """The node and all within it, each before its children."""
+    pending = [node]
+    while pending:
+        yield (inner := pending.pop())
+        pending += children(inner)[::-1]
 
 
 @cache
