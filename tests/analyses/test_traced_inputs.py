@@ -3,7 +3,7 @@
 from textwrap import dedent, indent
 
 import pytest
-from linting import PRELUDE
+from linting import PRELUDE, expect
 
 from mlmistakes_lint import check_source
 from mlmistakes_lint.findings import Models
@@ -127,3 +127,113 @@ def test_two_functions_of_each_row_may_give_other_examples():
     """
     assert checked(code).models == UNTRACED
     assert not overlaps(code)
+
+
+TOKENIZER = "from transformers import AutoTokenizer\nencoder = AutoTokenizer.from_pretrained('bert')\n"
+ENCODER = "from sentence_transformers import SentenceTransformer\nencoder = SentenceTransformer('small')\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "features"),
+    [
+        (TOKENIZER, "encoder(list({0}.text), padding=True)['input_ids']"),
+        (TOKENIZER, "encoder.batch_encode_plus({0}.text.tolist()).input_ids"),
+        (ENCODER, "encoder.encode({0}.text)"),
+        ("", "scipy.sparse.coo_matrix(({0}.n, ({0}.i, {0}.j))).toarray()"),
+        ("ids = {w: n for n, w in enumerate(vendor.words())}\n", "np.array([ids[w] for w in {0}.word])"),
+        ("from snorkel.labeling import filter_unlabeled_dataframe as voted\n", "voted({0}[['x']], 0, 0)[0]"),
+    ],
+)
+def test_encodings_keep_their_rows(before, features):
+    def program(trained):
+        given = f"{features.format(trained)}, {trained}.y, {features.format('second')}, second.y"
+        return f"{before}{SPLIT}A, a, B, b = {given}{MODEL}"
+
+    assert checked(program("first")).models == TRACED
+    assert overlaps(program("df")) == ["high"]
+
+
+def test_copies_that_snorkel_makes_before_a_split_are_reported():
+    code = """
+        from snorkel.augmentation import PandasTFApplier
+        more = PandasTFApplier([], None).apply(pd.read_csv("a.csv"))  # expect
+        first, second = train_test_split(more)
+        Ridge().fit(first[["x"]], first.y).score(second[["x"]], second.y)
+    """
+    expect("resample-before-split", code)
+
+
+PARTS = "whole = vendor.dataset()\nfirst, second = torch.utils.data.random_split(whole, [8, 2])\n"
+
+
+@pytest.mark.parametrize(
+    "more", ["", "    def __iter__(self):\n        return super().__iter__()\n"], ids=["plain", "iterating"]
+)
+def test_a_subclass_of_a_loader_serves_its_dataset(more):
+    own = "class Own(DataLoader):\n    def __init__(self, data):\n        super().__init__(data, 8)\n" + more
+    program = own + PARTS + "train_loader, test_loader = Own({}), Own(second)" + LOOP
+    assert checked(program.format("first")).models == TRACED
+    assert overlaps(program.format("whole"))
+
+
+@pytest.mark.parametrize(
+    ("unpack", "given"),
+    [
+        ("y = batch[-1]", "[each.float() for each in batch[:-1]]"),
+        ("batch = {k: v.cuda() for k, v in batch.items()}; y = batch['y']", "**batch"),
+        ("y = batch['y']", "**batch"),
+    ],
+)
+def test_the_fields_of_a_batch_have_its_rows(unpack, given):
+    loop = LOOP.replace("x, y in", "batch in").replace("net(x)", f"net({given})")
+    loop = loop.replace("optimiser.zero", f"{unpack}; optimiser.zero").replace("print", f"{unpack}; print")
+    loaders = "train_loader, test_loader = DataLoader({}), DataLoader(second)"
+    assert checked(PARTS + loaders.format("first") + loop).models == TRACED
+    assert overlaps(PARTS + loaders.format("whole") + loop)
+
+
+def test_forward_is_a_call_of_a_network_whose_class_is_not_known():
+    loop = LOOP.replace("torch.nn.Linear", "vendor.pick").replace("net(x)", "net.forward(x)")
+    assert (
+        checked(PARTS + "train_loader, test_loader = map(DataLoader, (first, second))" + loop).models
+        == TRACED
+    )
+
+
+def test_the_standard_split_of_a_set_of_graphs():
+    program = """
+from ogb.graphproppred import DglGraphPropPredDataset
+graphs = DglGraphPropPredDataset("ogbg-molhiv")
+parts = graphs.get_idx_split()
+train_loader, test_loader = DataLoader(graphs{}), DataLoader(graphs[parts["test"]])
+"""
+    assert checked(program.format('[parts["train"]]') + LOOP).models == TRACED
+    assert overlaps(program.format("") + LOOP)
+
+
+def test_the_digits_of_tensorflows_tutorials():
+    code = """
+        from tensorflow.examples.tutorials.mnist import input_data
+        digits = input_data.read_data_sets("data")
+        A, a = digits.train.next_batch(100)
+        Ridge().fit(A, a).score(digits.test.images, digits.test.labels)
+    """
+    assert checked(code).models == TRACED
+
+
+def test_a_split_by_rank_at_running_shares():
+    code = """
+        df = pd.read_csv("a.csv")
+        parts, last = [], None
+        for share in np.cumsum([0.75, 0.25]):
+            keep = df["rank"] <= share * df["count"]
+            if last is not None:
+                keep &= df["rank"] > last * df["count"]
+            parts.append(df[keep])
+            last = share
+        first, second = parts
+        scaler = StandardScaler().fit(df[["x"]])  # expect
+        model = Ridge().fit(scaler.transform(first[["x"]]), first.y)
+        model.score(scaler.transform(second[["x"]]), second.y)
+    """
+    expect("fit-before-split", code)

@@ -81,6 +81,7 @@ def _augmented(walk: Walker, node: cst.AugAssign) -> None:
     if isinstance(old, Data) and isinstance(new, Data) and old.table.grain == new.table.grain == "rows":
         walk.journal.set(old, "table", new.table)  # Arrays and frames change in place.
         walk.journal.set(old, "tensor", new.tensor)
+        walk.journal.set(old, "picks", new.picks)
         new = old if type(node.target) is cst.Name else new
     assign(walk, node.target, _counted(walk, new))
 

@@ -4,6 +4,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
+import libcst as cst
+
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.events.models import Prediction
@@ -117,6 +119,8 @@ def _for_its_row(walk: Walker, loop: Loop, item: Value, site: Site) -> Value:
     predictions = marks_of(table, Prediction)
     if predictions and all(map(is_number, item.options if isinstance(item, Either) else [item])):
         return Data(hardened(walk, row.having(Columns.one(Column(marks=predictions))), site), "array")
+    if _is_looked_up(item, site):
+        return Data(row.having(Columns({}, Column(marks=row.columns.marks, form=None))), "array")
     if not isinstance(item, Data) or item.born < loop.born or not item.table.made_of("opaque", "blank"):
         return item
     if item.table.rows.related(row.rows):
@@ -124,6 +128,21 @@ def _for_its_row(walk: Walker, loop: Loop, item: Value, site: Site) -> Value:
     column = Column(marks=item.table.columns.marks | predictions, form=None)
     columns = item.table.columns if item.table.of_pictures else Columns({}, column)
     return Data(row.having(columns).knowing(*item.table.facts), "array")
+
+
+def _is_looked_up(item: Value, site: Site) -> bool:
+    """`[ids[word] for word in words]`, which gives a number for each."""
+    node = site.node
+    if not isinstance(node, cst.ListComp) or node.for_in.ifs or node.for_in.inner_for_in:
+        return False
+    match node.elt:
+        case (
+            cst.Subscript(slice=[cst.SubscriptElement(slice=cst.Index(value=key))])
+            | cst.Call(func=cst.Attribute(attr=cst.Name(value="get")), args=[cst.Arg(value=key), *_])
+        ) if key.deep_equals(node.for_in.target):
+            options = item.options if isinstance(item, Either) else [item]
+            return all(isinstance(each, Number) or is_number(each) for each in options)
+    return False
 
 
 def _dealt(walk: Walker, loop: Loop, item: Data, site: Site) -> Data:

@@ -1,6 +1,7 @@
 """Lags, windows and fills along time."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Thing
@@ -11,7 +12,7 @@ from mlmistakes_lint.libraries.dialects import replay
 from mlmistakes_lint.libraries.handlers import ANY, function, method, things
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns
-from mlmistakes_lint.values.kinds import Bundle, Const, Data, Number, Seq
+from mlmistakes_lint.values.kinds import Bundle, Const, Data, Items, Number, Seq
 from mlmistakes_lint.values.marks import Ordered, Windowed
 from mlmistakes_lint.values.table import Table
 
@@ -125,6 +126,16 @@ def _running(walk: Walker, call: Call, data: Data) -> Value:
     reverse = call.constant(None, "reverse") is True
     mark = _window_mark(call, data.table, f"a {'reversed ' if reverse else ''}running total", below=reverse)
     return Data(_with_neighbours(data.table, mark), data.kind)
+
+
+@function("numpy.cumsum")
+def _running_shares(walk: Walker, call: Call) -> Value | None:
+    """Shares that are written out become the boundaries of a split."""
+    given = call.arg(0, "a")
+    if not isinstance(given, Seq) or not all(map(is_number, given.parts())):
+        return None
+    shares = given.constants()
+    return Seq(Items(tuple(map(Const, accumulate(shares)))), "array", call.site) if shares else None
 
 
 @method("cumcount ngroup", Data)

@@ -23,6 +23,8 @@ from mlmistakes_lint.values.table import Table, of_type
 
 ITEMS = ("items",)
 """The key under which a library's dataset keeps what it serves, with its present transform."""
+LOADER = ("loader",)
+"""The key under which a subclass of `DataLoader` keeps the plain one that it extends."""
 
 
 class _OwnRows(dict[Instance, Rows]):
@@ -41,9 +43,16 @@ def new_bundle(at: Moment, tables: Sequence[Table]) -> Bundle:
 
 def as_bundle(walk: Walker, value: Value | None, site: Site) -> Bundle | None:
     """What a dataset object or a loader serves now."""
+    if isinstance(value, Instance) and not value.cls.find("__iter__"):
+        value = value.attributes.get(LOADER, value)
     if isinstance(value, Bundle):
         return current(walk, value, site)
     return _read(walk, value, site) if isinstance(value, Instance) else None
+
+
+def extends_a_loader(value: Instance) -> bool:
+    bases = (base.name for base in value.cls.foreign_bases())
+    return any(name.startswith("torch.") and name.endswith(".DataLoader") for name in bases)
 
 
 @method("__array__", Instance)

@@ -1,12 +1,14 @@
 """Adds what is known of datasets and loaders to the libraries' answers."""
 
 from collections.abc import Sequence
+from typing import TypeGuard
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.inputs import Presented, Served
 from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.heuristics.naming import role_of, said_by
 from mlmistakes_lint.heuristics.sets import roles_in
+from mlmistakes_lint.interpreter.containers import element
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.row_selection import picked_row, select_rows, subset
@@ -29,7 +31,7 @@ from mlmistakes_lint.libraries.images import (
 from mlmistakes_lint.libraries.images.transforms import STORED, set_transform
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import Bundle, Data, Ref, Slice, text_of
+from mlmistakes_lint.values.kinds import NONE, Bundle, Data, Ref, Seq, Slice, key_of, text_of
 from mlmistakes_lint.values.moment import Loop
 
 _INPUTS = ("data", "x", "train_data", "test_data")
@@ -68,6 +70,16 @@ def _set_attribute(walk: Walker, bundle: Bundle, name: str, value: Value, site: 
         kept = subset(walk, bundle, Data.new(site), site)
         for field, some in zip(fields, kept.fields, strict=True):
             walk.journal.set(field, "table", with_form(some.table, None))
+
+
+def _is_a_batch(value: Value) -> TypeGuard[Data]:
+    """That of an unknown dataset, whose parts share its rows."""
+    return isinstance(value, Data) and bool(value.table.marks(Served)) and not value.table.columns.marks
+
+
+def _picks_fields(key: Value) -> bool:
+    """`batch[:-1]`, which is all but the labels."""
+    return isinstance(key, Slice) and key.start is None and key_of(key.stop or NONE) in (-1, -2)
 
 
 def _stands_for_many(walk: Walker, dataset: Instance) -> bool:
@@ -122,6 +134,8 @@ class WithDatasets(WithNetworks):
         super().set_attribute(walk, owner, name, value, site)
 
     def item(self, walk: Walker, owner: Value, keys: Sequence[Value], site: Site) -> Value:
+        if _is_a_batch(owner) and owner.kind is None and len(keys) == 1 and _picks_fields(keys[0]):
+            return Seq.of([Data(owner.table.having(owner.table.columns.some()), "array")], exact=False)
         if not isinstance(owner, Bundle):
             return super().item(walk, owner, keys, site)
         bundle = bundles.current(walk, owner, site)
@@ -133,6 +147,8 @@ class WithDatasets(WithNetworks):
         return super().element(walk, bundle.holding(map(picked_row, tables)), Loop(site, owner, True, 0))
 
     def element(self, walk: Walker, value: Value, loop: Loop) -> Value:
+        if isinstance(value, Instance) and bundles.LOADER in value.attributes:
+            return element(walk, value.attributes[bundles.LOADER], loop)
         if isinstance(value, Bundle):
             value = bundles.one_pass(bundles.current(walk, value, loop.site))
         return super().element(walk, value, loop)
@@ -140,7 +156,7 @@ class WithDatasets(WithNetworks):
     def unpacked(self, walk: Walker, value: Value, count: int, site: Site) -> Sequence[Value]:
         if isinstance(value, Thing) and all(position in value.attributes for position in range(count)):
             return [value.attributes[position] for position in range(count)]
-        if isinstance(value, Data) and value.table.marks(Served) and not value.table.columns.marks:
-            table = value.table  # The batch of an unknown dataset, whose parts share its rows.
+        if _is_a_batch(value):
+            table = value.table
             return [Data(table.having(table.columns.select([n])), "array") for n in range(count)]
         return super().unpacked(walk, value, count, site)

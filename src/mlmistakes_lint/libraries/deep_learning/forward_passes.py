@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import libcst as cst
+
 from mlmistakes_lint.analyses.epochs import counts
 from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.inputs import Served
 from mlmistakes_lint.events.models import Estimator, Prediction, Thing
 from mlmistakes_lint.events.networks import Forward
 from mlmistakes_lint.interpreter import bounds
@@ -61,7 +64,7 @@ def _has_gradients(call: Call) -> bool:
 @method("__call__ forward", Instance, Estimator, Data)
 def _forward(walk: Walker, call: Call, network: Value) -> Value | None:
     """The outermost call of a network is a prediction; the calls of its layers only pass the data on."""
-    inputs = tensors(call) or ([] if call.complete else [Data.new(call.site)])
+    inputs = tensors(call) or ([] if call.complete else [_batch_passed(walk, call)])
     if not inputs or not modules.is_network(network):
         return None
     if len(inputs) > 1 and isinstance(network, Instance) and "loss" in network.cls.name.lower():
@@ -84,6 +87,14 @@ def _forward(walk: Walker, call: Call, network: Value) -> Value | None:
         forward.repeated = bool(walk.loops) and _is_same_on_each_pass(inputs[0], walk.loops[-1])
         walk.state(Passes).append(walk.record(forward))
     return _as_predicted(result, predicted.marked(marks_of(features, Prediction)))
+
+
+def _batch_passed(walk: Walker, call: Call) -> Data:
+    """What `network(**batch)` is given, where the names of the batch's arrays are not known."""
+    written = (arg.value for arg in getattr(call.site.node, "args", ()) if arg.star == "**")
+    batches = (walk.evaluate(each) for each in written if isinstance(each, cst.Name))
+    arrays = (part for batch in batches for part in contents(batch, 1) if isinstance(part, Data))
+    return next((each for each in arrays if each.table.marks(Served)), None) or Data.new(call.site)
 
 
 def _within_budget(walk: Walker, call: Call, network: Value, given: Data) -> tuple[Value, list[Switchable]]:

@@ -7,6 +7,8 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.events.inputs import Drawn, Served
 from mlmistakes_lint.events.models import Thing
+from mlmistakes_lint.interpreter.containers import pair
+from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.combining import stacked
 from mlmistakes_lint.libraries.dataframes.row_selection import subset
@@ -14,11 +16,11 @@ from mlmistakes_lint.libraries.deep_learning import bundles
 from mlmistakes_lint.libraries.deep_learning.observers import after
 from mlmistakes_lint.libraries.deep_learning.shapes import tensor_of
 from mlmistakes_lint.libraries.estimators.splitting import bundle_side, part, with_rows
-from mlmistakes_lint.libraries.handlers import function, things
+from mlmistakes_lint.libraries.handlers import function, method, things
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.sources.syntax import child, children, field, kind, tokens
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Bundle, Const, Data, Map, Seq, Text
+from mlmistakes_lint.values.kinds import HOLE, NONE, Bundle, Const, Data, Map, Seq, Text
 
 _SAMPLERS = [
     f"torch.{name}Sampler"
@@ -72,6 +74,29 @@ def _loader(walk: Walker, call: Call) -> Value:
     if not is_subset and call.constant(2, "shuffle") is True:
         bundle = bundles.reshuffled(bundle, call.at)
     return replace(bundle, over=dataset)
+
+
+@method("__init__", Instance, first=True)
+def _extended(walk: Walker, call: Call, loader: Instance) -> Value | None:
+    if not bundles.extends_a_loader(loader):
+        return None
+    walk.journal.write(loader, loader.attributes, bundles.LOADER, _loader(walk, call))
+    walk.journal.write(loader, loader.attributes, "dataset", call.arg(0, "dataset") or NONE)
+    return NONE
+
+
+@method("__iter__", Instance)
+def _batches(walk: Walker, call: Call, loader: Instance) -> Value | None:
+    return loader.attributes.get(bundles.LOADER)
+
+
+@method("items values", Data, first=True)
+def _arrays(walk: Walker, call: Call, batch: Data) -> Value | None:
+    """A batch that is a dict. Each of its arrays has all its rows."""
+    if batch.kind not in (None, "array") or batch.table.grain != "rows" or not batch.table.marks(Served):
+        return None
+    array = Data(batch.table.having(batch.table.columns.some()), "array")
+    return Seq.of([pair(Text(HOLE), array) if call.last_name == "items" else array], exact=False)
 
 
 def note_loader(walk: Walker, call: Call) -> None:

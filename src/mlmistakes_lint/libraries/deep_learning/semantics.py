@@ -22,7 +22,7 @@ from mlmistakes_lint.libraries.deep_learning.observers import describe, observe
 from mlmistakes_lint.libraries.dispatch import Libraries
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import Bundle, Const, Data, Seq, text_of
+from mlmistakes_lint.values.kinds import Bundle, Const, Data, Ref, Seq, text_of
 from mlmistakes_lint.values.moment import Loop, tick
 
 _LEAF = re.compile(r"torch\.[A-Z]\w+(?:Loss|LR|Plateau|Restarts)")
@@ -39,9 +39,13 @@ class WithNetworks(Libraries):
     def call(self, walk: Walker, callee: Value, call: Call) -> Value:
         result = observe(walk, call, super().call(walk, callee, call))
         weights.note_downloaded(walk, call, result)
+        if isinstance(callee, Ref):
+            tokenizers.note_encoder(walk, result, callee.name)
         return result
 
     def call_method(self, walk: Walker, receiver: Value, call: Call) -> Value:
+        if call.name == ".forward" and isinstance(receiver, Data) and modules.is_network(receiver):
+            return self.call(walk, receiver, call)
         return observe(walk, call, super().call_method(walk, receiver, call))
 
     def after_method(self, walk: Walker, instance: Instance, call: Call, result: Value) -> Value:

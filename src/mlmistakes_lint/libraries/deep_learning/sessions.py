@@ -1,16 +1,23 @@
 """TensorFlow 1: a graph is not followed, but what is fed to it is."""
 
+from collections.abc import Hashable
+from typing import get_args
+
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Estimator, Fit, Prediction, Score, Thing
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deriving import as_data, has_rows
 from mlmistakes_lint.libraries.estimators.predicting import fit_model, predict
 from mlmistakes_lint.libraries.handlers import function, method
+from mlmistakes_lint.libraries.io.bundled import labelled
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Data, Map, Seq, contents
+from mlmistakes_lint.values.rows import Role
 
 _GRAPH = "tensorflow.Graph"
 _TRAINING_STEP = "tensorflow.Operation"
+_PART = "tensorflow.DataSet"
+_FIELDS = ("images", "labels")
 
 
 @function("tensorflow.Session tensorflow.InteractiveSession")
@@ -51,3 +58,17 @@ def _run(walk: Walker, call: Call, receiver: Thing) -> Value | None:
         score = Score(walk.at(call.site), "unknown", result.marks(Prediction), None, None, call=call)
         result = result.marked(frozenset([walk.record(score)]))
     return Seq.of(Data(result) for _ in fetches.parts()) if isinstance(fetches, Seq) else Data(result)
+
+
+@function("tensorflow.read_data_sets")
+def _digits(walk: Walker, call: Call) -> Value:
+    """The MNIST of TensorFlow's tutorials."""
+    parts: dict[Hashable, Value] = {}
+    for role in get_args(Role):
+        parts[role] = Thing(_PART, call, dict(zip(_FIELDS, labelled(call, role), strict=True)))
+    return Thing(call.name, call, parts)
+
+
+@method("next_batch", _PART)
+def _next_batch(walk: Walker, call: Call, part: Thing) -> Value:
+    return Seq.of(Data(as_data(walk, part.attributes[name], call.site).table, "array") for name in _FIELDS)

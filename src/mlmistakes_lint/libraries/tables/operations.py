@@ -9,7 +9,7 @@ SAME = _names(
     """copy deepcopy astype convert_dtypes infer_objects reset_index to_frame to_numeric clone detach cpu cuda
     to float double long int half type contiguous requires_grad_ item cast lazy collect compute to_pandas
     from_pandas squeeze unsqueeze expand_dims tqdm tqdm_notebook Variable rename_axis nan_to_num
-    add_constant cache prefetch batch with_format persist pad_sequences tocsr tocsc str"""
+    add_constant cache prefetch batch with_format persist pad_sequences tocsr tocsc tocoo tolil str"""
 )
 """The same values, perhaps in another container or type."""
 
@@ -18,6 +18,7 @@ TO_ARRAY = _names(
     array asarray asanyarray ascontiguousarray matrix float16 float32 float64 single int8 int16 int32 int64
     uint8 uint16 uint32 tensor as_tensor
     Tensor FloatTensor LongTensor DoubleTensor from_numpy constant convert_to_tensor csr_matrix atleast_2d
+    coo_matrix csc_matrix coo_array csr_array csc_array ByteTensor IntTensor BoolTensor
     to_dict img_to_array to_categorical one_hot swapaxes moveaxis"""
 )
 
