@@ -237,3 +237,31 @@ def test_a_split_by_rank_at_running_shares():
         model.score(scaler.transform(second[["x"]]), second.y)
     """
     expect("fit-before-split", code)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "models"),
+    [
+        ("pd.concat(tables[:4])", "tables[4]", TRACED),
+        ("pd.concat(tables[:-1])", "tables[-1]", TRACED),
+        ("tables[0]", "pd.concat(tables[1:])", TRACED),
+        ("pd.concat(tables[:vendor.count()])", "tables[4]", UNTRACED),
+    ],
+)
+def test_files_that_a_loop_has_read_are_apart(first, second, models):
+    code = f"""
+        tables = [pd.read_csv(name) for name in glob.glob("*.csv")]
+        first, second = {first}, {second}
+        Ridge().fit(first[["x"]], first.y).score(second[["x"]], second.y)
+    """
+    assert checked(code).models == models
+
+
+def test_padding_to_the_longest_row_fills_in_no_statistic():
+    code = """
+        first, second = train_test_split(pd.read_csv("a.csv"))
+        longest = second.ids.apply(len).max()
+        padded = second.ids.apply(lambda ids: ids + [0] * (longest - len(ids)))
+        Ridge().fit(first[["ids"]], first.y).score(padded, second.y)
+    """
+    expect("statistic-of-test", code)

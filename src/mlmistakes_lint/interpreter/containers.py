@@ -8,7 +8,7 @@ from mlmistakes_lint.interpreter.calls import builtin, invoke_method
 from mlmistakes_lint.interpreter.folding import is_number
 from mlmistakes_lint.interpreter.journal import MISSING
 from mlmistakes_lint.interpreter.objects import Instance
-from mlmistakes_lint.interpreter.records import with_rows_changed
+from mlmistakes_lint.interpreter.records import some_files, with_rows_changed
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
@@ -158,6 +158,8 @@ def _sequence_item(walk: Walker, sequence: Seq, key: Value, site: Site) -> Value
     values, exact = sequence.items
     if (index := _position(sequence, _index(key))) is not None:
         return values[index]
+    if files := some_files(walk, sequence, key, site):
+        return files
     if isinstance(key, Slice):
         ends = [key.start, key.stop, key.step]
         if exact and all(end is None or _index(end) is not None for end in ends) and _index(key.step) != 0:

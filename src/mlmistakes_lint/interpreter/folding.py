@@ -9,7 +9,19 @@ from typing import Any
 from mlmistakes_lint.interpreter import bounds
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.configured import spelling_of, with_holes
-from mlmistakes_lint.values.kinds import HOLE, Const, Items, Map, Number, Ref, Seq, Text, key_of, text_of
+from mlmistakes_lint.values.kinds import (
+    HOLE,
+    Const,
+    Data,
+    Items,
+    Map,
+    Number,
+    Ref,
+    Seq,
+    Text,
+    key_of,
+    text_of,
+)
 from mlmistakes_lint.values.rows import Rows
 
 _BINARY: dict[str, Callable[[Any, Any], Any]] = {
@@ -137,7 +149,9 @@ def _sequences(symbol: str, left: Value, right: Value) -> Value | None:
         pairs = [(item, other) if sequence is left else (other, item) for item in sequence.items.values]
         values = tuple(fold(symbol, *pair) or Number(object()) for pair in pairs)
         return Seq(Items(values, sequence.items.exact), "array", sequence.site)
-    if symbol == "*" and isinstance(other, Const | Number):
+    pads = sequence.kind == "list" and len(sequence.items.values) == 1
+    is_a_count = pads and isinstance(other, Data) and not other.table.rows
+    if symbol == "*" and (isinstance(other, Const | Number) or is_a_count):
         return Seq.of(sequence.items.values, exact=False)
     return None
 

@@ -1,9 +1,14 @@
-"""Lists of records, such as `[(text, label), ...]`, in which one record stands for all."""
+"""Lists in which one item stands for all: records, such as `[(text, label), ...]`, and tables of files."""
 
 from collections.abc import Callable
 
+from mlmistakes_lint.events.data import Split
+from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import Data, Items, Seq
+from mlmistakes_lint.values.kinds import HOLE, NONE, Data, Items, Seq, Slice, key_of
+from mlmistakes_lint.values.rows import STORED
+from mlmistakes_lint.values.sides import Bound, Interval
 from mlmistakes_lint.values.table import Table
 
 
@@ -32,3 +37,33 @@ def fields_of(records: Value) -> Seq | None:
     if len(known) != len(items) or len(set(map(len, known))) != 1:
         return None
     return Seq.of(Seq.of(field, exact=False) for field in zip(*known, strict=True))
+
+
+def some_files(walk: Walker, tables: Seq, key: Value, site: Site) -> Value | None:
+    """An item or a slice of a list to which each pass of a loop has added the rows of another file."""
+    item = tables.items.values[0] if len(tables.items.values) == 1 and not tables.items.exact else None
+    if not isinstance(item, Data) or item.table.grain != "rows" or len(item.table.rows) != 1:
+        return None
+    dataset = item.table.rows[0].dataset
+    loops = dataset.load.at.loops if dataset.load and HOLE in (dataset.path or "") else ()
+    filling = [
+        each for each in loops if each.symbolic and (each.born > tables.born or each.site == tables.site)
+    ]
+    positions = _positions(key)
+    if not (filling and positions) or filling[0] in walk.loops:
+        return None
+    split = Split(walk.guessing(site, "each item of this list holds other rows"), "item", STORED)
+    table = item.table.holding(item.table.rows.cut(("position", dataset), positions, split))
+    some = Data(table, item.kind, tensor=item.tensor)
+    return Seq.of([some], exact=False) if isinstance(key, Slice) else some
+
+
+def _positions(key: Value) -> Interval | None:
+    """Those that are written out."""
+    ends = [key_of(end or NONE) for end in (key.start, key.stop)] if isinstance(key, Slice) else [key_of(key)]
+    if len(ends) == 1 and isinstance(ends[0], int):
+        ends.append(ends[0] + 1)
+    if len(ends) != 2 or not all(end is None or isinstance(end, int) for end in ends) or ends == [None, None]:
+        return None
+    start, stop = (Bound(None, 0, end) if end and isinstance(end, int) else None for end in ends)
+    return Interval(start, stop)
