@@ -17,6 +17,7 @@ from mlmistakes_lint.api import (
     Problem,
     Rule,
     Seq,
+    Site,
     Table,
     story,
     triggers,
@@ -88,6 +89,7 @@ class InconsistentPreprocessing(Rule):
                 ),
                 cause=(step.site, given.rows),
                 basis=_doubts_about_fields(given)
+                + _made_alike(fit.features, given)
                 + (_doubts_about_branches(flow, step, prediction) if chosen else ()),
             )
 
@@ -113,13 +115,21 @@ def _comparable(fit: Fit, prediction: Prediction) -> bool:
     """The whole history of both tables is known."""
     tables = (fit.features, prediction.features)
     related = fit.features.rows.related(prediction.features.rows)
+    alike = bool(_made_alike(*tables))
     return all(
-        (related or _is_as_loaded(table))
-        and not _has_borrowed_rows(table)
+        (alike or ((related or _is_as_loaded(table)) and not _has_borrowed_rows(table)))
         and not any(mark.rows.doubts() != table.rows.doubts() for mark in fit.features.marks(Learned))
         and not table.marks(Prediction)
         for table in (tables[:1] if _is_typed_raw(prediction) else tables)
     )
+
+
+def _made_alike(first: Table, second: Table) -> Basis:
+    """The same code has read both, each from its own file or folder. What it does is taken to be the same."""
+    sites = {each.site for table in (first, second) for each in table.rows.datasets}
+    if len(sites) != 1 or not first.made_of("opaque") or not first.rows.disjoint(second.rows):
+        return ()
+    return () if first.rows.related(second.rows) else (Guess(sites.pop(), "this prepares both sets alike"),)
 
 
 def _is_as_loaded(table: Table) -> bool:
@@ -154,10 +164,14 @@ def _is_typed_raw(prediction: Prediction) -> bool:
 def _missing(flow: Flow, prepared: Table, other: Table) -> Event | None:
     """A step that shaped `prepared`, and that nothing done to `other` can stand for."""
     theirs = other.marks(Learned)
-    handed_out = set(other.marks(Doubted)) - set(prepared.marks(Doubted))
+    handed_out = _doubted_at(other) - _doubted_at(prepared)
     if handed_out or any(mark.family in ("unknown", "declared") for mark in theirs):
         return None
     return _missing_fit(flow, prepared, other) or _missing_form(prepared, other)
+
+
+def _doubted_at(table: Table) -> set[Site]:
+    return {each.site for each in table.marks(Doubted)}
 
 
 def _missing_fit(flow: Flow, prepared: Table, other: Table) -> Event | None:

@@ -265,3 +265,14 @@ def test_padding_to_the_longest_row_fills_in_no_statistic():
         Ridge().fit(first[["ids"]], first.y).score(padded, second.y)
     """
     expect("statistic-of-test", code)
+
+
+def test_a_step_that_one_of_two_listings_skips():
+    code = """
+        def read(name):
+            return np.array([vendor.features(line) for line in open(name)])
+        A, B = read("a.txt"), read("b.txt")
+        model = Ridge().fit(StandardScaler().fit_transform(A), vendor.labels())
+        model.predict(B)  # expect
+    """
+    expect("inconsistent-preprocessing", code)
