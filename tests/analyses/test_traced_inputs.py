@@ -276,3 +276,52 @@ def test_a_step_that_one_of_two_listings_skips():
         model.predict(B)  # expect
     """
     expect("inconsistent-preprocessing", code)
+
+
+def test_two_tests_may_keep_other_names_of_one_folder():
+    code = """
+        names = os.listdir("data")
+        A = np.array([name for name in names if vendor.early(name)])
+        B = np.array([name for name in names if vendor.late(name)])
+        Ridge().fit(A, vendor.labels(1)).score(B, vendor.labels(2))
+    """
+    assert checked(code).models == UNTRACED
+
+
+def test_a_dataset_whose_table_a_branch_has_chosen():
+    code = """
+class Own(Dataset):
+    def __init__(self, rows):
+        self.rows = rows
+    def __getitem__(self, index):
+        return self.rows[index], 0
+if os.path.exists("cache.npz"):
+    cache = np.load("cache.npz")
+    first, second = cache["p"].astype(float), cache["q"].astype(float)
+else:
+    first, second = np.loadtxt("a.txt"), np.loadtxt("b.txt")
+train_loader, test_loader = DataLoader(Own(first)), DataLoader(Own(second))
+"""
+    assert checked(code + LOOP).models == TRACED
+    assert overlaps(code.replace("Own(second)", "Own(first)") + LOOP)
+
+
+def test_an_iterator_of_the_projects_own_gives_its_batches():
+    endless = """
+class Endless:
+    def __init__(self, loader):
+        self.batches = iter(loader)
+    def __iter__(self):
+        return self
+    def __next__(self):
+        return next(self.batches)
+train_loader, test_loader = Endless(DataLoader(first)), DataLoader(second)
+"""
+    assert checked(PARTS + endless + LOOP).models == TRACED
+
+
+@pytest.mark.parametrize("given", ["batch", "**batch"])
+def test_a_network_picks_its_inputs_from_a_batch_that_holds_the_labels_too(given):
+    loop = LOOP.replace("x, y in", "batch in").replace("net(x), y", f"net({given}), batch['y']")
+    loaders = "train_loader, test_loader = DataLoader(first), DataLoader(second)"
+    expect("target-as-feature", IMPORTS + PARTS + loaders + loop)

@@ -75,7 +75,13 @@ def element(walk: Walker, value: Value, loop: Loop) -> Value:
         return one_of(walk, items, loop.site)
     if isinstance(value, Instance) and value.cls.find("__iter__"):
         iterator = invoke_method(walk, value, "__iter__", loop.site)
-        return Data.new(loop.site) if isinstance(iterator, Instance) else element(walk, iterator, loop)
+        if not isinstance(iterator, Instance):
+            return element(walk, iterator, loop)
+        value = iterator
+        if not value.cls.find("__next__"):
+            return Data.new(loop.site)
+    if isinstance(value, Instance) and value.cls.find("__next__"):
+        return invoke_method(walk, value, "__next__", loop.site)
     if isinstance(value, Instance) and value.cls.find("__getitem__"):
         return invoke_method(walk, value, "__getitem__", loop.site, Number(loop, loop=loop, consecutive=True))
     return walk.semantics.element(walk, value, loop)

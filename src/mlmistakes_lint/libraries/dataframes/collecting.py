@@ -21,7 +21,7 @@ from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns
 from mlmistakes_lint.values.confidence import Guess
 from mlmistakes_lint.values.kinds import Data, Either, Number, Seq, Span, contents
-from mlmistakes_lint.values.marks import Assigned, Gathered, Resampled
+from mlmistakes_lint.values.marks import Assigned, Gathered, Resampled, Thinned
 from mlmistakes_lint.values.moment import Loop, Moment
 from mlmistakes_lint.values.paths import Compared
 from mlmistakes_lint.values.rows import Rows
@@ -46,6 +46,8 @@ def collected(walk: Walker, sequence: Seq, item: Value, site: Site) -> Value:
     note_origin(walk, item, sequence.born)
     if not isinstance(item, Data) or not item.table.rows:
         return item
+    if item.table.grain == "row" and isinstance(site.node, cst.BaseSimpleComp) and site.node.for_in.ifs:
+        item = Data(item.table.knowing(Thinned(walk.at(site))), item.kind, tensor=item.tensor)
     item = _dealt(walk, loop, _augmented(walk, sequence.items.values, item, site), site)
     loops = walk.state(_Additions).loops[item] = [each for each in walk.loops if each.born > sequence.born]
     walk.journal.set(item, "table", gathered(item.table, walk.at(site), loops[:-1]))

@@ -15,6 +15,7 @@ from mlmistakes_lint.libraries.handlers import method
 from mlmistakes_lint.libraries.origins import source_of
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.joins import BRANCHED
 from mlmistakes_lint.values.kinds import Bundle, Const, Data, Either, Map, Number, Reading, Seq, key_of
 from mlmistakes_lint.values.marks import Reordered, Reshuffled
 from mlmistakes_lint.values.moment import Moment, tick
@@ -78,7 +79,9 @@ def _read(walk: Walker, dataset: Instance, site: Site) -> Bundle | None:
     certain = (_certain(walk, in_its_place(field.table, start), start) for field in fields)
     items = [_as_item(table, dataset, start) for table in certain]
     known = [item for item in items if item.grain == "row" and not _is_new(item, start)]
-    like = next(iter(known + _held(dataset)), None)
+    if not (held := _held(dataset)):  # Then a branch has only chosen how to read one item.
+        known = [item for item in known if not any(_was_lost(each, start) for each in item.rows.datasets)]
+    like = next(iter(known + held), None)
     said = walk.state(Presentations).get(dataset, ())
     if like is None:
         own = Dataset(made.site, "opaque", source=_source(walk, dataset, site))
@@ -127,6 +130,10 @@ def _as_item(table: Table, dataset: Instance, since: int) -> Table:
 def _is_new(table: Table, since: int) -> bool:
     """Its rows are those of a file that was opened for this one item."""
     return all(each.load and each.load.time > since and not each.loaded for each in table.rows.datasets)
+
+
+def _was_lost(dataset: Dataset, since: int) -> bool:
+    return dataset.lost == BRANCHED and dataset.born > since
 
 
 def _held(dataset: Instance) -> list[Table]:

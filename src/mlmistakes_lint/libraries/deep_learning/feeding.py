@@ -23,7 +23,7 @@ from mlmistakes_lint.libraries.deep_learning import (
 from mlmistakes_lint.libraries.deep_learning.hub_datasets import is_dataset
 from mlmistakes_lint.libraries.deep_learning.loaders import note_loader
 from mlmistakes_lint.libraries.deep_learning.semantics import WithNetworks
-from mlmistakes_lint.libraries.deriving import with_form
+from mlmistakes_lint.libraries.deriving import is_string, with_form
 from mlmistakes_lint.libraries.images import (
     generators,  # noqa: F401
     keras_layers,
@@ -31,6 +31,7 @@ from mlmistakes_lint.libraries.images import (
 from mlmistakes_lint.libraries.images.transforms import STORED, set_transform
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.columns import Columns
 from mlmistakes_lint.values.kinds import NONE, Bundle, Data, Ref, Seq, Slice, key_of, text_of
 from mlmistakes_lint.values.moment import Loop
 
@@ -77,9 +78,16 @@ def _is_a_batch(value: Value) -> TypeGuard[Data]:
     return isinstance(value, Data) and bool(value.table.marks(Served)) and not value.table.columns.marks
 
 
-def _picks_fields(key: Value) -> bool:
-    """`batch[:-1]`, which is all but the labels."""
-    return isinstance(key, Slice) and key.start is None and key_of(key.stop or NONE) in (-1, -2)
+def _fields(batch: Data, key: Value) -> Value | None:
+    """One by its name, or `batch[:-1]`. A network that is given a whole dict picks its own inputs from it."""
+    table, columns = batch.table, batch.table.columns
+    if is_string(key) and batch.kind != "frame" and not columns.named:
+        field = columns.get(key.value)._replace(origin=None, view=None)
+        return Data(table.having(Columns({}, field)), "array")
+    is_all_but_labels = isinstance(key, Slice) and not key.start and key_of(key.stop or NONE) in (-1, -2)
+    if is_all_but_labels and batch.kind is None:
+        return Seq.of([Data(table.having(columns.some()), "array")], exact=False)
+    return None
 
 
 def _stands_for_many(walk: Walker, dataset: Instance) -> bool:
@@ -134,8 +142,8 @@ class WithDatasets(WithNetworks):
         super().set_attribute(walk, owner, name, value, site)
 
     def item(self, walk: Walker, owner: Value, keys: Sequence[Value], site: Site) -> Value:
-        if _is_a_batch(owner) and owner.kind is None and len(keys) == 1 and _picks_fields(keys[0]):
-            return Seq.of([Data(owner.table.having(owner.table.columns.some()), "array")], exact=False)
+        if len(keys) == 1 and _is_a_batch(owner) and (fields := _fields(owner, keys[0])):
+            return fields
         if not isinstance(owner, Bundle):
             return super().item(walk, owner, keys, site)
         bundle = bundles.current(walk, owner, site)

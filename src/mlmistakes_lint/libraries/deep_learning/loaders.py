@@ -1,6 +1,6 @@
 """The datasets and loaders of PyTorch."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from mlmistakes_lint.events.calls import Call
@@ -15,12 +15,13 @@ from mlmistakes_lint.libraries.dataframes.row_selection import subset
 from mlmistakes_lint.libraries.deep_learning import bundles
 from mlmistakes_lint.libraries.deep_learning.observers import after
 from mlmistakes_lint.libraries.deep_learning.shapes import tensor_of
+from mlmistakes_lint.libraries.deriving import has_rows
 from mlmistakes_lint.libraries.estimators.splitting import bundle_side, part, with_rows
 from mlmistakes_lint.libraries.handlers import function, method, things
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.sources.syntax import child, children, field, kind, tokens
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import HOLE, NONE, Bundle, Const, Data, Map, Seq, Text
+from mlmistakes_lint.values.kinds import HOLE, NONE, Bundle, Const, Data, Either, Map, Seq, Text
 
 _SAMPLERS = [
     f"torch.{name}Sampler"
@@ -62,6 +63,20 @@ def _tensor_dataset(walk: Walker, call: Call) -> Value | None:
 
 @function("torch.DataLoader torch.Subset torch_geometric.DataLoader")
 def _loader(walk: Walker, call: Call) -> Value:
+    """There is one for each table that a branch may have given the user's dataset."""
+    dataset = call.arg(0, "dataset")
+    for held in dataset.parts() if isinstance(dataset, Instance) else ():
+        if isinstance(held, Either) and _are_other_rows([each for _, each in walk.options(held)]):
+            return walk.for_each(held, lambda _: _one_loader(walk, call), call.site)
+    return _one_loader(walk, call)
+
+
+def _are_other_rows(options: Sequence[Value]) -> bool:
+    tables = [each.table for each in options if isinstance(each, Data) and not each.unknown]
+    return len({frozenset(each.rows.datasets) for each in tables if has_rows(each)}) > 1
+
+
+def _one_loader(walk: Walker, call: Call) -> Value:
     dataset, is_subset = call.arg(0, "dataset"), call.last_name == "Subset"
     if isinstance(dataset, Const | Text):
         return NONE  # No branch has replaced the dataset's name by a dataset, and this path fails.
