@@ -325,3 +325,19 @@ def test_a_network_picks_its_inputs_from_a_batch_that_holds_the_labels_too(given
     loop = LOOP.replace("x, y in", "batch in").replace("net(x), y", f"net({given}), batch['y']")
     loaders = "train_loader, test_loader = DataLoader(first), DataLoader(second)"
     expect("target-as-feature", IMPORTS + PARTS + loaders + loop)
+
+
+def test_snorkels_trainer_learns_from_the_loaders_of_the_training_split():
+    program = """
+from snorkel.classification import DictDataLoader, DictDataset, MultitaskClassifier, Trainer
+loaders = [
+    DictDataLoader(DictDataset("task", "train", {"x": TRAINED[["x"]]}, {"task": TRAINED.y})),
+    DictDataLoader(DictDataset.from_tensors(second[["x"]], second.y, "test")),
+]
+model = MultitaskClassifier([])
+Trainer(n_epochs=2).fit(model, loaders)
+model.score(loaders)
+"""
+    assert checked(SPLIT + program.replace("TRAINED", "first")).models == TRACED
+    assert not overlaps(SPLIT + program.replace("TRAINED", "first"))
+    assert overlaps(SPLIT + program.replace("TRAINED", "df"))
