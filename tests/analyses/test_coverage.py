@@ -209,3 +209,10 @@ def test_the_count_is_in_the_summary_and_in_json_from_the_cache_too(tmp_path):
     assert "\nTraced 1 of 2 models. " in run_linter(tmp_path, "check").stdout
     cached = json.loads(run_linter(tmp_path, "check", "--format", "json").stdout)
     assert cached["models"] == {"found": 2, "traced": 1}
+
+
+@pytest.mark.parametrize(("before", "traced"), [("", 1), ("X = StandardScaler().fit_transform(X)\n", 0)])
+def test_a_branch_that_chooses_the_source_hides_only_what_was_learned_before_it(before, traced):
+    fills = "if vendor.flag:\n    Z[:] = X\nelse:\n    Z[:] = pd.read_csv('b.csv')\n"
+    either = f"Z = np.zeros(vendor.shape)\n{fills}X = Z\n"
+    assert counted(before + either + SPLIT + FIT + SCORE)[0] == Models(1, traced)

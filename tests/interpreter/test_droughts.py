@@ -33,7 +33,22 @@ def checked(folder, helper, chores, main=MAIN, users=30):
 def test_a_call_that_is_not_followed_leaves_a_leak_found_but_less_surely(tmp_path, chores, confidence):
     report = checked(tmp_path, COPIES, chores, LEAKY)
     assert [each.confidence for each in report.findings] == [confidence]
-    assert report.models.traced == (confidence == "high")
+    assert report.models.traced == 1
+
+
+def test_a_model_is_untraced_if_the_call_that_is_not_followed_may_learn(tmp_path):
+    far = COPIES.replace("X.copy()", "step0(X)") + "".join(
+        f"def step{n}(X):\n    print(1)\n    print(2)\n    return step{n + 1}(X)\n" for n in range(4)
+    )
+    report = checked(tmp_path, far + "def step4(X):\n    return StandardScaler().fit_transform(X)\n", 1_100)
+    assert (report.findings, report.models.traced) == ((), 0)
+
+
+def test_a_short_check_that_returns_its_table_is_followed(tmp_path):
+    report = checked(
+        tmp_path, COPIES.replace("X.copy()", "X").replace("print(1)", "vendor.check(1)"), 2_100, LEAKY
+    )
+    assert [each.confidence for each in report.findings] == ["high"]
 
 
 @pytest.mark.parametrize("helper", [SCALES, CENTRES])

@@ -16,8 +16,10 @@ from sklearn.experimental import enable_halving_search_cv, enable_iterative_impu
 from sklearn.linear_model import Ridge
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import all_estimators
+from sklearn.utils.discovery import all_displays
 
 from mlmistakes_lint.libraries import dispatch  # noqa: F401
+from mlmistakes_lint.libraries.estimators.displays import DISPLAYS
 from mlmistakes_lint.libraries.handlers import FUNCTIONS
 from mlmistakes_lint.libraries.specs import BUILT_IN, built_in
 from mlmistakes_lint.libraries.tables import metrics, operations
@@ -28,7 +30,7 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 
 MODULES = {
     "sklearn": """base datasets feature_selection inspection metrics model_selection pipeline compose preprocessing utils
-        utils.validation""",
+        utils.metaestimators utils.parallel utils.validation""",
     "imblearn": "metrics pipeline",
     "category_encoders": "",
     "pandas": "api.indexers",
@@ -40,6 +42,8 @@ MODULES = {
 REMOVED = {
     *("sklearn.Imputer", "sklearn.RandomizedPCA", "sklearn.load_boston", "sklearn.fetch_mldata"),
     *("sklearn.safe_indexing", "pandas.read_gbq"),
+    *(f"sklearn.plot_{name}" for name in "confusion_matrix det_curve partial_dependence".split()),
+    *("sklearn.plot_precision_recall_curve", "sklearn.plot_roc_curve"),
     *("numpy.int", "numpy.row_stack"),
 }
 """Old code still uses them."""
@@ -63,7 +67,12 @@ KNOWN = {name: spec for name, spec in BUILT_IN.items() if name in CLASSES}
 def names_in(package):
     paths = [package, *(f"{package}.{module}" for module in MODULES[package].split())]
     holders = [importlib.import_module(path) for path in paths]
-    holders += {"pandas": [pd.DataFrame], "numpy": [np.random.Generator]}.get(package, [])
+    classes = {
+        "pandas": pd.DataFrame,
+        "numpy": np.random.Generator,
+        "sklearn": sklearn_metrics.RocCurveDisplay,
+    }
+    holders += [classes[package]] if package in classes else []
     return {f"{package}.{name}" for holder in holders for name in dir(holder)}
 
 
@@ -81,6 +90,10 @@ def test_every_listed_name_exists(package):
 def test_the_estimators_that_the_table_lacks_are_left_out_on_purpose():
     lacking = {name for name, _ in all_estimators() if f"sklearn.{name}" not in {*BUILT_IN, *GRIDS}}
     assert lacking == set(" ".join(NOT_IN_THE_TABLE.values()).split())
+
+
+def test_every_listed_display_exists():
+    assert {f"sklearn.{name}" for name in DISPLAYS} <= {f"sklearn.{name}" for name, _ in all_displays()}
 
 
 def make(name, **settings):

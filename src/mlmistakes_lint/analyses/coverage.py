@@ -4,8 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import filterfalse
 
-from mlmistakes_lint.analyses.estimator_fits import can_predict, enclosing_fit, fits_a_step, is_walked_alone
+from mlmistakes_lint.analyses.estimator_fits import (
+    can_predict,
+    enclosing_fit,
+    fits_a_step,
+    is_walked_alone,
+    is_within_a_model,
+)
 from mlmistakes_lint.analyses.holdouts import all_fits, scores_of
+from mlmistakes_lint.analyses.reports import printings
 from mlmistakes_lint.analyses.trail_ends import (
     End,
     end_between,
@@ -14,7 +21,7 @@ from mlmistakes_lint.analyses.trail_ends import (
     unknown_training,
 )
 from mlmistakes_lint.analyses.unjudged import is_only_inspected
-from mlmistakes_lint.events.calls import Call, Escaped
+from mlmistakes_lint.events.calls import Call, Escaped, Unfollowed
 from mlmistakes_lint.events.data import Applied
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Estimator, Fit, Learned, Prediction
@@ -24,6 +31,7 @@ from mlmistakes_lint.heuristics.testing import is_test_code
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.kinds import Data
 from mlmistakes_lint.values.moment import Caller, Event
+from mlmistakes_lint.values.table import Table
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +63,7 @@ def trainings(flow: Flow) -> list[Training]:
             (within.setdefault(call, []) if call else by_site.setdefault(training.site, [])).append(training)
     for call, inner in within.items():
         if is_walked_alone(call) or fits_a_step(call):
-            if own := [each for each in inner if _has_rows_of_its_own(each, call)]:
+            if own := [each for each in inner if _has_rows_of_its_own(flow, each, call)]:
                 by_site.setdefault(own[0].site, []).extend(replace(each, site=own[0].site) for each in own)
         elif not any(each.is_judged for each in by_site.get(call, ())):
             if call in by_site:  # It is a model itself, so only what judges the ones within adds anything.
@@ -72,14 +80,15 @@ def _may_be_a_step(training: Training) -> bool:
     return fit is not None and fit.model.role == "unknown" and fit.labels is None and not training.judges
 
 
-def _has_rows_of_its_own(training: Training, call: Caller) -> bool:
+def _has_rows_of_its_own(flow: Flow, training: Training, call: Caller) -> bool:
     """Whether a `fit` method does more than learn from what it is handed, which counts where it is called."""
     if training.fit is None:
         return True
     rows = training.fit.features.rows
     if any(not each.features.rows.reaches(rows) for each in training.judges):
         return True
-    return is_walked_alone(call) and not all(each.is_a_parameter or each.lost for each in rows.datasets)
+    own = {each.site for each in rows.datasets if not (each.is_a_parameter or each.lost)}
+    return is_walked_alone(call) and bool(own.difference(each.site for each in flow.all(Unfollowed)))
 
 
 def _fits(flow: Flow) -> Iterator[tuple[Event, Training]]:
@@ -91,10 +100,17 @@ def _fits(flow: Flow) -> Iterator[tuple[Event, Training]]:
             if any(guess.site == fit.site for guess in fit.at.basis) and fit.model.made is None:
                 yield step, Training(step.site, unknown_model(flow, fit), fit=fit, judges=judged)
             elif judged:
-                ends = (end_between(flow, one.fit.features, one.features) for one in judged if one.fit)
+                pairs = ((one.fit.features, one.features) for one in judged if one.fit)
+                ends = (end_between(flow, *map(_as_handed_over, both)) for both in pairs)
                 yield step, Training(step.site, next(filter(None, ends), None), fit=fit, judges=judged)
             else:
                 yield step, Training(step.site, end_of_model(flow, fit), is_judged=False, fit=fit)
+
+
+def _as_handed_over(table: Table) -> Table:
+    """Without the filters by which one of the project's own models deals its rows out to those within it."""
+    inner = (cut for cut in table.rows.cuts if cut.split.method == "filter" and is_within_a_model(cut.split))
+    return table._replace(rows=table.rows.without(inner))
 
 
 @query
@@ -112,16 +128,33 @@ def _trains_a_model(flow: Flow, fit: Fit) -> bool:
 
 
 def _judged_by(flow: Flow, fit: Fit) -> Sequence[Prediction]:
-    """Its scored predictions. A last fit on all rows is judged by the earlier scores of its model."""
-    own = _predictions(flow).get(fit, [])
+    """Its scored predictions. A fit on all rows is judged by the earlier scores of its model, or by later
+    folds."""
+    own = _outside_the_fit(flow, fit, _predictions(flow).get(fit, []))
     if scored := _scored(flow, own):
         return scored
-    earlier = (
-        other
+    others = (
+        each
         for other in _fits_by_model(flow).get(fit.model.root, ())
-        if other.time < fit.time and fit.features.rows.covers(other.features.rows)
+        if other is not fit and fit.features.rows.covers(other.features.rows)
+        for each in _scored(flow, _predictions(flow).get(other, ()))
+        if other.time < fit.time or (not own and scores_of(flow)[each][0].by == "folds")
     )
-    return _scored(flow, (each for other in earlier for each in _predictions(flow).get(other, ()))) or own
+    return _outside_the_fit(flow, fit, list(others)) or own
+
+
+def _outside_the_fit(flow: Flow, fit: Fit, predictions: list[Prediction]) -> list[Prediction]:
+    """What the project's own `fit` method predicts on its way, as for residuals, is a part of the training.
+    It judges the model only if its score is printed, or if nothing else does."""
+    methods = [each for each in fit.at.callers if isinstance(each, Caller) and each.members]
+    running = next((each for each in methods if each.name == "fit"), None)
+    outside = [
+        each
+        for each in predictions
+        if not any(call is running for call in each.at.callers)
+        or any(printings(flow, score) for score in scores_of(flow).get(each, ()))
+    ]
+    return outside or predictions
 
 
 def _scored(flow: Flow, predictions: Iterable[Prediction]) -> list[Prediction]:

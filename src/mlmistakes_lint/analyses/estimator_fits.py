@@ -28,3 +28,9 @@ def _members(call: Caller) -> set[str]:
 def is_walked_alone(call: Caller) -> bool:
     """No code is seen to make the call."""
     return type(call.node).__name__ == "FunctionDef"
+
+
+def is_within_a_model(event: Event) -> bool:
+    """Whether a method that fits or predicts was running, on an object of the project."""
+    methods = (each.name for each in event.at.callers if isinstance(each, Caller) and each.members)
+    return any(name == "fit" or predicts(name) for name in methods)

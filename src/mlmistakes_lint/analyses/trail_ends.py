@@ -5,14 +5,16 @@ from itertools import chain
 from typing import NamedTuple
 
 from mlmistakes_lint.analyses.separation import separation
-from mlmistakes_lint.events.calls import UNFOLLOWED, Call, Escaped
+from mlmistakes_lint.events.calls import UNFOLLOWED, Call, Escaped, Unfollowed
 from mlmistakes_lint.events.data import Saved
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Estimator, Fit, Learned
 from mlmistakes_lint.events.networks import Weights
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
+from mlmistakes_lint.values.joins import BRANCHED
 from mlmistakes_lint.values.kinds import HOLE, Data, contents
+from mlmistakes_lint.values.marks import Adjusted, Resampled
 from mlmistakes_lint.values.rows import MAX_CUTS, MAX_PARTS, Cut, Dataset, Part, Rows
 from mlmistakes_lint.values.table import Table
 
@@ -60,9 +62,21 @@ def end_between(flow: Flow, trained: Table, judged: Table) -> End | None:
     steps = (
         lost[mark.site] for table in (trained, judged) for mark in table.marks(Learned) if mark.site in lost
     )
-    return next(
-        chain(_ends_between(flow, trained.rows, judged.rows), steps, _thinnings(trained, judged)), None
-    )
+    ends = _ends_between(flow, trained.rows, judged.rows)
+    return next(chain(_losses(trained, judged), ends, steps, _thinnings(trained, judged)), None)
+
+
+def _losses(trained: Table, judged: Table) -> Iterator[End]:
+    for side, table, other in (("training", trained, judged), ("judging", judged, trained)):
+        for dataset in table.rows.datasets:
+            if dataset.lost and not (dataset in other.rows.datasets and _hides_nothing(dataset, table)):
+                yield End(dataset.site, f"its {side} rows are lost at `{{}}`: {dataset.lost}", _TO_SIMPLIFY)
+
+
+def _hides_nothing(dataset: Dataset, table: Table) -> bool:
+    """A branch chose the source of all the rows, before anything had learned from them or repeated them."""
+    marks = (*table.marks(Learned), *table.marks(Adjusted), *table.marks(Resampled))
+    return dataset.lost == BRANCHED and all(mark.time > dataset.born for mark in marks)
 
 
 def _thinnings(trained: Table, judged: Table) -> Iterator[End]:
@@ -90,11 +104,8 @@ def _lost_steps(flow: Flow) -> dict[Site, End]:
 def _ends_between(flow: Flow, trained: Rows, judged: Rows) -> Iterator[End]:
     sides = (("training", trained), ("judging", judged))
     for side, rows in sides:
-        for dataset in rows.datasets:
-            if dataset.lost:
-                yield End(dataset.site, f"its {side} rows are lost at `{{}}`: {dataset.lost}", _TO_SIMPLIFY)
         for cut in rows.cuts:
-            if cut.split.method == "derived" and _escapes(flow).get(cut.split.site, "").isidentifier():
+            if cut.split.method == "derived" and cut.split.site in _past_bounds(flow):
                 yield End(cut.split.site, f"its {side} rows are lost at `{{}}`: {UNFOLLOWED}", _TO_SIMPLIFY)
         if len(rows) >= MAX_PARTS:
             reason = f"its {side} rows come from `{{}}` and more, past the bound of {MAX_PARTS} sources"
@@ -182,6 +193,11 @@ def _unfollowed(flow: Flow, site: Site, what: str, settings: str) -> End:
     name = _escapes(flow).get(site, "")
     callee = f"`{name}`" if "." in name[1:] else "it"
     return End(site, f"{what} `{{}}`, which is not followed", f"declare {callee} under {settings}")
+
+
+@query
+def _past_bounds(flow: Flow) -> set[Site]:
+    return {each.site for each in flow.all(Unfollowed) if each.may_learn}
 
 
 @query

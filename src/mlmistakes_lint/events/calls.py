@@ -86,6 +86,14 @@ class Escaped(Event):
 
 
 @dataclass(eq=False, slots=True)
+class Unfollowed(Event):
+    """A bound kept the walk out of a function of the project."""
+
+    may_learn: bool
+    """It may hold a step or a statistic, and so a mistake."""
+
+
+@dataclass(eq=False, slots=True)
 class Displayed(Event):
     """An expression stands as a statement outside any function, as it does to be shown by a notebook."""
 

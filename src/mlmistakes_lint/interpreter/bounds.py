@@ -20,6 +20,8 @@ SHARED_DROUGHTS_WITH_DATA = ((600, Distances(3, 1, 1)), (2_000, Distances(2, 0, 
 """The same for the other calls into one."""
 GETTER = 2
 """Statements, with the docstring. No drought stops a call of such a function whose result is kept."""
+CHECK = 12
+"""The same for a function that returns the table that it was given."""
 SHALLOW_DEPTH = 2
 """Calls. A shallow walk finds the data that is made this far below its entries."""
 OWN_IDLE_CALLS = 12

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 import libcst as cst
 
-from mlmistakes_lint.events.calls import UNFOLLOWED, Call
+from mlmistakes_lint.events.calls import UNFOLLOWED, Call, Unfollowed
 from mlmistakes_lint.interpreter import sets
-from mlmistakes_lint.interpreter.following import within_bounds
+from mlmistakes_lint.interpreter.following import may_learn, within_bounds
 from mlmistakes_lint.interpreter.names import own_attribute
 from mlmistakes_lint.interpreter.objects import Bound, Class, Function, Instance, Method, Scope, Super
 from mlmistakes_lint.interpreter.walker import Frame, Walker, first_undecided
@@ -18,6 +18,7 @@ from mlmistakes_lint.values.joins import join
 from mlmistakes_lint.values.kinds import (
     HOLE,
     NONE,
+    Bundle,
     Const,
     Data,
     Either,
@@ -179,13 +180,15 @@ def enter(walk: Walker, function: Function, call: Call) -> Value:
 
 
 def follow(walk: Walker, function: Function, call: Call) -> Value:
-    """Walk a function's body with this call's arguments."""
+    """Walk a function's body with this call's arguments. Past a bound it is unknown code, like a library's;
+    what comes of it is lost if it may learn from rows."""
     result = within_bounds(walk, function, call, lambda: _enter(walk, function, call))
     if result is None:
         result = walk.semantics.call(walk, function, call)
-        for dataset in result.table.rows.datasets if isinstance(result, Data) else ():
-            if dataset.site == call.site and dataset.kind == "opaque":
-                dataset.lost = UNFOLLOWED
+        if walk.record(Unfollowed(call.at, may_learn(walk, function, call))).may_learn:
+            for dataset in result.table.rows.datasets if isinstance(result, Data) else ():
+                if dataset.site == call.site and dataset.kind == "opaque":
+                    dataset.lost = UNFOLLOWED
     return result
 
 
@@ -234,11 +237,13 @@ def _bind_parameters(walk: Walker, parameters: cst.Parameters, call: Call) -> No
 
 
 def _default(walk: Walker, parameter: cst.Param, call: Call) -> Value:
-    """Where callers are unknown, they may pass anything; but a default float or function is a good guess."""
+    """Where callers are unknown, they may pass anything; but a default float, table or function is
+    a good guess."""
     if parameter.default is not None:
         value = walk.evaluate(parameter.default)
         is_float = isinstance(value, Const) and type(value.value) is float
-        if call.complete or is_float or isinstance(value, Ref | Function | Class):
+        is_a_table = isinstance(value, Bundle) or (isinstance(value, Data) and value.kind == "frame")
+        if call.complete or is_float or is_a_table or isinstance(value, Ref | Function | Class):
             return value
     annotation = parameter.annotation.annotation if parameter.annotation else None
     declared = walk.evaluate(annotation) if type(annotation) is cst.Attribute else None

@@ -18,6 +18,7 @@ from mlmistakes_lint.interpreter.modules import is_local
 from mlmistakes_lint.interpreter.objects import Bound, Function
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.project.index.entries import Distances
+from mlmistakes_lint.values.kinds import Data
 
 STEPS = {Split, Learned, Fit, Search, Prediction, Score, Choice, Saved}
 STEPS |= {Built, Forward, Backward, Optimising, Stepped}
@@ -75,4 +76,20 @@ def _is_always_worth_it(function: Function, call: Call) -> bool:
     if function.name == "__init__" or any(isinstance(each, Function | Bound) for each in call.arguments):
         return True
     node = function.node
-    return call.use == "kept" and isinstance(node, cst.FunctionDef) and len(node.body.body) <= bounds.GETTER
+    if call.use != "kept" or not isinstance(node, cst.FunctionDef):
+        return False
+    return len(node.body.body) <= bounds.GETTER or _hands_back_a_table(node, call)
+
+
+def _hands_back_a_table(node: cst.FunctionDef, call: Call) -> bool:
+    """It is short, and ends by returning a parameter in which it got a table, as a check of inputs does."""
+    if len(node.body.body) > bounds.CHECK:
+        return False
+    names = (each.name.value for each in (*node.params.posonly_params, *node.params.params))
+    given = dict(zip(names, call.args, strict=False)) | dict(call.kwargs)
+    tables = {name for name, value in given.items() if isinstance(value, Data) and value.kind}
+    match node.body.body[-1]:
+        case cst.SimpleStatementLine(body=[cst.Return(value=result)]) if tables:
+            parts = [each.value for each in result.elements] if isinstance(result, cst.Tuple) else [result]
+            return any(isinstance(each, cst.Name) and each.value in tables for each in parts)
+    return False

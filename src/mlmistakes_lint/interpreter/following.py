@@ -7,7 +7,7 @@ from typing import Literal
 
 import libcst as cst
 
-from mlmistakes_lint.events.calls import Call, Displayed, Edited, Escaped, Inspected
+from mlmistakes_lint.events.calls import Call, Displayed, Edited, Escaped, Inspected, Unfollowed
 from mlmistakes_lint.events.data import Applied, Mention, Named, Split
 from mlmistakes_lint.events.inputs import Listed
 from mlmistakes_lint.events.models import Estimator, Thing
@@ -17,13 +17,14 @@ from mlmistakes_lint.interpreter.droughts import STEPS, Drought, distances_of, i
 from mlmistakes_lint.interpreter.modules import is_local
 from mlmistakes_lint.interpreter.objects import Bound, Function, Instance
 from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.project.index.entries import NEVER
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Bundle, Data, Map, Seq, contents
 from mlmistakes_lint.values.marks import Gathered, Resampled
 from mlmistakes_lint.values.moment import Event
 
-_ORDINARY = {Call, Edited, Escaped, Handed, Inspected, Listed, Mention, Named}
+_ORDINARY = {Call, Edited, Escaped, Handed, Inspected, Listed, Mention, Named, Unfollowed}
 """The events of code that need not have anything to do with modelling."""
 _OF_ARRAYS = {Applied, Displayed, Split}
 """Those that any arithmetic may add."""
@@ -113,6 +114,14 @@ def _is_within_reach(walk: Walker, function: Function) -> bool:
 def _is_bystander(walk: Walker, function: Function) -> bool:
     """Whether a function of another file can lead to no data or model."""
     return function.block.source is not walk.flow.source and distances_of(walk, function).lead_nowhere
+
+
+def may_learn(walk: Walker, function: Function, call: Call) -> bool:
+    """Whether its text leads to a step, a statistic, data or a model, or it is handed code that the text
+    cannot show."""
+    distances, given = distances_of(walk, function), call.arguments[function.owner is not None :]
+    is_plain = distances.lead_nowhere and distances.statistic == NEVER
+    return not is_plain or any(isinstance(each, Instance | Function | Bound) for each in given)
 
 
 def _made(events: Iterable[Event], call: Call, result: Value, aside: bool) -> _Made:

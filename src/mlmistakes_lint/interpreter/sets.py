@@ -67,6 +67,10 @@ def note_set(walk: Walker, made: Value, site: Site, sources: Iterable[Value] = (
     return made
 
 
+def is_a_set(walk: Walker, value: Value) -> bool:
+    return value in walk.state(_Orders).sets
+
+
 def note_operation(walk: Walker, result: Value, operands: tuple[Value, Value]) -> Value:
     orders = walk.state(_Orders)
     if made := orders.sets.get(operands[0]):

@@ -39,6 +39,7 @@ from mlmistakes_lint.libraries.dataframes import (
 from mlmistakes_lint.libraries.dataframes.attributes import Accessor, Shape
 from mlmistakes_lint.libraries.dataframes.grouping import Grouped
 from mlmistakes_lint.libraries.dataframes.indexing import Indexer
+from mlmistakes_lint.libraries.dataframes.ordering import remaining
 from mlmistakes_lint.libraries.dataframes.row_selection import picked_row
 from mlmistakes_lint.libraries.dataframes.series import Rolling
 from mlmistakes_lint.libraries.deep_learning import (
@@ -55,10 +56,12 @@ from mlmistakes_lint.libraries.deriving import as_data, change, has_rows, suppos
 from mlmistakes_lint.libraries.described import call_described
 from mlmistakes_lint.libraries.estimators import (
     boosting,  # noqa: F401
+    displays,  # noqa: F401
     regressions,  # noqa: F401
     searching,  # noqa: F401
     splitting,
     uplift,  # noqa: F401
+    validating,  # noqa: F401
     weak_labels,  # noqa: F401
 )
 from mlmistakes_lint.libraries.estimators.own_estimators import adopt
@@ -136,7 +139,9 @@ def _as_method(walk: Walker, call: Call) -> Value | None:
         return None
     if call.name.partition(".")[0] not in packages.ARRAYS and call.name not in _LIKE_ARRAY_FUNCTIONS:
         return None
-    if isinstance(first, Const | Number | Span) and name != "list":
+    if isinstance(first, Const | Number) and name in ("repeat", "tile"):
+        return Data.new(call.site, "blank", "array")
+    if isinstance(first, Const | Number | Span) and name not in ("list", "set"):
         return walk.number()
     if isinstance(first, Instance) and name == "len":
         first = Data.new(call.site)
@@ -333,6 +338,8 @@ class Libraries:
         deferred = lazy_expressions.operation(operator, operands, site) or kedro.added(
             walk, operator, operands
         )
+        if operator == "-" and (left := remaining(walk, operands[0], operands[-1], site)):
+            return left
         return deferred or arithmetic.operate(walk, operator, operands, site)
 
     def listed(self, value: Value) -> Sequence[Value] | None:

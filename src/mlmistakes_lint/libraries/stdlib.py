@@ -4,13 +4,14 @@ from functools import reduce
 from pathlib import PurePosixPath
 
 from mlmistakes_lint.events.calls import Call
-from mlmistakes_lint.events.models import Thing
+from mlmistakes_lint.events.models import Estimator, Thing
 from mlmistakes_lint.interpreter import bounds, folding
 from mlmistakes_lint.interpreter.builtins import make_range
 from mlmistakes_lint.interpreter.calls import call_value, invoke, new_call
-from mlmistakes_lint.interpreter.containers import any_item, make_dict
+from mlmistakes_lint.interpreter.containers import any_item, copied, make_dict
 from mlmistakes_lint.interpreter.objects import Bound, Class, Scope
 from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.estimators.protocol import deep_copy
 from mlmistakes_lint.libraries.handlers import function, method, things
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.configured import spelling_of
@@ -30,6 +31,8 @@ from mlmistakes_lint.values.kinds import (
 
 _POOLS = ("concurrent.ProcessPoolExecutor", "concurrent.ThreadPoolExecutor")
 _FUTURE = "concurrent.Future"
+_PARALLELS = ("joblib.Parallel", "sklearn.Parallel")
+_MEMORIES = ("joblib.Memory", "sklearn.check_memory")
 
 
 @function("os.join pathlib.Path pathlib.PurePath os.abspath os.realpath os.normpath os.expanduser")
@@ -54,7 +57,7 @@ def _open(walk: Walker, call: Call, path: Value) -> Value:
     return Thing("pathlib.open", call)
 
 
-@function("tqdm.tqdm tqdm.tqdm_notebook rich.track joblib.delayed typing.cast")
+@function("tqdm.tqdm tqdm.tqdm_notebook rich.track joblib.delayed sklearn.delayed typing.cast")
 def _transparent(walk: Walker, call: Call) -> Value | None:
     return call.arg(1 if call.last_name == "cast" else 0, "iterable")
 
@@ -62,6 +65,14 @@ def _transparent(walk: Walker, call: Call) -> Value | None:
 @function("tqdm.trange")
 def _trange(walk: Walker, call: Call) -> Value:
     return make_range(walk, call)
+
+
+@function("copy.copy copy.deepcopy")
+def _copy(walk: Walker, call: Call) -> Value | None:
+    value = call.arg(0)
+    if isinstance(value, Estimator) and call.last_name == "deepcopy":
+        return deep_copy(value)
+    return Data(value.table, value.kind, value.picks) if isinstance(value, Data) else value and copied(value)
 
 
 @function("functools.partial")
@@ -136,7 +147,19 @@ def _reduce(walk: Walker, call: Call) -> Value | None:
     return reduce(lambda result, item: invoke(walk, call.args[0], call.site, result, item), items)
 
 
-things(_POOLS)
+things((*_POOLS, *_PARALLELS, *_MEMORIES))
+
+
+@method("__call__", *_PARALLELS)
+def _run_delayed(walk: Walker, call: Call, parallel: Thing) -> Value | None:
+    """The calls were followed where they were delayed."""
+    results = call.arg(0, "iterable")
+    return Seq(results.items, "list", results.site) if isinstance(results, Seq) else None
+
+
+@method("cache", *_MEMORIES)
+def _cached(walk: Walker, call: Call, memory: Thing) -> Value | None:
+    return call.arg(0, "func")
 
 
 @method("submit", *_POOLS)

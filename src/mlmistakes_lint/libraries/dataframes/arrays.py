@@ -36,7 +36,12 @@ def _random(walk: Walker, call: Call) -> Value:
     return Data.new(call.site, "made", "array")
 
 
-@function("numpy.meshgrid")
+@function("torch.linspace tensorflow.linspace")
+def _points(walk: Walker, call: Call) -> Value:
+    return Data.new(call.site, "made", "array")
+
+
+@function("numpy.meshgrid torch.meshgrid")
 def _grid(walk: Walker, call: Call) -> Value:
     """The coordinates of made-up points, such as those at which a decision boundary is drawn."""
     points = Data.new(call.site, "made").table
@@ -52,6 +57,8 @@ def _arange(walk: Walker, call: Call) -> Value:
         if _is_number(step) and step and (stop - start) / step <= bounds.UNROLLED_PASSES:
             count = math.ceil(round((stop - start) / step, 9))
             return _numbers(call, [start + step * n for n in range(count)])
+    if any(type(call.constant(index)) is float for index in range(len(call.args))):
+        return _points(walk, call)
     positions = Data.new(call.site, "positions", "index")
     if len(call.args) == 2 or (call.args and isinstance(call.args[0], Number) and call.args[0].scale != 1):
         positions.table = select_rows(walk, positions.table, make_range(walk, call), call.site)

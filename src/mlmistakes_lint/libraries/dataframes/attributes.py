@@ -75,7 +75,7 @@ def attribute(walk: Walker, owner: Value, name: str, site: Site) -> Value:
     if isinstance(owner, Names):
         return Names(owner.selection) if name == "values" else some(owner)
     if isinstance(owner, Estimator):
-        if name in ("transform", "fit_transform", "predict"):
+        if name in ("transform", "fit_transform", "predict", "predict_proba", "decision_function"):
             return Method(owner, name)
         walk.record(Inspected(walk.at(site), owner, name))
         return estimator_attribute(walk, owner, name, site) or Data.new(site)

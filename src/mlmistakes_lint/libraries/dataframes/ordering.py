@@ -7,9 +7,9 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.events.models import Learned
 from mlmistakes_lint.heuristics.naming import is_date, is_date_attribute, taken
-from mlmistakes_lint.interpreter.containers import copied
 from mlmistakes_lint.interpreter.folding import fold, is_number
 from mlmistakes_lint.interpreter.records import with_rows_changed
+from mlmistakes_lint.interpreter.sets import is_a_set
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.alignment import labelled
 from mlmistakes_lint.libraries.dataframes.row_selection import complement, select_rows
@@ -26,6 +26,7 @@ from mlmistakes_lint.libraries.deriving import (
     result_of,
 )
 from mlmistakes_lint.libraries.handlers import function, method
+from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Columns
 from mlmistakes_lint.values.confidence import Guess
@@ -286,6 +287,17 @@ def _difference(walk: Walker, call: Call, data: Data) -> Value | None:
     return Data(complement(walk, data.table, other.table, call.site), data.kind)
 
 
+def remaining(walk: Walker, first: Value, second: Value, site: Site) -> Data | None:
+    """`set(numbers) - set(drawn)`: the row numbers or labels that were not drawn."""
+    if isinstance(first, Data) and isinstance(second, Data) and first.kind == second.kind == "index":
+        return (
+            Data(complement(walk, first.table, second.table, site), "index")
+            if is_a_set(walk, first)
+            else None
+        )
+    return None
+
+
 @method("split array_split vsplit", Data)
 def _split_at(walk: Walker, call: Call, data: Data) -> Value | None:
     points = call.arg(0, "indices_or_sections")
@@ -294,9 +306,3 @@ def _split_at(walk: Walker, call: Call, data: Data) -> Value | None:
     ends = [None, *points.items.values, None]
     parts = [select_rows(walk, data.table, Slice(*both), call.site) for both in pairwise(ends)]
     return Seq.of(Data(part, data.kind) for part in parts)
-
-
-@function("copy.copy copy.deepcopy")
-def _copy(walk: Walker, call: Call) -> Value | None:
-    value = call.arg(0)
-    return Data(value.table, value.kind, value.picks) if isinstance(value, Data) else value and copied(value)

@@ -75,7 +75,8 @@ def _transpose(walk: Walker, call: Call, data: Data) -> Value:
 
 def transposed(data: Data, at: Moment) -> Data:
     table = data.table
-    if table.rows:
+    # Made-up numbers that were never parted are made up along either axis.
+    if table.rows and (table.rows.cuts or not table.made_of("made")):
         table = table._replace(
             rows=table.rows.derived(at, "which axis holds them"),
             grain="row" if table.grain == "rows" else "rows",

@@ -11,7 +11,7 @@ from mlmistakes_lint.libraries.dataframes.arithmetic import other_side
 from mlmistakes_lint.libraries.deriving import as_data, marks_of, only, own_name
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import Bundle, Const, Data, Number, Pick, Seq, Slice, Span, key_of
+from mlmistakes_lint.values.kinds import Bundle, Const, Data, Number, Pick, Ref, Seq, Slice, Span, key_of
 from mlmistakes_lint.values.marks import Labelled, Ordered, Resampled, Transposed
 from mlmistakes_lint.values.rows import Cut, Dataset, Rows
 from mlmistakes_lint.values.sides import NULL, Bound, Interval, Test
@@ -27,7 +27,7 @@ class _TakenSides(dict[tuple[Rows, Bound], dict[str, Table]]):
 
 
 def select_rows(walk: Walker, table: Table, key: Value, site: Site) -> Table:
-    if not table.rows or (isinstance(key, Const) and key.value in (None, ...)):
+    if not table.rows or key_of(key) in (None, ..., (Ref, "numpy.newaxis")):
         return table
     if isinstance(key, Span):
         key = Slice(key.start, key.stop)

@@ -8,9 +8,8 @@ from mlmistakes_lint.events.models import Estimator, Fit, Thing
 from mlmistakes_lint.interpreter.containers import pair
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.dataframes.row_selection import select_rows
 from mlmistakes_lint.libraries.dataframes.summaries import DistinctValues
-from mlmistakes_lint.libraries.deriving import along_columns, as_data, change
+from mlmistakes_lint.libraries.deriving import as_data, change
 from mlmistakes_lint.libraries.estimators.predicting import (
     FEATURE_KEYWORDS,
     Examples,
@@ -25,6 +24,7 @@ from mlmistakes_lint.libraries.estimators.protocol import (
     chosen_by,
     clone,
     cross_validate,
+    deep_copy,
     final_model,
     fit,
     fit_transform,
@@ -35,13 +35,13 @@ from mlmistakes_lint.libraries.estimators.protocol import (
 from mlmistakes_lint.libraries.estimators.steps import steps_of
 from mlmistakes_lint.libraries.estimators.stopping import stopping, watched_sets
 from mlmistakes_lint.libraries.estimators.transforming import inverted, with_own_labels
-from mlmistakes_lint.libraries.handlers import function, method
+from mlmistakes_lint.libraries.handlers import ANY, function, method
 from mlmistakes_lint.libraries.specs import built_in
-from mlmistakes_lint.libraries.tables.estimators import FITTED_ATTRIBUTES, SELECTING_ATTRIBUTES
+from mlmistakes_lint.libraries.tables.estimators import FITTED_ATTRIBUTES, FOLD_SCORES, SELECTING_ATTRIBUTES
 from mlmistakes_lint.project.specs import Metric
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Ref, Seq, Text
+from mlmistakes_lint.values.kinds import NONE, Bundle, Const, Data, Ref, Seq, Text
 from mlmistakes_lint.values.table import Table
 
 USED_AS_ESTIMATORS = (Estimator, Data, Instance)
@@ -154,6 +154,26 @@ def _predict(walk: Walker, call: Call, receiver: Value) -> Value | None:
     return apply_model(walk, call, as_estimator(receiver, call), features, call.last_name)
 
 
+@method(ANY, Estimator)
+def _predict_otherwise(walk: Walker, call: Call, model: Estimator) -> Value | None:
+    """`predict_interval`, `predict_survival_function` and the like."""
+    name = call.last_name
+    is_predicting = name.startswith("predict_") or name.endswith("_predict")
+    return _predict(walk, call, model) if is_predicting and not name.startswith("fit") else None
+
+
+@method("apply decision_path calc_leaf_indexes calc_feature_statistics", Estimator)
+def _pass_through_trees(walk: Walker, call: Call, model: Estimator) -> None:
+    """The model is applied to the rows, but what comes out is no prediction, and stays unknown."""
+    if model.fits and "network" not in model.traits and isinstance(call.arg(0, "X", "data"), Data | Bundle):
+        _predict(walk, call, model)
+
+
+@method("copy", Estimator)
+def _copy(walk: Walker, call: Call, model: Estimator) -> Value:
+    return deep_copy(model)
+
+
 @method("staged_predict staged_predict_proba staged_decision_function", Estimator)
 def _predict_in_stages(walk: Walker, call: Call, model: Estimator) -> Value:
     features, _ = given_examples(walk, call)
@@ -208,21 +228,6 @@ def _support(walk: Walker, call: Call, estimator: Estimator) -> Value:
     return chosen_by(estimator)
 
 
-@function("sklearn._safe_indexing sklearn.safe_indexing")
-def _some_rows(walk: Walker, call: Call) -> Value | None:
-    data, index = as_data(walk, call.arg(0, "X"), call.site), call.arg(1, "indices")
-    if index is None or along_columns(call, None) is not False:
-        return None
-    return Data(select_rows(walk, data.table, index, call.site), data.kind)
-
-
-@function("sklearn.permutation_importance")
-def _importances(walk: Walker, call: Call) -> None:
-    """It predicts on the rows, but what it gives is no score of the model, and stays unknown."""
-    if model := call.arg(0, "estimator"):
-        apply_model(walk, call, model, given_examples(walk, call, 1)[0], "predict")
-
-
 @function("sklearn.clone")
 def _clone(walk: Walker, call: Call) -> Value | None:
     return clone(call.args[0], call) if call.args else None
@@ -242,6 +247,15 @@ def _cross_validate(walk: Walker, call: Call) -> Value | None:
     return predicted if call.last_name == "cross_val_predict" else score
 
 
+def _own_folds(walk: Walker, model: Estimator) -> Data | None:
+    """The scores by which a model such as `LassoCV` chose its setting, which count once the code asks."""
+    fitted = model.fit
+    if not (model.role == "model" and model.label.endswith("CV") and fitted and fitted.call):
+        return None
+    _, score = cross_validate(walk, fitted.call, model, fitted.features, fitted.labels, model.param("cv"))
+    return score
+
+
 def estimator_attribute(walk: Walker, estimator: Estimator, name: str, site: Site) -> Value | None:
     if name in estimator.attributes:
         return estimator.attributes[name]
@@ -253,6 +267,8 @@ def estimator_attribute(walk: Walker, estimator: Estimator, name: str, site: Sit
         return named_steps(estimator)
     if name == "steps":
         return steps_of(estimator)
+    if name in FOLD_SCORES and (score := _own_folds(walk, estimator)):
+        return score
     if name in SELECTING_ATTRIBUTES and estimator.made:
         return chosen_by(final_model(estimator, estimator.made))
     mark = estimator.learned
@@ -279,18 +295,3 @@ def _has_attribute(walk: Walker, call: Call) -> Value:
     if isinstance(owner, Estimator) and name == "predict_proba" and "probabilities" in owner.traits:
         return Const(True)
     return walk.number()
-
-
-@function(
-    """sklearn.indexable sklearn.check_X_y sklearn.check_array sklearn.column_or_1d sklearn.as_float_array
-    sklearn.check_cv sklearn.validate_data"""
-)
-def _validated(walk: Walker, call: Call) -> Value | None:
-    """They give back what they are given, perhaps in another container."""
-    given = call.args[call.last_name == "validate_data" :]
-    several = call.last_name == "indexable" or (
-        call.last_name in ("check_X_y", "validate_data") and len(given) > 1
-    )
-    return (
-        Seq.of(given if call.last_name == "indexable" else given[:2]) if several else next(iter(given), None)
-    )

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from itertools import takewhile
 from typing import NamedTuple
 
+from mlmistakes_lint.analyses.estimator_fits import is_within_a_model
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Estimator, Fit, Prediction, Score
 from mlmistakes_lint.heuristics.signatures import is_features, is_labels, predicts
@@ -18,16 +19,18 @@ from mlmistakes_lint.libraries.estimators.predicting import (
     scored,
 )
 from mlmistakes_lint.libraries.estimators.protocol import as_estimator
+from mlmistakes_lint.libraries.estimators.splitting import folds_of, is_a_splitter
 from mlmistakes_lint.libraries.unknown import by_its_name
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.joins import BRANCHED
 from mlmistakes_lint.values.kinds import NONE, Data, Either, Seq, contents, marks_in
-from mlmistakes_lint.values.moment import Caller
 from mlmistakes_lint.values.paths import Versions
 from mlmistakes_lint.values.rows import Rows
 from mlmistakes_lint.values.table import E, Table, of_type
 
 _FITTING = ("fit", "fit_predict")
+_SURE = ("disjoint", "nested", "overlapping")
+"""Two sides that seem the same may have been picked in ways that the walk cannot read."""
 
 
 class _Handed(NamedTuple):
@@ -46,9 +49,22 @@ def adopt(walk: Walker, instance: Instance, call: Call, result: Value) -> Value:
     name, has = call.last_name, instance.cls.find
     if name in ("transform", "fit_transform") and has("fit") and has("transform"):
         return _of_a_step(walk, call, result)
+    if name == "split" and is_a_splitter(instance) and not _shows_its_sides(result):
+        return folds_of(walk, call, instance)
     if (name in ("fit", "score") or predicts(name)) and any(map(predicts, instance.cls.members())):
         return _of_a_model(walk, instance, call, result)
     return result
+
+
+def _shows_its_sides(result: Value) -> bool:
+    """Whether the walk has seen that each fold is two sets of row numbers that are apart, or that overlap."""
+    folds = [[side for side in each.parts() if isinstance(side, Data)] for each in result.parts()]
+    return bool(folds) and all(
+        len(sides) == 2
+        and all(side.kind == "index" and len(side.table.rows) == 1 for side in sides)
+        and sides[0].table.rows.relation(sides[1].table.rows) in _SURE
+        for sides in folds
+    )
 
 
 def _of_a_step(walk: Walker, call: Call, result: Value) -> Value:
@@ -115,8 +131,9 @@ def _fit(walk: Walker, instance: Instance, call: Call, handed: _Handed) -> None:
     follows_sklearn = any(base.name.startswith("sklearn.") for base in instance.cls.foreign_bases())
     model, inner = as_estimator(instance, call), _during(walk, call, Fit)
     # What only applies a fitted model, as a calibrator does, may well be meant for held-out rows.
-    calibrates = not inner and any(each.fit for each in _during(walk, call, Prediction))
-    is_sure = handed.are_declared and (handed.labels is not None or follows_sklearn) and not calibrates
+    if not inner and any(each.fit for each in _during(walk, call, Prediction)):
+        walk.journal.set(model, "traits", model.traits | {"calibrates"})
+    is_sure = handed.are_declared and (handed.labels is not None or follows_sklearn)
     is_seen = _all_reach(handed, inner) and all(each.at.basis == call.at.basis for each in inner)
     fits: list[Fit] = []
     put_off = walk.state(_PutOff)[instance] = []
@@ -177,7 +194,8 @@ def _handed(instance: Instance, call: Call) -> _Handed | None:
     features = next((value for name, value in tables.items() if is_features(name)), None)
     labels = next((value for name, value in tables.items() if is_labels(name)), None)
     is_plain = labels or call.last_name not in _FITTING or len(tables) == 1
-    if features and is_plain and not _is_within_a_model(call):
+    # An algorithm uses the models within it in ways of its own, which their signatures do not show.
+    if features and is_plain and not is_within_a_model(call):
         return _Handed(features, labels, are_declared=True)
     if (
         call.args
@@ -188,13 +206,9 @@ def _handed(instance: Instance, call: Call) -> _Handed | None:
     return None
 
 
-def _is_within_a_model(call: Call) -> bool:
-    """An algorithm uses the models within it in ways of its own, which their signatures do not show."""
-    methods = (each.name for each in call.at.callers if isinstance(each, Caller) and each.members)
-    return any(name == "fit" or predicts(name) for name in methods)
-
-
 def _may_be_a_table(value: Value) -> bool:
+    if isinstance(value, Seq) and value.kind == "array":
+        return True
     if isinstance(value, Seq | Either):
         return any(isinstance(each, Data | Seq) for each in value.parts())
     return isinstance(value, Data)

@@ -107,6 +107,8 @@ def output_of(model: Estimator, method: str) -> Output:
         return "probabilities"
     if method in ("predict_proba", "predict_log_proba", "decision_function", "score_samples"):
         return "probabilities"
+    if method.removeprefix("predict_") not in (method, "classes", "generator", "on_batch"):
+        return "unknown"
     if method == "predict_classes" or model.task in ("classifier", "unsupervised"):
         return "labels"
     return "values" if model.task == "regressor" else "unknown"

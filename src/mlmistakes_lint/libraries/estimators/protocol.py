@@ -1,6 +1,7 @@
 """The estimator protocol (`fit`, `transform`, `predict`), through pipelines, searches and users' classes."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
@@ -24,6 +25,7 @@ from mlmistakes_lint.libraries.estimators.transforming import learn, resampled, 
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Columns
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Map, Ref, Seq
+from mlmistakes_lint.values.moment import tick
 from mlmistakes_lint.values.table import Table
 
 SHADOW = ("estimator",)
@@ -85,6 +87,16 @@ def clone(value: Value, call: Call, depth: int = 0) -> Value:
         original=old.root,
         spec=old.spec,
     )
+
+
+def deep_copy(value: Value, depth: int = 0) -> Value:
+    """One that is fitted as far as the original is, and from now on apart from it."""
+    if isinstance(value, Seq) and depth:
+        return Seq.of(deep_copy(each, depth) for each in value.parts()) if value.items.exact else value
+    if not isinstance(value, Estimator) or "network" in value.traits or depth > DEEPEST:
+        return value
+    inner = tuple(deep_copy(step, depth + 1) for step in value.inner)
+    return replace(value, attributes=dict(value.attributes), born=tick(), inner=inner, original=value.root)
 
 
 def final_model(value: Value, call: Call) -> Estimator:

@@ -7,6 +7,7 @@ from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.interpreter.containers import pair
+from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.seeds import draw, seed_of
 from mlmistakes_lint.libraries.deep_learning.bundles import as_bundle
@@ -15,6 +16,7 @@ from mlmistakes_lint.libraries.handlers import method
 from mlmistakes_lint.project.specs import Splitter
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import NONE, Bundle, Const, Data, Items, Map, Number, Seq, Text, key_of
+from mlmistakes_lint.values.moment import Caller
 from mlmistakes_lint.values.rows import Dataset, Part, Rows
 from mlmistakes_lint.values.table import Table
 
@@ -74,6 +76,8 @@ def split_tables(walk: Walker, call: Call, spec: Splitter) -> Value | None:
     named = [call.kwargs[name] for name in ("y", "X") if isinstance(call.kwargs.get(name), Data)]
     given = [*call.args, *named] or (list(call.kwargs.values())[:1] if call.complete else [])
     args = list(takewhile(lambda each: not isinstance(each, Const | Number | Text), given))
+    if args and call.name.startswith("sklearn."):  # It takes its sizes by keyword only.
+        args = given
     if not args:
         return None
     shuffle, seed = _shuffles(spec, call), draw(walk, call)
@@ -147,8 +151,26 @@ def split_indices(walk: Walker, call: Call, splitter: Value) -> Value | None:
     """Each pass gives the row numbers of both sides."""
     if not isinstance(splitter, Thing) or not isinstance(splitter.spec, Splitter):
         return None
-    groups = call.arg(2, "groups")
-    if groups is call.arg(1, "y") and splitter.spec.respects != "groups":
+    return folds_of(walk, call, splitter)
+
+
+def is_a_splitter(instance: Instance) -> bool:
+    """Whether its class keeps to scikit-learn's protocol for them."""
+    bases = instance.cls.foreign_bases()
+    return bool(instance.cls.find("get_n_splits")) or any(
+        base.name.startswith("sklearn.model_selection.") and "Search" not in base.name for base in bases
+    )
+
+
+@method("split", Instance)
+def _inherited_split(walk: Walker, call: Call, splitter: Instance) -> Value | None:
+    is_own = any(each.name == "split" for each in walk.callers[-1:] if isinstance(each, Caller))
+    return folds_of(walk, call, splitter) if is_a_splitter(splitter) and not is_own else None
+
+
+def folds_of(walk: Walker, call: Call, splitter: Thing | Instance) -> Seq:
+    groups, spec = call.arg(2, "groups"), splitter.spec if isinstance(splitter, Thing) else None
+    if groups is call.arg(1, "y") and not (isinstance(spec, Splitter) and spec.respects == "groups"):
         groups = None  # The labels only fill the place.
     split, key = folds(walk, call, splitter, groups)
     data = with_rows(walk, call.arg(0, "X"), call)
