@@ -28,8 +28,15 @@ def trace(
     """
     flow = Flow(source)
     body = (parsed or parse(source)).blocks
-    flow.answers[Calls] = walk_program(Walker(flow, project, WithDatasets()), body, entries or Entries())
+    walk = flow.answers[Walker] = Walker(flow, project, WithDatasets())
+    flow.answers[Calls] = walk_program(walk, body, entries or Entries())
     return _finished(flow, project, read_data)
+
+
+def release(flow: Flow) -> None:
+    """Free a record that `trace` gave, once nothing more will be asked of it."""
+    if walk := flow.answers.get(Walker):
+        walk.close()
 
 
 def cell_walk(source: LiveSource, project: Project) -> CellWalk:

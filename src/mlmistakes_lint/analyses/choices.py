@@ -154,6 +154,7 @@ def _takes_one_of(made: Call | None, holdout: Holdout, setting: Number) -> bool:
     return not listed or min(listed) <= value.value <= max(listed)
 
 
+@query
 def is_called_test(flow: Flow, rows: Rows) -> bool:
     named = any(each.role == "test" and each.table.rows == rows for each in flow.all(Named))
     return named or all(dataset.role == "test" for dataset in rows.datasets)
@@ -186,6 +187,7 @@ def report_of(flow: Flow, selection: Selection) -> Event | None:
     return next((each for each in lasting_showings(flow, score) if tested or afterwards(each)), None)
 
 
+@query
 def other_rows_are_scored(flow: Flow, holdout: Holdout) -> bool:
     """Whether the same kind of model is scored on rows that are not known to be from any training data."""
     used = Rows.union([holdout.held.rows, *(fit.features.rows for fit in flow.all(Fit))])
@@ -203,6 +205,7 @@ def other_rows_are_scored(flow: Flow, holdout: Holdout) -> bool:
     )
 
 
+@query
 def _is_a_lost_case(flow: Flow, prediction: Prediction, rows: Rows) -> bool:
     """The walk gave up on its rows, but the same call gets some of these on another path."""
     place = prediction.site, prediction.at.callers

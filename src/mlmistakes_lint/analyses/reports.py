@@ -45,9 +45,11 @@ def _shown(flow: Flow) -> Iterator[tuple[Event, Sequence[Value]]]:
 
 def _is_for_its_effect(call: Call) -> bool:
     """Whether a call sends its arguments out of the program, as far as can be told."""
+    if call.use == "kept":
+        return False
     collects = isinstance(call.receiver, Seq | Map) or call.name == ".step"
     merges = call.name == ".update" and isinstance(call.arg(0), Map)  # Whatever takes this is a mapping too.
-    return call.use != "kept" and not collects and not merges
+    return not collects and not merges
 
 
 def printings(flow: Flow, mark: Event) -> list[Call]:
@@ -68,6 +70,7 @@ def is_handed_back(flow: Flow, mark: Event) -> bool:
     return any(each.name == "return" and mark in marks_in(*each.values) for each in flow.all(Escaped))
 
 
+@query
 def _may_save_a_model(flow: Flow) -> bool:
     """It saves something that is no table, or hands a model to a registry or the like."""
     saved = (each.value for each in flow.all(Saved))

@@ -65,7 +65,7 @@ def _name(walk: Walker, node: cst.Name) -> Value:
 def _number(walk: Walker, node: cst.Integer | cst.Float) -> Value:
     if len(node.value) > 30:
         return walk.number()
-    number = float(node.value) if isinstance(node, cst.Float) else int(node.value, 0)
+    number = float(node.value) if type(node) is cst.Float else int(node.value, 0)
     return Const(number) if number < 1e30 else walk.number()
 
 
@@ -94,9 +94,9 @@ def _adjacent_strings(walk: Walker, node: cst.ConcatenatedString) -> Value:
 def _formatted_string(walk: Walker, node: cst.FormattedString) -> Value:
     pieces, values = [], []
     for part in node.parts:
-        if isinstance(part, cst.FormattedStringText):
+        if type(part) is cst.FormattedStringText:
             pieces.append(part.value)
-        elif isinstance(part, cst.FormattedStringExpression):
+        elif type(part) is cst.FormattedStringExpression:
             value = walk.evaluate(part.expression)
             pieces.append(HOLE if part.format_spec or part.conversion else spelling_of(value))
             values.append(value)
@@ -130,14 +130,14 @@ def _sequence(walk: Walker, node: cst.List | cst.Tuple | cst.Set) -> Value:
     items = _items(walk, node.elements)
     if type(node) is cst.Set:
         return sets.note_set(walk, Seq(items, "set", walk.site(node)), walk.site(node), items.values)
-    return Seq(items, "tuple" if isinstance(node, cst.Tuple) else "list", walk.site(node))
+    return Seq(items, "tuple" if type(node) is cst.Tuple else "list", walk.site(node))
 
 
 @visits(cst.Dict)
 def _dict(walk: Walker, node: cst.Dict) -> Value:
     made = Map({})
     for element in node.elements:
-        if isinstance(element, cst.DictElement):
+        if type(element) is cst.DictElement:
             key = entry_key(walk.evaluate(element.key))
             made.entries[key], made.sites[key] = walk.evaluate(element.value), walk.site(element)
             if isinstance(key, str):
@@ -190,9 +190,9 @@ def evaluate_call(walk: Walker, node: cst.Call, use: Use = "kept") -> Value:
     return call_value(walk, target, call)
 
 
-def _as_passed(walk: Walker, value: Value) -> Value:
+def _as_passed(walk: Walker, value: Default) -> Value:
     """Whoever overrides a choice, such as that of the optimiser, also sets the rates that go with it."""
-    is_a_rate = type(value) is Default and type(value.value) is float
+    is_a_rate = type(value.value) is float
     return undecided(value) if is_a_rate and departs_from_defaults(walk.when) else value
 
 
@@ -208,7 +208,9 @@ def _arguments(walk: Walker, node: cst.Call) -> Call:
     kwargs: dict[str, Value] = {}
     complete = counted = True
     for arg in node.args:
-        value = _as_passed(walk, walk.evaluate(arg.value))
+        value = walk.evaluate(arg.value)
+        if type(value) is Default:
+            value = _as_passed(walk, value)
         if arg.keyword:
             kwargs[arg.keyword.value] = value
         elif arg.star == "**":
@@ -216,7 +218,8 @@ def _arguments(walk: Walker, node: cst.Call) -> Call:
             kwargs.update({name: each for name, each in entries.items() if isinstance(name, str)})
             complete = complete and isinstance(value, Map) and value.exact
         elif not arg.star:
-            args += [value] if counted else []
+            if counted:
+                args.append(value)
         elif (items := listed(walk, value)) is not None and counted:
             args += items
         else:
@@ -245,12 +248,12 @@ def _binary(walk: Walker, node: cst.BinaryOperation) -> Value:
 @visits(cst.UnaryOperation)
 def _unary(walk: Walker, node: cst.UnaryOperation) -> Value:
     value = walk.evaluate(node.expression)
-    if isinstance(node.operator, cst.Plus):
+    if type(node.operator) is cst.Plus:
         return value
-    if isinstance(node.operator, cst.Minus):
+    if type(node.operator) is cst.Minus:
         negated = folding.fold("*", value, Const(-1)) if isinstance(value, Const | Number) else None
         return negated or walk.operate("-", (value,), walk.site(node))
-    if isinstance(node.operator, cst.Not) and not isinstance(value, Names):
+    if type(node.operator) is cst.Not and not isinstance(value, Names):
         return as_value(walk, truth(walk, value).negated())
     return walk.operate("~", (value,), walk.site(node))
 
@@ -274,7 +277,7 @@ def _comparison(walk: Walker, node: cst.Comparison) -> Value:
 
 @visits(cst.BooleanOperation)
 def _boolean(walk: Walker, node: cst.BooleanOperation) -> Value:
-    left, is_and, site = walk.evaluate(node.left), isinstance(node.operator, cst.And), walk.site(node)
+    left, is_and, site = walk.evaluate(node.left), type(node.operator) is cst.And, walk.site(node)
     goes_on = truth(walk, left) if is_and else truth(walk, left).negated()
     if goes_on.known is not None:
         return walk.evaluate(node.right) if goes_on.known else left

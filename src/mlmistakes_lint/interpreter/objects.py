@@ -95,9 +95,13 @@ class Class(Value):
         return {name for cls in self.lineage() for name in cls.scope.names}
 
     def find(self, name: str, after: Class | None = None) -> Value | None:
+        if after is None and name in self.scope.names:
+            return self.scope.names[name]
         lineage = self.lineage()
-        start = lineage.index(after) + 1 if after is not None and after in lineage else 0
-        return next((cls.scope.names[name] for cls in lineage[start:] if name in cls.scope.names), None)
+        for cls in lineage[lineage.index(after) + 1 :] if after in lineage else lineage:
+            if name in cls.scope.names:
+                return cls.scope.names[name]
+        return None
 
 
 @dataclass(eq=False)

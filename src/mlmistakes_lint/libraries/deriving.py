@@ -105,7 +105,7 @@ def marks_of(table: Table, kind: type[Event]) -> Marks:
 
 def only(marks: Marks, *kinds: type[Event]) -> Marks:
     """Those of the marks that are of these kinds."""
-    return frozenset(mark for mark in marks if isinstance(mark, kinds))
+    return marks and frozenset([mark for mark in marks if isinstance(mark, kinds)])
 
 
 def with_form(table: Table, form: tuple[Transform, ...] | None) -> Table:

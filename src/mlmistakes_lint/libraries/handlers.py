@@ -59,15 +59,15 @@ def method(names: str | Iterable[str], *receivers: type | str, first: bool = Fal
 
 def dispatch(walk: Walker, call: Call, receiver: Value, name: str) -> Value | None:
     """The first answer of the handlers for this very thing, its interface, its type, and any method."""
-    thing = receiver.name if isinstance(receiver, Thing) else ""
-    spec = receiver.spec if isinstance(receiver, Thing) else None
-    interface = spec.interface if isinstance(spec, Model | Transformer) else ""
-    if isinstance(spec, Model):
-        name = {spec.fit: "fit", spec.predict: "predict", spec.predict_scores: "predict_proba"}.get(
-            name, name
-        )
+    own: tuple[tuple[type | str, str], ...] = ()
+    if isinstance(receiver, Thing):
+        spec = receiver.spec
+        if isinstance(spec, Model):
+            usual = {spec.fit: "fit", spec.predict: "predict", spec.predict_scores: "predict_proba"}
+            name = usual.get(name, name)
+        own = (receiver.name, name), (spec.interface if isinstance(spec, Model | Transformer) else "", name)
     kind = Const if isinstance(receiver, Const) else type(receiver)
-    for key in ((thing, name), (interface, name), (kind, name), (kind, ANY)):
+    for key in (*own, (kind, name), (kind, ANY)):
         for handler in METHODS.get(key, ()):
             if result := handler(walk, call, receiver):
                 return result

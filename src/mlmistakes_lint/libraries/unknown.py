@@ -52,8 +52,9 @@ def by_its_name(walk: Walker, call: Call) -> AbstractContextManager[None]:
 def unknown_call(walk: Walker, call: Call, name: str) -> Value:
     result = Data.new(call.site)
     on_a_figure = isinstance(call.receiver, Data) and _FIGURE in call.receiver.members
-    call.draws = on_a_figure or call.name.partition(".")[0] in PLOTTING or call.name in AXES_METHODS
-    if call.draws or call.name.partition(".")[0] in SHOWING or call.name in _SHOWING_CALLS:
+    package = call.name.partition(".")[0]
+    call.draws = on_a_figure or package in PLOTTING or call.name in AXES_METHODS
+    if call.draws or package in SHOWING or call.name in _SHOWING_CALLS:
         result.members[_FIGURE if call.draws else _DISPLAY] = NONE
         return result
     if isinstance(call.receiver, Data) and _DISPLAY in call.receiver.members:
@@ -72,13 +73,12 @@ def unknown_call(walk: Walker, call: Call, name: str) -> Value:
     result.constructed = call.receiver is None and is_class(call.last_name)
     if result.constructed and is_classifier(call.last_name):
         result.members[SHADOW] = Estimator("model", task="classifier")
-    if call.name.partition(".")[0] not in _LEAVE_ARGUMENTS_ALONE:
+    if package not in _LEAVE_ARGUMENTS_ALONE:
         _may_change(walk, call)
     # A score stays a score, and what a selector said of the columns stays its word.
-    summaries = [each for each in data if not has_rows(each.table)]
-    result.table = result.table.marked(
-        only(marks_in(*parts), Score, Choice) | only(marks_in(*summaries), Learned)
-    )
+    if marks := marks_in(*parts):
+        summaries = [each for each in data if not has_rows(each.table)]
+        result.table = result.table.marked(only(marks, Score, Choice) | only(marks_in(*summaries), Learned))
     return result
 
 
@@ -144,14 +144,18 @@ def _after(call: Call, table: Table) -> Table:
 
 def _may_change(walk: Walker, call: Call) -> None:
     """A call whose result is not kept, or that is told a column, may be there to change its arguments."""
-    names = any(isinstance(name, str) for each in call.arguments for name in column_names(each) or ())
-    doubt = Doubted(call.at._replace(basis=(Guess(call.site, "this call leaves its arguments as they are"),)))
-    inside = [part for each in call.arguments if isinstance(each, Seq | Map) for part in each.parts()]
-    for given in (*call.arguments, *(part for part in inside if isinstance(part, Data))):
-        if isinstance(given, Seq | Map) and not any(given.parts()):
-            loosen(walk, given, call.site)
-        elif isinstance(given, Data) and given.kind == "frame" and _holds_examples(given):
-            table = given.table.knowing(doubt)
+    arguments = call.arguments
+    inside = [part for each in arguments if isinstance(each, Seq | Map) for part in each.parts()]
+    frames = [each for each in (*arguments, *inside) if isinstance(each, Data) and each.kind == "frame"]
+    if frames := list(filter(_holds_examples, frames)):
+        names = any(isinstance(name, str) for each in arguments for name in column_names(each) or ())
+        guess = Guess(call.site, "this call leaves its arguments as they are")
+        doubt = Doubted(call.at._replace(basis=(guess,)))
+        for frame in frames:
+            table = frame.table.knowing(doubt)
             if call.use == "discarded" or names:
                 table = table.having(table.columns.some())
-            walk.journal.set(given, "table", table)
+            walk.journal.set(frame, "table", table)
+    for given in arguments:
+        if isinstance(given, Seq | Map) and not any(given.parts()):
+            loosen(walk, given, call.site)

@@ -60,6 +60,7 @@ class Project:
         self._computed: dict[Hashable, tuple[Any, dict[Query, Any]]] = {}
         self._writers: dict[re.Pattern[str], dict[str, list[Path]]] = {}
         self._imported: dict[Path, list[Path]] = {}
+        self._run: dict[Path, list[Path]] = {}
 
     def source(self, path: Path) -> Source | None:
         """None if the file is missing, unreadable or not Python."""
@@ -261,9 +262,10 @@ class Project:
 
     def run_by(self, path: Path) -> list[Path]:
         """The project's files that a file may `%run`."""
-        return [
-            script for target in self.references(path)[1] for script in self._scripts(target, path.parent)
-        ]
+        if path not in self._run:
+            targets = self.references(path)[1]
+            self._run[path] = [script for target in targets for script in self._scripts(target, path.parent)]
+        return self._run[path]
 
     def named_in(self, path: Path) -> set[str]:
         """The base names of the files that a file may load, judged by its text."""

@@ -95,6 +95,8 @@ def _results(
     judges = [(rule, values) for rule, values in selection.judges if rule.local or job.round is not None]
     if not (judges and (entries.program or entries.functions)):
         return
+    from mlmistakes_lint.engine import release
+
     flow = trace(source, parsed, project, selection.read_data, entries)
     flow.wants_fixes = selection.wants_fixes
     yield flow.answers[Calls]
@@ -105,6 +107,7 @@ def _results(
     if job.round is not None:
         yield from sightings(flow)
     yield from (Notice(str(source.path), message) for message in flow.notices)
+    release(flow)
 
 
 def judged(

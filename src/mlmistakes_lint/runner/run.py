@@ -183,8 +183,12 @@ class Run:
     def _triage(self, project: Project) -> Triage:
         if project not in self._triages:
             triggers = self._checker.selection(project).triggers
-            self._triages[project] = Triage(project, triggers, LIBRARIES, saving(project.settings.declared))
+            saves = saving(project.settings.declared)
+            self._triages[project] = Triage(project, triggers, LIBRARIES, saves, self._is_test)
         return self._triages[project]
+
+    def _is_test(self, path: Path) -> bool:
+        return self._checker.index.summary(path).is_test
 
     def _refusal(self, path: Path) -> Notice | None:
         if self._checker.project(path).code_size(path) is None:

@@ -122,7 +122,11 @@ class Columns(NamedTuple):
     def marks(self) -> Marks:
         if not self.named:
             return self.rest.marks if self.rest else NO_MARKS
-        marks: Marks = union_of(self.named, _MARKS)
+        if len(self.named) == 1:
+            (column,) = self.named.values()
+            marks = column.marks
+        else:
+            marks = union_of(self.named, _MARKS)
         return marks | self.rest.marks if self.rest and self.rest.marks else marks
 
     def blended(self) -> Column:

@@ -53,10 +53,8 @@ class _Limit(NamedTuple):
     below: bool
 
     @staticmethod
-    def of(assumption: Assumption) -> _Limit | None:
-        subject, _, holds = assumption
-        if type(subject) is not Compared or subject.symbol != "<":
-            return None
+    def of(subject: Compared, holds: bool) -> _Limit | None:
+        """What a `<` shows, if one of its sides is known."""
         if isinstance(subject.right, int | float):
             return _Limit(subject.left, (subject.right, 0), holds)
         return (
@@ -178,10 +176,13 @@ class Knowledge:
 
     def _learn(self, assumption: Assumption) -> bool:
         subject, values, holds = assumption
-        if (self._limits or type(subject) is Compared) and self._is_out_of_range(assumption):
+        if type(subject) is Compared:
+            if subject.symbol == "<" and (limit := _Limit.of(subject, holds)):
+                if self._excludes(limit):
+                    return False
+                self._limits[limit.number] = (*self._limits.get(limit.number, ()), limit)
+        elif holds and self._limits and self._are_out_of_range(subject, values):
             return False
-        if type(subject) is Compared and (limit := _Limit.of(assumption)):
-            self._limits[limit.number] = (*self._limits.get(limit.number, ()), limit)
         if old := self._about.get(subject):
             if holds:
                 values = values & old[0] if old[1] else values - old[0]
@@ -196,17 +197,18 @@ class Knowledge:
                 self._denied.append(subject)
         return bool(values) or not holds
 
-    def _is_out_of_range(self, assumption: Assumption) -> bool:
-        """Whether it contradicts how large a number is known to be."""
-        subject, values, holds = assumption
-        if type(subject) is not Compared:
-            limits = self._limits.get(subject) if holds else None
-            return limits is not None and any(not any(map(each.admits, values)) for each in limits)
-        if limit := _Limit.of(assumption):
-            listed, among = self._about.get(limit.number, (values, False))
-            others = self._limits.get(limit.number, ())
-            return (among and not any(map(limit.admits, listed))) or any(map(limit.excludes, others))
-        return False
+    def _are_out_of_range(self, number: Hashable, values: frozenset[Hashable]) -> bool:
+        """Whether all these contradict how large a number is known to be."""
+        return number in self._limits and any(
+            not any(map(each.admits, values)) for each in self._limits[number]
+        )
+
+    def _excludes(self, limit: _Limit | None) -> bool:
+        if limit is None:
+            return False
+        listed, among = self._about.get(limit.number, (_TRUE, False))
+        others = self._limits.get(limit.number, ())
+        return (among and not any(map(limit.admits, listed))) or any(map(limit.excludes, others))
 
     def _settle(self) -> bool:
         """Where all but one of some assumptions hold, and not all do, that one fails."""
@@ -219,7 +221,10 @@ class Knowledge:
     def says(self, assumption: Assumption) -> bool | None:
         """Whether the assumption is known to hold; None if it may go either way."""
         subject, values, holds = assumption
-        if (self._limits or type(subject) is Compared) and self._is_out_of_range(assumption):
+        if type(subject) is Compared:
+            if subject.symbol == "<" and self._excludes(_Limit.of(subject, holds)):
+                return False
+        elif holds and self._limits and self._are_out_of_range(subject, values):
             return False
         inside: bool | None = None
         if known := self._about.get(subject):

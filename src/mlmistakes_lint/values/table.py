@@ -18,7 +18,8 @@ Grain = Literal["rows", "row", "summary"]
 
 def of_type(marks: Iterable[Event], kind: type[E]) -> list[E]:
     """The marks of one kind, oldest first."""
-    return sorted([mark for mark in marks if isinstance(mark, kind)], key=_TIME) if marks else []
+    found = [mark for mark in marks if isinstance(mark, kind)] if marks else []
+    return sorted(found, key=_TIME) if len(found) > 1 else found
 
 
 class Table(NamedTuple):
@@ -43,7 +44,8 @@ class Table(NamedTuple):
 
     def marks(self, kind: type[E]) -> list[E]:
         """The marks of one kind on any column or on the rows, oldest first."""
-        return of_type(self.columns.marks | self.facts, kind)
+        marks = self.columns.marks
+        return of_type(marks | self.facts if self.facts else marks, kind)
 
     def having(self, columns: Columns) -> Table:
         return Table(self.rows, columns, self.facts, self.order, self.grain, self.pieces)

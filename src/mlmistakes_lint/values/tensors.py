@@ -44,7 +44,7 @@ class Tensor(NamedTuple):
         return None if size is ... else size
 
     def shaped(self, *dims: Size | EllipsisType) -> Tensor:
-        return self._replace(dims=dims)
+        return Tensor(dims, *self[1:])
 
     def loosened(self) -> Tensor:
         """With no dimension known but that of the examples."""

@@ -1,7 +1,8 @@
 """Which files need a parse: those that trigger a rule, themselves or through the files they use."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import filterfalse
 from pathlib import Path
 
 from mlmistakes_lint.cache.store import digest
@@ -10,19 +11,27 @@ from mlmistakes_lint.project.project import Project
 from mlmistakes_lint.sources.source import Source
 
 _DOCSTRING = re.compile(r"""\s*r?(?:\"\"\"|''')""")
+_VAGUE = re.compile(r"\.|[\W\d]+\Z")
 
 
 class Triage:
     def __init__(
-        self, project: Project, triggers: Sequence[str], libraries: Sequence[str], saving: re.Pattern[str]
+        self,
+        project: Project,
+        triggers: Sequence[str],
+        libraries: Sequence[str],
+        saving: re.Pattern[str],
+        is_test: Callable[[Path], bool],
     ) -> None:
         """`libraries` is text that names a library of data, and `saving` finds statements that save."""
+        self._is_test = is_test
         self._saving = saving
         self._project = project
         self._triggers = triggers
-        # A method of that name may be anything's, unless the program also names a library of data.
-        methods = [trigger for trigger in triggers if trigger.startswith(".")]
-        self._in_modules = sorted({*triggers, *(libraries if methods else ())}.difference(methods))
+        # A method or a number may be about anything, unless the program also names a library of data.
+        vague = list(filter(_VAGUE.match, triggers))
+        self._in_modules = sorted({*triggers, *(libraries if vague else ())}.difference(vague))
+        self._only_libraries = sorted(set(self._in_modules).difference(triggers))
         self._kind = f"triggers {digest(triggers)}"
         self._known: dict[Path, bool] = {}
 
@@ -37,7 +46,7 @@ class Triage:
             writers = {
                 writer for name in names for writer in self._project.writers(self._saving).get(name, ())
             }
-            scripts += writers - seen
+            scripts += filterfalse(self._is_test, writers - seen)  # No walk runs those.
             seen |= writers
         return False
 
@@ -52,16 +61,23 @@ class Triage:
         return self._project.facts.get(f"{self._kind} in code", path, self._in_code)
 
     def _anywhere(self, source: Source) -> bool:
-        return any(trigger in source.code for trigger in self._triggers)
+        return any(True for _ in _held(self._triggers, source.code))
 
     def _in_code(self, source: Source) -> bool:
         """Stricter, since one chance match in a module that everything imports costs a walk of everything."""
-        mentioned = [trigger for trigger in self._in_modules if trigger in source.code]
+        likely = self._in_modules if self.mentions_trigger(source.path) else self._only_libraries
+        mentioned = list(_held(likely, source.code))
         if not mentioned:
             return False
         lines = (line.code for cell in source.cells for line in cell.program.lines)
         code = "\n".join(line for line in lines if not _DOCSTRING.match(line))
         return any(re.search(at_word_start(trigger), code) for trigger in mentioned)
+
+
+def _held(triggers: Sequence[str], code: str) -> Iterator[str]:
+    """Those that the code holds. Its distinct words are a fraction of it, and so quicker to search."""
+    words = " ".join(set(code.split())) if triggers else ""
+    return (each for each in triggers if "".join(each.split()[:1]) in words and each in code)
 
 
 def at_word_start(trigger: str) -> str:
