@@ -341,3 +341,77 @@ model.score(loaders)
     assert checked(SPLIT + program.replace("TRAINED", "first")).models == TRACED
     assert not overlaps(SPLIT + program.replace("TRAINED", "first"))
     assert overlaps(SPLIT + program.replace("TRAINED", "df"))
+
+
+ARRAYS = 'X, Y = np.load("x.npy"), np.load("y.npy")\nA, B, a, b = train_test_split(X, Y)\n'
+
+
+@pytest.mark.parametrize(
+    ("loop", "batch"),
+    [("range(0, len({0}), 32)", "i : i + 32"), ("range(len({0}) // 32)", "i * 32 : (i + 1) * 32")],
+)
+def test_batches_that_sweep_a_table_train_on_all_of_it(loop, batch):
+    program = f"""
+net, loss = torch.nn.Linear(3, 1), torch.nn.MSELoss()
+optimiser = torch.optim.SGD(net.parameters(), lr=0.1)
+for i in {loop}:
+    loss(net({{0}}[{batch}]), {{1}}[{batch}]).backward()
+    optimiser.step()
+for i in {loop}:
+    print(loss(net({{0}}[{batch}]), {{1}}[{batch}]))
+print(loss(net(B), b))
+"""
+    assert checked(ARRAYS + program.format("A", "a")).models == TRACED
+    assert not overlaps(ARRAYS + program.format("A", "a"))
+    assert overlaps(ARRAYS + program.format("X", "Y"))
+
+
+def test_a_generator_of_batches_feeds_its_rows():
+    program = """
+import keras
+def batches(x, y):
+    while True:
+        for i in range(0, len(x), 32):
+            yield x[i : i + 32], y[i : i + 32]
+keras.Sequential([]).fit(batches({}), validation_data=(B, b))
+"""
+    assert checked(ARRAYS + program.format("A, a")).models == TRACED
+    assert overlaps(ARRAYS + program.format("X, Y"))
+
+
+def test_the_inputs_of_one_network_share_their_rows():
+    code = """
+        import keras
+        first, second = (pickle.load(open(name, "rb")) for name in ("a.pkl", "b.pkl"))
+        network = keras.Model(vendor.inputs, vendor.outputs)
+        network.fit([first.left, first.right], first.y)
+        network.evaluate([second.left, second.right], second.y)
+    """
+    assert checked(code).models == TRACED
+
+
+def test_two_datasets_of_one_table_may_pick_other_rows():
+    code = """
+class Own(Dataset):
+    def __init__(self, rows, start):
+        self.rows, self.start = rows, start
+    def __getitem__(self, index):
+        return self.rows[self.start + index], 0
+X = np.loadtxt("a.txt")
+train_loader, test_loader = DataLoader(Own(X, 0)), DataLoader(Own(X, 5000))
+"""
+    assert checked(code + LOOP).models == UNTRACED
+
+
+def test_shuffling_the_words_of_each_text_leaves_the_rows_in_order():
+    code = """
+        import random
+        first, second = train_test_split(pd.read_csv("a.csv"))
+        jumbled = []
+        for text in second.text:
+            words = text.split()
+            random.shuffle(words)
+            jumbled.append(words)
+        accuracy_score(second.y, SVC().fit(first.text, first.y).predict(jumbled))
+    """
+    expect("misaligned-rows", code)

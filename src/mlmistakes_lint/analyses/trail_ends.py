@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mlmistakes_lint.analyses.separation import separation
 from mlmistakes_lint.events.calls import UNFOLLOWED, Call, Escaped, Unfollowed
 from mlmistakes_lint.events.data import Saved
+from mlmistakes_lint.events.inputs import Served
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Estimator, Fit, Learned
 from mlmistakes_lint.events.networks import Weights
@@ -16,7 +17,7 @@ from mlmistakes_lint.values.joins import BRANCHED
 from mlmistakes_lint.values.kinds import HOLE, Data, contents
 from mlmistakes_lint.values.marks import Adjusted, Resampled
 from mlmistakes_lint.values.rows import MAX_CUTS, MAX_PARTS, Cut, Dataset, Part, Rows
-from mlmistakes_lint.values.table import Table
+from mlmistakes_lint.values.table import Table, of_type
 
 _TO_LOAD = "call this code from a script of the project, or declare what makes the rows under `loaders`"
 _TO_SIMPLIFY = "no setting lifts this bound, so review the split by eye"
@@ -80,7 +81,10 @@ def _hides_nothing(dataset: Dataset, table: Table) -> bool:
 
 
 def _thinnings(trained: Table, judged: Table) -> Iterator[End]:
-    """Two joins or the like may each have kept other rows of one table."""
+    """Two joins or the like may each have kept other rows of one table, and so may two dataset objects."""
+    mine, theirs = (of_type(table.facts, Served) for table in (trained, judged))
+    if mine and trained.rows == judged.rows:
+        yield from (_may_part(each.site) for each in theirs if all(each.state != one.state for one in mine))
     if trained.thinned_unlike(judged) and judged.rows.reaches(trained.rows):
         yield from (_may_part(each.site) for each in judged.thinned_unlike(trained))
 

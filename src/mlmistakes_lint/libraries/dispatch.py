@@ -57,6 +57,7 @@ from mlmistakes_lint.libraries.described import call_described
 from mlmistakes_lint.libraries.estimators import (
     boosting,  # noqa: F401
     displays,  # noqa: F401
+    recommenders,  # noqa: F401
     regressions,  # noqa: F401
     searching,  # noqa: F401
     splitting,

@@ -48,7 +48,7 @@ def _import(walk: Walker, call: Call) -> Value | None:
 
 @function("builtins.getattr")
 def _get_attribute(walk: Walker, call: Call) -> Value | None:
-    """Where the name is one of several, or the owner holds settings."""
+    """Where the name is one of several, or the owner holds settings or is a row."""
     owner, name = call.arg(0), call.arg(1)
     if owner is None or name is None:
         return None
@@ -59,7 +59,8 @@ def _get_attribute(walk: Walker, call: Call) -> Value | None:
     if isinstance(name, Either) and isinstance(owner, Module | Ref):
         return walk.for_each(name, named, call.site)
     has_settings = (isinstance(owner, Map) and owner.name) or (isinstance(owner, Data) and owner.unknown)
-    return named(name) if has_settings else None
+    is_a_row = isinstance(owner, Data) and owner.table.grain == "row" and is_string(name)
+    return named(name) if has_settings or is_a_row else None
 
 
 @function("builtins.vars")

@@ -162,7 +162,7 @@ def _is_from_before(given: Value | None, loop: Loop) -> bool:
     return not isinstance(first, Data) or first.born < loop.born or first.unknown
 
 
-@function("numpy.hstack numpy.column_stack numpy.dstack scipy.hstack torch.hstack")
+@function("numpy.hstack numpy.column_stack numpy.dstack scipy.hstack torch.hstack torch.column_stack")
 def _hstack(walk: Walker, call: Call) -> Value:
     """Single columns of the two sides of a split are joined end to end."""
     tables = _tables(walk, call, call.arg(0, "tup", "blocks"))

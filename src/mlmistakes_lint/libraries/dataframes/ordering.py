@@ -141,6 +141,8 @@ def _shuffle_together(walk: Walker, call: Call) -> Value | None:
 @function("numpy.shuffle random.shuffle")
 def _shuffle_in_place(walk: Walker, call: Call) -> Value:
     target, order = call.arg(0), _shuffle_of(call, draw(walk, call))
+    if isinstance(target, Data) and target.table.grain == "row":
+        return NONE  # The words of one text, say.
     if isinstance(target, Data):
         change(walk, target, shuffled(target.table, order))
         if target.kind == "mask":

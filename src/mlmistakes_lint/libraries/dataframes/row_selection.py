@@ -26,6 +26,10 @@ class _TakenSides(dict[tuple[Rows, Bound], dict[str, Table]]):
     """The head and the tail that were sliced off at each bound. Two branches may take one each."""
 
 
+class _Batches(set[Cut]):
+    """The slices that a loop moves over all the rows of a table."""
+
+
 def select_rows(walk: Walker, table: Table, key: Value, site: Site) -> Table:
     if not table.rows or key_of(key) in (None, ..., (Ref, "numpy.newaxis")):
         return table
@@ -155,10 +159,26 @@ def _window(walk: Walker, table: Table, start: Number, stop: Number, site: Site)
     over = start.loop.over
     sliding = (start.consecutive or stop.consecutive) and start.scale == stop.scale == 1
     if not sliding and (not isinstance(over, Span) or key_of(numbers("+", start, over.step)) == key_of(stop)):
-        return sliced(walk, table, Interval(_bound(start), _bound(stop)), site)
+        batch = sliced(walk, table, Interval(_bound(start), _bound(stop)), site)
+        if _sweeps(over, start, table.rows):
+            walk.state(_Batches).update(cut for cut in batch.rows.cuts if cut not in table.rows.cuts)
+        return batch
     table = _within_loop(walk, table, start, site)
     fact = Ordered(walk.at(site), "cut into sliding windows", table.rows, in_order=True)
     return picked_row(table).having(table.columns.renewed(fact)).knowing(fact)
+
+
+def _sweeps(over: Value | None, start: Number, rows: Rows) -> bool:
+    """Whether a position goes from the first of these rows to the last, as in `range(0, len(X), size)`."""
+    if not (isinstance(over, Span) and key_of(over.start) == 0 and isinstance(over.stop, Number)):
+        return False
+    return over.stop.base == rows and round(over.stop.scale * start.scale, 6) == 1
+
+
+def all_batches(walk: Walker, table: Table) -> Table:
+    """What a model has learned from once it has been given each batch like this one."""
+    batches = walk.state(_Batches).intersection(table.rows.cuts)
+    return table._replace(rows=table.rows.without(batches)) if batches else table
 
 
 def _within_loop(walk: Walker, table: Table, counter: Number, site: Site) -> Table:

@@ -16,6 +16,7 @@ from mlmistakes_lint.events.networks import (
 )
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dataframes.row_selection import all_batches
 from mlmistakes_lint.libraries.deep_learning.forward_passes import output_of, tensors
 from mlmistakes_lint.libraries.deep_learning.modules import body_of
 from mlmistakes_lint.libraries.deep_learning.shapes import tensor_of
@@ -171,7 +172,8 @@ def learn_from(walk: Walker, call: Call, loss: Value) -> None:
     for prediction, labels in passes.items():
         if not prediction.trains and _kept_gradients(walk, prediction):
             prediction.trains = True
-            fit = Fit(prediction.at, prediction.model, prediction.features, labels, prediction.call)
+            learned = all_batches(walk, prediction.features), labels and all_batches(walk, labels)
+            fit = Fit(prediction.at, prediction.model, *learned, prediction.call)
             walk.journal.set(prediction.model, "fits", Versions.of(walk.record(fit)))
 
 

@@ -6,6 +6,7 @@ from typing import get_args
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Estimator, Fit, Prediction, Score, Thing
 from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dataframes.row_selection import all_batches
 from mlmistakes_lint.libraries.deriving import as_data, has_rows
 from mlmistakes_lint.libraries.estimators.predicting import fit_model, predict
 from mlmistakes_lint.libraries.handlers import function, method
@@ -50,7 +51,7 @@ def _run(walk: Walker, call: Call, receiver: Thing) -> Value | None:
     fetches = call.arg(0, "fetches") or receiver
     graph = _default_graph(walk)
     if any(isinstance(each, Thing) and each.name == _TRAINING_STEP for each in contents(fetches)):
-        fit_model(walk, call, graph, fed[0], None)
+        fit_model(walk, call, graph, all_batches(walk, fed[0]), None)
         return None
     # With labels fed too, whatever comes back may be a score as well as a prediction.
     result = predict(walk, call, graph, fed[0], "unknown").table

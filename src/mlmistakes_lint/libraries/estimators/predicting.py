@@ -6,8 +6,9 @@ from typing import Literal
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Choice, Estimator, Fit, Output, Prediction, Score
 from mlmistakes_lint.interpreter.walker import Walker
+from mlmistakes_lint.libraries.dataframes.row_selection import all_batches
 from mlmistakes_lint.libraries.deep_learning.bundles import as_bundle, one_pass
-from mlmistakes_lint.libraries.deriving import as_data
+from mlmistakes_lint.libraries.deriving import as_data, has_rows, side_by_side
 from mlmistakes_lint.libraries.estimators.splitting import with_rows
 from mlmistakes_lint.libraries.handlers import function
 from mlmistakes_lint.project.specs import Metric, Model
@@ -31,8 +32,33 @@ def examples(walk: Walker, call: Call, features: Value | None, labels: Value | N
     if bundle := as_bundle(walk, features, call.site):
         bundle = one_pass(bundle)
         features, labels = bundle.fields[0], bundle.fields[-1] if len(bundle.fields) > 1 else labels
+    elif batch := _yielded(walk, features):
+        features, labels = batch[:2]
+    features = _several_inputs(features) or features
     known = labels is not None and not isinstance(labels, Const)
     return with_rows(walk, features, call).table, as_data(walk, labels, call.site).table if known else None
+
+
+def _yielded(walk: Walker, batches: Value | None) -> list[Data]:
+    """The features and labels of all the batches that a generator gives as pairs."""
+    items = batches.items.values if isinstance(batches, Seq) and not batches.items.exact else ()
+    if len(items) != 1 or not isinstance(items[0], Seq) or len(items[0].items.values) not in (2, 3):
+        return []
+    fields = (_several_inputs(each) or each for each in items[0].items.values[:2])
+    arrays = [each for each in fields if isinstance(each, Data) and each.table.grain == "rows"]
+    return [Data(all_batches(walk, each.table), each.kind) for each in arrays] if len(arrays) == 2 else []
+
+
+def _several_inputs(given: Value | None) -> Data | None:
+    """The inputs of one network share their rows, though each is another member of what was loaded."""
+    items = given.items.values if isinstance(given, Seq) and given.items.exact else ()
+    tables = [each.table for each in items if isinstance(each, Data) and each.table.grain == "rows"]
+    sides = {
+        table.rows.without(cut for cut in table.rows.cuts if cut.split.method == "item") for table in tables
+    }
+    if len(tables) != len(items) or len(tables) < 2 or len(sides) != 1 or not has_rows(tables[0]):
+        return None
+    return Data(side_by_side(tables), "array")
 
 
 def given_examples(walk: Walker, call: Call, first: int = 0) -> Examples:
