@@ -184,7 +184,7 @@ def all_batches(walk: Walker, table: Table) -> Table:
 def _within_loop(walk: Walker, table: Table, counter: Number, site: Site) -> Table:
     """A loop over a share of the positions splits the rows as a slice would."""
     over = counter.loop.over if counter.loop else None
-    if not isinstance(over, Span):
+    if not isinstance(over, Span) or _sweeps(over, counter, table.rows):
         return table
     ends = [end if _is_share_of_rows(end) else None for end in (over.start, over.stop)]
     return sliced(walk, table, _interval(table.rows, *ends), site) if any(ends) else table
