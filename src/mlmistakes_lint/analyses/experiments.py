@@ -103,9 +103,9 @@ def _never_stepped(flow: Flow, witnesses: Sequence[Event]) -> Basis:
     for backward in flow.all(Backward) if fits else ():
         models = {each.model for each in backward.predictions if each.at in fits}
         if models and callee_name(backward.site) in ("backward", "grad"):
-            of_others = {
-                each.site for each in flow.all(Stepped) if each.modules and models.isdisjoint(each.modules)
-            }
+            # What is stepped and has no gradients of its own may be this network, under a wrapper.
+            others = {each.model for one in flow.all(Backward) for each in one.predictions} - models
+            of_others = {each.site for each in flow.all(Stepped) if not others.isdisjoint(each.modules)}
             # One statement may step each of several networks, of which a setting picks one.
             of_others -= {each.site for each in flow.all(Stepped) if not models.isdisjoint(each.modules)}
             steps = [each.site for each in flow.calls(".step") if each.time > backward.time]
