@@ -31,5 +31,5 @@ class Notebook(Session):
 
 
 def told(report):
-    assert not report.notices
+    assert all("which held a leak" in each.message for each in report.notices)
     return [f"{each.rule} {each.location.cell_name}" for each in report.findings]

@@ -60,7 +60,8 @@ def test_a_mistake_shows_under_its_cell_and_goes_when_it_is_repaired(run):
     assert "Found 1 error in 4 cells.\nTraced 1 of 1 model." in text(run("%mlmistakes"))
     assert text(run("%mlmistakes --ignore fit-on-test")).startswith("No findings")
     assert run(MENDED, "scale") == ([], [])
-    assert text(run("%mlmistakes")).startswith("No findings")
+    assert "held a leak" in (report := text(run("%mlmistakes")))
+    assert "\nNo findings" in report
 
 
 @pytest.mark.parametrize("top", ["", "\n\n", "%%time\n"])
@@ -70,6 +71,16 @@ def test_a_cell_counts_up_to_its_error(run, top):
     assert ("fit-on-test" in shown["text/plain"], errors) == (True, ["ZeroDivisionError"])
     run("x = 2", deleted=["failing"])
     assert "fit-on-test" not in text(run("%mlmistakes"))
+
+
+def test_a_cell_counts_up_to_an_error_that_a_magic_keeps_to_itself(run):
+    assert run(f"%%capture\nx = 1\n1 / 0\n{SPLIT}{LEAK}{SCORE}", "quiet")[0] == []
+    assert "fit-on-test" in text(run(f"%%capture\n{SPLIT}{LEAK}{SCORE}", "quiet"))
+    assert "fit-on-test" not in text(run("%mlmistakes", deleted=["quiet"]))
+
+
+def test_asking_for_help_gives_no_report(run):
+    assert run("%mlmistakes --help") == ([], [])
 
 
 @pytest.mark.parametrize("line", ["--select fit-on-tset", "--nonsense", "'"])

@@ -71,7 +71,9 @@ def test_a_function_is_judged_where_it_is_defined_and_not_again_where_it_is_call
 
 
 def test_a_call_refutes_what_a_function_did_alone(notebook):
-    notebook.run_all(EXPERIMENT, "experiment(False)")
+    notebook.history.add(1, EXPERIMENT)
+    notebook.count = 1
+    assert notebook.run("call", "experiment(False)") == []
     assert notebook.run("again", "experiment(True)") == ["fit-before-split In [1]"]
 
 

@@ -1,7 +1,7 @@
 """What stands after cells have run in some order. A cell is (its name in the front end, its text)."""
 
 import pytest
-from kernel_cells import FIT, IMPORTS, LOAD, MENDED, PART, SCALE
+from kernel_cells import FIT, IMPORTS, LOAD, MENDED, PART, SCALE, told
 from leaky import LEAK, SCORE, SPLIT
 
 from mlmistakes_lint.findings import Models
@@ -104,3 +104,57 @@ def test_a_script_that_is_written_during_the_session_is_followed_from_the_next_l
     scale = 'df[["area"]] = StandardScaler().fit_transform(df[["area"]])\ndf.to_csv("clean.csv")\n'
     (tmp_path / "prepare.py").write_text(IMPORTS + scale)
     assert notebook.run_all(load, PART + FIT) == [[], ["fit-before-split "]]
+
+
+def test_a_finding_that_lapses_until_the_model_predicts_is_not_shown_twice(notebook):
+    fit = "model = Ridge().fit(X_train, y_train)"
+    shown = notebook.run_all(SPLIT, LEAK, fit, "model.predict(X_test)", "model.score(X_test, y_test)")
+    assert shown == [[], ["fit-on-test In [2]"], [], [], []]
+
+
+def test_a_mistake_that_is_repaired_and_made_again_shows_again(notebook):
+    assert notebook.run_all(LOAD, SCALE, PART + FIT)[-1] == ["fit-before-split In [2]"]
+    assert notebook.run("1", "size = 1") == []
+    assert notebook.run("1", SCALE) + notebook.run("more", PART + FIT) == ["fit-before-split In [5]"]
+
+
+def test_what_a_cell_has_just_reported_is_not_repeated_under_it(notebook):
+    for number, text in enumerate([SPLIT, LEAK], 1):
+        notebook.history.add(number, text)
+    assert notebook.stands == ["fit-on-test In [2]"]
+    notebook.history.add(3, "%mlmistakes", "report")
+    assert told(notebook.news()) == []
+
+
+def test_a_repair_that_raises_before_the_mistake_repairs_nothing(notebook):
+    notebook.run_all(SPLIT, "size = 1\n" + LEAK, SCORE)
+    notebook.run("1", "size = typo\n" + MENDED, failed_at=1)
+    assert notebook.stands == ["fit-on-test In [2]"]
+    notebook.run("1", "size = 1\n" + MENDED + "typo\n", failed_at=3)
+    assert notebook.stands == []
+
+
+@pytest.mark.parametrize("repair", ["df = df.dropna()", "df.dropna(inplace=True)"])
+def test_a_repair_that_only_adds_words_is_known_without_the_name_of_its_cell(notebook, repair):
+    notebook.run(None, LOAD)
+    assert notebook.run(None, "df.dropna()\nprint(df.shape)") == ["discarded-result In [2]"]
+    assert notebook.run(None, repair + "\nprint(df.shape)") == notebook.stands == []
+
+
+def test_data_that_a_repaired_leak_has_left_is_noted_until_it_is_loaded_again(notebook):
+    notebook.run_all(LOAD, SCALE, PART + FIT)
+    notebook.run("1", "print(X.shape)")
+    notebook.run("2", PART + FIT)
+    [note] = notebook.check(Options()).notices
+    assert note.message.startswith("In [5] still has data from In [2], which held a leak")
+    notebook.run_all(LOAD, "print(X.shape)", PART + FIT)
+    assert not notebook.check(Options()).notices
+
+
+def test_modules_stay_after_a_change_of_folder(notebook, tmp_path, monkeypatch):
+    (tmp_path / "pyproject.toml").unlink()
+    (tmp_path / "prepare.py").write_text(SPLIT + LEAK)
+    assert notebook.run_all("from prepare import *", SCORE) == [[], ["fit-on-test "]]
+    (tmp_path / "out").mkdir()
+    monkeypatch.chdir("out")
+    assert (notebook.run("cd", "import os\n%cd out"), notebook.stands) == ([], ["fit-on-test "])

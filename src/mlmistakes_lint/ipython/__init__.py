@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from mlmistakes_lint.findings import CONFIDENCES, Confidence
-from mlmistakes_lint.ipython.failures import failed_line
+from mlmistakes_lint.ipython.failures import failed_at
 from mlmistakes_lint.ipython.session import Session
 from mlmistakes_lint.project.errors import SettingsError
 from mlmistakes_lint.report import display
@@ -37,12 +37,12 @@ def unload_ipython_extension(shell: Any) -> None:
         shell.magics_manager.magics["line"].pop("mlmistakes", None)
 
 
-@click.command("%mlmistakes", add_help_option=False)
-@click.option("--select", multiple=True)
-@click.option("--extend-select", multiple=True)
-@click.option("--ignore", multiple=True)
-@click.option("--min-confidence", type=click.Choice(CONFIDENCES))
-@click.option("--read-data", is_flag=True)
+@click.command("%mlmistakes", help="Show all the findings that stand in the cells that have run.")
+@click.option("--select", multiple=True, metavar="RULES", help="Run only these rules.")
+@click.option("--extend-select", multiple=True, metavar="RULES", help="Run these rules too.")
+@click.option("--ignore", multiple=True, metavar="RULES", help="Leave out these rules.")
+@click.option("--min-confidence", type=click.Choice(CONFIDENCES), help="The lowest that is shown.")
+@click.option("--read-data", is_flag=True, help="Also look at the files that the cells load.")
 def _options(
     select: tuple[str, ...],
     extend_select: tuple[str, ...],
@@ -61,6 +61,8 @@ class _Extension:
         self._shell = shell
         self._session = Session()
         self._said: set[str] = set()
+        self._inner: Any = None
+        """The result of code that a magic has just run as a cell of its own."""
         # Newer versions of IPython remember which cells raised, but not where.
         raised = getattr(shell.history_manager, "exceptions", ())
         for number, text in enumerate(shell.history_manager.input_hist_raw[1:-1], 1):
@@ -69,13 +71,16 @@ class _Extension:
 
     def after_cell(self, result: Any) -> None:
         with self._contained():
-            info, history = result.info, self._session.history
+            info, inner, self._inner = result.info, self._inner, None
+            if not info.store_history:
+                self._inner = result
             if not info.store_history or result.error_before_exec:
                 return
-            for cell_id in self._request_metadata().get("deletedCells", ()):
-                history.delete(cell_id)
-            line = failed_line(info.raw_cell, result.error_in_exec) if result.error_in_exec else None
-            history.add(result.execution_count, info.raw_cell, getattr(info, "cell_id", None), line)
+            self._forget_deleted_cells()
+            cell_id = getattr(info, "cell_id", None)
+            self._session.history.add(
+                result.execution_count, info.raw_cell, cell_id, failed_at(result, inner)
+            )
             report = self._session.news()
             if found := report.findings:
                 self._show(display.brief_text(found), display.findings_html(found, folded=True))
@@ -83,21 +88,23 @@ class _Extension:
                 self._say_once(notice_text(notice))
 
     def mlmistakes(self, line: str) -> None:
-        """Show all the findings that stand in the cells that have run.
-
-        Takes --select, --extend-select, --ignore, --min-confidence and --read-data, as
-        `mlmistakes-lint check` does.
-        """
+        """Show all the findings that stand in the cells that have run. `--help` lists the options."""
         self._said.clear()
         with self._contained():
-            report = self._session.check(_options.main(shlex.split(line), standalone_mode=False))
+            options = _options.main(shlex.split(line), _options.name, standalone_mode=False)
+            if not isinstance(options, Options):  # The help has been printed.
+                return
+            self._forget_deleted_cells()
+            report = self._session.check(options)
             scope = counted(self._session.history.cell_count, "cell")
             self._show(display.report_text(report, scope), display.report_html(report, scope))
             self._said.update(map(notice_text, report.notices))
 
-    def _request_metadata(self) -> dict[str, Any]:
-        """What the front end sent along with the cell. A terminal sends nothing."""
-        return dict(getattr(self._shell, "parent_header", {}).get("metadata") or {})
+    def _forget_deleted_cells(self) -> None:
+        """The front end names them along with the cell that is running. A terminal sends nothing."""
+        metadata = getattr(self._shell, "parent_header", {}).get("metadata") or {}
+        for cell_id in metadata.get("deletedCells", ()):
+            self._session.history.delete(cell_id)
 
     @contextmanager
     def _contained(self) -> Iterator[None]:

@@ -2,6 +2,7 @@
 
 import traceback
 from itertools import islice
+from typing import Any
 
 from mlmistakes_lint.ipython.names import tree_of
 from mlmistakes_lint.sources.cell import Cell
@@ -9,7 +10,18 @@ from mlmistakes_lint.sources.cell import Cell
 _TRIES = 50
 
 
-def failed_line(text: str, error: BaseException) -> int:
+def failed_at(result: Any, inner: Any) -> int | None:
+    """The line of a cell that raised, if one did. `%%capture` runs the lines below it as an `inner` cell,
+    and keeps that one's error to itself."""
+    text = result.info.raw_cell
+    if result.error_in_exec:
+        return _failed_line(text, result.error_in_exec)
+    body = inner.info.raw_cell if inner and inner.error_in_exec else ""
+    start = text.rfind(body.rstrip()) if body and text.lstrip().startswith("%%") else -1
+    return None if start < 0 else text.count("\n", 0, start) + _failed_line(body, inner.error_in_exec)
+
+
+def _failed_line(text: str, error: BaseException) -> int:
     """The line of the cell's own code that raised; the first, if the traceback does not say."""
     frames = traceback.walk_tb(error.__traceback__)
     lines = (line for frame, line in frames if frame.f_code.co_name.startswith(("<module>", "<cell line")))

@@ -17,6 +17,7 @@ _SHORT_SESSION, _LATEST = 250, 60
 """In statements."""
 _ALIKE = 0.7
 """The share of its words that an edited cell keeps."""
+_FEW_WORDS = 4
 
 
 @dataclass(eq=False)
@@ -30,6 +31,8 @@ class Execution:
     """The same for each run of a cell."""
     builds_on_earlier: bool = False
     """It is only taken for a new version of an earlier cell, and may need what that did."""
+    last_complete: "Execution | None" = None
+    """If it raised, the last run of its cell that did not."""
 
     @property
     def is_complete(self) -> bool:
@@ -38,6 +41,10 @@ class Execution:
     @cached_property
     def names(self) -> Names:
         return names_in(self.cell)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return _WORD.findall(self.text)
 
 
 class History:
@@ -72,12 +79,13 @@ class History:
 
     def _append(self, run: Execution) -> None:
         self._runs.append(run)
-        self.latest.pop(run.identity, None)
+        earlier = self.latest.pop(run.identity, None)
+        if earlier and not run.is_complete:
+            run.last_complete = earlier if earlier.is_complete else earlier.last_complete
         self.latest[run.identity] = run
 
     def _earlier_version(self, run: Execution) -> Execution | None:
-        """Among the cells that no front end has named: the last with this text, or with much of it that
-        assigns the same variables."""
+        """Among the cells that no front end has named: the last with this text, or of which it is an edit."""
         named = set(self._identities.values())
         unnamed = [each for each in reversed(self.latest.values()) if each.identity not in named]
         same = (each for each in unnamed if each.text.strip() == run.text.strip())
@@ -141,9 +149,10 @@ def _imported(runs: Sequence[Execution]) -> set[str]:
 
 
 def _is_edit(old: Execution, new: Execution) -> bool:
-    if not new.names.binds or old.names.binds != new.names.binds:
+    """It keeps most words, and assigns the same variables or only adds a few words, as a lacking `df =`."""
+    before, after = old.words, new.words
+    rest = iter(after)
+    adds = 0 < len(after) - len(before) <= _FEW_WORDS and all(word in rest for word in before)
+    if not (adds or (new.names.binds and old.names.binds == new.names.binds)):
         return False
-    return (
-        SequenceMatcher(None, _WORD.findall(old.text), _WORD.findall(new.text), autojunk=False).ratio()
-        >= _ALIKE
-    )
+    return SequenceMatcher(None, before, after, autojunk=False).ratio() >= _ALIKE

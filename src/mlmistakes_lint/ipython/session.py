@@ -1,56 +1,52 @@
 """Checks the cells that a kernel has run, as one notebook in the working folder."""
 
 import os
-from collections import Counter
-from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
-from mlmistakes_lint.findings import Finding, Location, Models, Report
+from mlmistakes_lint.findings import Models, Notice, Report
 from mlmistakes_lint.ipython.history import Execution, History, near_the_last, undisturbed
+from mlmistakes_lint.ipython.holdovers import Holdovers
+from mlmistakes_lint.ipython.outputs import Outputs
+from mlmistakes_lint.ipython.places import Key, Places
+from mlmistakes_lint.project.index.outline import imports
 from mlmistakes_lint.runner.live import LiveRun
 from mlmistakes_lint.runner.options import Options
 from mlmistakes_lint.runner.registry import SYNTAX_ERROR, UNUSED_SUPPRESSION
-from mlmistakes_lint.runner.run import Run, finished, relocated, shown
+from mlmistakes_lint.runner.run import Run
 from mlmistakes_lint.sources.source import Cell, Source
 
 _AFTER_A_CELL = Options(ignore=(UNUSED_SUPPRESSION,), fixes=False)
 """An ignore comment may be meant for a finding that a later cell brings about."""
 
 
-class _Key(NamedTuple):
-    """The identity of a finding, which outlasts a new run of its cell."""
-
-    home: Hashable
-    rule: str
-    statement: str
-    copy: int
-
-
 class Session:
     def __init__(self) -> None:
         self.history = History()
+        self._outputs = Outputs()
+        self._holdovers = Holdovers()
         self._live: LiveRun | None = None
         self._walked: list[Execution] = []
-        self._shown_under: dict[_Key, Hashable] = {}
-        """For each finding that stands, the cell that shows it; None if the whole session refutes it."""
+        self._reported: list[Key] = []
+        """By the cell that is running."""
+        self._modules_in: Path | None = None
 
     def check(self, options: Options) -> Report:
         """All that stands."""
-        path, runs = _notebook_path(), self.history.standing()
+        path, runs = self._notebook(), self.history.standing()
         source = Source(path, _cells_of(runs), None)
         # IPython has run the cells, so what does not parse is its own syntax.
         options = replace(options, ignore=(*options.ignore, SYNTAX_ERROR))
         checked = Run([path], options, {path: source}, with_users=False)
-        cells = _Cells(shown(path), runs, self.history)
+        places = Places(path, runs, self.history)
         models = [
             is_traced
             for (file, number, *_), is_traced in checked.models.items()
-            if file != str(path) or cells.is_latest(number)
+            if file != str(path) or places.is_latest(number)
         ]
-        report = cells.as_seen(checked.report())[0]
-        return replace(report, models=Models(len(models), sum(models)))
+        report, self._reported = places.as_seen(checked.report())
+        notices = (*report.notices, *(Notice("", each) for each in self._holdovers.notes(self.history)))
+        return replace(report, notices=notices, models=Models(len(models), sum(models)))
 
     def news(self) -> Report:
         """What is new since the last cell, and what that cell showed before it was run again."""
@@ -62,25 +58,31 @@ class Session:
 
     def _news(self) -> Report:
         """To be quick the rules look near the last cell, and at all cells only to confirm what they see."""
-        runs, current = self.history.standing(), next(reversed(self.history.latest))
-        live, under = self._updated(runs, self.history.latest[current]), self._shown_under
-        cells, near = _Cells(shown(live.path), runs, self.history), near_the_last(runs)
-        report, keys = cells.as_seen(live.report(set(_cells_of(near))))
-        suspected = [key for key in keys if under.get(key, current) == current]
+        runs, latest = self.history.standing(), self.history.latest
+        current, reported, self._reported = next(reversed(latest)), self._reported, []
+        live = self._updated(runs, latest[current])
+        places, near = Places(live.path, runs, self.history), near_the_last(runs)
+        report, keys = places.as_seen(live.report(set(_cells_of(near))))
+        suspected = self._outputs.begin(current, {cell for cell, run in latest.items() if run.text}, keys)
+        if not suspected:
+            return replace(report, findings=())
+        findings = report.findings
         if len(near) < len(runs):
-            if not (rules := {key.rule for key in suspected}):
-                return replace(report, findings=())
-            confirmed, keys = cells.as_seen(live.report(set(_cells_of(runs)), rules.__contains__))
-            report = replace(confirmed, notices=report.notices)
-            self._shown_under = {key: cell for key, cell in under.items() if key.rule not in rules}
-        else:
-            self._shown_under = {}
-        self._shown_under |= dict.fromkeys(suspected) | {key: under.get(key) or current for key in keys}
-        new = zip(keys, report.findings, strict=True)
-        return replace(report, findings=tuple(each for key, each in new if self._shown_under[key] == current))
+            rules = {key.rule for key in suspected}
+            confirmed, keys = places.as_seen(live.report(set(_cells_of(runs)), rules.__contains__))
+            findings = confirmed.findings
+        found = dict(zip(keys, findings, strict=True))
+        for key in filter(lambda key: key.home in latest, keys):
+            self._holdovers.found(found[key], latest[key.home])
+        new = self._outputs.show(current, suspected, found).difference(reported)
+        return replace(report, findings=tuple(found[key] for key in keys if key in new))
 
     def _updated(self, runs: list[Execution], last: Execution) -> LiveRun:
-        path = _notebook_path()
+        for run in runs:
+            self._holdovers.ran(run)
+        if _imports_from_here(last.cell):
+            self._modules_in = Path.cwd()
+        path = self._notebook()
         if not self._live or self._live.path != path:
             self._live = LiveRun(path, _AFTER_A_CELL)
         sound, self._walked = undisturbed(self._walked, runs), runs
@@ -88,59 +90,17 @@ class Session:
         self._live.update(_cells_of(runs), _cells_of(sound), search=last.names.loads)
         return self._live
 
+    def _notebook(self) -> Path:
+        """Jupyter tells the kernel its notebook's name, which `per-file-ignores` may mention. Modules that
+        have been imported stay after a `%cd`."""
+        name = os.path.basename(os.environ.get("JPY_SESSION_NAME", ""))
+        return (self._modules_in or Path.cwd()) / (name if name.endswith(".ipynb") else "session.ipynb")
+
+
+def _imports_from_here(cell: Cell) -> bool:
+    paths = (Path(*dotted.split(".")) for dotted, level in imports(cell.code) if not level)
+    return any(os.path.isfile(f"{path}.py") or os.path.isfile(path / "__init__.py") for path in paths)
+
 
 def _cells_of(runs: list[Execution]) -> list[Cell]:
     return [run.cell for run in runs if run.text]
-
-
-def _notebook_path() -> Path:
-    """Jupyter tells the kernel its notebook's name, which `per-file-ignores` may mention."""
-    name = os.path.basename(os.environ.get("JPY_SESSION_NAME", ""))
-    return Path.cwd() / (name if name.endswith(".ipynb") else "session.ipynb")
-
-
-class _Cells:
-    """Turns places in the runs into places in the cells that the user sees."""
-
-    def __init__(self, path: str, runs: list[Execution], history: History) -> None:
-        self.path = path
-        self._runs = {run.cell.number: run for run in runs}
-        self._latest = history.latest
-
-    def is_latest(self, number: int | None) -> bool:
-        return self._runs[number] is self._latest[self._runs[number].identity]
-
-    def as_seen(self, report: Report) -> tuple[Report, list[_Key]]:
-        report = finished(report)
-        findings = dict(self._standing(report.findings))
-        notices = tuple(replace(each, path="") if each.path == self.path else each for each in report.notices)
-        return Report(1, tuple(findings.values()), notices), list(findings)
-
-    def _standing(self, findings: tuple[Finding, ...]) -> Iterator[tuple[_Key, Finding]]:
-        """Those that no edit has outdated. Two runs of one cell give the same keys."""
-        copies: Counter[Hashable] = Counter()
-        for finding in findings:
-            at = finding.location
-            if self._is_edited(at) or any(self._is_rewritten(step.location) for step in finding.trace):
-                continue
-            copy = at.path, at.cell, finding.rule, finding.statement
-            copies[copy] += 1
-            home = self._runs[at.cell].identity if at.path == self.path else at.path
-            yield _Key(home, finding.rule, finding.statement, copies[copy]), relocated(finding, self._moved)
-
-    def _now(self, location: Location) -> Execution:
-        return self._latest[self._runs[location.cell].identity]
-
-    def _is_edited(self, location: Location) -> bool:
-        return location.path == self.path and self._now(location).text != self._runs[location.cell].text
-
-    def _is_rewritten(self, location: Location) -> bool:
-        return self._is_edited(location) and not all(
-            line in self._now(location).text for line in location.lines
-        )
-
-    def _moved(self, location: Location) -> Location:
-        if location.path != self.path:
-            return location
-        number = location.cell if self._is_edited(location) else self._now(location).cell.number
-        return replace(location, path="", cell=number)
