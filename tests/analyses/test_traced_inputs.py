@@ -415,3 +415,36 @@ def test_shuffling_the_words_of_each_text_leaves_the_rows_in_order():
         accuracy_score(second.y, SVC().fit(first.text, first.y).predict(jumbled))
     """
     expect("misaligned-rows", code)
+
+
+def test_features_that_each_row_looks_up_belong_to_that_row():
+    program = """
+class Own(Dataset):
+    def __init__(self, cells, pairs):
+        self.cells, self.pairs = cells, pairs.values
+    def __len__(self):
+        return len(self.pairs)
+    def __getitem__(self, index):
+        return self.cells.loc[self.pairs[index][0]].values, self.pairs[index][1]
+cells = pd.read_csv("cells.csv")
+train_loader, test_loader = DataLoader(Own(cells, {})), DataLoader(Own(cells, second))
+"""
+    assert checked(SPLIT + program.format("first") + LOOP).models == TRACED
+    assert overlaps(SPLIT + program.format("df") + LOOP)
+
+
+def test_a_dataset_whose_items_are_dicts():
+    program = """
+class Own(Dataset):
+    def __init__(self, table):
+        self.x, self.y = table[["x"]].values, table.y.values
+    def __getitem__(self, index):
+        return {{"x": self.x[index], "y": self.y[index]}}
+train_loader, test_loader = DataLoader(Own({})), DataLoader(Own(second))
+"""
+    moved = "y = batch['y']; x = {k: v.cuda() for k, v in batch.items()}; "
+    loop = LOOP.replace("x, y in", "batch in").replace("optimiser.zero", moved + "optimiser.zero")
+    loop = loop.replace("print", moved + "print")
+    assert checked(SPLIT + program.format("first") + loop).models == TRACED
+    assert overlaps(SPLIT + program.format("df") + loop)
+    expect("target-as-feature", IMPORTS + SPLIT + program.format("first") + loop)

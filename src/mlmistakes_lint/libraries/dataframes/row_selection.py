@@ -52,8 +52,16 @@ def select_rows(walk: Walker, table: Table, key: Value, site: Site) -> Table:
     if isinstance(key, Seq) and _holds_labels_of(key, table):
         return table.holding(table.rows.cut(*among(walk, key, site)))
     if index.table.grain == "row":
-        return picked_row(table)._replace(order=index.table.order or table.order)
+        return _looked_up(table, index.table)
     return _cut(walk, table, "unknown", key, site)
+
+
+def _looked_up(table: Table, key: Table) -> Table:
+    """What a row of one file finds in the whole of another belongs to that row, as after a join."""
+    row = picked_row(table)._replace(order=key.order or table.order)
+    joins = key.made_of("file") and table.made_of("file") and not table.rows.related(key.rows)
+    is_whole = not any(cut.deliberate for cut in table.rows.cuts)
+    return row._replace(rows=key.rows) if joins and is_whole else row
 
 
 def _holds_labels_of(collected: Seq, table: Table) -> bool:

@@ -15,7 +15,7 @@ from mlmistakes_lint.libraries.dataframes.row_selection import subset
 from mlmistakes_lint.libraries.deep_learning import bundles
 from mlmistakes_lint.libraries.deep_learning.observers import after
 from mlmistakes_lint.libraries.deep_learning.shapes import tensor_of
-from mlmistakes_lint.libraries.deriving import has_rows
+from mlmistakes_lint.libraries.deriving import has_rows, side_by_side
 from mlmistakes_lint.libraries.estimators.splitting import bundle_side, part, with_rows
 from mlmistakes_lint.libraries.handlers import function, method, things
 from mlmistakes_lint.sources.positions.site import Site
@@ -105,12 +105,17 @@ def _batches(walk: Walker, call: Call, loader: Instance) -> Value | None:
     return loader.attributes.get(bundles.LOADER)
 
 
-@method("items values", Data, first=True)
-def _arrays(walk: Walker, call: Call, batch: Data) -> Value | None:
+@method("items values", Data, Seq, first=True)
+def _arrays(walk: Walker, call: Call, batch: Data | Seq) -> Value | None:
     """A batch that is a dict. Each of its arrays has all its rows."""
-    if batch.kind not in (None, "array") or batch.table.grain != "rows" or not batch.table.marks(Served):
+    fields = list(batch.parts()) or [batch]
+    arrays = [each for each in fields if isinstance(each, Data) and each.kind in (None, "array")]
+    if arrays != fields or not all(
+        each.table.grain == "rows" and each.table.marks(Served) for each in arrays
+    ):
         return None
-    array = Data(batch.table.having(batch.table.columns.some()), "array")
+    table = side_by_side([each.table for each in arrays])
+    array = Data(table.having(table.columns.some()), "array")
     return Seq.of([pair(Text(HOLE), array) if call.last_name == "items" else array], exact=False)
 
 
