@@ -72,7 +72,8 @@ class ChainedAssignment(Rule):
             )
             yield Problem(
                 event.site,
-                f"from pandas 3 on `{site.brief}` is a copy, so this leaves the frame as it was; {repair}",
+                f"`{site.brief}` is a copy in pandas 3 and later, so this leaves the frame as it was; "
+                + repair,
                 witnesses=[event],
                 basis=_doubts(part, site),
             )

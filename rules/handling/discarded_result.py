@@ -14,6 +14,7 @@ from mlmistakes_lint.api import (
     Mention,
     Number,
     Problem,
+    Rows,
     Rule,
     Site,
     effects,
@@ -99,7 +100,7 @@ def _problem(flow: Flow, call: Call, subject: Site, *, fixable: bool) -> Problem
         call.site,
         f"`{call.site.brief}` returns a changed copy that is thrown away, so `{subject.brief}` stays as it "
         "was; assign the result",
-        story(table.rows, (call, "the result is thrown away")) if table else (),
+        story(Rows(), (call, "the result is thrown away")) if table else (),
         witnesses=[call],
         basis=uses.own_method_doubt(flow, call),
         fix=keep_copy(flow, call, subject) if fixable else None,

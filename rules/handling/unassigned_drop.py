@@ -8,6 +8,7 @@ from mlmistakes_lint.api import (
     Flow,
     Prediction,
     Problem,
+    Rows,
     Rule,
     Table,
     contents,
@@ -70,7 +71,7 @@ class UnassignedDrop(Rule):
                 call.site,
                 f"`{call.site.brief}` returns a new frame that is thrown away, so `{subject.brief}` still "
                 f"holds {kept}; assign the result",
-                story(call.table.rows, (call, "the result is thrown away"), (proof, reason)),
+                story(Rows(), (call, "the result is thrown away"), (proof, reason)),
                 basis=uses.own_method_doubt(flow, call),
                 fix=keep_copy(flow, call, subject),
             )

@@ -114,6 +114,7 @@ def test_a_filter_can_remove_the_mistake(tmp_path):
         ("pd.read_csv(sys.argv[1])", "sys.argv[1]"),
         ("pd.read_csv(sys.argv[1])", "train.py:sys.argv[1]"),
         ("pd.read_sql(QUERY, db)", "QUERY"),
+        ("pd.read_csv('/mounted/data.csv')", "/mounted/data.csv"),
     ],
 )
 def test_a_setting_names_the_file(tmp_path, load, key):
@@ -132,7 +133,10 @@ def test_the_setting_stays_inside_the_project(tmp_path):
     files = {"pyproject.toml": '[tool.mlmistakes-lint]\ndata-files = {path = "../outside.csv"}\n'}
     assert run(project, "df = pd.read_csv(path)", files) == (
         [],
-        ["the data file ../outside.csv was not used: it is outside the project"],
+        [
+            "the data file ../outside.csv was not used: it is outside the project; "
+            "the setting `data-files` names it under `path`"
+        ],
     )
 
 
@@ -141,3 +145,26 @@ def test_a_setting_that_is_no_path(tmp_path):
     (tmp_path / "train.py").touch()
     with pytest.raises(SettingsError, match="in quotes"):
         check(tmp_path)
+
+
+@pytest.mark.parametrize(("argument", "key"), [("'/mnt/a.csv'", "'/mnt/a.csv'"), ("PATH", "/mnt/a.csv")])
+def test_a_known_path_is_a_key_as_written_and_by_its_value(tmp_path, argument, key):
+    files = {"pyproject.toml": f'[tool.mlmistakes-lint.data-files]\n"{key}" = "data.csv"\n'}
+    [found], notices = run(tmp_path, f"PATH = '/mnt/a.csv'\ndf = pd.read_csv({argument})", files, data=TABLE)
+    assert ("600 rows of data.csv" in found, notices) == (True, [])
+
+
+def test_a_key_that_names_no_load_is_told_where_the_whole_project_is_checked(tmp_path):
+    files = {"pyproject.toml": '[tool.mlmistakes-lint.data-files]\npath = "data.csv"\npth = "data.csv"\n'}
+    run(tmp_path, "df = pd.read_csv(path)", files, data=TABLE)
+    for _ in ("afresh", "from the cache"):
+        [notice] = check(tmp_path, read_data=True, cache=True).notices
+        assert "the key `pth`" in notice.message
+    assert not check(tmp_path / "train.py", read_data=True).notices
+    assert not check(tmp_path).notices
+
+
+def test_no_file_is_asked_for_the_query_of_an_export_that_was_read(tmp_path):
+    (tmp_path / "export.py").write_text(f"{PRELUDE}pd.read_sql('select 1', db).to_csv('data.csv')\n")
+    run(tmp_path, "df = pd.read_csv('data.csv')", data=TABLE)
+    assert not check(tmp_path, read_data=True).notices

@@ -92,3 +92,14 @@ def test_a_function_that_was_followed_is_not_lost_and_unknown_text_is_a_star(flo
 def test_a_path_that_is_missing_is_an_error(tmp_path):
     result = run_linter(tmp_path, "flow", "missing.py")
     assert (result.returncode, result.stdout, result.stderr.count("error: missing.py")) == (2, "", 1)
+
+
+def test_entries_that_read_the_same_are_told_once(flow):
+    folds = "from sklearn.model_selection import KFold\nfor k in (1, 2, 3):\n    KFold().split(df)\n"
+    assert flow(SPLIT + folds).count("split KFold().split(df)") == 1
+
+
+def test_a_source_that_a_branch_chooses_is_named_so(flow):
+    arms = "el".join(f"if name == '{n}':\n    df = pd.read_csv('{n}.csv')\n" for n in range(6))
+    output = flow(f"{SPLIT}name = input()\n{arms}train_test_split(df)\n")
+    assert "source the rows chosen by `if name == '0'` (the code chooses among 7 values" in output

@@ -61,9 +61,10 @@ def _beats(holdout: Holdout | None) -> Iterable[Beat]:
 
 
 def called_from(event: Event) -> Beat:
-    """The first call that handed data to the helper where something happened. `main()` tells nothing."""
+    """The first call that handed data to the helper where something happened. `main()` tells nothing,
+    and nor does a call within which the helper is written."""
     calls = (call for call in event.at.callers if isinstance(call, Caller) and _hands_over_rows(call))
-    site = next(calls, None)
+    site = next((call for call in calls if call.statement != event.site.statement), None)
     return (Event(event.at._replace(site=site, time=event.time - 1)) if site else None), "called from here"
 
 

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlmistakes_lint.datafiles.arguments import PARQUET_READERS, TEXT_READERS, Unreadable, reading_arguments
 from mlmistakes_lint.events.calls import Call, load_of
-from mlmistakes_lint.events.data import Loaded, Mention
+from mlmistakes_lint.events.data import Loaded, Mention, Saved, Split
 from mlmistakes_lint.events.log import Flow
 from mlmistakes_lint.events.models import Fit
 from mlmistakes_lint.libraries.io.places import spelled
 from mlmistakes_lint.libraries.tables.files import PATH_KEYWORDS
-from mlmistakes_lint.values.kinds import Data
+from mlmistakes_lint.values.kinds import Const, Data
 from mlmistakes_lint.values.rows import Dataset, Part
 from mlmistakes_lint.values.table import Table
 
@@ -62,6 +61,8 @@ class DataFiles:
         self._found: list[File] = []
         self._missed: dict[Dataset, str] = {}
         """What to tell the user of each table for which no file was found."""
+        self.keys_used: set[str] = set()
+        """Those of the setting `data-files` that name a load of this program."""
         tables = {each.time: each for each in flow.all(Loaded) if isinstance(each.value, Data)}
         for call in flow.calls(*_READERS):
             if (
@@ -74,6 +75,7 @@ class DataFiles:
             if (load := load_of(dataset)) and load.name not in _READERS:
                 self._find(load, Table.of(dataset), None)
         covered = {dataset for file in self._found for dataset in file.table.rows.datasets}
+        covered |= _only_exported(flow)
         for message in sorted(message for dataset, message in self._missed.items() if dataset not in covered):
             flow.notify(message)
 
@@ -95,30 +97,29 @@ class DataFiles:
         """A relative path starts where the script is, or else at the project's root."""
         settings, dataset = self._project.settings, table.rows[0].dataset
         written = loaded.saved.time if loaded and loaded.saved else -1
-        keys = list(self._keys(call))
-        if shown := next((settings.data_files[key] for key in keys if key in settings.data_files), None):
+        spellings = _spellings(call)
+        script = Path(os.path.relpath(call.site.path, self._project.root)).as_posix()
+        keys = [*(f"{script}:{each}" for each in spellings), *spellings]
+        given = [key for key in keys if key in settings.data_files]
+        self.keys_used.update(given)
+        remedy = f"name its file under `{spellings[0]}` in the setting `data-files`"
+        if given:
+            shown, remedy = (
+                settings.data_files[given[0]],
+                f"the setting `data-files` names it under `{given[0]}`",
+            )
             places = [(settings.file.parent if settings.file else self._project.root) / shown]
         elif loaded and loaded.path:
             shown = spelled(call.arg(0, *PATH_KEYWORDS))
             places = [Path(loaded.path), self._project.root / shown]
         else:
             why = _UNKNOWN_PATH if loaded else _OTHER_READER
-            self._missed[dataset] = (
-                f"the table of `{call.site.brief}` was not read: {why}; "
-                f"name its file under `{keys[1]}` in the setting `data-files`"
-            )
+            self._missed[dataset] = f"the table of `{call.site.brief}` was not read: {why}; {remedy}"
             return
         try:
             self._found.append(File(self._located(places), shown, call, table, written))
         except Unreadable as error:
-            self._missed[dataset] = f"the data file {shown} was not used: {error}"
-
-    def _keys(self, call: Call) -> Iterator[str]:
-        """What the setting may call a load: its first argument as written, with or without its file."""
-        source = (call.arg_site(0, *PATH_KEYWORDS, "sql") or call.site).text
-        written = " ".join(source.split())
-        yield f"{Path(os.path.relpath(call.site.path, self._project.root)).as_posix()}:{written}"
-        yield written
+            self._missed[dataset] = f"the data file {shown} was not used: {error}; {remedy}"
 
     def _located(self, places: list[Path]) -> Path:
         for path in dict.fromkeys(Path(os.path.normpath(each)) for each in places):
@@ -159,3 +160,26 @@ def _loaded_tables(flow: Flow) -> list[Dataset]:
     tables = [result.table for result in results if isinstance(result, Data) and result.kind == "frame"]
     tables += (fit.features for fit in flow.all(Fit))
     return list({each: None for table in tables for each in table.rows.datasets if each.kind == "file"})
+
+
+def _spellings(load: Call) -> list[str]:
+    """What the setting may call a load: its first argument as written, or the text that this is known to be.
+    The plainest comes first."""
+    written = " ".join((load.arg_site(0, *PATH_KEYWORDS, "sql") or load.site).text.split())
+    value = load.arg(0, *PATH_KEYWORDS, "sql")
+    if not isinstance(value, Const):
+        return [written]
+    text = " ".join(str(value.value).split())
+    return [text, written] if written.strip("\"' ") == text else [written, text]
+
+
+def _only_exported(flow: Flow) -> set[Dataset]:
+    """What a program saves without splitting it or training on it is judged where it is loaded again."""
+    saved = (each.value.table for each in flow.all(Saved) if isinstance(each.value, Data))
+    used = [fit.features for fit in flow.all(Fit)]
+    used += (
+        table for split in flow.all(Split) if split.method in ("holdout", "fold") for table in split.inputs
+    )
+    return {each for table in saved for each in table.rows.datasets}.difference(
+        each for table in used for each in table.rows.datasets
+    )

@@ -98,7 +98,9 @@ def one_of(walk: Walker, values: Sequence[Value], site: Site) -> Value:
     if len(values) > bounds.JOINED_ITEMS:
         values = sorted(dict.fromkeys(values), key=lambda value: isinstance(value, Const))
         if len(values) > bounds.JOINED_ITEMS and not isinstance(values[bounds.JOINED_ITEMS], Const):
-            return Data.lost(site, f"it may be any of more than {bounds.JOINED_ITEMS} items")
+            return Data.lost(
+                site, f"the code picks among over {bounds.JOINED_ITEMS} items, too many to follow"
+            )
     chosen = join_any(values[: bounds.JOINED_ITEMS], walk.at(site))
     return Data.new(site) if isinstance(chosen, Const) else chosen
 

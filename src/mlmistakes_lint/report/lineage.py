@@ -59,7 +59,10 @@ class Overview:
     @property
     def nodes(self) -> list[Node]:
         """A tree for each source of rows that was loaded, split or given to a model, and for each model."""
-        return [*self._sources.children.values(), *(node for _, node in self._models.values())]
+        return [
+            *_without_repeats(self._sources).children.values(),
+            *(node for _, node in self._models.values()),
+        ]
 
     def add(self, flow: Flow) -> None:
         builder = _Builder(flow, self._home)
@@ -78,6 +81,15 @@ def _merge(known: Node, new: Node) -> None:
         key = child.kind, child.text, child.place
         seen[key] += 1
         _merge(known.children.setdefault((key, seen[key]), Node(*key)), child)
+
+
+def _without_repeats(node: Node) -> Node:
+    """Of children that read the same down to their leaves, the first. Their keys say how they read."""
+    children = map(_without_repeats, node.children.values())
+    distinct: dict[Hashable, Node] = {
+        (each.kind, each.text, each.place, *each.children): each for each in children
+    }
+    return Node(node.kind, node.text, node.place, distinct)
 
 
 class _Builder:
@@ -156,7 +168,13 @@ class _Builder:
 
     def _source(self, dataset: Dataset) -> Node:
         unknown = f" ({dataset.lost or 'its value is not known'})" if dataset.kind == "opaque" else ""
-        return Node("source", dataset.site.brief + unknown, self._place(dataset.site))
+        code = dataset.site.brief
+        is_a_branch = dataset.lost and code.endswith(":")
+        return Node(
+            "source",
+            (f"the rows chosen by `{code[:-1]}`" if is_a_branch else code) + unknown,
+            self._place(dataset.site),
+        )
 
     def _place(self, site: Site) -> str:
         return ("" if site.path == self._home else f"{shown(site.path)}, ") + site.location.in_words

@@ -75,7 +75,7 @@ def summary_lines(report: Report, summary: Summary, scope: str = "") -> Iterator
         found = [(f"No {'new ' if summary.baselined else ''}findings", "" if unchecked else "bold green")]
     yield [*found, (f" in {scope or counted(report.files, 'file')}.", "")]
     if (models := report.models).found:
-        hint = " `--extend-select untraced-model` tells where the other trails end."
+        hint = f" `--extend-select untraced-model` tells why {'not the rest' if models.traced else 'not'}."
         is_told = models.traced == models.found or any(
             each.rule == UNTRACED_MODEL for each in report.findings
         )

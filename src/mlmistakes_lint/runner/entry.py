@@ -24,7 +24,11 @@ if TYPE_CHECKING:
     from mlmistakes_lint.sources.parsing.parse import Parsed
 
 
-Result = Finding | Notice | Calls | Sighting
+class DataKeys(tuple[str, ...]):
+    """The keys of the setting `data-files` that a walk used."""
+
+
+Result = Finding | Notice | Calls | Sighting | DataKeys
 
 
 def check_file(job: Job, project: Project, selection: Selection, after_parse: Callable[[], None]) -> Outcome:
@@ -34,7 +38,7 @@ def check_file(job: Job, project: Project, selection: Selection, after_parse: Ca
 
 def outcome_of(path: Path, project: Project, results: Iterator[Result]) -> Outcome:
     """Whatever goes wrong while they are worked out becomes a notice."""
-    calls = Calls()
+    calls, data_keys = Calls(), DataKeys()
     findings: list[Finding] = []
     notices: list[Notice] = []
     models: list[Sighting] = []
@@ -45,6 +49,8 @@ def outcome_of(path: Path, project: Project, results: Iterator[Result]) -> Outco
                     findings.append(result)
                 elif isinstance(result, Calls):
                     calls = result
+                elif isinstance(result, DataKeys):
+                    data_keys = result
                 elif isinstance(result, Sighting):
                     models.append(result)
                 else:
@@ -54,7 +60,7 @@ def outcome_of(path: Path, project: Project, results: Iterator[Result]) -> Outco
         places = sorted({path, *(Path(at.location.path) for each in findings for at in each.places)})
         sources = filter(None, map(project.source, places))
         ignores = tuple(ignore for source in sources for ignore in find_ignores(source))
-    return Outcome(tuple(findings), ignores, tuple(notices), dependencies, calls, tuple(models))
+    return Outcome(tuple(findings), ignores, tuple(notices), dependencies, calls, tuple(models), data_keys)
 
 
 def notice_of(path: Path, error: BaseException, culprit: str = "internal error") -> Notice:
@@ -106,6 +112,10 @@ def _results(
     yield from judged(flow, judges)
     if job.round is not None:
         yield from sightings(flow)
+    if selection.read_data:
+        from mlmistakes_lint.datafiles.files import DataFiles
+
+        yield DataKeys(sorted(flow.answers[DataFiles].keys_used))
     yield from (Notice(str(source.path), message) for message in flow.notices)
     release(flow)
 

@@ -31,6 +31,8 @@ class Outcome:
     dependencies: dict[Query, Any] = field(default_factory=dict)
     calls: Calls = field(default_factory=Calls)
     models: tuple[Sighting, ...] = ()
+    data_keys: tuple[str, ...] = ()
+    """The keys of the setting `data-files` that named a load."""
 
     @property
     def failed(self) -> bool:
@@ -53,12 +55,14 @@ def merged(outcomes: Sequence[Outcome]) -> Outcome:
         tuple(notice for each in outcomes for notice in each.notices),
         {query: answer for each in outcomes for query, answer in each.dependencies.items()},
         models=tuple(model for each in outcomes for model in each.models),
+        data_keys=tuple(key for each in outcomes for key in each.data_keys),
     )
 
 
 def to_plain(outcome: Outcome) -> list[Any]:
     parts = (outcome.findings, outcome.ignores, outcome.notices)
-    return [*map(_plain, parts), list(outcome.dependencies.items()), outcome.calls, outcome.models]
+    rest = (list(outcome.dependencies.items()), outcome.calls, outcome.models, outcome.data_keys)
+    return [*map(_plain, parts), *rest]
 
 
 def _plain(value: Any) -> Any:
@@ -69,7 +73,7 @@ def _plain(value: Any) -> Any:
 
 
 def from_plain(plain: list[Any]) -> Outcome:
-    findings, ignores, notices, dependencies, calls, models = plain
+    findings, ignores, notices, dependencies, calls, models, data_keys = plain
     return Outcome(
         tuple(_finding(*finding) for finding in findings),
         tuple(
@@ -80,6 +84,7 @@ def from_plain(plain: list[Any]) -> Outcome:
         {tuple(query): answer for query, answer in dependencies},
         Calls(*(tuple(map(tuple, each)) for each in calls)),
         tuple(Sighting(tuple(spot), *states) for spot, *states in models),
+        tuple(data_keys),
     )
 
 

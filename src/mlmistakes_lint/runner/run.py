@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import replace
 from functools import cache
@@ -150,7 +150,7 @@ class Run:
         )
 
     def _all_notices(self) -> set[Notice]:
-        notices = set(self._notices)
+        notices = {*self._notices, *self._idle_data_keys()}
         for entry, outcome in self.outcomes.items():
             for notice in outcome.notices:
                 if entry in self.files:
@@ -165,6 +165,16 @@ class Run:
                 for rule in selection.lacking_data
             )
         return notices
+
+    def _idle_data_keys(self) -> Iterator[Notice]:
+        """Only a check of a whole project can show that a key names nothing."""
+        for path in self._checker.request.paths:
+            project = self._checker.workspace.project_of(path)
+            if project.root == path and self._checker.selection(project).read_data:
+                used = {key for outcome in self.outcomes.values() for key in outcome.data_keys}
+                for key in project.settings.data_files.keys() - used:
+                    message = f"the key `{key}` of the setting `data-files` matches no load that was checked"
+                    yield Notice(str(project.settings.file or path), message)
 
     def _selection(self, path: Path) -> Selection:
         return self._checker.selection(self._checker.workspace.project_of(path))

@@ -205,7 +205,7 @@ def _says_nothing(data: Data) -> bool:
 
 
 def _widened(values: Sequence[Value], at: Moment) -> Data:
-    return Data.lost(at.site, f"it may be any of {len(values)} things")
+    return Data.lost(at.site, f"the code chooses among {len(values)} values, too many to follow")
 
 
 def _join_tables(first: Table, second: Table, at: Moment) -> Table:

@@ -322,7 +322,7 @@ def _query(walk: Walker, call: Call, data: Data) -> Value | None:
         return None
     table, text = data.table, key_of(call.arg(0, "expr") or NONE)
     if table.rows:
-        at = walk.guessing(call.site, "this picks other rows than any other query does")
+        at = walk.guessing(call.site, "no other query of this table picks any of the same rows")
         equal = re.findall(r"^\s*(\w+)\s*==[^|]*$", text_of(call.arg(0, "expr")))
         table = table.holding(table.rows.cut("query", text, Split(at, "filter", by=tuple(equal))))
     return result_of(walk, call, data, table)
