@@ -5,7 +5,7 @@ from textwrap import dedent
 import pytest
 from linting import PRELUDE
 
-from mlmistakes_lint import check_source
+from mlmistakes_lint import check, check_source
 from mlmistakes_lint.findings import Models
 
 DATA = """
@@ -153,3 +153,71 @@ def test_an_own_calibrator_may_be_fitted_on_held_out_rows():
         Margin().fit(A, a).predict(B)
     """)
     assert checked(code) == ([], Models(2, 2))
+
+
+def test_keys_that_were_split_twice_part_the_rows_three_ways():
+    code = """
+        known, unseen = train_test_split(df.patient.unique(), test_size=0.2)
+        fitting, tuning = train_test_split(known, test_size=0.1)
+        A, V, B = (df[df.patient.isin(each)] for each in (fitting, tuning, unseen))
+        model = SVC().fit(A[["u"]], A.y)
+        print(model.score(V[["u"]], V.y), model.score(B[["u"]], B.y))
+        rest = df[~df.patient.isin(tuning)]
+        print(SVC().fit(rest[["u"]], rest.y).score(V[["u"]], V.y))
+    """
+    assert checked(code) == ([], Models(2, 2))
+
+
+def test_a_slice_within_the_training_rows_is_a_known_relation():
+    assert checked("SVC().fit(X[:1000], y[:1000]).predict(X[0:3])") == ([], Models(1, 1))
+
+
+def test_a_described_model_takes_its_rows_by_their_names():
+    code = """
+        from pytorch_tabnet.tab_model import TabNetClassifier
+        model = TabNetClassifier()
+        model.fit(X_train={}, y_train={})
+        print(accuracy_score(y_test, model.predict(X_test)))
+    """
+    assert checked(code.format("X_train", "y_train")) == ([], Models(1, 1))
+    assert checked(code.format("X", "y"))[0] == [("train-test-overlap", "high")]
+
+
+def test_a_scaling_function_that_is_told_its_parameters_learns_nothing():
+    code = """
+        from mlxtend.preprocessing import standardize
+        A, found = standardize(X_train, return_params=True)
+        print(SVC().fit(A, y_train).score(standardize(X_test{}), y_test))
+    """
+    assert checked(code.format(", params=found")) == ([], Models(1, 1))
+    assert checked(code.format(""))[0] == [("fit-on-test", "high")]
+
+
+DECODING = """
+from nilearn.decoding import Decoder
+from nilearn.image import index_img
+from nilearn.maskers import NiftiMasker
+from nilearn.datasets import fetch_haxby
+scans = fetch_haxby().func[0]
+NiftiMasker().fit()
+test_scans = index_img(scans, slice(-30, None))
+decoder = Decoder().fit({}, y)
+print(accuracy_score(y, decoder.predict(test_scans)))
+"""
+
+
+@pytest.mark.parametrize(
+    ("scans", "rules"), [("index_img(scans, slice(0, -30))", []), ("scans", ["train-test-overlap"])]
+)
+def test_the_examples_of_a_described_library_use_it_by_its_entries(tmp_path, scans, rules):
+    files = {
+        "pyproject.toml": "",
+        "nilearn/__init__.py": "",
+        "nilearn/image.py": "import vendor\ndef index_img(imgs, index):\n    return vendor.cut(imgs, index)\n",
+        "examples/decode.py": PRELUDE + "import vendor\ny = vendor.labels\n" + DECODING.format(scans),
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    report = check([tmp_path], cache=False)
+    assert ([each.rule for each in report.findings], report.models) == (rules, Models(1, 1))

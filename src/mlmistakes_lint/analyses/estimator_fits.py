@@ -3,7 +3,7 @@
 from mlmistakes_lint.heuristics.signatures import predicts
 from mlmistakes_lint.values.moment import Caller, Event
 
-_FITTING = ("fit", "partial_fit", "fit_predict", "fit_transform")
+_FITTING = ("fit", "partial_fit", "fit_predict", "fit_transform", "fit_resample", "_fit_resample")
 
 
 def enclosing_fit(event: Event) -> Caller | None:

@@ -128,7 +128,7 @@ def _ends_between(flow: Flow, trained: Rows, judged: Rows) -> Iterator[End]:
                 reason = f"its {side} rows reach the bound of {MAX_CUTS} filters at `{{}}`"
                 yield End(part.cuts[-1].split.site, reason, _TO_SIMPLIFY)
     own = _own_cuts(trained, judged), _own_cuts(judged, trained)
-    if judged.reaches(trained) and not all(own):
+    if judged.reaches(trained) and not (all(own) and any(cut.incidental for cut in (*own[0], *own[1]))):
         return
     for (side, rows), other in zip(sides, (judged, trained), strict=True):
         strange = (dataset for dataset in rows.datasets if dataset not in other.datasets)

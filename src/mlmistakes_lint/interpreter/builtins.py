@@ -36,6 +36,7 @@ from mlmistakes_lint.values.kinds import (
     Number,
     Ref,
     Seq,
+    Slice,
     Span,
     Text,
     key_of,
@@ -68,6 +69,13 @@ def make_range(walk: Walker, call: Call) -> Value:
     given = call.args if len(call.args) > 1 else [Const(0), *call.args]
     start, stop, step = (*given, Const(1), Const(1))[:3]
     return Span(start, stop, step)
+
+
+@builtin("slice")
+def _slice(walk: Walker, call: Call) -> Value | None:
+    given = [None if each is NONE else each for each in call.args]
+    start, stop, step = (*(given if len(given) > 1 else [None, *given]), None, None)[:3]
+    return Slice(start, stop, step) if given and call.complete else None
 
 
 @builtin("list tuple set frozenset sorted reversed iter")

@@ -168,6 +168,12 @@ class Pick(NamedTuple):
     split: Parting
 
 
+class Implied(Pick):
+    """An earlier cut that the picked keys went through. The other keys may be on either side of it."""
+
+    __slots__ = ()
+
+
 @dataclass(eq=False)
 class Data(Mutable):
     """A table, column, array or number, or (with no `kind`) anything that the walk cannot name."""

@@ -31,6 +31,7 @@ from mlmistakes_lint.values.kinds import (
     HOLE,
     Const,
     Data,
+    Implied,
     Names,
     Number,
     Pick,
@@ -138,12 +139,13 @@ def other_side(side: Hashable) -> Hashable:
 
 
 def negated(data: Data) -> Data:
-    if not data.picks:
+    picks = tuple(each for each in data.picks if not isinstance(each, Implied))
+    if not picks:
         return Data(data.table, "mask")
-    criterion, side, split = data.picks[0]
-    if len(data.picks) == 1:
+    criterion, side, split = picks[0]
+    if len(picks) == 1:
         return Data(data.table, "mask", (Pick(criterion, other_side(side), split),))
-    return Data(data.table, "mask", (Pick(_jointly(data.picks), 0, split),))
+    return Data(data.table, "mask", (Pick(_jointly(picks), 0, split),))
 
 
 def _unary(symbol: str, data: Data) -> Data:

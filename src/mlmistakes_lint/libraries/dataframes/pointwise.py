@@ -1,5 +1,7 @@
 """Operations that keep every row, and change each value by itself."""
 
+from collections.abc import Hashable
+
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.events.models import Prediction
@@ -26,9 +28,22 @@ from mlmistakes_lint.libraries.handlers import function, method
 from mlmistakes_lint.libraries.tables import operations
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Transform
-from mlmistakes_lint.values.kinds import NONE, Const, Data, Either, Map, Pick, Ref, Seq, key_of, marks_in
+from mlmistakes_lint.values.kinds import (
+    NONE,
+    Const,
+    Data,
+    Either,
+    Implied,
+    Map,
+    Pick,
+    Ref,
+    Seq,
+    key_of,
+    marks_in,
+)
 from mlmistakes_lint.values.marks import Folded, Transposed, Windowed
 from mlmistakes_lint.values.moment import Moment
+from mlmistakes_lint.values.rows import Cut
 from mlmistakes_lint.values.sides import NULL, Test
 from mlmistakes_lint.values.table import Table
 
@@ -170,14 +185,25 @@ def _isin(walk: Walker, call: Call, data: Data) -> Value:
     members = call.arg(0, "values") or Const(None)
     if isinstance(members, Data) and (cuts := [cut for cut in members.table.rows.cuts if not cut.incidental]):
         cut = renumbered(members.table, cuts[-1]) if members.kind == "index" else cuts[-1]
-        key, side, split = cut.key, cut.side, cut.split
-        if "index" not in (members.kind, data.kind):
-            split = Split(split.at, "mask", random=split.random, respects="groups")
-        criterion = key[0] if isinstance(key, tuple) else key
-        return Data(data.table, "mask", (Pick(criterion, side, split),))
+        if "index" in (members.kind, data.kind):
+            return Data(data.table, "mask", (Pick(_criterion(cut), cut.side, cut.split),))
+        earlier = [each for each in cuts[:-1] if each.split.positional and each not in data.table.rows.cuts]
+        if len(members.table.rows) > 1 or len(set(map(_criterion, cuts))) < len(cuts):
+            earlier = []
+        picks = (*(Implied(*_by_key(each)) for each in earlier), _by_key(cut))
+        return Data(data.table, "mask", picks)
     if data.kind == "index" and isinstance(members, Seq) and not members.items.exact:
         return Data(data.table, "mask", (among(walk, members, call.site),))
     return Data(data.table, "mask", (pick(walk, data, Test("in", key_of(members)), call.site),))
+
+
+def _criterion(cut: Cut) -> Hashable:
+    return cut.key[0] if isinstance(cut.key, tuple) else cut.key
+
+
+def _by_key(cut: Cut) -> Pick:
+    split = Split(cut.split.at, "mask", random=cut.split.random, respects="groups")
+    return Pick(_criterion(cut), cut.side, split)
 
 
 def filled(walk: Walker, call: Call, table: Table, value: Value | None) -> Table:

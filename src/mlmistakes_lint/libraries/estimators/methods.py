@@ -5,6 +5,7 @@ from typing import Literal
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.events.models import Estimator, Fit, Thing
+from mlmistakes_lint.heuristics.signatures import predicts
 from mlmistakes_lint.interpreter.containers import pair
 from mlmistakes_lint.interpreter.objects import Instance
 from mlmistakes_lint.interpreter.walker import Walker
@@ -77,7 +78,7 @@ def _four_tables(walk: Walker, call: Call) -> tuple[Examples, list[Examples]] | 
 @method("fit partial_fit fit_generator train_on_batch fit_on_texts adapt", *USED_AS_ESTIMATORS)
 def _fit(walk: Walker, call: Call, receiver: Value) -> Value | None:
     if not _takes(call, receiver):
-        return None
+        return receiver if isinstance(receiver, Estimator) and receiver.family == "stateless" else None
     training, watched = _four_tables(walk, call) or (given_examples(walk, call), watched_sets(walk, call))
     if not watched and call.constant(None, "validation_split") and "validation_split" in call.kwargs:
         training, held = _hold_back(walk, call, *training)
@@ -158,7 +159,7 @@ def _predict(walk: Walker, call: Call, receiver: Value) -> Value | None:
 def _predict_otherwise(walk: Walker, call: Call, model: Estimator) -> Value | None:
     """`predict_interval`, `predict_survival_function` and the like."""
     name = call.last_name
-    is_predicting = name.startswith("predict_") or name.endswith("_predict")
+    is_predicting = predicts(name) or name.endswith("_predict")
     return _predict(walk, call, model) if is_predicting and not name.startswith("fit") else None
 
 
@@ -250,9 +251,11 @@ def _cross_validate(walk: Walker, call: Call) -> Value | None:
 def _own_folds(walk: Walker, model: Estimator) -> Data | None:
     """The scores by which a model such as `LassoCV` chose its setting, which count once the code asks."""
     fitted = model.fit
-    if not (model.role == "model" and model.label.endswith("CV") and fitted and fitted.call):
+    if not (model.role == "model" and model.spec and fitted and fitted.call):
         return None
-    _, score = cross_validate(walk, fitted.call, model, fitted.features, fitted.labels, model.param("cv"))
+    given = model.param("cv")  # What it makes of a number is its own affair.
+    splitter = given if isinstance(given, Thing) else Ref("unknown")
+    _, score = cross_validate(walk, fitted.call, model, fitted.features, fitted.labels, splitter)
     return score
 
 

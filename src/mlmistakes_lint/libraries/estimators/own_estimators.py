@@ -23,7 +23,7 @@ from mlmistakes_lint.libraries.estimators.splitting import folds_of, is_a_splitt
 from mlmistakes_lint.libraries.unknown import by_its_name
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.joins import BRANCHED
-from mlmistakes_lint.values.kinds import NONE, Data, Either, Seq, contents, marks_in
+from mlmistakes_lint.values.kinds import NONE, Bundle, Data, Either, Seq, contents, marks_in
 from mlmistakes_lint.values.paths import Versions
 from mlmistakes_lint.values.rows import Rows
 from mlmistakes_lint.values.table import E, Table, of_type
@@ -128,12 +128,11 @@ def _of_a_model(walk: Walker, instance: Instance, call: Call, result: Value) -> 
 
 def _fit(walk: Walker, instance: Instance, call: Call, handed: _Handed) -> None:
     """Train the object itself, if the fits within the call fail to show what becomes of the rows."""
-    follows_sklearn = any(base.name.startswith("sklearn.") for base in instance.cls.foreign_bases())
     model, inner = as_estimator(instance, call), _during(walk, call, Fit)
     # What only applies a fitted model, as a calibrator does, may well be meant for held-out rows.
     if not inner and any(each.fit for each in _during(walk, call, Prediction)):
         walk.journal.set(model, "traits", model.traits | {"calibrates"})
-    is_sure = handed.are_declared and (handed.labels is not None or follows_sklearn)
+    is_sure = handed.are_declared and (handed.labels is not None or _follows_sklearn(instance))
     is_seen = _all_reach(handed, inner) and all(each.at.basis == call.at.basis for each in inner)
     fits: list[Fit] = []
     put_off = walk.state(_PutOff)[instance] = []
@@ -154,6 +153,10 @@ def _fit(walk: Walker, instance: Instance, call: Call, handed: _Handed) -> None:
 
     _in_each_case(walk, call, handed, note, is_sure=is_sure)
     walk.journal.set(model, "fits", _versions(map(walk.record, fits)))
+
+
+def _follows_sklearn(instance: Instance) -> bool:
+    return any(base.name.startswith("sklearn.") for base in instance.cls.foreign_bases())
 
 
 def _versions(fits: Iterable[Fit]) -> Versions[Fit]:
@@ -193,7 +196,7 @@ def _handed(instance: Instance, call: Call) -> _Handed | None:
     tables = {name: value for name, value in (given | dict(call.kwargs)).items() if _may_be_a_table(value)}
     features = next((value for name, value in tables.items() if is_features(name)), None)
     labels = next((value for name, value in tables.items() if is_labels(name)), None)
-    is_plain = labels or call.last_name not in _FITTING or len(tables) == 1
+    is_plain = labels or call.last_name not in _FITTING or len(tables) == 1 or _follows_sklearn(instance)
     # An algorithm uses the models within it in ways of its own, which their signatures do not show.
     if features and is_plain and not is_within_a_model(call):
         return _Handed(features, labels, are_declared=True)
@@ -211,7 +214,7 @@ def _may_be_a_table(value: Value) -> bool:
         return True
     if isinstance(value, Seq | Either):
         return any(isinstance(each, Data | Seq) for each in value.parts())
-    return isinstance(value, Data)
+    return isinstance(value, Data | Bundle)
 
 
 def _during(walk: Walker, call: Call, kind: type[E]) -> list[E]:

@@ -18,8 +18,8 @@ from mlmistakes_lint.values.kinds import Bundle, Const, Data, Seq
 from mlmistakes_lint.values.paths import Guard, Versions
 from mlmistakes_lint.values.table import Table
 
-FEATURE_KEYWORDS = ("X", "x", "data", "raw_documents", "texts", "generator", "exog", "inputs", "series")
-LABEL_KEYWORDS = ("y", "Y", "label", "labels", "target", "endog")
+FEATURE_KEYWORDS = tuple("X x data raw_documents texts generator exog inputs series X_train imgs".split())
+LABEL_KEYWORDS = ("y", "Y", "label", "labels", "target", "endog", "y_train")
 _RAW_OUTPUT_KEYWORDS = frozenset(["output_margin", "raw_score", "prediction_type"])
 
 Examples = tuple[Table, Table | None]
@@ -133,7 +133,7 @@ def output_of(model: Estimator, method: str) -> Output:
         return "probabilities"
     if method in ("predict_proba", "predict_log_proba", "decision_function", "score_samples"):
         return "probabilities"
-    if method.removeprefix("predict_") not in (method, "classes", "generator", "on_batch"):
+    if method.startswith(("pred_", "predict_")) and not method.endswith(("classes", "generator", "batch")):
         return "unknown"
     if method == "predict_classes" or model.task in ("classifier", "unsupervised"):
         return "labels"

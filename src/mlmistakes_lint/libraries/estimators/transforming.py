@@ -16,11 +16,11 @@ from mlmistakes_lint.sources.syntax import attribute_of
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns, Transform
 from mlmistakes_lint.values.confidence import Guess
-from mlmistakes_lint.values.kinds import Data, Seq, key_of
+from mlmistakes_lint.values.kinds import NONE, Data, Seq, key_of, marks_in
 from mlmistakes_lint.values.marks import Reordered, Resampled, Thinned
 from mlmistakes_lint.values.paths import Versions
 from mlmistakes_lint.values.rows import NO_ROWS, Rows
-from mlmistakes_lint.values.table import Table
+from mlmistakes_lint.values.table import Table, of_type
 
 _GIVEN = ("mapping", "mean", "categories", "classes", "knots")
 """Arguments that hand a step what it would learn, unless they are a word such as `auto`."""
@@ -159,8 +159,9 @@ def fitted_at_once(walk: Walker, call: Call, data: Data, spec: Transformer) -> D
     return Data(transformed(walk, call, step, data.table), data.kind)
 
 
-def learning_function(walk: Walker, call: Call, spec: Transformer) -> Value:
-    """It fits and transforms in one call. A scaler may be told to work within each row."""
+def learning_function(walk: Walker, call: Call, spec: Transformer) -> Value | None:
+    """It fits and transforms in one call. A scaler may be told to work within each row, or what to
+    scale by."""
     given = call.arg(0, *FEATURE_KEYWORDS, "a") or next(iter(call.kwargs.values()), None)
     data = as_data(walk, given, call.site)
     if (
@@ -168,7 +169,12 @@ def learning_function(walk: Walker, call: Call, spec: Transformer) -> Value:
         and along_columns(call, 1 if call.name == "scipy.zscore" else None) is not False
     ):
         return reshaped(data)
-    return fitted_at_once(walk, call, data, spec)
+    if (told := call.kwargs.get("params", NONE)) is not NONE:
+        steps = [each.estimator for each in of_type(marks_in(told), Learned) if each.estimator]
+        return Data(transformed(walk, call, steps[-1], data.table), data.kind) if steps else None
+    result = fitted_at_once(walk, call, data, spec)
+    learned = Data.summary(frozenset(result.table.marks(Learned)[-1:]))
+    return pair(result, learned) if call.constant(None, "return_params") is True else result
 
 
 @function("scipy.boxcox scipy.yeojohnson")

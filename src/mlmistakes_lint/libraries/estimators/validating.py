@@ -60,12 +60,12 @@ def _some_rows(walk: Walker, call: Call, given: Value | None, index: Value) -> V
     return Data(select_rows(walk, data.table, index, call.site), data.kind)
 
 
-@function("sklearn._safe_indexing sklearn.safe_indexing")
+@function("sklearn._safe_indexing sklearn.safe_indexing nilearn.index_img")
 def _index(walk: Walker, call: Call) -> Value | None:
-    index = call.arg(1, "indices")
+    index = call.arg(1, "indices", "index")
     if index is None or along_columns(call, None) is not False:
         return None
-    return _some_rows(walk, call, call.arg(0, "X"), index)
+    return _some_rows(walk, call, call.arg(0, "X", "imgs"), index)
 
 
 @function("sklearn._safe_split")

@@ -11,5 +11,5 @@ SELECTING_ATTRIBUTES = frozenset(
 FITTED_ATTRIBUTES = frozenset("mean_ scale_ var_ statistics_ data_min_ data_max_ components_".split())
 
 
-FOLD_SCORES = frozenset("mse_path_ cv_values_ cv_results_ best_score_".split())
+FOLD_SCORES = frozenset("mse_path_ cv_values_ cv_results_ cv_scores_".split())
 """What a model that cross-validates by itself keeps of its scores."""

@@ -11,6 +11,8 @@ ALIASES = {
     "tensorflow.python.keras": "keras",
     "tf_keras": "keras",
     "scikeras": "keras",
+    "optuna.integration.lightgbm": "lightgbm",
+    "optuna_integration.lightgbm": "lightgbm",
     "modin.pandas": "pandas",
     "pyspark.pandas": "pandas",
     "pyspark.mllib": "mllib",
