@@ -448,3 +448,17 @@ train_loader, test_loader = DataLoader(Own({})), DataLoader(Own(second))
     assert checked(SPLIT + program.format("first") + loop).models == TRACED
     assert overlaps(SPLIT + program.format("df") + loop)
     expect("target-as-feature", IMPORTS + SPLIT + program.format("first") + loop)
+
+
+def test_a_dataset_from_a_generator_of_rows():
+    program = """
+import tensorflow as tf
+def examples(table):
+    def each():
+        for text, label in zip(table.text, table.y):
+            yield vendor.encode(text), label
+    return tf.data.Dataset.from_generator(each).batch(8)
+tf.keras.Sequential([]).fit(examples({}), validation_data=examples(second))
+"""
+    assert checked(SPLIT + program.format("first")).models == TRACED
+    assert overlaps(SPLIT + program.format("df"))

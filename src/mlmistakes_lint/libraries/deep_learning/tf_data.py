@@ -9,7 +9,7 @@ from mlmistakes_lint.libraries.dataframes.combining import stacked
 from mlmistakes_lint.libraries.dataframes.row_selection import picked_row, subset
 from mlmistakes_lint.libraries.deep_learning import bundles
 from mlmistakes_lint.libraries.deep_learning.hub_datasets import named_split
-from mlmistakes_lint.libraries.deriving import as_data
+from mlmistakes_lint.libraries.deriving import as_data, has_rows, in_its_place
 from mlmistakes_lint.libraries.estimators.splitting import bundle_side, part
 from mlmistakes_lint.libraries.handlers import ANY, function, method
 from mlmistakes_lint.values.base import Value
@@ -26,6 +26,24 @@ def _from_files(walk: Walker, call: Call) -> Value:
     bundle = bundles.new_bundle(call.at, [table])
     shuffles = call.last_name == "list_files" and call.constant(1, "shuffle") in (None, True)
     return bundles.reshuffled(bundle, call.at) if shuffles else bundle
+
+
+@function("tensorflow.from_generator")
+def _generated(walk: Walker, call: Call) -> Value | None:
+    """It is followed if the generator goes through the rows of a table."""
+    start, given = tick(), call.arg(3, "args") or NONE
+    examples = invoke(walk, call.arg(0, "generator") or NONE, call.site, *given.parts())
+    first = next(iter(examples.parts()), NONE)
+    fields = [in_its_place(each.table, start) for each in bundles.fields_of(walk, first, call.site)]
+    like = next((each for each in fields if each.grain == "row" and has_rows(each)), None)
+    if like is None:
+        return None
+    return bundles.new_bundle(call.at, [bundles.whole(each, like, own=each is like) for each in fields])
+
+
+@function("tensorflow.make_one_shot_iterator tensorflow.make_initializable_iterator")
+def _iterator(walk: Walker, call: Call) -> Value | None:
+    return bundles.as_bundle(walk, call.arg(0, "dataset"), call.site)
 
 
 @function("tensorflow_datasets.load")
