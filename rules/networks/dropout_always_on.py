@@ -54,7 +54,7 @@ class DropoutAlwaysOn(Rule):
         print(Net().eval()(torch.load("rows.pt")))
     """
     triggers = ("torch",)
-    local = (r"^(?!.*train).*\b(?:F|functional)\.dropout(?:[123]d)?\(",)
+    local = (r"^(?=.*dropout)(?!.*train).*\b(?:F|functional)\.dropout(?:[123]d)?\(",)
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         passes = [each for each in flow.all(Forward) if each.training is False and not each.prediction.trains]

@@ -61,8 +61,13 @@ def printings(flow: Flow, mark: Event) -> list[Call]:
 def is_only_drawn(flow: Flow, mark: Event) -> bool:
     """Whether what carries the mark goes into a picture, as the end of a scale does, and into no text."""
     drawn = [isinstance(each, Call) and each.draws for each in showings(flow).get(mark, ())]
-    nearby = (each for each in flow.all(Call) if each.draws and each.site.block is mark.site.block)
+    nearby = (each for each in _drawings(flow) if each.site.block is mark.site.block)
     return all(drawn) and (bool(drawn) or any(each.site.statement == mark.site.statement for each in nearby))
+
+
+@query
+def _drawings(flow: Flow) -> list[Call]:
+    return [each for each in flow.all(Call) if each.draws]
 
 
 def is_handed_back(flow: Flow, mark: Event) -> bool:

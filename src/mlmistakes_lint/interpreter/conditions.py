@@ -32,11 +32,11 @@ _NEGATIONS = {"!=": "==", "is not": "is", "not in": "in", ">=": "<", "<=": ">"}
 
 
 def decide(walk: Walker, test: cst.BaseExpression) -> Verdict:
-    if type(test) is cst.UnaryOperation and isinstance(test.operator, cst.Not):
+    if type(test) is cst.UnaryOperation and type(test.operator) is cst.Not:
         return decide(walk, test.expression).negated()
     if type(test) is cst.BooleanOperation:
         left, right = (lambda: decide(walk, test.left)), (lambda: decide(walk, test.right))
-        return both(walk, left, right) if isinstance(test.operator, cst.And) else either(walk, left, right)
+        return both(walk, left, right) if type(test.operator) is cst.And else either(walk, left, right)
     value = walk.evaluate(test)
     return truth(walk, walk.number() if may_be_stale(walk, test, value) else value)
 

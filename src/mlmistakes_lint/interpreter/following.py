@@ -163,7 +163,7 @@ def note_callbacks(walk: Walker) -> None:
 
 def _is_spent(walk: Walker, record: _Record, call: Call) -> bool:
     """A short function may go on giving paths and settings, and the file's own calls get more tries."""
-    if isinstance(call.site.node, cst.FunctionDef):
+    if type(call.site.node) is cst.FunctionDef:
         return False  # It is walked alone.
     is_own = call.site.block.source is walk.flow.source
     if record.makes:

@@ -17,9 +17,9 @@ def subscript_keys(walk: Walker, node: cst.Subscript) -> list[Value]:
     keys: list[Value] = []
     for element in node.slice:
         part = element.slice
-        if isinstance(part, cst.Index):
+        if type(part) is cst.Index:
             keys.append(walk.evaluate(part.value))
-        elif isinstance(part, cst.Slice):
+        elif type(part) is cst.Slice:
             ends = (part.lower, part.upper, part.step)
             keys.append(Slice(*[walk.evaluate(end) if end else None for end in ends]))
     return keys
@@ -61,7 +61,7 @@ def _unpack(walk: Walker, target: cst.Tuple | cst.List, value: Value) -> Sequenc
     if isinstance(value, Either):
         return list(walk.for_each(value, lambda one: Seq.of(_unpack(walk, target, one)), site).parts())
     items = listed(walk, value)
-    star = next((n for n, each in enumerate(target.elements) if isinstance(each, cst.StarredElement)), None)
+    star = next((n for n, each in enumerate(target.elements) if type(each) is cst.StarredElement), None)
     if items is not None and star is not None and len(items) >= count - 1:
         end = len(items) - (count - 1 - star)
         return [*items[:star], Seq.of(items[star:end]), *items[end:]]

@@ -3,7 +3,7 @@
 import contextlib
 import os
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,6 +35,8 @@ class Modules:
         self._unsaved = tuple(unsaved)
         self._listings: dict[Path, frozenset[str]] = {}
         self._found: dict[tuple[str, int, Importer], Path | None] = {}
+        self._child: Callable[[Path, str], Path] = cache(Path.joinpath)
+        """One object for each path, which is then hashed once and known again without a comparison."""
         self._search_paths: dict[Importer, list[tuple[Path, frozenset[str]]]] = {}
 
     def find(self, dotted: str, level: int, importer: Importer) -> Path | None:
@@ -50,9 +52,9 @@ class Modules:
             return self._descend(inside[level - 1], parts) if level <= len(inside) else None
         if not parts:
             return None
-        namespace = None
+        namespace, spellings = None, (f"{parts[0]}.py", f"{parts[0]}/")
         for base, listing in self._search_path(importer):
-            if f"{parts[0]}.py" not in listing and f"{parts[0]}/" not in listing:
+            if listing.isdisjoint(spellings):
                 continue
             found = self._descend(base, parts)
             if found and found.suffix == ".py":
@@ -136,14 +138,13 @@ class Modules:
     def _descend(self, folder: Path, parts: list[str]) -> Path | None:
         for index, part in enumerate(parts, start=1):
             listing = self._listing(folder)
-            has_folder = f"{part}/" in listing
-            is_last = index == len(parts)
-            if is_last and f"{part}.py" in listing and not (has_folder and self._is_package(folder / part)):
-                return folder / f"{part}.py"
-            if not has_folder:
+            inner = self._child(folder, part) if f"{part}/" in listing else None
+            if index == len(parts) and f"{part}.py" in listing and not (inner and self._is_package(inner)):
+                return self._child(folder, f"{part}.py")
+            if inner is None:
                 return None
-            folder /= part
-        return folder / "__init__.py" if self._is_package(folder) else folder
+            folder = inner
+        return self._child(folder, "__init__.py") if self._is_package(folder) else folder
 
     def _is_package(self, folder: Path) -> bool:
         return "__init__.py" in self._listing(folder)

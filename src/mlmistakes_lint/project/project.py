@@ -54,6 +54,7 @@ class Project:
         self._list_files = list_files or (lambda: Discovery().walk(root))
         self._modules = Modules(root, self.overlays, self._outermost, on_disk=on_disk)
         self._importers: dict[Path, Importer] = {}
+        self._resolved: dict[tuple[str, int, str], Path | None] = {}
         self._sources: dict[Path, Source] = {}
         self._answers: dict[Query, Any] = {}
         self._checked: dict[Query, Any] = {}
@@ -92,9 +93,11 @@ class Project:
 
     def resolve(self, dotted: str, level: int, importer: Path) -> Path | None:
         """`find_module` for the index, which depends on no answer."""
-        return self._modules.find(
-            dotted, level, Importer(importer.parent) if level else self._importer(importer)
-        )
+        key = dotted, level, str(importer)
+        if key not in self._resolved:
+            origin = Importer(importer.parent) if level else self._importer(importer)
+            self._resolved[key] = self._modules.find(dotted, level, origin)
+        return self._resolved[key]
 
     def _importer(self, path: Path) -> Importer:
         """A module that is imported only to change `sys.path`, such as `_init_paths`, counts too."""

@@ -9,7 +9,7 @@ from mlmistakes_lint.heuristics.naming import role_of
 from mlmistakes_lint.libraries.tables import triggers
 from mlmistakes_lint.libraries.tables.files import saving
 from mlmistakes_lint.project.index.symbols import Binding, Symbol, symbols
-from mlmistakes_lint.project.index.triage import at_word_start
+from mlmistakes_lint.project.index.triage import at_word_start, held
 from mlmistakes_lint.project.settings import Settings
 from mlmistakes_lint.project.specs import Loader, Model, PassThrough, Saver
 from mlmistakes_lint.rule import Rule
@@ -62,7 +62,7 @@ class Anchors:
 
     def symbols(self, source: Source) -> tuple[list[Symbol], list[Binding]]:
         code = source.code
-        texts = [at_word_start(text) for text in self._texts if text in code]
+        texts = [at_word_start(text) for text in held(self._texts, code)]
         handles_data = any(name in code for name in triggers.LIBRARIES)
         return symbols(
             source, partial(self._rate, re.compile("|".join(texts)) if texts else None, handles_data)

@@ -1,7 +1,6 @@
 """What is known where paths meet: each value under the guard of its path or, past a bound, nothing."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import replace
 from functools import reduce
 from operator import length_hint
 from typing import Any
@@ -33,9 +32,9 @@ Case = tuple[Guard, Data]
 def join(options: Iterable[Option], at: Moment, depth: int = 0) -> Value:
     """The value that is each of these on the path of its guard."""
     found: list[Option] = _distinct(_flattened(options))
-    values = [value for _, value in found]
     if len(found) == 1:
-        return values[0]
+        return found[0][1]
+    values = [value for _, value in found]
     if depth < _DEEPEST and len(lists := [each for each in values if isinstance(each, Seq)]) == len(found):
         items = _join_items(
             [(g, each.items) for (g, _), each in zip(found, lists, strict=True)], at, depth + 1
@@ -50,13 +49,13 @@ def join(options: Iterable[Option], at: Moment, depth: int = 0) -> Value:
             return Bundle(tuple(as_one(options, at) for options in fields))
         table = _widened(values, at).table
         return Bundle(tuple(Data(table, "array") for _ in fields))
-    if len(found) > MOST_OPTIONS or sum(isinstance(value, Data) for _, value in found) > MOST_TABLES:
-        return _widened(values, at)
     if len(found) == 1:
         return found[0][1]
-    guards = tuple(guard for guard, _ in found)
-    of_tables = any(isinstance(value, Data) for _, value in found)
-    return Either(tuple(value for _, value in found), exclusive(guards) if of_tables else guards)
+    guards, kept = tuple([guard for guard, _ in found]), tuple([value for _, value in found])
+    tables = len([value for value in kept if isinstance(value, Data)])
+    if len(found) > MOST_OPTIONS or tables > MOST_TABLES:
+        return _widened(values, at)
+    return Either(kept, exclusive(guards) if tables else guards)
 
 
 def join_any(values: Sequence[Value], at: Moment) -> Value:
@@ -76,6 +75,8 @@ def as_one(options: Sequence[Data], at: Moment) -> Data:
 
 def _join_tensors(tensors: Sequence[Tensor]) -> Tensor:
     """The facts that all of them share."""
+    if tensors.count(tensors[0]) == len(tensors):
+        return tensors[0]
     shared = (
         each[0] if len(set(each)) == 1 else unknown for unknown, *each in zip(PLAIN, *tensors, strict=True)
     )
@@ -169,8 +170,9 @@ def _merged(tables: list[Case], at: Moment, alike: Callable[[Case, Case], bool])
     for guard, data in tables:
         for index, (known, other) in enumerate(kept):
             if alike((known, other), (guard, data)):
-                picks = other.picks if other.picks == data.picks else ()
-                kept[index] = any_of([known, guard]), replace(as_one([other, data], at), picks=picks)
+                both = as_one([other, data], at)
+                both.picks = other.picks if other.picks == data.picks else ()
+                kept[index] = any_of([known, guard]), both
                 break
         else:
             kept.append((guard, data))
@@ -230,7 +232,8 @@ def _join_rows(first: Rows, second: Rows, at: Moment) -> Rows:
         return min(first, second, key=lambda rows: len(rows.cuts))  # The other only has more filters.
     if first.datasets != second.datasets or len(first.datasets) > 1:
         return Rows.of(Dataset(at.site, "opaque", lost=BRANCHED))
-    shared = tuple(cut for cut in first[0].cuts if all(cut in part.cuts for part in (*first, *second)))
+    in_all = set(first[0].cuts).intersection(*[part.cuts for part in (*first, *second)])
+    shared = tuple(filter(in_all.__contains__, first[0].cuts))
     whole = Rows([Part(first[0].dataset, shared)])
     return (
         whole if whole.same(first) and whole.same(second) else whole.derived(at, "which rows a branch keeps")

@@ -154,7 +154,7 @@ def _set_operation(symbol: str, selectors: Sequence[Expression], site: Site, con
 
 def resolved(walk: Walker, value: Value, frame: Data) -> Value:
     """What an argument is on this frame, if it is an expression."""
-    return Context(walk, frame).output(value).value
+    return Context(walk, frame).output(value).value if isinstance(value, Expression) else value
 
 
 @function("polars.col polars.by_name pandas.col")

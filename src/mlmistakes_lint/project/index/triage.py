@@ -61,12 +61,12 @@ class Triage:
         return self._project.facts.get(f"{self._kind} in code", path, self._in_code)
 
     def _anywhere(self, source: Source) -> bool:
-        return any(True for _ in _held(self._triggers, source.code))
+        return any(True for _ in held(self._triggers, source.code))
 
     def _in_code(self, source: Source) -> bool:
         """Stricter, since one chance match in a module that everything imports costs a walk of everything."""
         likely = self._in_modules if self.mentions_trigger(source.path) else self._only_libraries
-        mentioned = list(_held(likely, source.code))
+        mentioned = list(held(likely, source.code))
         if not mentioned:
             return False
         lines = (line.code for cell in source.cells for line in cell.program.lines)
@@ -74,7 +74,7 @@ class Triage:
         return any(re.search(at_word_start(trigger), code) for trigger in mentioned)
 
 
-def _held(triggers: Sequence[str], code: str) -> Iterator[str]:
+def held(triggers: Sequence[str], code: str) -> Iterator[str]:
     """Those that the code holds. Its distinct words are a fraction of it, and so quicker to search."""
     words = " ".join(set(code.split())) if triggers else ""
     return (each for each in triggers if "".join(each.split()[:1]) in words and each in code)
