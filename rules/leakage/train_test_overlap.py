@@ -15,6 +15,7 @@ from mlmistakes_lint.api import (
     Served,
     Split,
     Test,
+    crosses,
     handed_in,
     is_test_side,
     presented_as_held_out,
@@ -89,7 +90,7 @@ def _loaded(flow: Flow) -> Iterator[Problem]:
 def _scored(flow: Flow) -> Iterator[Problem]:
     for prediction, scores in scores_of(flow).items():
         fit, score = prediction.fit, scores[0]
-        if fit is None or prediction.trains or score.metric == "unknown":
+        if fit is None or prediction.trains or score.metric == "unknown" or not fit.can_meet(prediction):
             continue
         if fit.labels is None and not fit.features.marks(Served) and score.by != "training":
             continue
@@ -157,24 +158,7 @@ def _broken_cut(trained: Part, tested: Part, *, is_named: bool) -> Cut | None:
     unread = tested_only[0].split.method == "mask" and not _is_later(tested_only[0])
     if unread or any(cut.split.method == "item" for cut in trained_only):
         return None  # The walk cannot tell which rows these pick.
-    return meant if all(cut.incidental or _crosses(cut, meant) for cut in trained_only) else None
-
-
-def _crosses(first: Cut, second: Cut) -> bool:
-    """Whether two different cuts are sure to share rows."""
-    if isinstance(first.side, Interval) and isinstance(second.side, Interval):
-        return first.key == second.key and first.side.overlaps(second.side)
-    if isinstance(first.side, Test) and isinstance(second.side, Test):
-        return first.key == second.key and first.side.operator[0] == "<"
-    a, b = first.split, second.split
-    if a.method == b.method == "sample":
-        return first.side == second.side == 0 or "renumbered" in (a.name, b.name)
-    if {a.method, b.method} == {"sample", "slice"}:
-        return b.method == "sample" and second.side == 0
-    drawn_apart = a.seed is None or b.seed is None or (a.seed != b.seed and "unknown" not in (a.seed, b.seed))
-    alike = a.name == b.name == "validation_split"  # Then it is enough that one of them shuffles.
-    at_random = (a.random or b.random) if alike else a.random and b.random
-    return drawn_apart and at_random and all(split.method in ("holdout", "fold") for split in (a, b))
+    return meant if all(cut.incidental or crosses(cut, meant) for cut in trained_only) else None
 
 
 def _is_later(cut: Cut) -> bool:

@@ -10,10 +10,12 @@ from mlmistakes_lint.api import (
     Split,
     crossed_splits,
     holdouts,
+    scores_of,
     split_of,
     story,
     trained_models,
     triggers,
+    why_called_test,
 )
 
 from .._repairs.split_order import reorder_results
@@ -74,7 +76,7 @@ class SwappedSplit(Rule):
             if not (cut and model and holdout.scores and _is_large_training_side(cut)):
                 continue
             stacked = model.features.marks(Prediction)
-            if not stacked and not _is_trained_on(flow, cut):
+            if not stacked and not _is_trained_on(flow, cut) and not _is_fitted_on_test(flow, model):
                 yield _problem(
                     flow, split_of(cut), model, f"trains on the {cut.split.share:.0%} meant for testing"
                 )
@@ -104,6 +106,13 @@ def _is_large_training_side(cut: Cut) -> bool:
 
 def _is_trained_on(flow: Flow, cut: Cut) -> bool:
     return any(cut in fit.features.rows.cuts for fit in trained_models(flow))
+
+
+def _is_fitted_on_test(flow: Flow, fit: Fit) -> bool:
+    """The names are in the right order, and the model is fitted and scored on those of the test side."""
+    rows = fit.features.rows
+    scored = any(each.fit is fit and each.features.rows == rows for each in scores_of(flow))
+    return scored and why_called_test(flow, rows, fit) is not None
 
 
 def _problem(flow: Flow, split: Split, fit: Fit, effect: str) -> Problem:

@@ -33,6 +33,7 @@ from mlmistakes_lint.analyses.reported import SUSPICIOUS_SCORE, reported
 from mlmistakes_lint.analyses.reports import is_handed_back, is_only_drawn, judged_elsewhere, showings
 from mlmistakes_lint.analyses.searches import searches
 from mlmistakes_lint.analyses.separation import (
+    crosses,
     is_test_side,
     looks_held_out,
     seem_apart,
@@ -249,6 +250,7 @@ __all__ = [
     "column_order",
     "contents",
     "crossed_splits",
+    "crosses",
     "effects",
     "epochs",
     "evidence",

@@ -213,6 +213,8 @@ def why_called_test(flow: Flow, rows: Rows, use: Event) -> Basis | None:
 
     keys = ((part.dataset, cut) for part in rows for cut in (None, *part.cuts))
     tests = earlier({each for key in keys for each in _test_names(flow).get(key, ())})
+    # What a loop has made stands for many tables, once its pass is over.
+    tests = [each for each in tests if each.at.loops == use.at.loops[: len(each.at.loops)]]
     alike = [each for each in tests if rows.same(each.table.rows) and _is_taken_from(rows, each.table.rows)]
     trains = earlier(each for each in flow.all(Named) if each.role == "train") if alike else []
     if not trains or any(_is_taken_from(each.table.rows, rows) for each in trains):
@@ -222,10 +224,10 @@ def why_called_test(flow: Flow, rows: Rows, use: Event) -> Basis | None:
 
 @query
 def _test_names(flow: Flow) -> dict[tuple[Dataset, Cut | None], list[Named]]:
-    """By the dataset and the last cut of their rows. What a loop has made stands for many tables."""
+    """By the dataset and the last cut of their rows."""
     found: dict[tuple[Dataset, Cut | None], list[Named]] = {}
     for name in flow.all(Named):
-        for part in name.table.rows if name.role == "test" and not name.at.loops else ():
+        for part in name.table.rows if name.role == "test" else ():
             found.setdefault((part.dataset, part.cuts[-1] if part.cuts else None), []).append(name)
     return found
 

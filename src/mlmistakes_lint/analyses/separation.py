@@ -1,9 +1,11 @@
 """Whether rows are apart from others, or are a test set, and what saying so rests on."""
 
+from itertools import product
+
 from mlmistakes_lint.heuristics.naming import role_of, said_by
 from mlmistakes_lint.values.confidence import Basis, Guess
 from mlmistakes_lint.values.rows import STORED, Cut, Part, Role, Rows
-from mlmistakes_lint.values.sides import Interval
+from mlmistakes_lint.values.sides import Interval, Test
 
 _FIRST_ROWS = 20
 """A slice that starts among these only skips a few rows."""
@@ -95,3 +97,32 @@ def _all_of(bases: list[Basis | None]) -> Basis | None:
     known = [basis for basis in bases if basis is not None]
     whole = bases and len(known) == len(bases)
     return tuple(dict.fromkeys(guess for basis in known for guess in basis)) if whole else None
+
+
+def crosses(first: Cut, second: Cut) -> bool:
+    """Whether two different cuts are sure to share rows."""
+    if isinstance(first.side, Interval) and isinstance(second.side, Interval):
+        return first.key == second.key and first.side.overlaps(second.side)
+    if isinstance(first.side, Test) and isinstance(second.side, Test):
+        return first.key == second.key and first.side.operator[0] == "<"
+    a, b = first.split, second.split
+    if a.method == b.method == "sample":
+        return first.side == second.side == 0 or "renumbered" in (a.name, b.name)
+    if {a.method, b.method} == {"sample", "slice"}:
+        return b.method == "sample" and second.side == 0
+    drawn_apart = a.seed is None or b.seed is None or (a.seed != b.seed and "unknown" not in (a.seed, b.seed))
+    alike = a.name == b.name == "validation_split"  # Then it is enough that one of them shuffles.
+    at_random = (a.random or b.random) if alike else a.random and b.random
+    return drawn_apart and at_random and all(split.method in ("holdout", "fold") for split in (a, b))
+
+
+def counted_from_both_ends(first: Rows, second: Rows) -> Cut | None:
+    """The later of two slices such as `[:800]` and `[-200:]`, which are apart if the table is long enough."""
+    pairs = (*product(first.cuts, second.cuts), *product(second.cuts, first.cuts))
+    return next((late for early, late in pairs if early.key == late.key and _meet_blindly(early, late)), None)
+
+
+def _meet_blindly(early: Cut, late: Cut) -> bool:
+    stop = early.side.stop if isinstance(early.side, Interval) else None
+    start = late.side.start if isinstance(late.side, Interval) else None
+    return bool(start and stop and (start.scale or start.offset) < 0 < (stop.scale or stop.offset))

@@ -245,7 +245,8 @@ def _repeat(walk: Walker, call: Call, data: Data) -> Value:
     table = data.table
     down = call.constant(1, "axis") == 0 or data.kind == "index"
     numbering = table.made_of("positions") and not table.rows.cuts
-    count = call.arg(0, "repeats")
+    count = call.arg(0, "repeats", "reps")
+    down = down and not (call.last_name == "tile" and isinstance(count, Seq))  # That adds axes in front.
     counts = count.options if isinstance(count, Either) else [count]
     spread = any(isinstance(each, Number) and isinstance(each.base, Rows) for each in counts)  # One to a row.
     if down and has_rows(table) and table.grain == "rows" and not (numbering or spread):

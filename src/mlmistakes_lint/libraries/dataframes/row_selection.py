@@ -51,7 +51,7 @@ def select_rows(walk: Walker, table: Table, key: Value, site: Site) -> Table:
         return _indexed(walk, table, index.table, site)
     if isinstance(key, Seq) and _holds_labels_of(key, table):
         return table.holding(table.rows.cut(*among(walk, key, site)))
-    if index.table.grain == "row":
+    if index.table.grain == "row" and not _is_part_of_an_unknown_item(index.table):
         return _looked_up(table, index.table)
     return _cut(walk, table, "unknown", key, site)
 
@@ -62,6 +62,11 @@ def _looked_up(table: Table, key: Table) -> Table:
     joins = key.made_of("file") and table.made_of("file") and not table.rows.related(key.rows)
     is_whole = not any(cut.deliberate for cut in table.rows.cuts)
     return row._replace(rows=key.rows) if joins and is_whole else row
+
+
+def _is_part_of_an_unknown_item(index: Table) -> bool:
+    """Each of a pair that unknown code yields, as a splitter does, may hold any number of positions."""
+    return [cut.split.method for cut in index.rows.cuts[-2:]] == ["derived", "item"]
 
 
 def _holds_labels_of(collected: Seq, table: Table) -> bool:
@@ -110,9 +115,15 @@ def _bound(value: Value | None) -> Bound | None:
 
 
 def _interval(rows: Rows, start: Value | None, stop: Value | None) -> Interval:
-    high = _bound(stop)
+    low, high = (_from_the_start(_bound(end), rows) for end in (start, stop))
     to_the_end = high and high.base == rows and high.scale == 1 and high.offset >= 0
-    return Interval(_bound(start), None if to_the_end else high)
+    return Interval(low, None if to_the_end else high)
+
+
+def _from_the_start(bound: Bound | None, rows: Rows) -> Bound | None:
+    """The last fifth of the rows begins at four fifths."""
+    from_the_end = bound and bound.base == rows and -1 < bound.scale < 0
+    return bound._replace(scale=round(1 + bound.scale, 6)) if bound and from_the_end else bound
 
 
 def _is_zero(value: Value | None) -> bool:
