@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Applied
-from mlmistakes_lint.events.log import Flow
+from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Fit, Learned, Prediction
 from mlmistakes_lint.heuristics.listings import listed_columns
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.confidence import Basis
 from mlmistakes_lint.values.kinds import Bundle, Data, Seq
+from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.table import Table
 
 _DEEPEST = 4
@@ -66,10 +67,19 @@ def _stages(flow: Flow, trained: Table, given: Table) -> Iterator[tuple[Table, T
     if trained.columns.rest is None or given.columns.rest is None:
         return
     for mark in (each for each in given.marks(Learned) if each in trained.columns.marks):
-        inputs = [each.table for each in flow.all(Applied) if each.mark is mark]
+        inputs = _inputs(flow).get(mark, ())
         before = [[each for each in inputs if each.rows.covers(table.rows)] for table in (trained, given)]
         if all(len(each) == 1 for each in before):
             yield before[0][0], before[1][0]
+
+
+@query
+def _inputs(flow: Flow) -> dict[Event, list[Table]]:
+    """The tables to which each step or statistic was applied."""
+    found: dict[Event, list[Table]] = {}
+    for each in flow.all(Applied):
+        found.setdefault(each.mark, []).append(each.table)
+    return found
 
 
 def _orders(table: Table) -> list[list[Hashable]]:

@@ -72,7 +72,7 @@ def _is_of_own_group(flow: Flow, mark: Learned | Adjusted, holdout: Holdout) -> 
     """Each row is prepared within its own date or patient, as the training rows are. A key that the walk
     cannot read, such as a level of the index, is given the benefit of the doubt."""
     by, trained = _grouping(mark), holdout.trained
-    keys = set(by).difference(holdout.held.rows.one_group(holdout.event.at))
+    keys = by and set(by).difference(holdout.held.rows.one_group(holdout.event.at))
     if not keys or (trained and all(_grouping(each) != by for each in trained.marks(type(mark)))):
         return False
     apart = holdout.cut is None or holdout.cut.split.respects == "time"

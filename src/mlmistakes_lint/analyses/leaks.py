@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal
 
 from mlmistakes_lint.analyses.harmless import carries_nothing_over, seen_by
@@ -13,7 +14,7 @@ from mlmistakes_lint.events.models import Estimator, Learned, Score
 from mlmistakes_lint.findings import CONFIDENCES
 from mlmistakes_lint.sources.syntax import method_of
 from mlmistakes_lint.values.columns import NO_MARKS, Marks
-from mlmistakes_lint.values.confidence import confidence_of
+from mlmistakes_lint.values.confidence import Basis, confidence_of
 from mlmistakes_lint.values.kinds import Data, marks_in
 from mlmistakes_lint.values.marks import Adjusted, Statistic
 from mlmistakes_lint.values.moment import Event
@@ -108,18 +109,27 @@ def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
     on_held, on_trained = _marks_on_held(flow, holdout), _marks_on_trained(flow, holdout)
     if _are_of_two_cases(on_held, on_trained):
         return
+
+    @cache
+    def standing(rows: Rows) -> tuple[Basis | None, bool] | None:
+        """If they reach the held rows: why they are apart from the training rows, and if they reach those."""
+        if not rows.reaches(held):
+            return None
+        apart = separation(rows, trained) if trained else () if held.covers(rows) else None
+        return apart, rows.reaches(trained)
+
     for mark in on_held | on_trained:
         if not isinstance(mark, Learned | Adjusted | Statistic) or not mark.can_meet(holdout.event):
             continue
         rows = seen_by(mark)
-        if not rows.reaches(held) or carries_nothing_over(flow, mark, holdout):
+        if not (stands := standing(rows)) or carries_nothing_over(flow, mark, holdout):
             continue
-        apart = separation(rows, trained) if trained else () if held.covers(rows) else None
+        apart, reaches_training = stands
         if apart is not None:
             reaches_a_model = mark in on_held and (trained or holdout.prediction)
             if reaches_a_model and _is_only_of(rows, held) and _prepares_a_test_set(flow, mark, holdout):
                 yield Exposure(mark, "held-out rows alone", replace(holdout, basis=holdout.basis + apart))
-        elif (rows.reaches(trained) and mark in on_trained) or (not trained and _is_tested(holdout)):
+        elif (reaches_training and mark in on_trained) or (not trained and _is_tested(holdout)):
             yield Exposure(mark, "all folds" if holdout.is_fold else "both sides", holdout)
 
 

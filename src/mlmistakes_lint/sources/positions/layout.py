@@ -17,6 +17,9 @@ from mlmistakes_lint.sources.notebooks.magics import Line
 from mlmistakes_lint.sources.parsing.lexer import line_end
 from mlmistakes_lint.sources.parsing.methods import LazyBody
 from mlmistakes_lint.sources.positions.printer import Printer
+from mlmistakes_lint.sources.positions.spelling import shortened
+
+BRIEF_LENGTH = 50
 
 _VISIBLE = re.compile(r"[^ \t\f\n\\\ufeff]")
 _LAYOUT_FIELD = re.compile(r"whitespace|lines|header|footer")
@@ -60,6 +63,12 @@ class Layout:
         """By each node's `id`, since libcst hashes nodes in Python."""
         self._unvisited: list[cst.CSTNode] = list(reversed(body))
         self._printed: dict[cst.CSTNode, _Printed] = {}
+        self._briefs: dict[cst.CSTNode, str] = {}
+
+    def brief(self, node: cst.CSTNode) -> str:
+        if node not in self._briefs:
+            self._briefs[node] = shortened(first_line(node), BRIEF_LENGTH)
+        return self._briefs[node]
 
     @cached_property
     def _rows(self) -> dict[cst.CSTNode, int]:

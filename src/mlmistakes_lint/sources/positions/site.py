@@ -7,15 +7,13 @@ from typing import TYPE_CHECKING
 
 from mlmistakes_lint.findings import Edit, Location, Region
 from mlmistakes_lint.sources.notebooks.magics import indentation
-from mlmistakes_lint.sources.positions.spelling import canonical, shortened
+from mlmistakes_lint.sources.positions.spelling import canonical
 
 if TYPE_CHECKING:
     import libcst as cst
 
     from mlmistakes_lint.sources.parsing.parse import Block
     from mlmistakes_lint.sources.positions.layout import Span
-
-BRIEF_LENGTH = 50
 
 
 class Site:
@@ -61,9 +59,7 @@ class Site:
     @property
     def brief(self) -> str:
         """The text on one line, shortened for a message. Of a compound statement, the header."""
-        from mlmistakes_lint.sources.positions.layout import first_line
-
-        return shortened(first_line(self.node), BRIEF_LENGTH)
+        return self.block.layout.brief(self.node)
 
     @property
     def statement(self) -> Site:
