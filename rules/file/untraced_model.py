@@ -16,8 +16,9 @@ class UntracedModel(Rule):
         models that "Traced M of N models" leaves out. The code may well be right.
     """
     repair = """
-        Describe the call at which the trail ends in the settings, under `loaders`, `splitters`,
-        `transformers` or `library`. Otherwise review that model's split by eye.
+        Where a setting can describe the call at which the trail ends, the message spells it out: put that
+        line under `[tool.mlmistakes-lint]`, if what it says of the call is true. The next run may name a
+        further place. Where no setting can, the message says so: review that model's split by eye.
     """
     ignore_when = "You have reviewed the split, or the model is not meant to be scored."
     wrong = """

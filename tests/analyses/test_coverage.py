@@ -34,6 +34,9 @@ def counted(code):
         (SPLIT + "for model in (Ridge(), SVC()):\n    model.fit(A, a).score(B, b)", 1),
         ("step = vendor.Scaler()\nstep.fit(X)\nstep.transform(X)", 0),
         ("from sklearn.cluster import KMeans\nKMeans().fit(X)\nStandardScaler().fit(X)", 0),
+        ("vendor.Net().train()\nvendor.TextClassifier().train(vendor.mode)", 0),
+        ("queue = vendor.Queue(df)\nqueue.learn('x')\nvendor.create_model('resnet')", 0),
+        ("meters = vendor.Meters()\ntrain_error = meters.error\ntrain_error(X, y)", 0),
         ("def test_it():\n    assert Ridge().fit(X, y)", 0),
     ],
 )
@@ -45,12 +48,29 @@ def test_traced(code, found):
     ("code", "words"),
     [
         (SPLIT + "B = vendor.enrich(B)\n" + FIT + SCORE, ["`vendor.enrich(B)`", "`transformers`"]),
-        ("A, B, a, b = vendor.part(X, y)\n" + FIT + SCORE, ["`vendor.part`", "`splitters`"]),
-        ("A, a = vendor.get(1)\nB, b = vendor.get(2)\n" + FIT + SCORE, ["vendor.get(1)", "`loaders`"]),
-        (SPLIT + "model = vendor.Net()\nmodel.fit(A, a)\n" + SCORE, ["the class `Net`", "`library`"]),
-        ("def run(learner):\n    learner.fit(X, y)", ["comes from `learner`", "call this code"]),
+        ("A, B, a, b = vendor.part(X, y)\n" + FIT + SCORE, ["`vendor.part(X, y)`", "`splitters = "]),
+        ("A, a = vendor.get(1)\nB, b = vendor.get(2)\n" + FIT + SCORE, ["vendor.get(1)", "`library.loader"]),
+        (
+            SPLIT + "model = vendor.Net()\nmodel.fit(A, a)\n" + SCORE,
+            ["the class `vendor.Net`", "`library.model"],
+        ),
+        ("def run(learner):\n    learner.fit(X, y)", ["comes from `learner`", "call its function"]),
         ("vendor.train_model(df)", ["`vendor.train_model(df)`", "does not know"]),
-        ("trainer = vendor.Trainer(data=df)\ntrainer.train()", ["`trainer.train()`", "does not know"]),
+        ("trainer = vendor.Trainer(data=df)\ntrainer.train()", ["`vendor.Trainer`", "no setting"]),
+        ("vendor.Net().learn(X, y)", ["`vendor.Net`", 'fit = "learn"']),
+        ("vendor.Auto().train(y='y', training_frame=vendor.frame())", ["`vendor.Auto`"]),
+        ("for u, v in vendor.stream():\n    vendor.TreeClassifier().learn_one(u, v)", ["TreeClassifier"]),
+        ("net = vendor.Net()\nfor u, v in zip(X.values, y):\n    net.learn_one(u, v)", ["row by row"]),
+        ("from auto import *\nsetup(df, target='y')\nbest = compare_models()", ["`setup(df", "no setting"]),
+        ("from auto import *\nmodel = Net()\nmodel.fit(X, y)", ["`Net`", "import it by name"]),
+        (
+            "getattr(vendor, vendor.name)().fit(X, y)",
+            ["`getattr(vendor, vendor.name)()`", "as the code runs"],
+        ),
+        ("A = np.array([vendor.one(n) for n in vendor.names])\n" + FIT + SCORE, ["no setting"]),
+        ("vendor.train(Ridge(), X, y)", ["a model which it is handed"]),
+        (SPLIT + FIT + "vendor.plot(model)", ["handed to", "no setting"]),
+        ("A, B, a, b = vendor.get()\n" + FIT + SCORE, ["several sets of rows"]),
         (SPLIT + FIT + "vendor.report(model, B, b)", ["handed to `vendor.report(model, B, b)`"]),
         (SPLIT + FIT + "kept = [model.copy()]", ["nothing is seen to score it"]),
         ("def run(A, a, B, b):\n    Ridge().fit(A, a).score(B, b)", ["come from `A`"]),
@@ -177,13 +197,6 @@ def write(folder, **files):
         (folder / f"{name}.py").write_text(PRELUDE + "import joblib\n" + code)
 
 
-def test_the_setting_that_is_named_mends_it(tmp_path):
-    write(tmp_path, train=LOAD + "A, B, a, b = vendor.part(X, y)\n" + FIT + SCORE)
-    assert check(tmp_path).models == Models(1, 0)
-    (tmp_path / "pyproject.toml").write_text('[tool.mlmistakes-lint]\nsplitters = ["vendor.part"]\n')
-    assert check(tmp_path).models == Models(1, 1)
-
-
 def test_a_model_that_another_script_scores_is_traced(tmp_path):
     write(
         tmp_path,
@@ -216,3 +229,16 @@ def test_a_branch_that_chooses_the_source_hides_only_what_was_learned_before_it(
     fills = "if vendor.flag:\n    Z[:] = X\nelse:\n    Z[:] = pd.read_csv('b.csv')\n"
     either = f"Z = np.zeros(vendor.shape)\n{fills}X = Z\n"
     assert counted(before + either + SPLIT + FIT + SCORE)[0] == Models(1, traced)
+
+
+@pytest.mark.parametrize(
+    ("read", "traced"), [("{run}.pkl", 1), ("{run}_old.pkl", 0), ("{sys.argv[2]}.pkl", 0)]
+)
+def test_a_file_is_the_same_where_the_same_option_names_it(tmp_path, read, traced):
+    option = "import sys\nrun = sys.argv[1]\n"
+    write(
+        tmp_path,
+        train=option + LOAD + SPLIT + FIT + 'joblib.dump(model, f"out/{run}.pkl")\nB.to_csv("b.csv")\n',
+        score=option + f'print(joblib.load(f"out/{read}").predict(pd.read_csv("b.csv")))\n',
+    )
+    assert check(tmp_path).models == Models(1, traced)

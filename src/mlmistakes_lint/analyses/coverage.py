@@ -13,23 +13,16 @@ from mlmistakes_lint.analyses.estimator_fits import (
 )
 from mlmistakes_lint.analyses.holdouts import all_fits, scores_of
 from mlmistakes_lint.analyses.reports import printings
-from mlmistakes_lint.analyses.trail_ends import (
-    End,
-    end_between,
-    end_of_model,
-    unknown_model,
-    unknown_training,
-)
+from mlmistakes_lint.analyses.trail_ends import End, end_between, end_of_model
 from mlmistakes_lint.analyses.unjudged import is_only_inspected
-from mlmistakes_lint.events.calls import Call, Escaped, Unfollowed
+from mlmistakes_lint.analyses.unknown_models import unknown_model, unknown_trainings
+from mlmistakes_lint.events.calls import Unfollowed
 from mlmistakes_lint.events.data import Applied
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Estimator, Fit, Learned, Prediction
 from mlmistakes_lint.events.networks import Backward
-from mlmistakes_lint.heuristics.naming import is_trainer, says_training
 from mlmistakes_lint.heuristics.testing import is_test_code
 from mlmistakes_lint.sources.positions.site import Site
-from mlmistakes_lint.values.kinds import Data
 from mlmistakes_lint.values.moment import Caller, Event
 from mlmistakes_lint.values.table import Table
 
@@ -57,7 +50,8 @@ def trainings(flow: Flow) -> list[Training]:
     """Outside test code. A place is traced if every model from it that is judged is."""
     by_site: dict[Site, list[Training]] = {}
     within: dict[Caller, list[Training]] = {}
-    for event, training in (*_fits(flow), *_unknown_trainings(flow)):
+    unknown = ((event, Training(event.site, end)) for event, end in unknown_trainings(flow))
+    for event, training in (*_fits(flow), *unknown):
         if not any(map(is_test_code, (event.site, *event.at.callers))):
             call = enclosing_fit(event)
             (within.setdefault(call, []) if call else by_site.setdefault(training.site, [])).append(training)
@@ -182,27 +176,3 @@ def _fits_by_model(flow: Flow) -> dict[Estimator, list[Fit]]:
 def _steps(flow: Flow) -> set[Estimator]:
     marks = (each.mark for each in flow.all(Applied))
     return {mark.estimator.root for mark in marks if isinstance(mark, Learned) and mark.estimator}
-
-
-def _unknown_trainings(flow: Flow) -> Iterator[tuple[Event, Training]]:
-    """Calls that only their names show to train, and gradients of a network that the walk did not see run."""
-    events: list[Event] = [each for each in flow.all(Backward) if not each.predictions]
-    # The name of a function of the project has no dot: its own fits count, wherever it is walked.
-    events += (each for each in flow.all(Escaped) if "." in each.name and says_training(each.name))
-    events += (call for call in flow.calls(".train", ".fit") if _runs_a_trainer(flow, call))
-    fitted = {site for fit in flow.all(Fit) for site in (fit.site, *fit.at.callers)}
-    return (
-        (each, Training(each.site, unknown_training(each.site))) for each in events if each.site not in fitted
-    )
-
-
-def _runs_a_trainer(flow: Flow, call: Call) -> bool:
-    """`trainer.train()`, where an unknown trainer was given its data as it was made."""
-    return isinstance(call.receiver, Data) and call.receiver in _trainers(flow)
-
-
-@query
-def _trainers(flow: Flow) -> set[Data]:
-    calls = flow.all(Call)
-    names = set(filter(is_trainer, {call.last_name for call in calls}))
-    return {call.result for call in calls if call.last_name in names and isinstance(call.result, Data)}

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from mlmistakes_lint.analyses.remedies import TO_SPLIT, by_eye, call_at, for_judge, for_rows, to_know
 from mlmistakes_lint.analyses.separation import separation
-from mlmistakes_lint.events.calls import UNFOLLOWED, Call, Escaped, Unfollowed
+from mlmistakes_lint.events.calls import UNFOLLOWED, Escaped, Unfollowed
 from mlmistakes_lint.events.data import Saved
 from mlmistakes_lint.events.inputs import Served
 from mlmistakes_lint.events.log import Flow, query
@@ -14,13 +15,16 @@ from mlmistakes_lint.events.networks import Weights
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.joins import BRANCHED
-from mlmistakes_lint.values.kinds import HOLE, Data, contents
+from mlmistakes_lint.values.kinds import HOLE, contents
 from mlmistakes_lint.values.marks import Adjusted, Resampled
 from mlmistakes_lint.values.rows import MAX_CUTS, MAX_PARTS, Cut, Dataset, Part, Rows
 from mlmistakes_lint.values.table import Table, of_type
 
-_TO_LOAD = "call this code from a script of the project, or declare what makes the rows under `loaders`"
-_TO_SIMPLIFY = "no setting lifts this bound, so review the split by eye"
+_TO_LOAD_IT = (
+    "score it before it is saved, or check it together with the script that does, "
+    "and let both build the path from the same text and options"
+)
+_TO_SIMPLIFY = by_eye("lifts this bound")
 
 
 class End(NamedTuple):
@@ -31,30 +35,7 @@ class End(NamedTuple):
 
     @property
     def in_words(self) -> str:
-        return f"{self.reason.format(self.site.brief)}; {self.remedy}"
-
-
-def unknown_training(site: Site) -> End:
-    return End(
-        site,
-        "it trains something that the linter does not know",
-        "describe its class as a `model` in the setting `library`",
-    )
-
-
-def unknown_model(flow: Flow, fit: Fit) -> End:
-    """What is fitted is only taken for a model, by the name of its method."""
-    receiver = fit.call.receiver if fit.call else None
-    if not isinstance(receiver, Data):
-        return unknown_training(fit.site)
-    made = next((each for each in flow.all(Call) if each.result is receiver), None)
-    if made and receiver.constructed:
-        reason = f"the linter does not know the class `{made.last_name}` of `{{}}`"
-        return End(made.site, reason, "describe it as a `model` in the setting `library`")
-    if given := next((each for each in receiver.table.rows.datasets if each.is_a_parameter), None):
-        reason = "what it trains comes from `{}`, whose value is not known"
-        return End(given.site, reason, "call this code from a script of the project")
-    return unknown_training(fit.site)
+        return f"{self.reason.replace('{}', self.site.brief, 1)}; {self.remedy}"
 
 
 def end_between(flow: Flow, trained: Table, judged: Table) -> End | None:
@@ -91,7 +72,7 @@ def _thinnings(trained: Table, judged: Table) -> Iterator[End]:
 
 def _may_part(site: Site) -> End:
     reason = "it is not known whether `{}` keeps the training rows and the judging rows apart"
-    return End(site, reason, "split in a function, and declare that under `splitters`")
+    return End(site, reason, TO_SPLIT)
 
 
 @query
@@ -117,9 +98,7 @@ def _ends_between(flow: Flow, trained: Rows, judged: Rows) -> Iterator[End]:
     for (side, rows), other in zip(sides, (judged, trained), strict=True):
         for cut in _own_cuts(rows, other):
             if cut.split.method == "derived":
-                yield _unfollowed(
-                    flow, cut.split.site, f"its {side} rows pass through", "`library` or `transformers`"
-                )
+                yield _unfollowed(flow, cut.split.site, f"its {side} rows pass through")
     if separation(judged, trained) == ():
         return
     for side, rows in sides:
@@ -135,16 +114,11 @@ def _ends_between(flow: Flow, trained: Rows, judged: Rows) -> Iterator[End]:
         yield from filter(None, (_end_of_dataset(flow, dataset, side) for dataset in strange))
     yield from filter(None, (_end_of_member(flow, part, own[1]) for part in judged))
     for guess in separation(judged, trained) or ():
-        what = guess.what.replace("{", "{{").replace("}", "}}")
-        yield End(
-            guess.site,
-            f"at `{{}}` it is only assumed that {what}",
-            "declare what parts the rows under `splitters`",
-        )
+        yield End(guess.site, f"at `{{}}` the linter can only assume that {guess.what}", TO_SPLIT)
     yield from (_may_part(cut.split.site) for cut in (*own[1], *own[0]))
     for dataset in (*judged.datasets, *trained.datasets):
         reason = "it is not known whether `{}` holds the same rows as the other table"
-        yield End(dataset.site, reason, "declare what loads them under `loaders`")
+        yield End(dataset.site, reason, by_eye("says that"))
 
 
 def _own_cuts(rows: Rows, other: Rows) -> list[Cut]:
@@ -158,7 +132,7 @@ def _end_of_member(flow: Flow, part: Part, own: Sequence[Cut]) -> End | None:
     for index, cut in enumerate(part.cuts):
         if cut.split.method == "item" and cut in own:
             if index and (maker := part.cuts[index - 1].split).method == "derived":
-                return _unfollowed(flow, maker.site, "its rows are parted by", "`splitters`")
+                return _unfollowed(flow, maker.site, "its rows are parted by")
             return _end_of_dataset(flow, part.dataset, "judging")
     return None
 
@@ -176,37 +150,26 @@ def _end_of_dataset(flow: Flow, dataset: Dataset, side: str) -> End | None:
     call = site.at(unpacked) if unpacked else site
     if any(fit.site == site for fit in flow.all(Fit)):
         return End(
-            site, f"its {side} rows are an argument of `{{}}` that is not known to be a table", _TO_LOAD
+            site, f"its {side} rows are an argument of `{{}}` that is not known to be a table", by_eye()
         )
     if type(call.node).__name__ == "Call":
-        return _unfollowed(flow, call, f"its {side} rows come from", "`loaders` or `splitters`")
+        return _unfollowed(flow, call, f"its {side} rows come from")
     return End(
         site,
         f"its {side} rows come from `{{}}`, whose value is not known",
-        _TO_LOAD,
+        to_know(dataset),
     )
 
 
-def _unfollowed(flow: Flow, site: Site, what: str, settings: str) -> End:
+def _unfollowed(flow: Flow, site: Site, what: str) -> End:
     if type(site.node).__name__ != "Call":
-        return End(
-            site,
-            f"{what} `{{}}`, which is not understood",
-            "no setting describes that, so review the split by eye",
-        )
-    name = _escapes(flow).get(site, "")
-    callee = f"`{name}`" if "." in name[1:] else "it"
-    return End(site, f"{what} `{{}}`, which is not followed", f"declare {callee} under {settings}")
+        return End(site, f"{what} `{{}}`, which is not understood", by_eye())
+    return End(site, f"{what} `{{}}`, which is not followed", for_rows(call_at(flow, site)))
 
 
 @query
 def _past_bounds(flow: Flow) -> set[Site]:
     return {each.site for each in flow.all(Unfollowed) if each.may_learn}
-
-
-@query
-def _escapes(flow: Flow) -> dict[Site, str]:
-    return {each.site: each.name for each in flow.all(Escaped)}
 
 
 def end_of_model(flow: Flow, fit: Fit) -> End:
@@ -219,15 +182,16 @@ def end_of_model(flow: Flow, fit: Fit) -> End:
             continue
         if isinstance(event, Saved):
             reason = "`{}` saves it, and no script is seen to load that file and score it"
-            return End(event.site, reason, "let both scripts name the file alike, and check them together")
+            return End(event.site, reason, _TO_LOAD_IT)
         if event.name == "return":
             reason = "`{}` returns it unscored, and nothing in the project is seen to call that"
-            return End(event.site, reason, "call it from a script of the project")
-        return _unfollowed(flow, event.site, "it is handed to", "`library`")
+            return End(event.site, reason, "call it from the checked code, and score what it returns")
+        reason = "it is handed to `{}`, which is not followed"
+        return End(event.site, reason, for_judge(call_at(flow, event.site)))
     return End(
         fit.site,
         "nothing is seen to score it or to predict with it",
-        "score it on held-out rows, or describe what does so in the setting `library`",
+        "score it on held-out rows (no setting describes a library that does so by itself)",
     )
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from mlmistakes_lint.project.specs import Argument
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import Const
+from mlmistakes_lint.values.kinds import Bundle, Const, Data
 from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.rows import Dataset
 from mlmistakes_lint.values.table import Table
@@ -41,6 +41,10 @@ class Call(Event):
     """`displayed`: the call is the last expression of a notebook cell, and no `;` hides it."""
     draws: bool = False
     """It is a call of a plotting library."""
+    is_unknown: bool = False
+    """Nothing describes it."""
+    dotted: str = ""
+    """What an entry in the settings would call it: `house.io.fetch`, or `house.Client.fetch` for a method."""
 
     @property
     def last_name(self) -> str:
@@ -49,6 +53,12 @@ class Call(Event):
     @property
     def arguments(self) -> tuple[Value, ...]:
         return (*self.args, *self.kwargs.values())
+
+    @property
+    def tables(self) -> dict[int | str, Value]:
+        """The arguments that are known to hold rows, by position or keyword."""
+        given: list[tuple[int | str, Value]] = [*enumerate(self.args), *self.kwargs.items()]
+        return {key: value for key, value in given if _holds_rows(value)}
 
     def arg(self, position: int | None, *names: str) -> Value | None:
         for name in names:
@@ -118,3 +128,10 @@ class Edited(Event):
 def load_of(dataset: Dataset) -> Call | None:
     """The call that read a dataset."""
     return dataset.load if isinstance(dataset.load, Call) else None
+
+
+def _holds_rows(value: Value) -> bool:
+    if not isinstance(value, Data):
+        return isinstance(value, Bundle)
+    table = value.table
+    return bool(table.rows) and not (value.unknown or table.made_of("blank", "aggregate", "positions"))

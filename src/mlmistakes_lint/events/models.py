@@ -160,3 +160,8 @@ class Choice(Event):
 
     how: Literal["comparison", "best", "early stopping", "checkpoint", "search"]
     scores: Sequence[Score]
+
+
+def model_given(call: Call) -> Estimator | None:
+    """The first estimator among a call's arguments, or else its receiver if that is one."""
+    return next((each for each in (*call.arguments, call.receiver) if isinstance(each, Estimator)), None)

@@ -25,10 +25,6 @@ _ENTITIES = frozenset(
 )
 _MEASURED = frozenset("patient subject subj participant speaker recording video session trial".split())
 _TRIED = frozenset("model classifier clf regressor estimator algorithm params seed".split())
-_NOT_TRAINING = frozenset(
-    """split test val valid transform transforms resample sample data dataset dataloader loader
-    scaler encoder tokenizer texts iterator bounds line curve""".split()
-)
 _CHANGING = frozenset(
     """fit train eval adapt compile step optimize run build prepare setup load set add append extend insert
     pop remove update sort reverse clear setdefault""".split()
@@ -175,21 +171,9 @@ def taken(site: Site, name: Hashable, what: str) -> Guess:
     return Guess(site, f"`{name}` {what}, as its name says")
 
 
-def says_training(dotted: str) -> bool:
-    """A function or method that trains a model: `train_model`, `fit_one_cycle`, `fine_tune`."""
-    found = words(dotted.rpartition(".")[2])
-    trains = found[:1] in (("fit",), ("train",), ("finetune",), ("retrain",)) or found[:2] == ("fine", "tune")
-    return trains and _NOT_TRAINING.isdisjoint(found[1:])
-
-
 def is_classifier(name: str) -> bool:
     """A class whose `predict` gives classes, by the custom of scikit-learn."""
     return words(name)[-1:] == ("classifier",)
-
-
-def is_trainer(name: str) -> bool:
-    """A class whose objects run a training loop."""
-    return words(name)[-1:] == ("trainer",)
 
 
 def says_change(method: str) -> bool:

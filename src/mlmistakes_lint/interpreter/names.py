@@ -23,7 +23,12 @@ def look_up(walk: Walker, name: str, site: Site) -> Value:
         if isinstance(star, Module) and (value := member(walk, star, name, site)):
             return value
     foreign = [star.name for star in module.stars if isinstance(star, Ref)]
-    value = _BUILTINS.get(name) or walk.semantics.unbound(name, foreign) or Data.new(site)
+    declared = (
+        Ref(dotted) for star in foreign if (dotted := f"{star}.{name}") in walk.project.settings.declared
+    )
+    value = (
+        _BUILTINS.get(name) or next(declared, None) or walk.semantics.unbound(name, foreign) or Data.new(site)
+    )
     module.names[name] = value
     walk.semantics.named(walk, name, value, site)
     return value

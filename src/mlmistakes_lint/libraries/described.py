@@ -6,6 +6,7 @@ from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.pointwise import reshaped
 from mlmistakes_lint.libraries.deriving import as_data
 from mlmistakes_lint.libraries.estimators.constructing import construct
+from mlmistakes_lint.libraries.estimators.other_signatures import model_function, score_of_a_model
 from mlmistakes_lint.libraries.estimators.predicting import measure
 from mlmistakes_lint.libraries.estimators.splitting import split_tables
 from mlmistakes_lint.libraries.estimators.transforming import learning_function, sampling_function
@@ -42,10 +43,12 @@ def call_described(walk: Walker, call: Call, spec: Spec) -> Value | None:
             return learning_function(walk, call, spec)
         case Sampler() if not made:
             return sampling_function(walk, call, Estimator(call.name, call, role="sampler", spec=spec))
+        case Model() if not made:
+            return model_function(walk, call, spec)
         case Transformer() | Model() | Sampler():
             return construct(call, spec)
         case Metric():
-            return measure(walk, call, spec)
+            return score_of_a_model(walk, call) or measure(walk, call, spec)
         case PassThrough():
             return _passed_through(walk, call, spec)
         case Saver():

@@ -57,6 +57,7 @@ from mlmistakes_lint.libraries.described import call_described
 from mlmistakes_lint.libraries.estimators import (
     boosting,  # noqa: F401
     displays,  # noqa: F401
+    h2o,  # noqa: F401
     recommenders,  # noqa: F401
     regressions,  # noqa: F401
     searching,  # noqa: F401
@@ -93,7 +94,7 @@ from mlmistakes_lint.libraries.specs import BUILT_IN
 from mlmistakes_lint.libraries.tables import packages
 from mlmistakes_lint.libraries.tables.hyperparameters import GRIDS
 from mlmistakes_lint.libraries.tables.operations import OF_THEIR_RECEIVER
-from mlmistakes_lint.libraries.unknown import DERIVED, by_its_name, unknown_call
+from mlmistakes_lint.libraries.unknown import DERIVED, by_its_name, dotted_method, unknown_call
 from mlmistakes_lint.project.specs import Model, Sampler, Splitter, Transformer
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
@@ -242,6 +243,7 @@ class Libraries:
 
     def call(self, walk: Walker, callee: Value, call: Call) -> Value:
         if isinstance(callee, Ref):
+            call.dotted = callee.name
             if sent := serving.from_request(callee.name, call.site):
                 return sent
             result = _call_by_name(walk, call, callee.name) or layers.construct(call, callee.name)
@@ -252,6 +254,9 @@ class Libraries:
         return dispatch(walk, call, callee, "__call__") or unknown_call(walk, call, name)
 
     def call_method(self, walk: Walker, receiver: Value, call: Call) -> Value:
+        call.dotted = dotted_method(receiver, call.last_name)
+        if (spec := declared.spec_for(walk, call.dotted)) and (result := call_described(walk, call, spec)):
+            return result
         if isinstance(receiver, Seq) and receiver.kind == "array":
             receiver = as_data(walk, receiver, call.site)
         if not self._is_unknown(receiver):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
 from mlmistakes_lint.events.calls import Call, Escaped
-from mlmistakes_lint.events.models import Choice, Estimator, Learned, Prediction, Score
+from mlmistakes_lint.events.models import Choice, Estimator, Learned, Prediction, Score, Thing
 from mlmistakes_lint.heuristics.naming import is_class, is_classifier
 from mlmistakes_lint.interpreter.containers import loosen
 from mlmistakes_lint.interpreter.objects import Instance
@@ -17,12 +17,14 @@ from mlmistakes_lint.libraries.tables.packages import AXES_METHODS, DESCRIBED, P
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns
 from mlmistakes_lint.values.confidence import Guess
-from mlmistakes_lint.values.kinds import NONE, Bundle, Data, Map, Seq, contents, marks_in
+from mlmistakes_lint.values.kinds import NONE, Bundle, Const, Data, Map, Seq, contents, marks_in, text_of
 from mlmistakes_lint.values.marks import Doubted, Statistic
 from mlmistakes_lint.values.table import Table
 
 DERIVED = ("derived from",)
 """A key among the members of an unknown result: what comes of each table that went in."""
+_MAKER = ("made by",)
+"""The same for the dotted name of what gave it."""
 _DISPLAY = ("display",)
 """A key among the members of a logger or the like, whose methods only show what they get."""
 _FIGURE = ("figure",)
@@ -50,7 +52,7 @@ def by_its_name(walk: Walker, call: Call) -> AbstractContextManager[None]:
 
 
 def unknown_call(walk: Walker, call: Call, name: str) -> Value:
-    result = Data.new(call.site)
+    result, call.is_unknown = Data.new(call.site), True
     on_a_figure = isinstance(call.receiver, Data) and _FIGURE in call.receiver.members
     package = call.name.partition(".")[0]
     call.draws = on_a_figure or package in PLOTTING or call.name in AXES_METHODS
@@ -70,6 +72,8 @@ def unknown_call(walk: Walker, call: Call, name: str) -> Value:
         return score
     if lost and not any(isinstance(each, Estimator) for each in lost):
         result = _derived(call, lost) or result
+    if call.dotted:
+        result.members[_MAKER] = Const(call.dotted)
     result.constructed = call.receiver is None and is_class(call.last_name)
     if result.constructed and is_classifier(call.last_name):
         result.members[SHADOW] = Estimator("model", task="classifier")
@@ -80,6 +84,21 @@ def unknown_call(walk: Walker, call: Call, name: str) -> Value:
         summaries = [each for each in data if not has_rows(each.table)]
         result.table = result.table.marked(only(marks, Score, Choice) | only(marks_in(*summaries), Learned))
     return result
+
+
+def dotted_method(receiver: Value, name: str) -> str:
+    """The name of a method in the settings: that of the class or function which made its object, then its
+    own. Empty if that is not known."""
+    if isinstance(receiver, Thing):
+        owner = receiver.made.dotted if receiver.made else ""
+    elif not isinstance(receiver, Data) or receiver.kind:
+        owner = ""
+    elif made := receiver.members.get(_MAKER):
+        owner = text_of(made)
+    else:
+        whole, key = receiver.owner or (NONE, None)
+        owner = dotted_method(whole, key) if isinstance(key, str) else ""
+    return owner and f"{owner}.{name}"
 
 
 def _handed_over(call: Call) -> list[Value]:

@@ -92,7 +92,7 @@ def subset(walk: Walker, bundle: Bundle, key: Value, site: Site) -> Bundle:
 
 
 def _cut(walk: Walker, table: Table, criterion: Hashable, side: Hashable, site: Site) -> Table:
-    at = walk.guessing(site, "this picks other rows than any other index does")
+    at = walk.guessing(site, "no other selection from this table holds any of the same rows")
     return table.holding(table.rows.cut(criterion, side, Split(at, "mask", respects="unknown")))
 
 

@@ -11,7 +11,7 @@ from mlmistakes_lint.events.models import Thing
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.tables import files
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.configured import file_name, is_one_path, spelling_of
+from mlmistakes_lint.values.configured import file_name, is_one_path, spelling_of, with_holes
 from mlmistakes_lint.values.kinds import HOLE, text_of
 from mlmistakes_lint.values.rows import Dataset
 
@@ -31,6 +31,12 @@ class Place(NamedTuple):
     def name(self) -> str | None:
         """A word by which code that uses it can be found."""
         return file_name(self.key) if isinstance(self.key, str) else None
+
+    @property
+    def composed(self) -> str | None:
+        """The path that another script may put together, with a hole for each setting in the file's name."""
+        is_open_ended = self.path is None and self.name is None and isinstance(self.key, str)
+        return with_holes(str(self.key)).pattern if is_open_ended else self.path
 
 
 @dataclass

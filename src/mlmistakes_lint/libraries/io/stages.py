@@ -98,13 +98,13 @@ def _naming(walk: Walker, place: Place, statement: re.Pattern[str]) -> list[Path
     """The scripts, not walked yet, in which such a statement may name the file or its key in the settings."""
     known, name = walk.state(Files), place.name
     outside = place.path is not None and not Path(place.path).is_relative_to(walk.project.root)
-    if name is None or outside or known.alone:
+    if outside or known.alone:
         return []
-    keys = sorted(known.keys.get(name, ())) if place.path else [name]
-    words = dict.fromkeys([name, *keys, *(f"${key}" for key in keys)])
+    keys = [] if name is None else sorted(known.keys.get(name, ())) if place.path else [name]
+    words = dict.fromkeys([name, *keys, *(f"${key}" for key in keys)] if name else [])
     paths = dict.fromkeys(path for word in words for path in walk.project.writers_of(word, statement))
-    if not paths and place.path and statement is not files.LOADING:
-        paths = dict.fromkeys(_composing(walk, Path(place.path), statement))
+    if not paths and statement is not files.LOADING and (composed := place.composed):
+        paths = dict.fromkeys(_composing(walk, Path(composed), statement))
     scripts = (script for path in paths for script in _programs_of(walk, path))
     fresh = [each for each in dict.fromkeys(scripts) if each not in walk.scripts and each not in known.ran]
     if fresh and len(walk.scripts) > LONGEST_CHAIN:

@@ -18,9 +18,13 @@ MODELLING = (
     "pyspark.ml",
     "sktime",
     "darts",
+    "h2o",
+    "pycaret",
     "train_test_split",
     ".fit(",
     ".fit_",
+    ".learn(",
+    ".learn_",
     ".predict(",
     ".predict_",
 )
@@ -54,6 +58,7 @@ LIKELY_STEPS = "|".join(
         r"\.(?:(?:inverse_)?transform|adapt|forecast|score|evaluate\w*|decision_function|train|eval|cv)\(",
         r"\.(?:predict_\w+|train_on_batch|minimize)\(|[tT]rainer\.(?:test|validate)\(|(?:^|\.)Trainer\(",
         r"(?:_split|Split|Fold|Out|_curve|Loss|_loss|CV|quantile_transform|power_transform)\(",
+        r"\.learn(?:_one|_many)?\(|compare_models\(",
         r"inference_mode|GradientTape|(?:^|utils\.)resample\(",
         r"(?:^|preprocessing\.|stats\.)(?:\w+_)?(?:scale|zscore|boxcox|yeojohnson|whiten)\(",
     )
