@@ -28,6 +28,8 @@ def counted(code):
         ("cross_val_score(make_pipeline(StandardScaler(), Ridge()), X, y)", 1),
         ("GridSearchCV(SVC(), {'C': [1, 2]}).fit(X, y)", 1),
         ("Ridge().fit(X, y).score(X, y)", 1),
+        ("Ridge().fit(X[:160], y[:160]).score(X[120:], y[120:])", 1),
+        ("Ridge().fit(X[:-40], y[:-40]).score(X[-40:], y[-40:])", 1),
         ("Ridge().fit(X, y).predict(pd.read_csv('b.csv'))", 1),
         ("X = vendor.clean(X)\n" + SPLIT + FIT + SCORE, 1),
         (SPLIT + FIT + SCORE + "model.fit(X, y)", 2),
@@ -48,6 +50,13 @@ def test_traced(code, found):
     ("code", "words"),
     [
         (SPLIT + "B = vendor.enrich(B)\n" + FIT + SCORE, ["`vendor.enrich(B)`", "`transformers`"]),
+        ("Ridge().fit(X[:180], y[:180]).score(X[-100:], y[-100:])", ["`X[-100:]`"]),
+        ("X = vendor.Norm().fit_transform(X)\n" + SPLIT + FIT + SCORE, ['`transformers = ["vendor.Norm"]`']),
+        (
+            "for a, b in vendor.Folds().split(X):\n"
+            "    Ridge().fit(X.iloc[a], y.iloc[a]).score(X.iloc[b], y.iloc[b])",
+            ["`X.iloc[b]`"],
+        ),
         ("A, B, a, b = vendor.part(X, y)\n" + FIT + SCORE, ["`vendor.part(X, y)`", "`splitters = "]),
         ("A, a = vendor.get(1)\nB, b = vendor.get(2)\n" + FIT + SCORE, ["vendor.get(1)", "`library.loader"]),
         (

@@ -93,6 +93,11 @@ def _results(call: Call) -> int:
     return len(getattr(targets[0].target, "elements", (None,))) if targets else 1
 
 
+def for_step(fitting: Call) -> str:
+    name = fitting.dotted.rpartition(".")[0]
+    return f"if it does, {_setting('transformers', name)}" if "." in name and is_dotted(name) else by_eye()
+
+
 def for_judge(call: Call | None) -> str:
     """For unknown code that is handed a model."""
     call = declarable(call)

@@ -4,8 +4,16 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from mlmistakes_lint.analyses.remedies import TO_SPLIT, by_eye, call_at, for_judge, for_rows, to_know
-from mlmistakes_lint.analyses.separation import separation
+from mlmistakes_lint.analyses.remedies import (
+    TO_SPLIT,
+    by_eye,
+    call_at,
+    for_judge,
+    for_rows,
+    for_step,
+    to_know,
+)
+from mlmistakes_lint.analyses.separation import counted_from_both_ends, crosses, seem_apart, separation
 from mlmistakes_lint.events.calls import UNFOLLOWED, Escaped, Unfollowed
 from mlmistakes_lint.events.data import Saved
 from mlmistakes_lint.events.inputs import Served
@@ -15,7 +23,7 @@ from mlmistakes_lint.events.networks import Weights
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.joins import BRANCHED
-from mlmistakes_lint.values.kinds import HOLE, contents
+from mlmistakes_lint.values.kinds import HOLE, Data, contents
 from mlmistakes_lint.values.marks import Adjusted, Resampled
 from mlmistakes_lint.values.rows import MAX_CUTS, MAX_PARTS, Cut, Dataset, Part, Rows
 from mlmistakes_lint.values.table import Table, of_type
@@ -45,7 +53,18 @@ def end_between(flow: Flow, trained: Table, judged: Table) -> End | None:
         lost[mark.site] for table in (trained, judged) for mark in table.marks(Learned) if mark.site in lost
     )
     ends = _ends_between(flow, trained.rows, judged.rows)
-    return next(chain(_losses(trained, judged), ends, steps, _thinnings(trained, judged)), None)
+    unknown = _unknown_steps(flow, trained, judged)
+    return next(chain(_losses(trained, judged), ends, steps, unknown, _thinnings(trained, judged)), None)
+
+
+def _unknown_steps(flow: Flow, trained: Table, judged: Table) -> Iterator[End]:
+    """Steps of an unknown class that were fitted on held-out rows. Only those that learn are reported."""
+    for mark in judged.marks(Learned):
+        call = call_at(flow, mark.site) if mark.family == "unknown" else None
+        is_unknown = call and isinstance(call.receiver, Data) and mark.rows.reaches(judged.rows)
+        if call and is_unknown and seem_apart(judged.rows, trained.rows):
+            reason = "`{}` is fitted on its judging rows, and it is not known whether that learns from them"
+            yield End(mark.site, reason, for_step(call))
 
 
 def _losses(trained: Table, judged: Table) -> Iterator[End]:
@@ -100,6 +119,8 @@ def _ends_between(flow: Flow, trained: Rows, judged: Rows) -> Iterator[End]:
             if cut.split.method == "derived":
                 yield _unfollowed(flow, cut.split.site, f"its {side} rows pass through")
     if separation(judged, trained) == ():
+        if tail := counted_from_both_ends(judged, trained):
+            yield _may_part(tail.split.site)
         return
     for side, rows in sides:
         for part in rows:
@@ -108,6 +129,9 @@ def _ends_between(flow: Flow, trained: Rows, judged: Rows) -> Iterator[End]:
                 yield End(part.cuts[-1].split.site, reason, _TO_SIMPLIFY)
     own = _own_cuts(trained, judged), _own_cuts(judged, trained)
     if judged.reaches(trained) and not (all(own) and any(cut.incidental for cut in (*own[0], *own[1]))):
+        return
+    one_each = all(len(each) == 1 for each in (trained, judged, *own))
+    if one_each and trained.related(judged) and crosses(own[0][0], own[1][0]):
         return
     for (side, rows), other in zip(sides, (judged, trained), strict=True):
         strange = (dataset for dataset in rows.datasets if dataset not in other.datasets)
