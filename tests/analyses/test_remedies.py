@@ -105,3 +105,23 @@ def test_an_entry_covers_a_name_that_a_star_imports(tmp_path):
 def test_a_function_that_only_builds_its_model_from_rows_does_not_train_it(tmp_path):
     code = SPLIT + "model = vendor.build(X)\nmodel.fit(A, a)\n" + SCORE
     assert checked(tmp_path, code, 'library.model = [{names = ["vendor.build"]}]') == (Models(1, 1), [])
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        SPLIT
+        + OWN.replace(
+            "model = ", "    def best(self, table):\n        return self.predict(table)[:3]\nmodel = "
+        )
+        + "model.fit(A, a)\nmodel.best(B)",
+        "model = vendor.Net()\nmodel.fit(vendor.OPTIONS, 'out.bin')",
+        "model = vendor.learner(df)\nmodel.fit_one_cycle(3)",
+        SPLIT + "B = vendor.stack([B, B])\n" + FIT + SCORE,
+        SPLIT + "A, B = vendor.align(A, B)\n" + FIT + SCORE,
+    ],
+)
+def test_none_is_offered_where_none_would_help(tmp_path, code):
+    _, [message] = checked(tmp_path, code)
+    assert "no setting" in message
+    assert "to the settings" not in message

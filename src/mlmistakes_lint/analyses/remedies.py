@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Sequence
 
-from mlmistakes_lint.events.calls import Call
+from mlmistakes_lint.events.calls import Call, Escaped
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import model_given
 from mlmistakes_lint.project.specs import is_dotted
@@ -57,13 +57,13 @@ def to_know(dataset: Dataset) -> str:
     return by_eye("gives it a value")
 
 
-def for_rows(call: Call | None) -> str:
+def for_rows(flow: Flow, site: Site) -> str:
     """For unknown code that the rows come out of. The entry depends on what goes in, and on how many tables
     come out."""
-    if not (call := declarable(call)):
+    if not (call := declarable(call_at(flow, site))):
         return by_eye()
     name, tables, results = call.dotted, list(call.tables), _results(call)
-    if not tables and not (isinstance(call.receiver, Data) and not call.receiver.unknown):
+    if all(each.site != site for each in flow.all(Escaped)):  # No rows go in.
         return (
             f"if it loads rows, {_setting('loaders', name)}" if results == 1 else _for_several(name, results)
         )
@@ -113,9 +113,8 @@ def past_describing(training: Call, uses: Sequence[Call]) -> str | None:
         return None
     if training.at.loops and any(isinstance(each, Data) and each.table.grain == "row" for each in tables):
         return by_eye("describes learning row by row")
-    if tables or training.last_name in _USUAL_FITS:
-        return None
-    return by_eye("describes a library that splits and scores by itself")
+    unscored = f"nothing is seen to score it, and {by_eye('describes a library that does so by itself')}"
+    return None if tables else unscored
 
 
 def for_model(name: str, training: Call, uses: Sequence[Call]) -> str:

@@ -188,7 +188,7 @@ def _end_of_dataset(flow: Flow, dataset: Dataset, side: str) -> End | None:
 def _unfollowed(flow: Flow, site: Site, what: str) -> End:
     if type(site.node).__name__ != "Call":
         return End(site, f"{what} `{{}}`, which is not understood", by_eye())
-    return End(site, f"{what} `{{}}`, which is not followed", for_rows(call_at(flow, site)))
+    return End(site, f"{what} `{{}}`, which is not followed", for_rows(flow, site))
 
 
 @query

@@ -14,7 +14,7 @@ from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.sources.syntax import kind, method_of, name_of, receiver_of
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Data
-from mlmistakes_lint.values.moment import Event
+from mlmistakes_lint.values.moment import Caller, Event
 
 _AT_RUN_TIME = by_eye("describes a model that is chosen as the code runs")
 
@@ -99,11 +99,25 @@ def unknown_model(flow: Flow, fit: Fit) -> End:
     if call and isinstance(call.receiver, Data):
         return _end_of_training(flow, call)
     if call and fit.model.name != "model":  # It is that of a class of the project.
-        reason = f"the rows are not followed through `{{}}` of the project's class `{fit.model.name}`"
-        uses = [each.call for each in flow.all(Prediction) if each.model is fit.model and each.call]
-        remedy = f"if it trains on all the rows that it gets, {for_model(fit.model.name, call, uses)}"
-        return End(fit.site, reason, past_describing(call, uses) or remedy)
+        return _end_of_own_class(flow, fit, call)
     return End(_trained(fit.site), "it is not known what kind of model `{}` is", _AT_RUN_TIME)
+
+
+def _end_of_own_class(flow: Flow, fit: Fit, call: Call) -> End:
+    """An entry takes the place of all its methods, so it helps only where the code itself asks to predict."""
+    name, depth = fit.model.name, len(fit.at.callers)
+    uses = [
+        each.call
+        for each in flow.all(Prediction)
+        if each.model is fit.model and each.call and each.call.tables and not _is_in_a_method(each, depth)
+    ]
+    remedy = f"if it trains on all the rows that it gets, {for_model(name, call, uses)}"
+    reason = f"the rows are not followed through `{{}}` of the project's class `{name}`"
+    return End(fit.site, reason, remedy if uses and call.tables else by_eye())
+
+
+def _is_in_a_method(event: Event, depth: int) -> bool:
+    return any(isinstance(each, Caller) and each.members for each in event.at.callers[depth:])
 
 
 def _trained(call: Site) -> Site:
