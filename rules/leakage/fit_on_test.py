@@ -15,6 +15,7 @@ from mlmistakes_lint.api import (
     Score,
     called_from,
     exposures,
+    handed_in,
     looks_held_out,
     scores_of,
     seem_apart,
@@ -124,20 +125,24 @@ def _models_fitted_on_test(flow: Flow) -> Iterator[Problem]:
         )  # Its own validation split.
         basis = _why_the_test_set(flow, rows, fit)
         if basis is not None and (score := _score_on(flow, rows, fit)):
+            site = handed_in(fit, rows, score)
             yield Problem(
-                fit.site,
-                f"`{fit.site.brief}` trains on the held-out rows that then give its score, so the score "
+                site,
+                f"`{site.brief}` trains on the held-out rows that then give its score, so the score "
                 "shows only what it memorised; fit on the training rows",
                 story(rows, (fit, "the model is trained on held-out rows"), (score, "and is scored on them")),
                 basis=basis + _doubts_of_purpose(flow, fit),
+                moved_from=fit.site,
             )
 
 
 def _why_the_test_set(flow: Flow, rows: Rows, fit: Fit) -> Basis | None:
     """What it rests on that a fit's rows are the test set; None if nothing says so."""
-    scored = (each.features.rows for each in scores_of(flow) if each.fit is fit and not each.trains)
+    scored = [each.features.rows for each in scores_of(flow) if each.fit is fit and not each.trains]
     swapped = any(seem_apart(other, rows) and not looks_held_out(other) for other in scored)
-    if not swapped and all(map(_is_a_whole_set, rows)) and (basis := why_held_out(rows)) is not None:
+    # Folds may serve as shards, whose models are judged on other rows.
+    is_whole = all(map(_is_a_whole_set, rows)) or (all(map(_is_a_fold, rows)) and set(scored) == {rows})
+    if not swapped and is_whole and (basis := why_held_out(rows)) is not None:
         return basis
     return why_called_test(flow, rows, fit)
 
@@ -154,6 +159,10 @@ def _is_a_whole_set(part: Part) -> bool:
     if part.cuts:
         return part.cuts[-1].split.method == "holdout"
     return part.dataset.role == "test" and part.dataset.loaded
+
+
+def _is_a_fold(part: Part) -> bool:
+    return bool(part.cuts) and part.cuts[-1].split.method == "fold"
 
 
 def _score_on(flow: Flow, rows: Rows, fit: Fit) -> Score | None:

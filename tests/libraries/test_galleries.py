@@ -32,6 +32,7 @@ USES = {
     "an old plot": "metrics.plot_confusion_matrix(model, X_test, y_test)",
     "another kind of prediction": "print(accuracy_score(y_test, model.predict_sets(X_test)))",
     "a method by name": "ask = getattr(model, 'decision_function')\nprint(metrics.roc_auc_score(y_test, ask(X_test)))",
+    "a metric of survival": "from sksurv.metrics import concordance_index_ipcw as c\nprint(c(y_train, y_test, model.predict(X_test))[0])",
     "a copy": "twin = copy.deepcopy(model)\nmodel = model.fit(X_train, y_train)\nprint(twin.score(X_test, y_test))",
     "parallel calls": "[same] = joblib.Parallel()([joblib.delayed(lambda: model)()])\nprint(same.score(X_test, y_test))",
     "a cached function": "judge = joblib.Memory('c').cache(lambda m: m.score(X_test, y_test))\nprint(judge(model))",
