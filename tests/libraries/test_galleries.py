@@ -222,3 +222,10 @@ def test_the_examples_of_a_described_library_use_it_by_its_entries(tmp_path, sca
         (tmp_path / name).write_text(text)
     report = check([tmp_path], cache=False)
     assert ([each.rule for each in report.findings], report.models) == (rules, Models(1, 1))
+
+
+def test_points_that_are_made_up_after_the_training_rows_are_none_of_them():
+    grid, rows = "grid = np.random.rand(99, 2)\n", "A, a = vendor.load()\n"
+    use = "SVC().fit(A, a).predict(grid)"
+    assert checked(rows + grid + use)[1] == Models(1, 1)
+    assert checked(grid + rows + use)[1] == Models(1, 0)

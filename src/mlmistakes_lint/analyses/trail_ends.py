@@ -118,7 +118,7 @@ def _ends_between(flow: Flow, trained: Rows, judged: Rows) -> Iterator[End]:
         for cut in _own_cuts(rows, other):
             if cut.split.method == "derived":
                 yield _unfollowed(flow, cut.split.site, f"its {side} rows pass through")
-    if separation(judged, trained) == ():
+    if separation(judged, trained) == () or _are_made_up_later(judged, trained):
         if tail := counted_from_both_ends(judged, trained):
             yield _may_part(tail.split.site)
         return
@@ -143,6 +143,12 @@ def _ends_between(flow: Flow, trained: Rows, judged: Rows) -> Iterator[End]:
     for dataset in (*judged.datasets, *trained.datasets):
         reason = "it is not known whether `{}` holds the same rows as the other table"
         yield End(dataset.site, reason, by_eye("says that"))
+
+
+def _are_made_up_later(judged: Rows, trained: Rows) -> bool:
+    """As the points of a grid are. Wherever the training rows came from, it was not from these."""
+    last = max((each.born for each in trained.datasets), default=0)
+    return bool(judged) and all(each.kind == "made" and each.born > last for each in judged.datasets)
 
 
 def _own_cuts(rows: Rows, other: Rows) -> list[Cut]:
