@@ -208,18 +208,22 @@ def _has_unused_loader(flow: Flow) -> bool:
 def why_called_test(flow: Flow, rows: Rows, use: Event) -> Basis | None:
     """The name that makes a test set of these rows, if the code calls only other rows its training set."""
 
-    def earlier(names: Iterable[Named]) -> list[Named]:
-        return [each for each in names if each.time < use.time and each.can_meet(use)]
+    def first_before_use(names: Iterable[Named]) -> Named | None:
+        earlier = sorted((each for each in names if each.time < use.time), key=lambda each: each.time)
+        return next((each for each in earlier if each.can_meet(use)), None)
 
     keys = ((part.dataset, cut) for part in rows for cut in (None, *part.cuts))
-    tests = earlier({each for key in keys for each in _test_names(flow).get(key, ())})
+    tests = {each for key in keys for each in _test_names(flow).get(key, ())}
     # What a loop has made stands for many tables, once its pass is over.
-    tests = [each for each in tests if each.at.loops == use.at.loops[: len(each.at.loops)]]
-    alike = [each for each in tests if rows.same(each.table.rows) and _is_taken_from(rows, each.table.rows)]
-    trains = earlier(each for each in flow.all(Named) if each.role == "train") if alike else []
-    if not trains or any(_is_taken_from(each.table.rows, rows) for each in trains):
+    lasting = (each for each in tests if each.at.loops == use.at.loops[: len(each.at.loops)])
+    name = first_before_use(
+        each for each in lasting if rows.same(each.table.rows) and _is_taken_from(rows, each.table.rows)
+    )
+    trains = [each for each in flow.all(Named) if each.role == "train"] if name else []
+    if not (name and first_before_use(trains)):
         return None
-    return min(alike, key=lambda each: each.time).at.basis
+    taken = {some for some in {each.table.rows for each in trains} if _is_taken_from(some, rows)}
+    return None if first_before_use(each for each in trains if each.table.rows in taken) else name.at.basis
 
 
 @query
