@@ -17,14 +17,12 @@ from mlmistakes_lint.libraries.tables.packages import AXES_METHODS, DESCRIBED, P
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Column, Columns
 from mlmistakes_lint.values.confidence import Guess
-from mlmistakes_lint.values.kinds import NONE, Bundle, Const, Data, Map, Seq, contents, marks_in, text_of
+from mlmistakes_lint.values.kinds import NONE, Bundle, Data, Map, Seq, contents, marks_in
 from mlmistakes_lint.values.marks import Doubted, Statistic
 from mlmistakes_lint.values.table import Table
 
 DERIVED = ("derived from",)
 """A key among the members of an unknown result: what comes of each table that went in."""
-_MAKER = ("made by",)
-"""The same for the dotted name of what gave it."""
 _DISPLAY = ("display",)
 """A key among the members of a logger or the like, whose methods only show what they get."""
 _FIGURE = ("figure",)
@@ -72,8 +70,7 @@ def unknown_call(walk: Walker, call: Call, name: str) -> Value:
         return score
     if lost and not any(isinstance(each, Estimator) for each in lost):
         result = _derived(call, lost) or result
-    if call.dotted:
-        result.members[_MAKER] = Const(call.dotted)
+    result.made_by = call.dotted
     result.constructed = call.receiver is None and is_class(call.last_name)
     if result.constructed and is_classifier(call.last_name):
         result.members[SHADOW] = Estimator("model", task="classifier")
@@ -93,8 +90,8 @@ def dotted_method(receiver: Value, name: str) -> str:
         owner = receiver.made.dotted if receiver.made else ""
     elif not isinstance(receiver, Data) or receiver.kind:
         owner = ""
-    elif made := receiver.members.get(_MAKER):
-        owner = text_of(made)
+    elif receiver.made_by:
+        owner = receiver.made_by
     else:
         whole, key = receiver.owner or (NONE, None)
         owner = dotted_method(whole, key) if isinstance(key, str) else ""

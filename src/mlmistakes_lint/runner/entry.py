@@ -115,7 +115,8 @@ def _results(
     if selection.read_data:
         from mlmistakes_lint.datafiles.files import DataFiles
 
-        yield DataKeys(sorted(flow.answers[DataFiles].keys_used))
+        files: DataFiles | None = flow.answers.get(DataFiles)
+        yield DataKeys(sorted(files.keys_used) if files else ())
     yield from (Notice(str(source.path), message) for message in flow.notices)
     release(flow)
 

@@ -188,6 +188,8 @@ class Data(Mutable):
     born: int = field(default_factory=tick)
     constructed: bool = False
     """A class that nothing describes made it, so it is not None, a number or a string."""
+    made_by: str = ""
+    """The dotted name of the unknown class or function that gave it."""
     taken_at: Site | None = None
     """The subscript or attribute that took it from a frame."""
 
