@@ -167,4 +167,5 @@ def _is_a_fold(part: Part) -> bool:
 
 def _score_on(flow: Flow, rows: Rows, fit: Fit) -> Score | None:
     own = ((each, scores) for each, scores in scores_of(flow).items() if each.fit is fit and not each.trains)
-    return next((scores[0] for each, scores in own if each.features.rows == rows), None)
+    among = (scores[0] for each, scores in own if each.features.rows and set(each.features.rows) <= set(rows))
+    return next(among, None)

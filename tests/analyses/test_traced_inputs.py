@@ -462,3 +462,26 @@ tf.keras.Sequential([]).fit(examples({}), validation_data=examples(second))
 """
     assert checked(SPLIT + program.format("first")).models == TRACED
     assert overlaps(SPLIT + program.format("df"))
+
+
+def test_a_model_that_learns_from_the_test_sides_of_two_tasks():
+    code = """
+        _, one = train_test_split(pd.read_csv("a.csv"))
+        _, other = train_test_split(pd.read_csv("b.csv"))
+        both = pd.concat([one, other])
+        model = Ridge().fit(both[["x"]], both.y)  # expect
+        model.score(one[["x"]], one.y)
+    """
+    expect("fit-on-test", code)
+
+
+def test_snorkels_datasets_keep_the_rows_of_made_up_points():
+    code = """
+        from snorkel.classification import DictDataLoader, DictDataset, MultitaskClassifier, Trainer
+        A, B, a, b = train_test_split(np.random.rand(90, 2), np.random.rand(90))
+        loaders = [DictDataLoader(DictDataset("task", "train", {"x": B}, {"task": b}))]
+        model = MultitaskClassifier([])
+        Trainer().fit(model, loaders)  # expect
+        model.score(loaders)
+    """
+    expect("fit-on-test", code)

@@ -12,7 +12,7 @@ from mlmistakes_lint.libraries.estimators.predicting import Examples, examples, 
 from mlmistakes_lint.libraries.estimators.protocol import apply_model, fit
 from mlmistakes_lint.libraries.handlers import function, method, things
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.kinds import HOLE, NONE, Const, Data, Seq, marks_in, text_of
+from mlmistakes_lint.values.kinds import HOLE, NONE, Const, Data, Map, Seq, marks_in, text_of
 from mlmistakes_lint.values.marks import Resampled
 
 _MODEL = "snorkel.LabelModel"
@@ -85,8 +85,13 @@ def _served(walk: Walker, call: Call, loaders: Value | None) -> list[tuple[str, 
         dataset = loader.param("dataset") if isinstance(loader, Thing) else None
         if not isinstance(dataset, Thing) or HOLE in (split := text_of(dataset.param("split", 1))):
             return []
-        found.append((split, examples(walk, call, dataset.param("X_dict", 2), dataset.param("Y_dict", 3))))
+        features, labels = (_arrays(dataset.param(*place)) for place in (("X_dict", 2), ("Y_dict", 3)))
+        found.append((split, examples(walk, call, features, labels)))
     return found
+
+
+def _arrays(given: Value | None) -> Value | None:
+    return Seq.of(given.parts()) if isinstance(given, Map) else given
 
 
 @method("fit", _TRAINER)
