@@ -125,13 +125,17 @@ def _models_fitted_on_test(flow: Flow) -> Iterator[Problem]:
         )  # Its own validation split.
         basis = _why_the_test_set(flow, rows, fit)
         if basis is not None and (score := _score_on(flow, rows, fit)):
-            site = handed_in(fit, rows, score)
+            twins = _fits_of_other_sides(flow, fit)
+            # One object that is fitted to each side in turn does what its class is for.
+            is_reused = any(each.model.root is fit.model.root for each in twins)
+            site = fit.site if is_reused else handed_in(fit, rows, score)
+            purpose = (Guess(fit.site, "this model is meant to be tested"),) if twins else ()
             yield Problem(
                 site,
                 f"`{site.brief}` trains on the held-out rows that then give its score, so the score "
                 "shows only what it memorised; fit on the training rows",
                 story(rows, (fit, "the model is trained on held-out rows"), (score, "and is scored on them")),
-                basis=basis + _doubts_of_purpose(flow, fit),
+                basis=basis + purpose,
                 moved_from=fit.site,
             )
 
@@ -147,11 +151,10 @@ def _why_the_test_set(flow: Flow, rows: Rows, fit: Fit) -> Basis | None:
     return why_called_test(flow, rows, fit)
 
 
-def _doubts_of_purpose(flow: Flow, fit: Fit) -> tuple[Guess, ...]:
+def _fits_of_other_sides(flow: Flow, fit: Fit) -> list[Fit]:
     """A helper that fits a model to each side may estimate something of each, such as a propensity."""
-    others = (each.features.rows for each in trained_models(flow) if each.site == fit.site)
-    each_side = any(seem_apart(rows, fit.features.rows) for rows in others)
-    return (Guess(fit.site, "this model is meant to be tested"),) if each_side else ()
+    others = (each for each in trained_models(flow) if each.site == fit.site)
+    return [each for each in others if seem_apart(each.features.rows, fit.features.rows)]
 
 
 def _is_a_whole_set(part: Part) -> bool:
