@@ -445,3 +445,14 @@ def test_tuned_on_test(case):
 @pytest.mark.parametrize("case", SCORED_ON_TRAIN)
 def test_scored_on_train(case):
     expect("scored-on-train", SCORED_ON_TRAIN[case])
+
+
+def test_a_model_that_is_fitted_on_rightly_named_test_rows_is_no_swapped_split():
+    code = """
+        X, y = load_wine(return_X_y=True)
+        X_train, X_test, y_train, y_test = train_test_split(X, y)
+        model = SVC().fit(X_test, y_test){}
+        print(model.score(X_train, y_train), model.score(X_test, y_test))
+    """
+    expect("swapped-split", code.format(""))
+    expect("fit-on-test", code.format("  # expect"))
