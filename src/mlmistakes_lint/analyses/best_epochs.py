@@ -145,12 +145,18 @@ def _called(flow: Flow, use: Event, table: Table, epochs: Loop | None) -> Said:
     if names:  # Rows take their role from the first of their loaders, and several may pick from them.
         said = [each for each in said if not any(each[1] == name.at.basis[-1:] for name in flow.all(Named))]
     else:
-        earlier = (each for each in flow.all(Named) if each.time < use.time)
-        names += (each for each in earlier if each.table.rows.covers(rows) and each.can_meet(use))
+        names += (each for each in _names_of(flow, rows) if each.time < use.time and each.can_meet(use))
     if epochs and names and names[0].time > epochs.born and _is_handed_validation_rows(use):
         return "validation", ()  # A helper's own name for whatever it gets says less.
     said += [(each.role, each.at.basis) for each in names if split is None or each.time > split]
     return next((each for each in said if each[0] in ("validation", "test")), (None, ()))
+
+
+@query
+def _names_of(flow: Flow, rows: Rows) -> list[Named]:
+    """Those of the tables that hold all these rows."""
+    covering = {each for each in {name.table.rows for name in flow.all(Named)} if each.covers(rows)}
+    return [each for each in flow.all(Named) if each.table.rows in covering]
 
 
 def _is_handed_validation_rows(use: Event) -> bool:

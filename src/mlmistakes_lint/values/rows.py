@@ -209,8 +209,8 @@ class Part(NamedTuple):
         """Whether this holds all of `other`, incidental filters aside."""
         return (
             self.dataset is other.dataset
-            and self.parted_by(other) is None
             and all(cut.incidental or cut in other.cuts or _spans(cut, other) for cut in self.cuts)
+            and (not self.cuts or self.cuts is other.cuts or self.parted_by(other) is None)
         )
 
 
