@@ -3,7 +3,7 @@
 from textwrap import dedent
 
 import pytest
-from linting import expected_lines, findings
+from linting import expect, expected_lines, findings
 
 TORCH = """
 import copy, cv2, glob, os, torch
