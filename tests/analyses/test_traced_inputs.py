@@ -485,3 +485,13 @@ def test_snorkels_datasets_keep_the_rows_of_made_up_points():
         model.score(loaders)
     """
     expect("fit-on-test", code)
+
+
+def test_starred_inputs_keep_the_rows_of_each_branch():
+    loaders = """
+first, second = torchvision.datasets.MNIST("a"), torchvision.datasets.MNIST("a", train=False)
+if sys.argv[1]:
+    first, second = torch.utils.data.random_split(first, [0.9, 0.1])
+train_loader, test_loader = DataLoader(first), DataLoader(second)
+"""
+    assert checked(loaders + LOOP.replace("net(x)", "net(*[part.cuda() for part in x])")).models == TRACED

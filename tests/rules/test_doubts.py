@@ -151,3 +151,52 @@ def test_a_step_on_all_rows_is_a_leak_whoever_splits_them():
         "X, y = load_wine(return_X_y=True)\nDensity().fit(StandardScaler().fit_transform(X), y)",
     )
     assert weights("fit-before-split", code) == [("warning", "high")]
+
+
+IMPORTANCE = """
+class Importance:
+    def fit(self, X, y):
+        self.inner = SVC().fit(X, y)
+
+    def {name}(self, X, y):
+        return accuracy_score(y, self.inner.predict(X))
+"""
+
+
+@pytest.mark.parametrize(("name", "confidence"), [("weigh", "low"), ("score", "high")])
+def test_a_librarys_fit_trains_a_model_only_if_its_object_predicts(tmp_path, name, confidence):
+    use = f"tool = Importance()\ntool.fit(X_test, y_test)\nprint(tool.{name}(X_test, y_test))"
+    files = {
+        "pyproject.toml": "",
+        "lens/core.py": PRELUDE + IMPORTANCE.format(name=name),
+        "examples/wine.py": PRELUDE + "from lens.core import Importance" + SPLIT + use,
+    }
+    for path, code in files.items():
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_text(code)
+    report = check(tmp_path, select=["fit-on-test"], min_confidence="low")
+    assert [each.confidence for each in report.findings] == [confidence]
+
+
+def test_a_loop_over_figures_does_not_make_the_choice_of_an_epoch_one_of_a_threshold():
+    code = """
+import torch
+from torchvision.datasets import MNIST
+net = torch.nn.Sequential(torch.nn.Linear(784, 10))
+optimiser = torch.optim.SGD(net.parameters(), lr=0.1)
+best = 0
+for epoch in range(9):
+    for pictures, labels in torch.utils.data.DataLoader(MNIST("data")):
+        torch.nn.functional.cross_entropy(net(pictures), labels).backward()
+        optimiser.step()
+    hits = 0
+    for pictures, labels in torch.utils.data.DataLoader(MNIST("data", train=False)):
+        ranked = net(pictures).topk(5)[1]
+        for depth in range(1, 5):
+            hits += (ranked[:, :depth] == labels).sum()
+    if hits > best:
+        best = hits
+print(best)
+"""
+    (finding,) = check_source(code, select=["tuned-on-test"]).findings
+    assert finding.message.startswith("the best epoch ")

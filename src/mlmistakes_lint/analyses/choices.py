@@ -49,10 +49,14 @@ def _chosen(choice: Choice, score: Score, holdout: Holdout) -> Chosen:
     loops, fit = score.at.loops, holdout.fit
     if choice.how == "search":
         return "setting"
-    if score.is_curve or (loops and loops[-1] not in holdout.event.at.loops and holdout.held.grain != "row"):
-        return "threshold"
     around = (*loops[:1], *(each for each in loops if fit and each in fit.at.loops))
-    if score.by == "training" or (fit and fit.is_step and any(fit.model.born < each.born for each in around)):
+    epochs = {each for each in around if fit and fit.is_step and fit.model.born < each.born}
+    rescored = loops and loops[-1] not in holdout.event.at.loops and holdout.held.grain != "row"
+    # A loop that has ended before epochs are compared only gave each of them several figures.
+    compared = choice.at.loops if choice.how == "comparison" else ()
+    if score.is_curve or (rescored and (epochs.isdisjoint(compared) or loops[-1] in compared)):
+        return "threshold"
+    if score.by == "training" or epochs:
         return "epoch"
     return "setting" if fit and _swept(fit, score) else "model"
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 
+from mlmistakes_lint.analyses.estimator_fits import can_predict, enclosing_fit
 from mlmistakes_lint.analyses.reports import printings
 from mlmistakes_lint.analyses.traces import in_own_file
 from mlmistakes_lint.analyses.uses.nesting import class_of, function_of
@@ -38,11 +39,18 @@ def doubts_of_an_experiment(flow: Flow, site: Site, witnesses: Sequence[Event]) 
     if not tests or _is_set_up_by_the_entry(flow, witnesses):
         return ()
     places = [site, *(each.site for each in witnesses if isinstance(each, (Parting, Named, *_PREPARATIONS)))]
+    places += (each.site for each in witnesses if isinstance(each, Fit) and _is_no_predictors(each))
     return (
         *_within_a_fit(flow, tests),
         *_never_stepped(flow, witnesses),
         *_in_a_library(flow, places, tests[0]),
     )
+
+
+def _is_no_predictors(fit: Fit) -> bool:
+    """It is part of the `fit` of an object that does not predict, such as a measure of importance."""
+    call = enclosing_fit(fit)
+    return call is not None and not can_predict(call) and "network" not in fit.model.traits
 
 
 def _tests(witnesses: Sequence[Event]) -> list[Event]:

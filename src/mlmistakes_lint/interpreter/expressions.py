@@ -198,6 +198,11 @@ def _as_passed(walk: Walker, value: Default) -> Value:
 
 def _first_table(walk: Walker, starred: Value, site: Site) -> list[Value]:
     """What a list of the items of some data begins with. Passed with `*`, those are whole tables."""
+    if chosen := next((each for each in contents(starred, 1) if isinstance(each, Either)), None):
+        options = walk.options(chosen)
+        firsts = [(when, each) for when, one in options for each in _first_table(walk, Seq.of([one]), site)]
+        if firsts:
+            return [join(firsts, walk.at(site))]
     items = [each for each in contents(starred, 2) if isinstance(each, Data) and each.table.grain == "row"]
     tables = [Data(each.table._replace(grain="rows"), each.kind) for each in items]
     return [as_one(tables, walk.at(site))] if tables and starred not in items else []

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
 from mlmistakes_lint.events.calls import Call, Escaped
+from mlmistakes_lint.events.data import split_of
 from mlmistakes_lint.events.models import Choice, Estimator, Learned, Prediction, Score, Thing
 from mlmistakes_lint.heuristics.naming import is_class, is_classifier
 from mlmistakes_lint.interpreter.containers import loosen
@@ -110,11 +111,18 @@ def _measurement(walk: Walker, call: Call, data: list[Data]) -> Value | None:
     if len(tables) < 2:
         return None
     predicted = next((table for table in tables if table.marks(Prediction)), None)
-    truth = next((table for table in tables if not table.marks(Prediction)), None)
+    truth = next((table for table in tables if not table.marks(Prediction)), None) or _parting(*tables[:2])
     if not (predicted and truth):
         return None
     with walk.supposing(basis=(Guess(call.site, "this call measures the predictions"),)):
         return measured(walk, call, "unknown", truth, predicted)
+
+
+def _parting(first: Table, second: Table) -> Table | None:
+    """The labels by which two parts of the same predictions were picked, as to see how far apart they lie."""
+    cut = first.rows.parted_by(second.rows) if first.marks(Prediction) == second.marks(Prediction) else None
+    tested = split_of(cut).inputs if cut and cut.split.method == "filter" else ()
+    return next((table for table in tested if not table.marks(Prediction)), None)
 
 
 def _note_metered(walk: Walker, call: Call, given: Sequence[Value]) -> None:

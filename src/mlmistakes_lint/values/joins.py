@@ -156,12 +156,13 @@ def _fewer_tables(options: list[Option], at: Moment) -> list[Option]:
 
 def _differ_by_draws(first: Table, second: Table) -> bool:
     """They are of one dataset and on the same sides of its splits, so they keep the history they share."""
-    if len(first.rows) != 1 or len(second.rows) != 1 or first.grain != second.grain:
+    mine, theirs = first.rows, second.rows
+    if len(mine.datasets) != 1 or mine.datasets != theirs.datasets or first.grain != second.grain:
         return False
-    mine, theirs = first.rows[0], second.rows[0]
-    unshared = set(mine.cuts) ^ set(theirs.cuts)
-    return mine.dataset is theirs.dataset and all(
-        cut.split.method in ("sample", "derived") for cut in unshared
+    splits = (cut.split for cut in set(mine.cuts) ^ set(theirs.cuts))
+    return all(
+        each.method in ("sample", "derived") or (each.method, each.respects) == ("mask", "unknown")
+        for each in splits
     )
 
 
