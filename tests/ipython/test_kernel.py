@@ -64,7 +64,7 @@ def test_a_mistake_shows_under_its_cell_and_goes_when_it_is_repaired(run):
     assert "\nNo findings" in report
 
 
-@pytest.mark.parametrize("top", ["", "\n\n", "%%time\n"])
+@pytest.mark.parametrize("top", ["", "\n\n", "%%time\n", "!echo \\\n a \\\n b\nout = !echo \\\n c\n"])
 def test_a_cell_counts_up_to_its_error(run, top):
     assert run(f"{top}x = 1\n1 / 0\n{SPLIT}{LEAK}", "failing") == ([], ["ZeroDivisionError"])
     (shown,), errors = run(f"{top}{SPLIT}{LEAK}{SCORE}1 / 0\n", "failing")

@@ -1,5 +1,6 @@
 """How far a cell that raised has run."""
 
+import re
 import traceback
 from itertools import islice
 from typing import Any
@@ -8,6 +9,7 @@ from mlmistakes_lint.ipython.names import tree_of
 from mlmistakes_lint.sources.cell import Cell
 
 _TRIES = 50
+_CONTINUED_COMMAND = re.compile(r"^(?:[\w, \t]+=)?[ \t]*[!%](?:.*\\\n)+", re.MULTILINE)
 
 
 def failed_at(result: Any, inner: Any) -> int | None:
@@ -30,7 +32,15 @@ def _failed_line(text: str, error: BaseException) -> int:
     # A cell magic such as `%%time` runs the lines below it as a program of their own.
     is_magic = code.startswith("%%")
     line = next(islice(lines, is_magic, None), None)
-    return blank + is_magic + line if line else 1
+    return _as_written(text, blank + is_magic + line) if line else 1
+
+
+def _as_written(text: str, line: int) -> int:
+    """IPython makes one line of a magic or a shell command that goes on over several."""
+    for command in _CONTINUED_COMMAND.finditer(text):
+        if text.count("\n", 0, command.start()) + 1 < line:
+            line += command[0].count("\n")
+    return line
 
 
 def before_line(text: str, line: int) -> str:
