@@ -2,6 +2,7 @@ from collections.abc import Hashable, Iterator
 
 from mlmistakes_lint.api import (
     Column,
+    Dataset,
     Fit,
     Flow,
     Mention,
@@ -119,12 +120,18 @@ def _alike(flow: Flow, target: Column, name: Hashable, first: Fit) -> list[Fit]:
     return [fit for fit in related if _is_among(target, name, fit)]
 
 
+def _is_a_namesake(column: Column, target: Column) -> bool:
+    """It was read from another file, such as one of an earlier model's predictions."""
+    mine, theirs = column.view, target.view
+    return isinstance(mine, Dataset) and isinstance(theirs, Dataset) and mine.differs_from(theirs)
+
+
 def _is_among(target: Column, name: Hashable, fit: Fit) -> bool:
     columns, origin = fit.features.columns, target.origin
     assert origin is not None
     for key, column in columns.named.items():
         renamed = isinstance(key, str) and key not in (name, origin.name)
-        if column.sure and column.origin == origin and not renamed:
+        if column.sure and column.origin == origin and not renamed and not _is_a_namesake(column, target):
             return True
     # A model of an unknown library may be given the whole table, and pick its own columns.
     if fit.model.role == "unknown" and "network" not in fit.model.traits and not columns.dropped:

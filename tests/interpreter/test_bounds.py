@@ -21,6 +21,10 @@ def test_rows_collected_under_a_test_of_an_empty_tuple():
     )
 
 
+def test_a_dict_that_may_hold_itself():
+    notices("tree = {}\ntree['next'] = tree if deep else df\npd.DataFrame(tree)\n")
+
+
 def repeated(line, count):
     return "".join(line.format(n=number, next=number + 1) for number in range(count))
 

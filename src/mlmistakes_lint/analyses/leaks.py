@@ -260,14 +260,16 @@ def _since_unknown_code(predicted: Table) -> Marks:
 
 
 def _applied_to(flow: Flow, rows: Rows, holdout: Holdout) -> Iterator[Event]:
-    """Arithmetic, which may be part of a formula, and a helper's work count only if the result is kept."""
+    """Arithmetic and counts, which may be part of a formula or of sampling weights, and a helper's work
+    count only if the result is kept."""
     cut = holdout.cut
     for applied in flow.all(Applied):
         mark = applied.mark
         if cut and cut.incidental and all(each.key != cut.key for each in applied.table.rows.cuts):
             continue  # The filter that makes this holdout never reached that table.
         in_a_helper = len(applied.at.callers) > len(holdout.event.at.callers)
-        in_passing = in_a_helper or (isinstance(mark, Adjusted) and mark.how == "scales")
+        computes = isinstance(mark, Adjusted) and (mark.how == "scales" or mark.statistic.name == "counts")
+        in_passing = in_a_helper or computes
         if rows.covers(applied.table.rows) and (not in_passing or mark in _kept(flow)):
             yield mark
 

@@ -36,22 +36,24 @@ from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.rows import ONE_ROW, Dataset, Rows
 from mlmistakes_lint.values.table import Table, of_type
 
+_DEEPEST = 4
+"""Dicts within dicts are read no deeper, since one may hold itself."""
 
-def as_data(walk: Walker, value: Value | None, site: Site) -> Data:
+
+def as_data(walk: Walker, value: Value | None, site: Site, depth: int = _DEEPEST) -> Data:
     if isinstance(value, Data):
         return value
     if isinstance(value, Bundle):
         return value.fields[0]
     if isinstance(value, Either):
-        return as_one(
-            [as_data(walk, each, site) for _, each in walk.options(value) if each is not NONE], walk.at(site)
-        )
+        options = [as_data(walk, each, site, depth) for _, each in walk.options(value) if each is not NONE]
+        return as_one(options, walk.at(site))
     if isinstance(value, Span) or (isinstance(value, Seq) and value.kind == "range"):
         return Data.new(site, "positions", "index")
     if isinstance(value, Seq):
         return _gathered(walk, value, site)
     if isinstance(value, Map):
-        return frame_of(walk, value, site)
+        return frame_of(walk, value, site, depth)
     if _is_of_a_request(value):
         return received(site)
     if isinstance(value, Const | Number | Text | Names | Ref):
@@ -175,12 +177,10 @@ def side_by_side(tables: Sequence[Table]) -> Table:
     return main._replace(columns=columns, facts=facts)
 
 
-def frame_of(walk: Walker, mapping: Map, site: Site, depth: int = 4) -> Data:
-    """A frame from a dict of columns. Dicts in it are read to a `depth`, since one may hold itself."""
+def frame_of(walk: Walker, mapping: Map, site: Site, depth: int = _DEEPEST) -> Data:
+    """A frame from a dict of columns."""
     given = {
-        name: (
-            frame_of(walk, value, site, depth - 1) if isinstance(value, Map) else as_data(walk, value, site)
-        ).table
+        name: as_data(walk, value, site, depth - 1).table
         for name, value in (mapping.entries.items() if depth else ())
     }
     main = next((table for table in given.values() if has_rows(table) and not table.made_of("made")), None)

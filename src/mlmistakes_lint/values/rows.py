@@ -233,7 +233,8 @@ class Rows(tuple[Part, ...]):
     @staticmethod
     def union(many: Iterable[Rows]) -> Rows:
         parts = list(dict.fromkeys(part for rows in many for part in rows))[:MAX_PARTS]
-        return Rows(dict.fromkeys(_rejoined(part, parts) for part in parts))
+        joined = Rows(dict.fromkeys(_rejoined(part, parts) for part in parts))
+        return Rows.union([joined]) if 1 < len(joined) < len(parts) else joined
 
     @property
     def datasets(self) -> list[Dataset]:

@@ -27,7 +27,7 @@ from mlmistakes_lint.sources.syntax import argument, child, children, field, nam
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Column, Columns
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Kind, Map, Ref, Seq, key_of, marks_in
-from mlmistakes_lint.values.marks import Ordered, Resampled, Reshuffled, Thinned, Windowed
+from mlmistakes_lint.values.marks import Ordered, Resampled, Thinned, Windowed
 from mlmistakes_lint.values.moment import Loop
 from mlmistakes_lint.values.rows import Rows
 from mlmistakes_lint.values.table import Table, of_type
@@ -50,10 +50,9 @@ def stacked(call: Call, tables: Sequence[Table], *, repeatedly: bool = False) ->
     if not of_type(facts, Resampled) and (repeated := _repeated(pieces, repeatedly)):
         facts |= {Resampled(call.at, repeated, rows)}
     told_apart = tuple(pieces) if 1 < len(pieces) <= MOST_STACKED else ()
-    batches = len(pieces) == 1 and isinstance(pieces[0].order, Reshuffled)  # Those of one pass, in its order.
-    return Table(
-        rows, columns, facts, pieces[0].order if batches else None, "rows" if rows else "summary", told_apart
-    )
+    order = pieces[0].order
+    batches = all(each.rows == rows and each.order is order for each in pieces)  # They keep their order.
+    return Table(rows, columns, facts, order if batches else None, "rows" if rows else "summary", told_apart)
 
 
 def _stacked_columns(tables: Sequence[Table], pieces: Sequence[Table]) -> Columns:
