@@ -18,6 +18,10 @@ WAYS = {
 from concurrent.futures import ThreadPoolExecutor
 with ThreadPoolExecutor() as pool:
     train(pool.submit(prepare).result())""",
+    "a pool": f"""{STEPS}
+from multiprocessing import Pool
+with Pool() as pool:
+    pool.map(train, [prepare()], 4)""",
     "reduce": f"""{STEPS}
 from functools import reduce
 train(reduce(lambda table, step: step(table), [lambda table: table.dropna()], prepare()))""",

@@ -1,6 +1,6 @@
 """Training rows that the code presents as held out: by a loader's name, or by what it hands them to."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from mlmistakes_lint.analyses.holdouts import escaped_tables, holdouts, scores_of
@@ -72,6 +72,8 @@ def is_on_training_rows(prediction: Prediction, fit: Fit, score: Score) -> bool:
     loads = [dataset.load for dataset in trained.rows.datasets if dataset.load]
     if any(loop.symbolic and loop not in fit.at.loops for load in loads for loop in load.at.loops):
         return False
+    if trained.marks(Served) and predicted.marks(Served) and _states(trained) != _states(predicted):
+        return False
     sides = sides_of(fit, prediction, score)
     orders = {None if isinstance(each.order, Reshuffled) else each.order for each in (trained, predicted)}
     same = (
@@ -135,7 +137,12 @@ def _serves_the_same(trained: Table, tested: Table) -> bool:
     # What a loop has made stands for many datasets, and two of them may be picked afterwards.
     if any(loop.symbolic for each in mine for loop in each.at.loops):
         return False
-    return {each.state for each in mine} == {each.state for each in theirs}
+    return _states(trained) == _states(tested)
+
+
+def _states(table: Table) -> set[Hashable]:
+    """What its dataset objects hold that may pick rows unseen."""
+    return {each.state for each in of_type(table.facts, Served)}
 
 
 def _by_mask(fit: Fit, prediction: Prediction, score: Score) -> Event | None:

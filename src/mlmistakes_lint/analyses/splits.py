@@ -38,7 +38,7 @@ def crossed_splits(flow: Flow) -> dict[Split, Fit]:
     """The splits that gave a fit one side as features and, under a wrong name, the other as labels."""
     found: dict[Split, Fit] = {}
     for fit in trained_models(flow):
-        if fit.labels is None or fit.labels.rows.same(fit.features.rows):
+        if fit.labels is None or fit.labels.rows.reaches(fit.features.rows):
             continue
         cut = fit.labels.rows.parted_by(fit.features.rows)
         if cut and cut.split.name == "train_test_split" and not _is_named_truly(flow, fit.labels, cut):

@@ -109,9 +109,11 @@ def _index(key: Value | None) -> int | None:
     return key.value if isinstance(key, Const) and type(key.value) is int else None
 
 
-def _position(sequence: Seq, index: int | None) -> int | None:
-    """The index, if it is known to pick one item of the sequence."""
-    values, exact = sequence.items
+def _position(sequence: Seq, key: Value) -> int | None:
+    """The index of the one item that a key is known to pick."""
+    (values, exact), index = sequence.items, _index(key)
+    if isinstance(key, Const) and key.value in sequence.keys[: len(values)]:
+        return sequence.keys.index(key.value)
     return index if exact and index is not None and -len(values) <= index < len(values) else None
 
 
@@ -164,7 +166,7 @@ def _look_up(walk: Walker, mapping: Map, key: Value, site: Site) -> Value | None
 
 def _sequence_item(walk: Walker, sequence: Seq, key: Value, site: Site) -> Value | None:
     values, exact = sequence.items
-    if (index := _position(sequence, _index(key))) is not None:
+    if (index := _position(sequence, key)) is not None:
         return values[index]
     if files := some_files(walk, sequence, key, site):
         return files
@@ -200,10 +202,10 @@ def set_item(walk: Walker, owner: Value, keys: Sequence[Value], value: Value, si
         walk.journal.write(owner, owner.entries, entry_key(key), value)
         owner.sites[entry_key(key)] = site
     elif isinstance(owner, Seq):
-        if (index := _position(owner, _index(key))) is not None:
+        if (index := _position(owner, key)) is not None:
             changed = list(owner.items.values)
             changed[index] = value
-            walk.journal.set(owner, "items", Items(tuple(changed)))
+            walk.journal.set(owner, "items", Items(tuple(changed), owner.items.exact))
         else:
             extend(walk, owner, [value], exact=False)
     else:
@@ -224,7 +226,7 @@ def delete_item(walk: Walker, owner: Value, key: Value, site: Site) -> None:
     elif isinstance(owner, Map):
         walk.journal.write(owner, owner.entries, entry_key(key), MISSING)
     elif isinstance(owner, Seq):
-        _remove_at(walk, owner, _index(key))
+        _remove_at(walk, owner, key)
     else:
         walk.semantics.delete_item(walk, owner, key, site)
 
@@ -237,9 +239,9 @@ def extend(walk: Walker, sequence: Seq, values: Sequence[Value], *, exact: bool 
     walk.journal.set(sequence, "items", Items(grown, exact).bounded())
 
 
-def _remove_at(walk: Walker, sequence: Seq, index: int | None) -> None:
+def _remove_at(walk: Walker, sequence: Seq, key: Value) -> None:
     values = list(sequence.items.values)
-    position = _position(sequence, index)
+    position = None if sequence.keys else _position(sequence, key)  # The other keys keep their places.
     if position is not None:
         del values[position]
     walk.journal.set(sequence, "items", Items(tuple(values), exact=position is not None))
@@ -291,7 +293,7 @@ def _remove(walk: Walker, call: Call) -> Value:
     if isinstance(call.receiver, Seq) and call.args:
         keys = [entry_key(item) for item in call.receiver.items.values]
         wanted = entry_key(call.args[0])
-        _remove_at(walk, call.receiver, keys.index(wanted) if wanted in keys else None)
+        _remove_at(walk, call.receiver, Const(keys.index(wanted)) if wanted in keys else NONE)
     return NONE
 
 
@@ -300,8 +302,15 @@ def _pop(walk: Walker, call: Call) -> Value | None:
     assert isinstance(call.receiver, Seq)
     key = call.arg(0) or Const(-1)
     item = _sequence_item(walk, call.receiver, key, call.site)
-    _remove_at(walk, call.receiver, _index(key))
+    _remove_at(walk, call.receiver, key)
     return item
+
+
+@builtin("get", Seq)
+def _get_by_key(walk: Walker, call: Call) -> Value | None:
+    assert isinstance(call.receiver, Seq)
+    index = _position(call.receiver, call.arg(0) or NONE) if call.receiver.keys else None
+    return None if index is None else call.receiver.items.values[index]
 
 
 @builtin("copy tolist", Seq, Map)
@@ -312,7 +321,7 @@ def _copy(walk: Walker, call: Call) -> Value | None:
 def copied(value: Value) -> Value:
     """A shallow copy."""
     if isinstance(value, Seq):
-        return Seq(value.items, value.kind, value.site)
+        return Seq(value.items, value.kind, value.site, keys=value.keys)
     if isinstance(value, Map):
         return Map(dict(value.entries), dict(value.sites), name=value.name)
     return (

@@ -1,6 +1,7 @@
 """Turns any value into data, and derives new data from old. Every handler stands on this."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from typing import TypeGuard
 
 from mlmistakes_lint.events.calls import Call
@@ -38,6 +39,13 @@ from mlmistakes_lint.values.table import Table, of_type
 
 _DEEPEST = 4
 """Dicts within dicts are read no deeper, since one may hold itself."""
+
+
+@dataclass(eq=False)
+class OneRow(Value):
+    """The context of a function that is applied to each of these rows. Its lists hold parts of that row."""
+
+    rows: Rows
 
 
 def as_data(walk: Walker, value: Value | None, site: Site, depth: int = _DEEPEST) -> Data:
@@ -127,7 +135,8 @@ def _gathered(walk: Walker, sequence: Seq, site: Site) -> Data:
         first = singles[0]
         columns = first.columns if len(tables) == 1 else Columns({}, Column(marks=marks, form=None))
         rows = Rows.union(table.rows for table in singles)
-        return Data(Table(rows, columns, facts, first.order), "array")
+        is_one_row = any(isinstance(each, OneRow) and each.rows == rows for each in walk.contexts)
+        return Data(Table(rows, columns, facts, first.order, "row" if is_one_row else "rows"), "array")
     if tables and sequence.items.exact and all(_are_aligned(table, tables[0]) for table in tables):
         return Data(side_by_side(tables), "array")
     dataset = Dataset(

@@ -29,7 +29,12 @@ from mlmistakes_lint.values.kinds import (
     text_of,
 )
 
-_POOLS = ("concurrent.ProcessPoolExecutor", "concurrent.ThreadPoolExecutor")
+_POOLS = (
+    "concurrent.ProcessPoolExecutor",
+    "concurrent.ThreadPoolExecutor",
+    "multiprocessing.Pool",
+    "multiprocessing.ThreadPool",
+)
 _FUTURE = "concurrent.Future"
 _PARALLELS = ("joblib.Parallel", "sklearn.Parallel")
 _MEMORIES = ("joblib.Memory", "sklearn.check_memory")
@@ -168,6 +173,13 @@ def _submit(walk: Walker, call: Call, pool: Thing) -> Value | None:
         return None
     result = call_value(walk, call.args[0], new_call(walk, call.site, call.args[1:], call.kwargs))
     return Thing(_FUTURE, call, {"result": result})
+
+
+@method("map imap", *_POOLS)
+def _map(walk: Walker, call: Call, pool: Thing) -> Value:
+    """An executor takes several lists, where a pool takes one and a size of chunks."""
+    given = call.args[: None if pool.name.endswith("Executor") else 2]
+    return invoke(walk, Ref("builtins.map"), call.site, *given)
 
 
 @method("result", _FUTURE)

@@ -98,6 +98,8 @@ class Seq(Mutable):
     kind: Literal["list", "tuple", "set", "range", "array"] = "list"
     site: Site | None = None
     born: int = field(default_factory=tick)
+    keys: tuple[Hashable, ...] = ()
+    """What its items are called, if it may also be a dict of them, as a batch may."""
 
     @staticmethod
     def of(values: Iterable[Value], *, exact: bool = True) -> Seq:
@@ -250,6 +252,8 @@ class Bundle(Value):
     over: Value | None = None
     """What a subset, a loader or a generator draws from."""
     reading: Reading | None = None
+    keys: tuple[Hashable, ...] = ()
+    """The names of the fields, if each example is a dict."""
 
     def parts(self) -> Iterable[Value]:
         return self.fields

@@ -7,14 +7,14 @@ from mlmistakes_lint.events.models import Prediction
 from mlmistakes_lint.libraries.deriving import only
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Data
-from mlmistakes_lint.values.marks import Labelled, Mispaired, Reshuffled
+from mlmistakes_lint.values.marks import Labelled, Mispaired, Resampled, Reshuffled
 from mlmistakes_lint.values.moment import Moment
 from mlmistakes_lint.values.table import Table
 
 
 def labelled(table: Table, call: Call, *, afresh: bool) -> Table:
     """The rows get new labels: their positions, or others that are not known."""
-    if not table.rows.cuts:
+    if not (table.rows.cuts or table.marks(Resampled)):
         return table
     return table._replace(facts=table.facts - only(table.facts, Labelled) | {Labelled(call.at, afresh)})
 

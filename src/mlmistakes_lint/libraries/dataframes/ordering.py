@@ -183,7 +183,15 @@ def _drawn(call: Call, table: Table, replace: object, key: Hashable) -> Table:
     split = Split(call.at, "sample", call.last_name, random=True, inputs=[table])
     share = call.constant(None, "frac", "fraction")
     split.share = share if isinstance(share, float) else None
+    split.respects = "groups" if _copies_share_labels(table) else None
     return table.holding(table.rows.cut(key, 0, split))
+
+
+def _copies_share_labels(table: Table) -> bool:
+    """It is a bootstrap with its old labels. What a sample leaves is found by those, so it holds no copy of
+    a row of the sample."""
+    draws = (each for each in table.marks(Resampled) if table.order and each.site == table.order.site)
+    return any(all(each.time < drawn.time for each in table.marks(Labelled)) for drawn in draws)
 
 
 @function("numpy.choice random.sample random.choices")

@@ -13,6 +13,7 @@ from mlmistakes_lint.libraries.dataframes.arithmetic import hardened, negated, o
 from mlmistakes_lint.libraries.dataframes.row_selection import among, renumbered
 from mlmistakes_lint.libraries.dataframes.series import fill_along_rows
 from mlmistakes_lint.libraries.deriving import (
+    OneRow,
     adjusting,
     along_columns,
     any_row,
@@ -287,7 +288,10 @@ def _applied(walk: Walker, call: Call, data: Data, action: Value) -> Data:
     given = Data(table if whole else any_row(table), "frame" if by_row else "series")
     extra = (call.arg(None, "args") or NONE).parts()
     keywords = {name: value for name, value in call.kwargs.items() if name not in ("axis", "args", "func")}
+    contexts = walk.contexts
+    walk.contexts += () if whole else (OneRow(table.rows),)
     result = call_value(walk, action, new_call(walk, call.site, [given, *extra], keywords))
+    walk.contexts = contexts
     if isinstance(result, Either) and any(isinstance(each, Data) for each in result.options):
         result = as_data(walk, result, call.site)
     if isinstance(result, Either) and table.columns.single and set(map(key_of, result.options)) == {0, 1}:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.inputs import Augmented, Presented, Served
@@ -73,7 +74,8 @@ def _read(walk: Walker, dataset: Instance, site: Site) -> Bundle | None:
     if not dataset.cls.find("__iter__" if streams else "__getitem__"):
         return None
     start, made = tick(), dataset.made.at if dataset.made else walk.at(site)
-    fields = fields_of(walk, any_item(walk, dataset, site), site)
+    example = any_item(walk, dataset, site)
+    fields = fields_of(walk, example, site)
     if not fields:
         return None
     certain = (_certain(walk, in_its_place(field.table, start), start) for field in fields)
@@ -94,7 +96,14 @@ def _read(walk: Walker, dataset: Instance, site: Site) -> Bundle | None:
         attached(whole(item, like, own=item in known), made.site, start).knowing(*facts) for item in items
     ]
     stacked = tuple(Data(field.table, tensor=field.tensor.stacked("rows")) for field in fields)
-    return read_from(dataset, Bundle(stacked).holding(tables))
+    return read_from(dataset, Bundle(stacked, keys=_keys_of(example)[: len(fields)]).holding(tables))
+
+
+def _keys_of(example: Value) -> tuple[Hashable, ...]:
+    """The names that an example's first parts have, whichever dict it is."""
+    options = example.options if isinstance(example, Either) else [example]
+    alike = zip(*[each.entries if isinstance(each, Map) else () for each in options], strict=False)
+    return tuple(keys[0] for keys in takewhile(lambda keys: len(set(keys)) == 1, alike))
 
 
 def _source(walk: Walker, dataset: Instance, site: Site) -> str | None:

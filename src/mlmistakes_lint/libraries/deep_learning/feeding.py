@@ -32,7 +32,7 @@ from mlmistakes_lint.libraries.images.transforms import STORED, set_transform
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import Columns
-from mlmistakes_lint.values.kinds import NONE, Bundle, Data, Ref, Seq, Slice, key_of, text_of
+from mlmistakes_lint.values.kinds import NONE, Bundle, Data, Items, Ref, Seq, Slice, key_of, text_of
 from mlmistakes_lint.values.moment import Loop
 
 _INPUTS = ("data", "x", "train_data", "test_data")
@@ -88,6 +88,13 @@ def _fields(batch: Data, key: Value) -> Value | None:
     if is_all_but_labels and batch.kind is None:
         return Seq.of([Data(table.having(columns.some()), "array")], exact=False)
     return None
+
+
+def _with_keys(batch: Value, bundle: Bundle) -> Value:
+    """Examples that are dicts mostly make a dict, but a loader may collate them in any way."""
+    if not bundle.keys:
+        return batch
+    return Seq(batch.items if isinstance(batch, Seq) else Items((batch,)), keys=bundle.keys)
 
 
 def _stands_for_many(walk: Walker, dataset: Instance) -> bool:
@@ -152,13 +159,15 @@ class WithDatasets(WithNetworks):
         ):
             return subset(walk, bundle, keys[0], site)
         tables = (select_rows(walk, field.table, keys[0], site) for field in bundle.fields)
-        return super().element(walk, bundle.holding(map(picked_row, tables)), Loop(site, owner, True, 0))
+        example = super().element(walk, bundle.holding(map(picked_row, tables)), Loop(site, owner, True, 0))
+        return _with_keys(example, bundle)
 
     def element(self, walk: Walker, value: Value, loop: Loop) -> Value:
         if isinstance(value, Instance) and bundles.LOADER in value.attributes:
             return element(walk, value.attributes[bundles.LOADER], loop)
         if isinstance(value, Bundle):
-            value = bundles.one_pass(bundles.current(walk, value, loop.site))
+            served = bundles.one_pass(bundles.current(walk, value, loop.site))
+            return _with_keys(super().element(walk, served, loop), served)
         return super().element(walk, value, loop)
 
     def unpacked(self, walk: Walker, value: Value, count: int, site: Site) -> Sequence[Value]:

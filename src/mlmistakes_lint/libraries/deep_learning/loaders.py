@@ -158,7 +158,8 @@ def _concatenated(walk: Walker, call: Call) -> Value | None:
     if not given:
         return None
     fields = zip(*[bundle.fields for bundle in given], strict=False)
-    return Bundle(tuple(Data(stacked(call, [each.table for each in same]), "array") for same in fields))
+    joined = tuple(Data(stacked(call, [each.table for each in same]), "array") for same in fields)
+    return Bundle(joined, keys=given[0].keys)
 
 
 @function("torch.random_split")
