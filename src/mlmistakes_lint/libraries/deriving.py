@@ -135,7 +135,7 @@ def _gathered(walk: Walker, sequence: Seq, site: Site) -> Data:
         first = singles[0]
         columns = first.columns if len(tables) == 1 else Columns({}, Column(marks=marks, form=None))
         rows = Rows.union(table.rows for table in singles)
-        is_one_row = any(isinstance(each, OneRow) and each.rows == rows for each in walk.contexts)
+        is_one_row = any(isinstance(each, OneRow) and each.rows.covers(rows) for each in walk.contexts)
         return Data(Table(rows, columns, facts, first.order, "row" if is_one_row else "rows"), "array")
     if tables and sequence.items.exact and all(_are_aligned(table, tables[0]) for table in tables):
         return Data(side_by_side(tables), "array")
