@@ -271,7 +271,8 @@ def target_kept(scope: Scope) -> Iterator[Change]:
 def metric_arguments_swapped(scope: Scope) -> Iterator[Change]:
     for call in scope.calls(*_ASYMMETRIC) if "sklearn" in scope.file else ():
         given = [text(each) for each in call.args[:2]]
-        is_plain = len(given) == 2 and "micro" not in text(call) and f"def {_name(call)}" not in scope.file
+        is_accuracy = "micro" in text(call) or (_name(call) == "recall_score" and "weighted" in text(call))
+        is_plain = len(given) == 2 and not is_accuracy and f"def {_name(call)}" not in scope.file
         if is_plain and _PREDICTED.search(given[1]) and not _PREDICTED.search(given[0]):
             yield _rewritten(call, given[::-1])
 
