@@ -16,6 +16,7 @@ from mlmistakes_lint.api import (
     called_from,
     exposures,
     handed_in,
+    is_within_a_model,
     looks_held_out,
     scores_of,
     seem_apart,
@@ -117,12 +118,14 @@ def _is_refitted(flow: Flow, mark: Learned, holdout: Holdout) -> bool:
 
 def _models_fitted_on_test(flow: Flow) -> Iterator[Problem]:
     for fit in trained_models(flow):
-        if fit.features.marks(Prediction) or "calibrates" in fit.model.traits:
-            continue  # It builds on another model.
+        if _builds_on_another_model(fit):
+            continue
         rows = fit.features.rows
         rows = rows.without(
             cut for cut in rows.cuts if cut.split.site == fit.site
         )  # Its own validation split.
+        handed = rows.without(cut for cut in rows.cuts if is_within_a_model(cut.split))
+        rows = handed if handed != rows and _score_on(flow, rows, fit) is None else rows
         basis = _why_the_test_set(flow, rows, fit)
         if basis is not None and (score := _score_on(flow, rows, fit)):
             twins = _fits_of_other_sides(flow, fit)
@@ -138,6 +141,13 @@ def _models_fitted_on_test(flow: Flow) -> Iterator[Problem]:
                 basis=basis + purpose,
                 moved_from=fit.site,
             )
+
+
+def _builds_on_another_model(fit: Fit) -> bool:
+    """A blend or a calibration needs rows that are new to that model. An encoder that saw all has none."""
+    bases = (each.fit for each in fit.features.marks(Prediction))
+    is_new = any(base is None or not base.features.rows.covers(fit.features.rows) for base in bases)
+    return is_new or "calibrates" in fit.model.traits
 
 
 def _why_the_test_set(flow: Flow, rows: Rows, fit: Fit) -> Basis | None:

@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from mlmistakes_lint.api import (
     Cut,
@@ -71,11 +71,12 @@ class TrainTestOverlap(Rule):
 
     def check(self, flow: Flow) -> Iterator[Problem]:
         scored = list(_scored(flow))
-        yield from scored or _loaded(flow)
+        yield from scored
+        yield from _loaded(flow, scored[0].cause if scored else None)
 
 
-def _loaded(flow: Flow) -> Iterator[Problem]:
-    """Where no score shows the mistake, the loader does."""
+def _loaded(flow: Flow, cause: Hashable) -> Iterator[Problem]:
+    """Where no score shows the mistake as surely, the loader does."""
     for training, held_out, basis in twin_loaders(flow):
         yield Problem(
             held_out.site,
@@ -84,6 +85,7 @@ def _loaded(flow: Flow) -> Iterator[Problem]:
             [(training.site, "serves these rows for training"), (held_out.site, "and this as held out")],
             witnesses=[training, held_out],
             basis=basis,
+            cause=cause,
         )
 
 
@@ -181,11 +183,19 @@ def _test_names(flow: Flow, rows: Rows) -> Iterator[Named]:
 
 
 def _named_test(flow: Flow, trained: Rows, tested: Rows) -> Named | None:
-    """The training rows hold what is called a test set: a file stacked on others, or a shorter slice."""
+    """The training rows hold what is called a test set: a file stacked on others, a shorter slice, or one
+    side of a mask."""
     if len(tested.datasets) > 1 or not trained.covers(tested):
         return None
     own = [[cut for cut in a.cuts if cut not in b.cuts] for a, b in ((trained, tested), (tested, trained))]
     filtered = any(all(cut in part.cuts for part in trained) for cut in own[0])
     stacked = len(trained.datasets) > 1 and tested.datasets[0].role == "test" and not filtered
     sliced = all(len(cuts) == 1 and isinstance(cuts[0].side, Interval) for cuts in own)
-    return next(_test_names(flow, tested), None) if stacked or sliced else None
+    masked = not own[0] and len(own[1]) == 1 and _is_opposite_to_a_training_set(flow, tested, own[1][0])
+    return next(_test_names(flow, tested), None) if stacked or sliced or masked else None
+
+
+def _is_opposite_to_a_training_set(flow: Flow, tested: Rows, cut: Cut) -> bool:
+    """The other side of this mask is called the training set, so it does not only pick a group to look at."""
+    trains = (each.table.rows for each in flow.all(Named) if each.role == "train")
+    return cut.split.method in ("mask", "filter") and any(tested.parted_by(rows) == cut for rows in trains)

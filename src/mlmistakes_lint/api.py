@@ -11,6 +11,7 @@ from mlmistakes_lint.analyses.choices import (
 )
 from mlmistakes_lint.analyses.coverage import trainings
 from mlmistakes_lint.analyses.dependence import Sign, parts_whole_series, signs_of_groups, signs_of_time
+from mlmistakes_lint.analyses.estimator_fits import is_within_a_model
 from mlmistakes_lint.analyses.holdouts import (
     Holdout,
     holdouts,
@@ -270,6 +271,7 @@ __all__ = [
     "is_only_drawn",
     "is_repetition",
     "is_test_side",
+    "is_within_a_model",
     "judged_elsewhere",
     "largest_class_in_data",
     "lines_after",
