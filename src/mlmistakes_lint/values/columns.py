@@ -219,7 +219,9 @@ class Columns(NamedTuple):
 
     def _holds_position(self, position: Position, view: object) -> bool:
         if position.dropped != self.dropped:
-            return False
+            others = all(type(name) is int and name != position.number for name in self.dropped)
+            is_label = position.number >= 0 and not position.dropped
+            return others and is_label and self.views.get(view) == "all"
         if self.span is None:
             return self.views.get(view) == "all"
         sliced, start, stop = self.span

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from types import NoneType
 
+from mlmistakes_lint.events.calls import load_of
 from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.events.models import Learned
 from mlmistakes_lint.heuristics.naming import is_price, taken
@@ -227,6 +228,8 @@ def _part(walk: Walker, owner: Data | Indexer, data: Data, keys: Sequence[Value]
     select = _labelled_columns if data.kind == "frame" else select_columns
     chosen = table.having(select(walk, table, key, site))
     unsure = isinstance(key, Data) and key.kind is None and not key.table.columns.marks
+    if isinstance(key, Data) and key.kind == "series" and has_rows(table) and key.table.rows == table.rows:
+        return Data(filtered(walk, table, key, site), data.kind)  # A column of flags.
     return Data(filtered(walk, chosen, key, site) if unsure else chosen, data.kind, owner=(data, None))
 
 
@@ -403,9 +406,22 @@ def drop_columns(walk: Walker, table: Table, key: Value | None, site: Site) -> T
     if names is not None and all_strings(names):
         mention(walk, table, names, "drop", site)
         return table.having(table.columns.drop(names))
+    if names and all(type(name) is int and name >= 0 for name in names) and _is_numbered(table.columns):
+        return table.having(table.columns.drop(names))
     known = [item.value for item in key.parts() if isinstance(item, Const)] if isinstance(key, Seq) else []
     chosen_by = only(marks_in(key or NONE), Learned)
     return table.having(table.columns.drop(known).some().marked(chosen_by))
+
+
+def _is_numbered(columns: Columns) -> bool:
+    """They are all those of a file without a header, or of a library's dataset. Labels that are numbers
+    are then positions too."""
+    view = columns.rest.view if columns.rest and not (columns.named or columns.dropped) else None
+    load = load_of(view) if isinstance(view, Dataset) else None
+    if not (isinstance(view, Dataset) and load and load.complete):
+        return False
+    is_bare = view.kind == "bundled" or load.kwargs.get("header") is NONE
+    return is_bare and load.kwargs.keys().isdisjoint(("names", "index_col", "usecols"))
 
 
 def all_names(data: Data) -> Names:
