@@ -12,6 +12,8 @@ LOAD = 'import vendor\ndf = pd.read_csv("a.csv")\nX, y = df.drop(columns="y"), d
 SPLIT = "A, B, a, b = train_test_split(X, y)\n"
 FIT = "model = Ridge().fit(A, a)\n"
 SCORE = "model.score(B, b)\n"
+VIEW = "import hopsworks\nview = hopsworks.login().get_feature_store().get_feature_view('sales')\n"
+TRIMMED = "if vendor.p: B = {}\nif vendor.q: B = B[B.u > 1]\nif vendor.r: B = B[B.v > 1]\n"
 
 
 def counted(code):
@@ -39,6 +41,42 @@ def counted(code):
         ("vendor.Net().train()\nvendor.TextClassifier().train(vendor.mode)", 0),
         ("queue = vendor.Queue(df)\nqueue.learn('x')\nvendor.create_model('resnet')", 0),
         ("meters = vendor.Meters()\ntrain_error = meters.error\ntrain_error(X, y)", 0),
+        (
+            "from joblib import Parallel, delayed\n"
+            "def one(A, a, B, b):\n    return Ridge().fit(A, a).score(B, b)\n"
+            "Parallel()(delayed(one)(X.iloc[i], y.iloc[i], X.iloc[j], y.iloc[j])\n"
+            "           for i, j in KFold().split(X))",
+            1,
+        ),
+        (
+            "old = df.loc['2020-03-01 00:00':'2020-03-09 11:00']\n"
+            "new = df.loc['2020-03-09 12:00':'2020-03-20 00:00']\n"
+            "Ridge().fit(old[['u']], old.y).score(new[['u']], new.y)",
+            1,
+        ),
+        (
+            "import tensorflow as tf\nfor i, j in KFold().split(X):\n"
+            "    Ridge().fit(tf.gather(X, i), tf.gather(y, i)).score(tf.gather(X, j), tf.gather(y, j))",
+            1,
+        ),
+        (
+            "from sklearn.datasets import make_regression\n"
+            "A, a, _ = make_regression(coef=True)\nB, b, _ = make_regression(coef=True)\n" + FIT + SCORE,
+            1,
+        ),
+        (
+            "import keras\n" + SPLIT + "model = keras.models.clone_model(keras.Sequential())\n"
+            "model.fit(A, a)\nmodel.evaluate(B, b)",
+            1,
+        ),
+        (VIEW + "A, B, a, b = view.train_test_split(test_size=0.3)\n" + FIT + SCORE, 1),
+        (VIEW + "A, _, B, a, _, b = view.train_validation_test_split(0.1, 0.3)\n" + FIT + SCORE, 1),
+        (
+            "old, new = df[~df.year.between(3, 5) & (df.k == 1)], df[df.year.between(3, 5) & (df.k == 1)]\n"
+            "Ridge().fit(old[['u']], old.y).score(new[['u']], new.y)",
+            1,
+        ),
+        (SPLIT + TRIMMED.format("B[:50]") + FIT + SCORE, 1),
         ("def test_it():\n    assert Ridge().fit(X, y)", 0),
     ],
 )
@@ -64,6 +102,22 @@ def test_traced(code, found):
             ["the class `vendor.Net`", "`library.model"],
         ),
         ("def run(learner):\n    learner.fit(X, y)", ["comes from `learner`", "call its function"]),
+        (VIEW + "A, B, a, b = view.train_test_split(test_start='2020')\n" + FIT + SCORE, ["not followed"]),
+        (SPLIT + TRIMMED.format("vendor.mix(B)") + FIT + SCORE, ["its judging rows"]),
+        (
+            "import lightning\nlightning.Trainer().fit(vendor.pick(), vendor.batches())",
+            ["`vendor.pick()` is not seen to be of a class of the project"],
+        ),
+        (
+            "X_train, X_test, y_train, y_test = X[:-40], X[-40:], y[:-40], y[-40:]\n"
+            "Ridge().fit(X_test, y_test).predict(X_test)",
+            ["trained on test rows"],
+        ),
+        (
+            "import keras\nloss = keras.Sequential().train_on_batch(X, y)\nvendor.track(loss)",
+            ["nothing is seen to score it"],
+        ),
+        ("Ridge().fit(X[df.early], y[df.early]).score(X[df.late], y[df.late])", ["apart"]),
         ("vendor.train_model(df)", ["`vendor.train_model(df)`", "does not know"]),
         ("trainer = vendor.Trainer(data=df)\ntrainer.train()", ["`vendor.Trainer`", "no setting"]),
         ("vendor.Net().learn(X, y)", ["`vendor.Net`", 'fit = "learn"']),

@@ -95,3 +95,31 @@ def test_an_ordinary_fine_tuning_script_is_clean():
     """
     for family in ("MLM1", "MLM2", "MLM3", "MLM4", "MLM5"):
         check(family, code)
+
+
+@pytest.mark.parametrize("trainer", ["Weighted", "SFTTrainer"])
+@pytest.mark.parametrize(("watched", "mark"), [("train", "  # expect"), ("test", "")])
+def test_a_trainer_whose_sets_an_option_may_shorten(trainer, watched, mark):
+    code = f"""
+        import options
+        from trl import SFTTrainer
+        class Weighted(Trainer): pass
+        first, second = load_dataset("reviews", split="train"), load_dataset("reviews", split="{watched}")
+        if options.most:
+            first = first.select(range(options.most))
+        trainer = {trainer}(model=model, train_dataset=first, eval_dataset=second)
+        trainer.train()
+        print(trainer.evaluate()){mark}
+    """
+    check("train-test-overlap", code)
+
+
+def test_an_added_column_keeps_the_rows():
+    code = """
+        ds = load_dataset("houses", split="train")
+        parts = ds.train_test_split(test_size=0.2)
+        trainer = Trainer(model=model, train_dataset=ds.add_column("id", ids), eval_dataset=parts["test"])
+        trainer.train()
+        print(trainer.evaluate())  # expect
+    """
+    check("train-test-overlap", code)

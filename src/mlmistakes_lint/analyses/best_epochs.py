@@ -146,7 +146,8 @@ def _called(flow: Flow, use: Event, table: Table, epochs: Loop | None) -> Said:
         said = [each for each in said if not any(each[1] == name.at.basis[-1:] for name in flow.all(Named))]
     else:
         names += (each for each in _names_of(flow, rows) if each.time < use.time and each.can_meet(use))
-    if epochs and names and names[0].time > epochs.born and _is_handed_validation_rows(use):
+    first = next(iter(names or (() if epochs else _names_of(flow, rows))), None)
+    if first and first.time > (epochs.born if epochs else use.time) and _is_handed_validation_rows(use):
         return "validation", ()  # A helper's own name for whatever it gets says less.
     said += [(each.role, each.at.basis) for each in names if split is None or each.time > split]
     return next((each for each in said if each[0] in ("validation", "test")), (None, ()))

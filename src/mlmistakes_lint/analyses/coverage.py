@@ -12,6 +12,7 @@ from mlmistakes_lint.analyses.estimator_fits import (
     is_within_a_model,
 )
 from mlmistakes_lint.analyses.holdouts import all_fits, scores_of
+from mlmistakes_lint.analyses.presented import why_called_test
 from mlmistakes_lint.analyses.reports import printings
 from mlmistakes_lint.analyses.trail_ends import End, end_between, end_of_model
 from mlmistakes_lint.analyses.unjudged import is_only_inspected
@@ -96,9 +97,21 @@ def _fits(flow: Flow) -> Iterator[tuple[Event, Training]]:
             elif judged:
                 pairs = ((one.fit.features, one.features) for one in judged if one.fit)
                 ends = (end_between(flow, *map(_as_handed_over, both)) for both in pairs)
-                yield step, Training(step.site, next(filter(None, ends), None), fit=fit, judges=judged)
+                end = next(filter(None, ends), None) or _end_without_a_score(flow, fit, judged)
+                yield step, Training(step.site, end, fit=fit, judges=judged)
             else:
                 yield step, Training(step.site, end_of_model(flow, fit), is_judged=False, fit=fit)
+
+
+def _end_without_a_score(flow: Flow, fit: Fit, judged: Sequence[Prediction]) -> End | None:
+    """A fit on what is called the test set is a mistake if those rows are scored, which may happen unseen."""
+    rows = fit.features.rows
+    if _scored(flow, judged) or any(each.features.rows != rows for each in judged):
+        return None
+    if fit.labels is None or why_called_test(flow, rows, fit) is None:
+        return None
+    reason = "it is trained on test rows, and no score is seen of what `{}` predicts for them"
+    return End(judged[0].site, reason, "if they are scored, fit on the training rows")
 
 
 def _as_handed_over(table: Table) -> Table:

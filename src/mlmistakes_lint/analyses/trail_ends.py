@@ -22,7 +22,7 @@ from mlmistakes_lint.events.models import Estimator, Fit, Learned
 from mlmistakes_lint.events.networks import Weights
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.joins import BRANCHED
+from mlmistakes_lint.values.joins import BRANCHED, KEPT
 from mlmistakes_lint.values.kinds import HOLE, Data, contents
 from mlmistakes_lint.values.marks import Adjusted, Resampled
 from mlmistakes_lint.values.rows import MAX_CUTS, MAX_PARTS, Cut, Dataset, Part, Rows
@@ -114,11 +114,15 @@ def _ends_between(flow: Flow, trained: Rows, judged: Rows) -> Iterator[End]:
         if len(rows) >= MAX_PARTS:
             reason = f"its {side} rows come from `{{}}` and more, past the bound of {MAX_PARTS} sources"
             yield End(rows[-1].dataset.site, reason, _TO_SIMPLIFY)
+    are_apart = separation(judged, trained) == ()
     for (side, rows), other in zip(sides, (judged, trained), strict=True):
         for cut in _own_cuts(rows, other):
-            if cut.split.method == "derived":
+            if cut.split.method == "derived" and cut.split.name != KEPT:
                 yield _unfollowed(flow, cut.split.site, f"its {side} rows pass through")
-    if separation(judged, trained) == () or _are_made_up_later(judged, trained):
+            elif cut.split.method == "derived" and not are_apart:
+                reason = f"a branch decides which of the rows are its {side} rows at `{{}}`"
+                yield End(cut.split.site, reason, _TO_SIMPLIFY)
+    if are_apart or _are_made_up_later(judged, trained):
         if tail := counted_from_both_ends(judged, trained):
             yield _may_part(tail.split.site)
         return

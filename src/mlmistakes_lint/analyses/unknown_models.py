@@ -6,7 +6,7 @@ from mlmistakes_lint.analyses.remedies import by_eye, call_at, declarable, for_m
 from mlmistakes_lint.analyses.trail_ends import End
 from mlmistakes_lint.events.calls import Call, Escaped
 from mlmistakes_lint.events.log import Flow, query
-from mlmistakes_lint.events.models import Estimator, Fit, Prediction
+from mlmistakes_lint.events.models import Estimator, Fit, Prediction, Thing
 from mlmistakes_lint.events.networks import Backward
 from mlmistakes_lint.heuristics import training as names
 from mlmistakes_lint.project.specs import is_class
@@ -16,6 +16,7 @@ from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Data
 from mlmistakes_lint.values.moment import Caller, Event
 
+_OF_UNKNOWN_KIND = "it is not known what kind of model `{}` is"
 _AT_RUN_TIME = by_eye("describes a model that is chosen as the code runs")
 
 
@@ -58,6 +59,8 @@ def _trains(flow: Flow, call: Call, name: str) -> bool:
     """Its name says so, and rows or a model are in sight."""
     if not (names.says_training(name) or names.says_learning(name)):
         return False
+    if _is_a_trainer(call.receiver):
+        return call.is_unknown and name == "fit"
     if not (isinstance(call.receiver, Data) or declarable(call)):
         return False
     made = _makers(flow).get(call.receiver)
@@ -69,6 +72,11 @@ def _trains(flow: Flow, call: Call, name: str) -> bool:
         or any(names.holds_training_rows(key) and value in data for key, value in call.kwargs.items())
         or (made and names.is_a_model_class(made.last_name) and len(data) > 1 and not name.startswith("fit"))
     )
+
+
+def _is_a_trainer(value: Value | None) -> bool:
+    """A known one, which runs the steps of the model that it is handed."""
+    return type(value) is Thing and names.is_trainer(value.name.rpartition(".")[2])
 
 
 @query
@@ -100,7 +108,7 @@ def unknown_model(flow: Flow, fit: Fit) -> End:
         return _end_of_training(flow, call)
     if call and fit.model.name != "model":  # It is that of a class of the project.
         return _end_of_own_class(flow, fit, call)
-    return End(_trained(fit.site), "it is not known what kind of model `{}` is", _AT_RUN_TIME)
+    return End(_trained(fit.site), _OF_UNKNOWN_KIND, _AT_RUN_TIME)
 
 
 def _end_of_own_class(flow: Flow, fit: Fit, call: Call) -> End:
@@ -126,6 +134,9 @@ def _trained(call: Site) -> Site:
 
 def _end_of_training(flow: Flow, call: Call) -> End:
     model = call.receiver
+    if _is_a_trainer(model) and (given := call.arg_site(0, "model")):
+        reason = "`{}` is not seen to be of a class of the project, so its steps are not followed"
+        return End(given, reason, by_eye("describes the steps of such a model"))
     if any(isinstance(each, Estimator) for each in call.arguments):
         reason = "the linter does not know `{}`"
         return End(call.site, reason, by_eye("describes a call that trains a model which it is handed"))
@@ -158,6 +169,8 @@ def _end_of_value(flow: Flow, model: Data, call: Call) -> End:
         return End(unbound, "what it trains comes from `{}`, whose definition is not found", remedy)
     made = _makers(flow).get(model)
     origin = made.site if made else datasets[0].site if datasets and model.unknown else call.site
+    if origin == call.site:
+        return End(_trained(origin), _OF_UNKNOWN_KIND, _AT_RUN_TIME)
     if call_at(flow, origin) and not any(each.loaded for each in datasets):
         return End(origin, "it is not known what kind of model `{}` gives", _AT_RUN_TIME)
     return End(origin, "what it trains comes from `{}`, whose value is not known", by_eye("gives it a value"))

@@ -163,15 +163,22 @@ def _find(walk: Walker, dotted: str, level: int, importer: Path) -> Module | Non
 def import_module(walk: Walker, dotted: str, level: int, importer: Path) -> Value:
     """A module whose text is not in the project, such as a compiled one, is known by its full name."""
     module = _find(walk, dotted, level, importer)
-    if module and (level or not (walk.semantics.knows(dotted) and _is_a_namesake(walk, module.path))):
+    may_be_a_library = not level and walk.semantics.knows(dotted)
+    if module and not (may_be_a_library and _is_a_namesake(walk, module.path, importer)):
         return module
     return Ref(_full_name(walk, dotted, level, importer))
 
 
-def _is_a_namesake(walk: Walker, path: Path) -> bool:
-    """Whether it merely has a library's name: it is a plain folder, or a package's file that imports that."""
+def _is_a_namesake(walk: Walker, path: Path, importer: Path) -> bool:
+    """Whether it merely has a library's name: it is a plain folder, a package's file that imports that, or
+    a folder in a package whose other parts the importer asks for by their full names."""
     if path.suffix != ".py":
         return True
+    if path.stem == "__init__" and (package := _package(walk, 2, path)):
+        asked = {
+            dotted.partition(".")[0] for dotted, level in walk.project.references(importer)[0] if not level
+        }
+        return package in asked and path.parent.name in asked
     if not (_package(walk, 1, path) and walk.project.source(path)):
         return False
     imports, _ = walk.project.references(path)

@@ -71,6 +71,7 @@ from mlmistakes_lint.libraries.estimators.protocol import step_named
 from mlmistakes_lint.libraries.forecasting import darts, prophet, sktime  # noqa: F401
 from mlmistakes_lint.libraries.frameworks import (
     dagster,  # noqa: F401
+    hopsworks,  # noqa: F401
     kedro,
     metaflow,  # noqa: F401
     mlflow,  # noqa: F401
@@ -93,6 +94,7 @@ from mlmistakes_lint.libraries.spark import frame_operations, stages
 from mlmistakes_lint.libraries.specs import BUILT_IN
 from mlmistakes_lint.libraries.tables import packages
 from mlmistakes_lint.libraries.tables.hyperparameters import GRIDS
+from mlmistakes_lint.libraries.tables.networks import LIGHTNING
 from mlmistakes_lint.libraries.tables.operations import OF_THEIR_RECEIVER
 from mlmistakes_lint.libraries.unknown import DERIVED, by_its_name, dotted_method, unknown_call
 from mlmistakes_lint.project.specs import Model, Sampler, Splitter, Transformer
@@ -187,7 +189,8 @@ class Libraries:
         return _canonical(dotted)
 
     def knows(self, dotted: str) -> bool:
-        return dotted.partition(".")[0] in packages.DESCRIBED
+        package = dotted.partition(".")[0]
+        return package in packages.DESCRIBED or package in LIGHTNING
 
     def unbound(self, name: str, stars: Sequence[str]) -> Value | None:
         if name in packages.CONVENTIONAL:

@@ -12,7 +12,8 @@ from mlmistakes_lint.values.kinds import Bundle, Const, Data, Either, Items, Num
 from mlmistakes_lint.values.marks import Reordered
 from mlmistakes_lint.values.moment import Moment
 from mlmistakes_lint.values.paths import Guard, Knowledge, Versions, any_of, cases, exclusive, possible
-from mlmistakes_lint.values.rows import Dataset, Part, Rows
+from mlmistakes_lint.values.rows import Cut, Dataset, Part, Parting, Rows
+from mlmistakes_lint.values.sides import Interval
 from mlmistakes_lint.values.table import Table
 from mlmistakes_lint.values.tensors import PLAIN, Tensor
 
@@ -23,6 +24,8 @@ MOST_VERSIONS = 32
 """Of the fits that an estimator may have had last."""
 BRANCHED = "its rows depend on a branch"
 """Why rows are lost where what shaped their columns is not."""
+KEPT = "kept by a branch"
+"""The name of a step that surely keeps some of the rows that it gets, though a branch decides which."""
 _DEEPEST = 3
 
 Option = tuple[Guard, Value]
@@ -159,11 +162,18 @@ def _differ_by_draws(first: Table, second: Table) -> bool:
     mine, theirs = first.rows, second.rows
     if len(mine.datasets) != 1 or mine.datasets != theirs.datasets or first.grain != second.grain:
         return False
-    splits = (cut.split for cut in set(mine.cuts) ^ set(theirs.cuts))
-    return all(
-        each.method in ("sample", "derived") or (each.method, each.respects) == ("mask", "unknown")
-        for each in splits
-    )
+    are_one_side = any(cut.deliberate for cut in set(mine.cuts) & set(theirs.cuts))
+    unshared = set(mine.cuts) ^ set(theirs.cuts)
+    return all(_draws(cut.split) or (are_one_side and _trims(cut)) for cut in unshared)
+
+
+def _draws(split: Parting) -> bool:
+    return split.method in ("sample", "derived") or (split.method, split.respects) == ("mask", "unknown")
+
+
+def _trims(cut: Cut) -> bool:
+    """It filters the rows, or keeps the first few."""
+    return cut.split.method == "filter" or (isinstance(cut.side, Interval) and cut.side.start is None)
 
 
 def _merged(tables: list[Case], at: Moment, alike: Callable[[Case, Case], bool]) -> list[Case]:
@@ -236,9 +246,14 @@ def _join_rows(first: Rows, second: Rows, at: Moment) -> Rows:
     in_all = set(first[0].cuts).intersection(*[part.cuts for part in (*first, *second)])
     shared = tuple(filter(in_all.__contains__, first[0].cuts))
     whole = Rows([Part(first[0].dataset, shared)])
-    return (
-        whole if whole.same(first) and whole.same(second) else whole.derived(at, "which rows a branch keeps")
-    )
+    if whole.same(first) and whole.same(second):
+        return whole
+    kept = whole.derived(at, "which rows a branch keeps")
+    unshared = (cut.split for cut in (*first.cuts, *second.cuts) if cut not in in_all)
+    if all(each.method != "derived" or each.name == KEPT for each in unshared):
+        for cut in set(kept.cuts) - in_all:
+            cut.split.name = KEPT
+    return kept
 
 
 def _join_orders(first: Reordered | None, second: Reordered | None, at: Moment) -> Reordered | None:

@@ -111,7 +111,7 @@ def _finite(walk: Walker, call: Call, data: Data) -> Value:
     return Data(reshaped(data).table, "mask")
 
 
-@method(operations.POINTWISE - {"isin", "isfinite", "isinf"}, Data)
+@method(operations.POINTWISE - {"isin", "between", "isfinite", "isinf"}, Data)
 def _pointwise(walk: Walker, call: Call, data: Data) -> Value:
     result = reshaped(data)
     if call.last_name == "get_dummies":
@@ -178,6 +178,14 @@ def _null(walk: Walker, call: Call, data: Data) -> Value:
     test = Test("!=" if "not" in call.last_name else "==", NULL)
     table = data.table.having(data.table.columns.map(Column.anonymous))
     return Data(table, "mask", (pick(walk, data, test, call.site),))
+
+
+@method("between", Data)
+def _between(walk: Walker, call: Call, data: Data) -> Value:
+    """Only the same test, negated, is known to pick other rows."""
+    ends = tuple(map(key_of, call.arguments))
+    criterion = ("between", own_name(data.table) or data, ends)
+    return Data(reshaped(data).table, "mask", (Pick(criterion, 1, Split(call.at, "filter")),))
 
 
 @method("isin in1d is_in", Data)

@@ -17,7 +17,7 @@ from mlmistakes_lint.values.rows import Cut, Dataset, Rows
 from mlmistakes_lint.values.sides import NULL, Bound, Interval, Test
 from mlmistakes_lint.values.table import Table, of_type
 
-_DATE = re.compile(r"(\d{4})(?:-(\d\d))?(?:-(\d\d))?")
+_DATE = re.compile(r"(\d{4})(?:-(\d\d))?(?:-(\d\d))?(?:[ T](\d\d):(\d\d)(?::(\d\d))?)?")
 SMALLEST_PIECE = 100
 """A number below this is not taken for the length of a stacked table's first piece."""
 
@@ -110,7 +110,9 @@ def _bound(value: Value | None) -> Bound | None:
     if isinstance(value, Const) and is_number(value):
         return Bound(None, 0, value.value)
     if isinstance(value, Const) and (date := _DATE.fullmatch(str(value.value))):
-        return Bound("days", int(date[1]) * 372 + int(date[2] or 1) * 31 + int(date[3] or 1), 0)
+        day = int(date[1]) * 372 + int(date[2] or 1) * 31 + int(date[3] or 1)
+        seconds = int(date[4] or 0) * 3600 + int(date[5] or 0) * 60 + int(date[6] or 0)
+        return Bound("days", day + seconds / 86400, 0)
     return Bound(key_of(value), 1, 0)
 
 

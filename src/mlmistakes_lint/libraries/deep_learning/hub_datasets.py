@@ -187,6 +187,16 @@ def _select_columns(walk: Walker, call: Call, data: Data) -> Value | None:
     return derived(data, select_columns(walk, data.table, names, call.site)) if names else None
 
 
+@method("add_column", Data)
+def _add_column(walk: Walker, call: Call, data: Data) -> Value | None:
+    name, column = key_of(call.arg(0, "name") or NONE), call.arg(1, "column")
+    if not (is_dataset(data) and isinstance(name, str) and column):
+        return None
+    result = Data(data.table, "frame")
+    write_columns(walk, result, [name], column, call.site)
+    return result
+
+
 @method(_SAME, Data)
 def _same(walk: Walker, call: Call, data: Data) -> Value | None:
     return Data(data.table, "frame") if is_dataset(data) else None

@@ -28,11 +28,12 @@ from mlmistakes_lint.values.kinds import NONE, Const, Data, Map, key_of, marks_i
 from mlmistakes_lint.values.table import Table
 
 _TRAINER = "transformers.Trainer"
+_TRAINERS = frozenset([_TRAINER, "transformers.Seq2SeqTrainer", "trl.SFTTrainer"])
 
 things("transformers.TrainingArguments transformers.Seq2SeqTrainingArguments")
 
 
-@function([_TRAINER, "transformers.Seq2SeqTrainer"])
+@function(_TRAINERS)
 def _trainer(walk: Walker, call: Call) -> Value:
     return Estimator(_TRAINER, call, role="model")
 
@@ -41,7 +42,7 @@ def _trainer(walk: Walker, call: Call) -> Value:
 def _inherited(walk: Walker, call: Call, own: Instance) -> Value | None:
     """A subclass is most often there for its own loss, and is made like any `Trainer`."""
     bases = (walk.semantics.canonical(base.name) for base in own.cls.foreign_bases())
-    if _TRAINER not in bases or own.made is None or (own.cls.find("__init__") and own.made.args):
+    if _TRAINERS.isdisjoint(bases) or own.made is None or (own.cls.find("__init__") and own.made.args):
         return None
     trainer = own.attributes.setdefault(SHADOW, _trainer(walk, own.made))
     return replay(walk, call.site, trainer, call.name, *call.args, **call.kwargs)
@@ -57,9 +58,8 @@ def _examples(walk: Walker, call: Call, given: Value) -> Examples:
     return table.having(features), table.having(table.columns.select([name]))
 
 
-def _evaluation_set(walk: Walker, call: Call, trainer: Estimator) -> Examples | None:
-    given = trainer.param("eval_dataset", 4)
-    if given is None or isinstance(given, Const | Map) or trainer.made is None:
+def _evaluation_set(walk: Walker, call: Call, trainer: Estimator, given: Value) -> Examples | None:
+    if isinstance(given, Const | Map) or trainer.made is None:
         return None
     features, labels = _examples(walk, call, given)
     made = trainer.made
@@ -89,7 +89,12 @@ def _own_metrics(
 
 @method("train", _TRAINER)
 def _train(walk: Walker, call: Call, trainer: Estimator) -> Value:
-    training = trainer.param("train_dataset", 3) or Data.new(call.site)
+    """A subclass is made once, so each of its sets may still be one of several."""
+    sets = trainer.param("train_dataset", 3) or Data.new(call.site), trainer.param("eval_dataset", 4) or NONE
+    return walk.in_each_case(sets, lambda each: _train_on(walk, call, trainer, *each), call.site)
+
+
+def _train_on(walk: Walker, call: Call, trainer: Estimator, training: Value, evaluation: Value) -> Value:
     fit = fit_model(walk, call, trainer, *_examples(walk, call, training))
     settings = trainer.param("args", 1)
     keeps_best, strategy, older = (
@@ -97,7 +102,7 @@ def _train(walk: Walker, call: Call, trainer: Estimator) -> Value:
         for name in ("load_best_model_at_end", "eval_strategy", "evaluation_strategy")
     )
     evaluates = keeps_best is True or not {strategy, older} <= {None, "no"}
-    if evaluates and (watched := _evaluation_set(walk, call, trainer)):
+    if evaluates and (watched := _evaluation_set(walk, call, trainer, evaluation)):
         watch(walk, call, fit, [watched], "checkpoint" if keeps_best is True else None)
         start, logits = len(walk.flow.events), Column(marks=frozenset(fit.watched), form=None)
         _own_metrics(walk, call, trainer, watched[0].having(Columns.one(logits)), watched[1])
@@ -110,8 +115,16 @@ def _train(walk: Walker, call: Call, trainer: Estimator) -> Value:
 @method("evaluate predict", _TRAINER)
 def _evaluate(walk: Walker, call: Call, trainer: Estimator) -> Value:
     given = call.arg(0, "eval_dataset", "test_dataset") or NONE
-    judged = _evaluation_set(walk, call, trainer) if given is NONE else _examples(walk, call, given)
-    if judged is None or isinstance(given, Map):
+    if given is not NONE:
+        return _judge(walk, call, trainer, None if isinstance(given, Map) else _examples(walk, call, given))
+    own = [trainer.param("eval_dataset", 4) or NONE]
+    return walk.in_each_case(
+        own, lambda each: _judge(walk, call, trainer, _evaluation_set(walk, call, trainer, *each)), call.site
+    )
+
+
+def _judge(walk: Walker, call: Call, trainer: Estimator, judged: Examples | None) -> Value:
+    if judged is None:
         return Data.new(call.site)
     features, labels = judged
     predicted = predict(walk, call, trainer, features, "unknown").table

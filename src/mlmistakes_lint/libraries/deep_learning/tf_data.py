@@ -6,10 +6,10 @@ from mlmistakes_lint.interpreter.calls import invoke
 from mlmistakes_lint.interpreter.containers import any_item, pair
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.combining import stacked
-from mlmistakes_lint.libraries.dataframes.row_selection import picked_row, subset
+from mlmistakes_lint.libraries.dataframes.row_selection import picked_row, select_rows, subset
 from mlmistakes_lint.libraries.deep_learning import bundles
 from mlmistakes_lint.libraries.deep_learning.hub_datasets import named_split
-from mlmistakes_lint.libraries.deriving import as_data, has_rows, in_its_place
+from mlmistakes_lint.libraries.deriving import along_columns, as_data, has_rows, in_its_place
 from mlmistakes_lint.libraries.estimators.splitting import bundle_side, part
 from mlmistakes_lint.libraries.handlers import ANY, function, method
 from mlmistakes_lint.values.base import Value
@@ -70,6 +70,17 @@ def _zipped(walk: Walker, call: Call) -> Value | None:
     if not given or not all(isinstance(each, Bundle) for each in given):
         return None
     return Bundle(tuple(Data(as_data(walk, each, call.site).table, "array") for each in given))
+
+
+@function("tensorflow.gather")
+def _gathered(walk: Walker, call: Call) -> Value | None:
+    """Row numbers pick rows, as they do in brackets."""
+    data, index = call.arg(0, "params"), call.arg(1, "indices")
+    if not (isinstance(data, Data) and isinstance(index, Data) and index.kind == "index"):
+        return None
+    if len(call.args) > 2 or "batch_dims" in call.kwargs or along_columns(call, None) is not False:
+        return None
+    return Data(select_rows(walk, data.table, index, call.site), "array")
 
 
 @function("keras.split_dataset")

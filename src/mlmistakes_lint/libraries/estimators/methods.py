@@ -91,7 +91,7 @@ def _fit(walk: Walker, call: Call, receiver: Value) -> Value | None:
     fitted = fit(walk, call, estimator, *training)
     if isinstance(fitted, Fit) and watched:
         watch(walk, call, fitted, watched, stopping(call, fitted.model))
-    return receiver
+    return Data.summary() if call.last_name == "train_on_batch" else receiver
 
 
 @method("transform texts_to_sequences texts_to_matrix", *USED_AS_ESTIMATORS)
@@ -227,6 +227,12 @@ def _configure(walk: Walker, call: Call, estimator: Estimator) -> Value:
 @method("get_support get_feature_names_out", Estimator)
 def _support(walk: Walker, call: Call, estimator: Estimator) -> Value:
     return chosen_by(estimator)
+
+
+@function("keras.clone_model")
+def _clone_network(walk: Walker, call: Call) -> Value | None:
+    network = call.arg(0, "model")
+    return clone(network, call) if isinstance(network, Estimator) else None
 
 
 @function("sklearn.clone")

@@ -68,7 +68,9 @@ def _shipped(walk: Walker, call: Call) -> Value:
 
 @function(f"sklearn.{name}" for name in _GENERATED.split())
 def _generated(walk: Walker, call: Call) -> Value:
-    return pair(*labelled(call))
+    """Asked for its coefficients or its centres, it gives them after the rows."""
+    asked = any(call.constant(None, name) is True for name in ("coef", "return_centers"))
+    return Seq.of([*labelled(call), Data.summary()]) if asked else pair(*labelled(call))
 
 
 @function(f"catboost.{name}" for name in _IN_TWO_FRAMES.split())
