@@ -41,7 +41,7 @@ def own_attribute(walk: Walker, owner: Value, name: str, site: Site) -> Value | 
     if isinstance(owner, Module):
         return member(walk, owner, name, site)
     if isinstance(owner, Instance) and name == "__class__":
-        return owner.cls
+        return owner.attributes.get(name) or owner.cls
     if isinstance(owner, Instance):
         return owner.attributes.get(name) or _bound(owner.cls.find(name), owner, owner.cls)
     if isinstance(owner, Super):

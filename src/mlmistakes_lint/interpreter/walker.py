@@ -302,11 +302,16 @@ class Walker:
         if not written:
             return
         at = self.at(site)
+        scalars: dict[tuple[int, ...], Either] = {}
         for slot, (owner, slots, _) in written.items():
             old = slots.get(slot[1], MISSING)
             states = [(guard, changed[slot][2] if slot in changed else old) for guard, changed in changes]
             bound = [each for each in states if each[1] is not MISSING]
-            joined = join_states(bound, at) if bound else MISSING
+            # One call may set a flag on hundreds of objects, as on the layers of a network.
+            key = tuple([id(state) for _, state in states])
+            joined = scalars.get(key) or (join_states(bound, at) if bound else MISSING)
+            if type(joined) is Either and _is_scalar(joined):
+                scalars[key] = joined
             if type(joined) is Versions and len(joined) == MOST_VERSIONS:
                 self.flow.reached(f"{MOST_VERSIONS} branches that fit one estimator")
             self.journal.write(owner, slots, slot[1], joined)
@@ -379,9 +384,13 @@ def first_undecided(values: Iterable[Value]) -> Either | None:
     for value in values:
         if type(value) is Either or (type(value) is Seq and len(value.items.values) <= _SHORT):
             for item in value.items.values if type(value) is Seq else (value,):
-                if type(item) is Either and not all(isinstance(each, _SCALARS) for each in item.options):
+                if type(item) is Either and not _is_scalar(item):
                     return item
     return None
+
+
+def _is_scalar(value: Either) -> bool:
+    return all(isinstance(each, _SCALARS) for each in value.options)
 
 
 def _with(value: Value, undecided: Either, option: Value) -> Value:
