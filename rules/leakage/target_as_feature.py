@@ -2,9 +2,10 @@ from collections.abc import Hashable, Iterator
 
 from mlmistakes_lint.api import (
     Column,
-    Dataset,
+    Data,
     Fit,
     Flow,
+    Loaded,
     Mention,
     Prediction,
     Problem,
@@ -62,7 +63,7 @@ class TargetAsFeature(Rule):
     def check(self, flow: Flow) -> Iterator[Problem]:
         for fit in models_of_features(flow):
             for name, target in targets(fit):
-                if _is_among(target, name, fit) and not _projects(flow, target, fit):
+                if _is_among(flow, target, name, fit) and not _projects(flow, target, fit):
                     yield _problem(flow, target, name, fit)
 
 
@@ -117,21 +118,31 @@ def _blamed_call(fit: Fit, read: Mention | None) -> Site:
 def _alike(flow: Flow, target: Column, name: Hashable, first: Fit) -> list[Fit]:
     """All the fits on these rows that have the target, since one finding stands for them."""
     related = (fit for fit in models_of_features(flow) if fit.features.rows.related(first.features.rows))
-    return [fit for fit in related if _is_among(target, name, fit)]
+    return [fit for fit in related if _is_among(flow, target, name, fit)]
 
 
-def _is_a_namesake(column: Column, target: Column) -> bool:
+def _is_a_namesake(flow: Flow, column: Column, target: Column) -> bool:
     """It was read from another file, such as one of an earlier model's predictions."""
-    mine, theirs = column.view, target.view
-    return isinstance(mine, Dataset) and isinstance(theirs, Dataset) and mine.differs_from(theirs)
+    files = {
+        view: each.value.table.rows
+        for each in flow.all(Loaded)
+        if isinstance(each.value, Data) and not each.saved
+        for view in each.value.table.columns.views
+    }
+    return column.view in files and target.view in files and files[column.view].disjoint(files[target.view])
 
 
-def _is_among(target: Column, name: Hashable, fit: Fit) -> bool:
+def _is_among(flow: Flow, target: Column, name: Hashable, fit: Fit) -> bool:
     columns, origin = fit.features.columns, target.origin
     assert origin is not None
     for key, column in columns.named.items():
         renamed = isinstance(key, str) and key not in (name, origin.name)
-        if column.sure and column.origin == origin and not renamed and not _is_a_namesake(column, target):
+        if (
+            column.sure
+            and column.origin == origin
+            and not renamed
+            and not _is_a_namesake(flow, column, target)
+        ):
             return True
     # A model of an unknown library may be given the whole table, and pick its own columns.
     if fit.model.role == "unknown" and "network" not in fit.model.traits and not columns.dropped:

@@ -6,6 +6,6 @@ from sklearn.model_selection import cross_val_score
 from sklearn.svm import SVC
 
 customers = pd.read_csv("customers.csv")
-predicted = pd.read_csv("first_stage.csv")
+predicted = pd.read_csv("first_stage.csv", index_col=0)
 X = np.hstack([customers[["age", "income"]].values, predicted[["churn"]].values])
 print(cross_val_score(SVC(), X, customers["churn"]))
