@@ -84,3 +84,19 @@ def test_a_network_whose_forward_pass_is_not_in_the_project():
         "import torch, zoo\nclass Net(zoo.Net): pass\nnet = Net()\nnet.eval()\n"
         "torch.optim.Adam(net.parameters())\nnet(torch.tensor(df.values))\n"
     )
+
+
+def test_a_condition_that_doubles_in_a_loop_over_folds():
+    code = """from sklearn.model_selection import KFold
+from sklearn.linear_model import SGDClassifier
+model, p, q = SGDClassifier(warm_start=True), input() == "p", input() == "q"
+"""
+    code += "p, q = (p and input() == 'a') or q, (q and input() == 'b') or p\n" * 60
+    notices(
+        code
+        + """for a, b in KFold().split(df):
+    if p:
+        model.fit(df.iloc[a], df.y.iloc[a])
+        print(model.score(df.iloc[b], df.y.iloc[b]))
+"""
+    )

@@ -46,6 +46,19 @@ class Job(Base):
     def prepare(self, v):
         return v
 X = Job().prepare(X)""",
+    "a test of an object's class": f"""class Base:
+    def prepare(self, v):
+        return {LEAK}(v) if type(self) is Base else v
+class Job(Base):
+    pass
+X = Job().prepare(X)""",
+    "an object that changes its class": f"""class Base:
+    def prepare(self, v):
+        self.__class__ = Job
+        return {LEAK}(v) if self.__class__ is Base else v
+class Job(Base):
+    pass
+X = Base().prepare(X)""",
     "a dataclass with a property": """from dataclasses import dataclass, field
 @dataclass
 class Job:

@@ -34,8 +34,20 @@ def goes_over(loop: Loop, source: Value) -> bool:
 
 def moves_with(key: object, loop: Loop) -> bool:
     """Whether the key of a value, or the subject of an assumption, names the loop's item or its counter."""
-    if isinstance(key, tuple | frozenset):
-        return any(moves_with(each, loop) for each in key)
+    return any(_is_of_a_pass(each, loop) for each in _leaves(key, set()))
+
+
+def _leaves(key: object, seen: set[int]) -> Iterator[object]:
+    """Conditions share their parts, and are far larger when written out. So each is opened once."""
+    if not isinstance(key, tuple | frozenset):
+        yield key
+    elif id(key) not in seen:
+        seen.add(id(key))
+        for each in key:
+            yield from _leaves(each, seen)
+
+
+def _is_of_a_pass(key: object, loop: Loop) -> bool:
     if isinstance(key, Loop):
         parts = contents(loop.over, 2) if loop.over else ()
         return key is loop or any(isinstance(each, Number) and each.loop is key for each in parts)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
+from math import inf
 
 from mlmistakes_lint.analyses.separation import is_test_side, seem_apart, separation, why_held_out
 from mlmistakes_lint.events.calls import Escaped
@@ -168,13 +169,19 @@ def _is_new_data(flow: Flow, prediction: Prediction) -> bool:
         return False
     if any(fit.features.rows.related(rows) for fit in flow.all(Fit)) or was_saved(flow, rows):
         return False
-    escaped = (
-        table
-        for event in flow.all(Escaped)
-        if event.time < prediction.time
+    escaped = _first_escapes(flow)
+    return bool(model.loaded) or all(escaped.get(each, inf) >= prediction.time for each in rows.datasets)
+
+
+@query
+def _first_escapes(flow: Flow) -> dict[Dataset, int]:
+    """When rows of each dataset first went into code that the walk did not follow."""
+    return {
+        dataset: event.time
+        for event in sorted(flow.all(Escaped), key=lambda each: -each.time)
         for table in escaped_tables(event)
-    )
-    return bool(model.loaded) or not any(table.rows.related(rows) for table in escaped)
+        for dataset in table.rows.datasets
+    }
 
 
 def was_saved(flow: Flow, rows: Rows) -> bool:

@@ -112,9 +112,7 @@ def call_value(walk: Walker, callee: Value, call: Call) -> Value:
     else:
         call.name, call.receiver = ".__call__", callee
     walk.record(call)
-    call.result = _built_in(walk, call, None) or walk.semantics.call(walk, callee, call)
-    call.result = sets.result_of(walk, call, call.result)
-    return call.result
+    return _ended(walk, call, _built_in(walk, call, None) or walk.semantics.call(walk, callee, call))
 
 
 def call_method(walk: Walker, receiver: Value, name: str, call: Call) -> Value:
@@ -136,8 +134,13 @@ def call_method(walk: Walker, receiver: Value, name: str, call: Call) -> Value:
     call.table = receiver.table if isinstance(receiver, Data) else None
     walk.record(call)
     kind = Const if isinstance(receiver, Const) else type(receiver)
-    call.result = _built_in(walk, call, kind) or walk.semantics.call_method(walk, call.receiver, call)
-    call.result = sets.result_of(walk, call, call.result)
+    result = _built_in(walk, call, kind) or walk.semantics.call_method(walk, call.receiver, call)
+    return _ended(walk, call, result)
+
+
+def _ended(walk: Walker, call: Call, result: Value) -> Value:
+    call.result = sets.result_of(walk, call, result)
+    walk.makers.setdefault(call.result, call)
     return call.result
 
 

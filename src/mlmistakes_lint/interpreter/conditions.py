@@ -148,8 +148,8 @@ def comparison(walk: Walker, symbol: str, left: Value, right: Value) -> Verdict:
         return _membership(walk, left, right)
     if symbol in ("is", "==") and _is_an_object(left) and isinstance(right, Const):
         return Verdict(False)
-    if symbol in ("is", "==") and isinstance(left, Class) and isinstance(right, Class):
-        return Verdict(left is right)
+    if symbol in ("is", "==") and type(left) is Class and type(right) is Class and left.name != right.name:
+        return Verdict(False)
     if symbol in ("is", "==") and isinstance(right, Ref):
         if _is_plain_type(left) and _is_plain_type(right):
             return Verdict(key_of(left) == key_of(right))

@@ -155,8 +155,8 @@ def note_callbacks(walk: Walker) -> None:
                 function = given.function if isinstance(given, Bound) else given
                 if (
                     isinstance(function, Function)
-                    and call.result
-                    is not given  # It comes back as it was, and is seen wherever it goes next.
+                    # What comes back as it was is seen wherever it goes next.
+                    and call.result is not given
                     and call.site not in (record := _record(walk, function)).sites
                 ):
                     record.missed = True

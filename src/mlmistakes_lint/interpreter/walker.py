@@ -26,6 +26,7 @@ from mlmistakes_lint.values.paths import Assumption, Guard, Knowledge, Versions,
 if TYPE_CHECKING:
     import libcst as cst
 
+    from mlmistakes_lint.events.calls import Call
     from mlmistakes_lint.events.log import Flow
     from mlmistakes_lint.interpreter.semantics import Semantics
     from mlmistakes_lint.project.project import Project
@@ -109,6 +110,8 @@ class Walker:
         self.basis: Basis = ()
         self.verdicts: dict[Value, Verdict] = {}
         """What each stored outcome of a test stands for."""
+        self.makers: dict[Value, Call] = {}
+        """The first recorded call that gave each value."""
         self._known: list[tuple[Guard, Knowledge]] = [(self.when, Knowledge(()))]
         """Of the path as it was when last asked, and of earlier stages of that path."""
         self._cases = 1

@@ -7,5 +7,4 @@ from mlmistakes_lint.values.base import Value
 
 def maker(walk: Walker, value: Value | None) -> Call | None:
     """For a value whose contents the walk does not keep, the call's arguments may still tell them."""
-    calls = (event for event in walk.flow.events if isinstance(event, Call) and event.result is value)
-    return next(calls, None) if value else None
+    return walk.makers.get(value) if value else None
