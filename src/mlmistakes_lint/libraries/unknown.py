@@ -111,17 +111,23 @@ def _measurement(walk: Walker, call: Call, data: list[Data]) -> Value | None:
     if len(tables) < 2:
         return None
     predicted = next((table for table in tables if table.marks(Prediction)), None)
-    truth = next((table for table in tables if not table.marks(Prediction)), None) or _parting(*tables[:2])
+    others = (table for table in tables if not table.marks(Prediction))
+    truth = next(others, None) or _parting(tables[0], tables[1], call)
     if not (predicted and truth):
         return None
     with walk.supposing(basis=(Guess(call.site, "this call measures the predictions"),)):
         return measured(walk, call, "unknown", truth, predicted)
 
 
-def _parting(first: Table, second: Table) -> Table | None:
+def _parting(first: Table, second: Table, call: Call) -> Table | None:
     """The labels by which two parts of the same predictions were picked, as to see how far apart they lie."""
-    cut = first.rows.parted_by(second.rows) if first.marks(Prediction) == second.marks(Prediction) else None
-    tested = split_of(cut).inputs if cut and cut.split.method == "filter" else ()
+    own = [cut for cut in first.rows.cuts if cut not in second.rows.cuts]
+    if first.marks(Prediction) != second.marks(Prediction) or len(own) != 1:
+        return None
+    split = split_of(own[0])
+    if split.method not in ("filter", "mask") or split.respects == "time":
+        return None
+    tested = split.inputs or [first.having(Data.new(call.site).table.columns)]
     return next((table for table in tested if not table.marks(Prediction)), None)
 
 
