@@ -32,6 +32,7 @@ from mlmistakes_lint.libraries.dataframes import (
     collecting,
     column_names,
     combining,
+    formulas,  # noqa: F401
     indexing,
     smoothing,  # noqa: F401
     summaries,

@@ -11,7 +11,7 @@ from mlmistakes_lint.heuristics.naming import is_period
 from mlmistakes_lint.interpreter import folding
 from mlmistakes_lint.interpreter.carried import may_be_renewed
 from mlmistakes_lint.interpreter.walker import Walker
-from mlmistakes_lint.libraries.dataframes.column_names import name_operation
+from mlmistakes_lint.libraries.dataframes.column_names import correlation_filters, name_operation
 from mlmistakes_lint.libraries.deriving import (
     adjusting,
     as_data,
@@ -256,7 +256,7 @@ def _mask(walk: Walker, symbol: str, operands: tuple[Value, Value], result: Data
     if not isinstance(subject, Data) or not subject.table.rows:
         subject, other, symbol = other, subject, _MIRRORED[symbol]
     if not isinstance(subject, Data) or not subject.table.rows:
-        return result
+        return Data(result.table.marked(correlation_filters(result)), result.kind)
     if symbol == "==" and not isinstance(other, Const):
         mention(walk, subject.table, [own_name(subject.table)], "==", site)
     table = result.table

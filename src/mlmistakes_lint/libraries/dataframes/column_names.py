@@ -9,7 +9,7 @@ from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.deriving import all_strings, column_names
 from mlmistakes_lint.libraries.handlers import ANY, method
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.columns import Columns, Origin
+from mlmistakes_lint.values.columns import Columns, Marks, Origin
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Names, Selection, Seq, marks_in
 from mlmistakes_lint.values.marks import Correlated
 from mlmistakes_lint.values.table import of_type
@@ -73,11 +73,16 @@ def filtered(element: Value, conditions: Sequence[Value], fails: Callable[[Value
         assert isinstance(result, Names)
         result = name_operation("&", [result, condition]) if isinstance(condition, Names) else some(result)
     assert isinstance(result, Names)
-    selectors = {
+    marks = result.selection.marks | correlation_filters(*conditions)
+    return Names(result.selection._replace(marks=marks), result.one)
+
+
+def correlation_filters(*choosers: Value) -> Marks:
+    """Correlations that pick some of the names make a step that has learned from their rows."""
+    return frozenset(
         Learned(each.at, "the filter by correlation", "selector", each.rows, supervised=False)
-        for each in of_type(marks_in(*conditions), Correlated)
-    }
-    return Names(result.selection._replace(marks=result.selection.marks | selectors), result.one)
+        for each in of_type(marks_in(*choosers), Correlated)
+    )
 
 
 def select(columns: Columns, names: Names) -> Columns:

@@ -8,11 +8,12 @@ from mlmistakes_lint.events.models import Learned
 from mlmistakes_lint.interpreter.folding import is_number, numbers
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.arithmetic import other_side
+from mlmistakes_lint.libraries.dataframes.column_names import correlation_filters
 from mlmistakes_lint.libraries.deriving import as_data, marks_of, only, own_name
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.kinds import Bundle, Const, Data, Number, Pick, Ref, Seq, Slice, Span, key_of
-from mlmistakes_lint.values.marks import Labelled, Ordered, Resampled, Transposed
+from mlmistakes_lint.values.marks import Correlated, Labelled, Ordered, Resampled, Transposed
 from mlmistakes_lint.values.rows import Cut, Dataset, Rows
 from mlmistakes_lint.values.sides import NULL, Bound, Interval, Test
 from mlmistakes_lint.values.table import Table, of_type
@@ -31,6 +32,10 @@ class _Batches(set[Cut]):
 
 
 def select_rows(walk: Walker, table: Table, key: Value, site: Site) -> Table:
+    if not table.rows and isinstance(key, Slice) and (_bound(key.start) or _bound(key.stop)):
+        return table.marked(correlation_filters(Data(table, None)))
+    if not table.rows and isinstance(key, Data) and table.marks(Correlated):
+        return table.marked(marks_of(key.table, Learned))
     if not table.rows or key_of(key) in (None, ..., (Ref, "numpy.newaxis")):
         return table
     if isinstance(key, Span):

@@ -8,6 +8,7 @@ from mlmistakes_lint.events.models import Choice, Learned, Prediction, Score
 from mlmistakes_lint.interpreter.carried import may_be_renewed
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.arithmetic import hardened, note_choice
+from mlmistakes_lint.libraries.dataframes.column_names import correlation_filters
 from mlmistakes_lint.libraries.dataframes.row_selection import filtered
 from mlmistakes_lint.libraries.deriving import (
     along_columns,
@@ -125,7 +126,7 @@ def _description(walk: Walker, call: Call, data: Data) -> Value:
     marks = only(inherited(walk, data.table), Score)
     if call.last_name == "describe" and has_rows(data.table) and not marks:
         marks |= {statistic(walk, data.table, "describe", call.site)}
-    if call.last_name == "corr" and data.kind == "frame" and has_rows(data.table):
+    if call.last_name in ("corr", "corrwith") and data.kind and has_rows(data.table):
         marks |= {Correlated(walk.at(call.site), data.table.rows)}
     return Data.summary(marks)
 
@@ -139,6 +140,8 @@ def _ranking(walk: Walker, call: Call, data: Data) -> Value:
         note_choice(walk, "best", table, call.site)
     if call.last_name in ("nlargest", "nsmallest") and has_rows(table):
         table = filtered(walk, table, (call.last_name, *map(key_of, call.arguments)), call.site)
+    elif call.last_name in ("nlargest", "nsmallest"):
+        table = table.marked(correlation_filters(data))
     elif along_columns(call) and has_rows(table):
         table = table.having(Columns.one(table.columns.blended()))
         return Data(
