@@ -163,7 +163,8 @@ def learn_from(walk: Walker, call: Call, loss: Value) -> None:
     passes: dict[Prediction, Table | None] = dict.fromkeys(of_type(marks, Prediction))
     for score in of_type(marks, Score):
         passes.update(dict.fromkeys(score.truth.marks(Prediction) if score.truth else ()))
-        passes.update({each: passes.get(each) or score.truth for each in score.predictions})
+        judged = filter(score.can_meet, score.predictions)
+        passes.update({each: passes.get(each) or score.truth for each in judged})
     if call.at.loops and any(each.time > call.at.loops[-1].born for each in passes):
         # Gradients go through a pass only once, so one from before the loop has only made its inputs.
         passes = {each: truth for each, truth in passes.items() if not _is_earlier(each, call)}
