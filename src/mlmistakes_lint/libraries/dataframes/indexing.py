@@ -57,7 +57,7 @@ from mlmistakes_lint.values.kinds import (
     marks_in,
 )
 from mlmistakes_lint.values.marks import BY_DATE, Adjusted, Ordered, Resampled, Reshuffled, Spelled, Windowed
-from mlmistakes_lint.values.rows import STORED, Dataset, Rows
+from mlmistakes_lint.values.rows import STORED, Cut, Dataset, Rows
 from mlmistakes_lint.values.sides import NULL, Test
 from mlmistakes_lint.values.table import Table, of_type
 
@@ -227,7 +227,8 @@ def _part(walk: Walker, owner: Data | Indexer, data: Data, keys: Sequence[Value]
     # Columns or rows: the walk cannot tell.
     select = _labelled_columns if data.kind == "frame" else select_columns
     chosen = table.having(select(walk, table, key, site))
-    unsure = isinstance(key, Data) and key.kind is None and not key.table.columns.marks
+    is_unknown = isinstance(key, Data) and None in (key.kind, data.kind) and not key.table.columns.marks
+    unsure = is_unknown or (isinstance(key, Seq) and data.kind is None)
     if isinstance(key, Data) and key.kind == "series" and has_rows(table) and key.table.rows == table.rows:
         return Data(filtered(walk, table, key, site), data.kind)  # A column of flags.
     return Data(filtered(walk, chosen, key, site) if unsure else chosen, data.kind, owner=(data, None))
@@ -350,6 +351,15 @@ def _shared_facts(table: Table, given: Table) -> list[Ordered]:
     return [fact for fact in ordered if fact.rows.related(table.rows)]
 
 
+def _placing(key: Value | None, given: Rows) -> list[Cut]:
+    """The cuts by which a key puts some rows back in their places among all."""
+    if not isinstance(key, Data):
+        return []
+    if key.kind == "index":
+        return key.table.rows.cuts
+    return [cut for cut in given.cuts if any(cut.split is pick.split for pick in key.picks)]
+
+
 def _fill_blank(walk: Walker, data: Data, rows: Value | None, given: Table, value: Value, site: Site) -> None:
     """An empty array becomes whatever is put into it."""
     marks = data.table.columns.marks
@@ -357,9 +367,8 @@ def _fill_blank(walk: Walker, data: Data, rows: Value | None, given: Table, valu
         walk.journal.set(data, "kind", "mask")
         walk.journal.set(data, "picks", (Pick(data, 1, Split(walk.at(site), "mask")),))
     elif has_rows(given) and not given.made_of("made"):
-        cuts = rows.table.rows.cuts if isinstance(rows, Data) and rows.kind == "index" else []
         fresh = isinstance(rows, Number) and given.grain == "rows"
-        held = Rows.of(Dataset(site, "opaque")) if fresh else given.rows.without(cuts)
+        held = Rows.of(Dataset(site, "opaque")) if fresh else given.rows.without(_placing(rows, given.rows))
         put_back = isinstance(rows, Data) and isinstance(given.order, Reshuffled)
         order = None if put_back else given.order
         change(walk, data, given._replace(rows=held, grain="rows", order=order).marked(marks))
