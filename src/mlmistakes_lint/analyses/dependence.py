@@ -80,6 +80,8 @@ def _grouped_columns(flow: Flow, split: Split, table: Table) -> Iterator[Sign]:
         name = mention.name
         if name in unique or name in single or not mention.rows.reaches(table.rows):
             continue
+        if not table.facts.issuperset(mention.joins):
+            continue  # The repeats may be those of a table that these rows were not joined with.
         what = f"several rows for each `{name}`"
         if mention.how == "groups" and any(cut.split.respects == "groups" for cut in table.rows.cuts):
             yield Sign(mention, what)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.models import Learned
 from mlmistakes_lint.values.base import Value
-from mlmistakes_lint.values.marks import Adjusted
+from mlmistakes_lint.values.marks import Adjusted, Joined
 from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.rows import Cut, Parting, Role, Rows
 from mlmistakes_lint.values.table import Table
@@ -49,6 +49,8 @@ class Mention(Event):
     rows: Rows
     name: Hashable
     how: str
+    joins: tuple[Joined, ...] = ()
+    """Those that the table had been through, by this column."""
 
 
 @dataclass(eq=False, slots=True)

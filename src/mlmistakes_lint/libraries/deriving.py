@@ -32,7 +32,16 @@ from mlmistakes_lint.values.kinds import (
     contents,
     marks_in,
 )
-from mlmistakes_lint.values.marks import Adjusted, Adjustment, Assigned, Doubted, Statistic, Supposed, Thinned
+from mlmistakes_lint.values.marks import (
+    Adjusted,
+    Adjustment,
+    Assigned,
+    Doubted,
+    Joined,
+    Statistic,
+    Supposed,
+    Thinned,
+)
 from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.rows import ONE_ROW, Dataset, Rows
 from mlmistakes_lint.values.table import Table, of_type
@@ -278,7 +287,8 @@ def all_strings(names: Sequence[Hashable]) -> bool:
 def mention(walk: Walker, table: Table, names: Sequence[Hashable], how: str, site: Site) -> None:
     for name in names:
         if isinstance(name, str):
-            walk.record(Mention(walk.at(site), table.rows, name, how))
+            joins = tuple([each for each in table.facts if type(each) is Joined and name in each.keys])
+            walk.record(Mention(walk.at(site), table.rows, name, how, joins))
 
 
 def own_name(table: Table) -> Hashable:

@@ -4,15 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from mlmistakes_lint.values.columns import Origin
 from mlmistakes_lint.values.moment import Event, Moment
 from mlmistakes_lint.values.rows import Dataset, Rows
-
-if TYPE_CHECKING:
-    pass
-
 
 BY_DATE = "indexed by date"
 """Why rows are `Ordered` whose index is made of dates."""
@@ -119,6 +115,13 @@ class Thinned(Event):
     """Rows were removed in a way that no cut describes; `unique` names what they no longer repeat."""
 
     unique: tuple[Hashable, ...] = ()
+
+
+@dataclass(eq=False, slots=True)
+class Joined(Event):
+    """The rows were matched with another table's, which may hold each key several times."""
+
+    keys: tuple[Hashable, ...]
 
 
 @dataclass(eq=False, slots=True)

@@ -27,7 +27,7 @@ from mlmistakes_lint.sources.syntax import argument, child, children, field, nam
 from mlmistakes_lint.values.base import Value
 from mlmistakes_lint.values.columns import NO_MARKS, Column, Columns
 from mlmistakes_lint.values.kinds import NONE, Const, Data, Kind, Map, Ref, Seq, key_of, marks_in
-from mlmistakes_lint.values.marks import Ordered, Resampled, Thinned, Windowed
+from mlmistakes_lint.values.marks import Joined, Ordered, Resampled, Thinned, Windowed
 from mlmistakes_lint.values.moment import Loop
 from mlmistakes_lint.values.rows import Rows
 from mlmistakes_lint.values.table import Table, of_type
@@ -232,6 +232,8 @@ def _merge(walk: Walker, call: Call, data: Data) -> Value | None:
     joined = side_by_side([main, *others])
     if any(_is_moved_in_time(main, table, key) for table in tables for key in keys):
         joined = joined.knowing(Ordered(call.at, "joined with its own rows of another time", main.rows))
+    if keys and any(map(has_rows, others)):
+        joined = joined.knowing(Joined(call.at, tuple(keys)))
     if how == "inner" and any(map(has_rows, others)):
         joined = joined.knowing(Thinned(call.at))
     if call.arg(None, "indicator") and any(table.rows.related(main.rows) for table in others):
