@@ -1,8 +1,8 @@
 """Lists that a loop builds, one item for each row of a table."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import islice, takewhile
 
 import libcst as cst
 
@@ -34,6 +34,8 @@ class _Additions:
 
     loops: dict[Value, list[Loop]] = field(default_factory=dict)
     marks: dict[Value, Resampled] = field(default_factory=dict)
+    searches: dict[int, tuple[int, bool]] = field(default_factory=dict)
+    """For a time, how many events there were at the last search for an augmentation, and its answer."""
 
 
 def collected(walk: Walker, sequence: Seq, item: Value, site: Site) -> Value:
@@ -182,7 +184,7 @@ def _augmented(walk: Walker, items: Sequence[Value], item: Data, site: Site) -> 
     if earlier is None or earlier is here or not earlier.can_meet(here):
         return item
     same_pass = here.at.loops[: len(earlier.at.loops)] == earlier.at.loops
-    if same_pass and any(map(_augments, _calls_since(walk, earlier.at.loops[-1].born))):
+    if same_pass and _augmented_since(walk, earlier.at.loops[-1].born):
         return Data(item.table.knowing(here), item.kind)
     return item
 
@@ -200,12 +202,17 @@ def with_changed_copies(walk: Walker, items: Sequence[Value]) -> bool:
     loop, first = walk.repeating, items[0] if len(items) > 1 else None
     if loop is None or not isinstance(first, Data) or first.born < loop.born:
         return False
-    return any(map(_augments, _calls_since(walk, first.born)))
+    return _augmented_since(walk, first.born)
 
 
-def _calls_since(walk: Walker, time: int) -> Iterator[Call]:
-    recent = takewhile(lambda event: event.time > time, reversed(walk.flow.events))
-    return (event for event in recent if isinstance(event, Call))
+def _augmented_since(walk: Walker, time: int) -> bool:
+    """`time` lies in a loop that is being walked. Each event is looked at once, however long the loop is."""
+    searches, events = walk.state(_Additions).searches, walk.flow.events
+    seen, found = searches.get(time, (0, False))
+    recent = takewhile(lambda event: event.time > time, islice(reversed(events), len(events) - seen))
+    found = found or any(isinstance(event, Call) and _augments(event) for event in recent)
+    searches[time] = len(events), found
+    return found
 
 
 def _augments(call: Call) -> bool:
