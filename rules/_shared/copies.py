@@ -21,11 +21,12 @@ def is_unused_copy(call: Call) -> bool:
 def is_on_a_table(call: Call) -> bool:
     """Whether the receiver is a table, or the call is one that nothing else would take."""
     data, table, name = call.receiver, call.table, call.last_name
-    if not isinstance(data, Data) or table is None or table.grain != "rows":
+    if not isinstance(data, Data) or table is None:
         return False
     if name in effects.OF_TABLES_ALONE or not effects.TABLE_KEYWORDS.isdisjoint(call.kwargs):
-        return True
-    if data.kind is None or (data.kind == "array" and name in effects.NOT_OF_ARRAYS):
+        may_be_whole = table.grain == "row" and table.made_of("opaque") and bool(call.at.basis)
+        return table.grain == "rows" or may_be_whole  # As an item of an unknown list or dict may.
+    if table.grain != "rows" or data.kind is None or (data.kind == "array" and name in effects.NOT_OF_ARRAYS):
         return False
     if not table.made_of("opaque"):
         return True
