@@ -48,3 +48,22 @@ def test_one_selection_is_the_same_rows(selection):
 )
 def test_lists_that_are_known_to_share_nothing_part_the_rows(first, second):
     assert traced(first, second)
+
+
+@pytest.mark.parametrize(
+    "filed",
+    [
+        "{name: rows.copy() for name, rows in sites.load().items()}",
+        '{name: pd.read_csv(f"{name}.csv") for name in sites.NAMES}',
+        'dict(list(df.groupby("site")))',
+    ],
+)
+def test_two_keys_of_a_dict_that_a_loop_filled_are_not_the_same_rows(filed):
+    sides = f'(parts := {filed})["north"]', 'parts["south"]'
+    expect("scored-on-train", PROGRAM.format(*sides))
+    assert not traced(*sides)
+
+
+def test_one_table_under_every_key_is_the_same_rows():
+    sides = '(parts := {name: df for name in sites.NAMES})["north"]', 'parts["south"]'
+    expect("scored-on-train", PROGRAM.format(*sides) + "  # expect")

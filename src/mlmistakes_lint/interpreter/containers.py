@@ -8,7 +8,7 @@ from mlmistakes_lint.interpreter.calls import builtin, invoke_method
 from mlmistakes_lint.interpreter.folding import is_number
 from mlmistakes_lint.interpreter.journal import MISSING
 from mlmistakes_lint.interpreter.objects import Instance
-from mlmistakes_lint.interpreter.records import some_files, with_rows_changed
+from mlmistakes_lint.interpreter.records import some_files, under_key, with_rows_changed
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.sources.positions.site import Site
 from mlmistakes_lint.values.base import Value
@@ -161,6 +161,8 @@ def _look_up(walk: Walker, mapping: Map, key: Value, site: Site) -> Value | None
     if mapping.exact and not known and len(candidates) > walk.may_grow(mapping):
         guarded = ((Assumption(key_of(key), frozenset([name])),) for name in mapping.entries)
         return join(zip(guarded, candidates, strict=True), walk.at(site))
+    if isinstance(key, Const) and isinstance(key.value, str):
+        candidates = [under_key(walk, each, key.value, site) for each in candidates]
     return one_of(walk, candidates, site) if candidates else None
 
 

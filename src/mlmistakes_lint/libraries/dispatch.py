@@ -150,7 +150,10 @@ def _as_method(walk: Walker, call: Call) -> Value | None:
         return walk.number()
     if isinstance(first, Instance) and name == "len":
         first = Data.new(call.site)
-    receiver = first if isinstance(first, Names) and name != "len" else as_data(walk, first, call.site)
+    as_it_is = (isinstance(first, Names) and name != "len") or (
+        isinstance(first, Grouped) and name in ("list", "tuple")
+    )
+    receiver = first if as_it_is else as_data(walk, first, call.site)
     return dispatch(walk, replace(call, args=call.args[1:]), receiver, name)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from mlmistakes_lint.events.calls import Call
 from mlmistakes_lint.events.data import Split
 from mlmistakes_lint.interpreter.calls import invoke
+from mlmistakes_lint.interpreter.containers import any_item
 from mlmistakes_lint.interpreter.objects import Function
 from mlmistakes_lint.interpreter.walker import Walker
 from mlmistakes_lint.libraries.dataframes.indexing import select_columns
@@ -58,6 +59,12 @@ def grouping_names(walk: Walker, keys: Value | None, site: Site) -> tuple[Hashab
     return tuple(
         item.value if isinstance(item, Const) else own_name(as_data(walk, item, site).table) for item in items
     )
+
+
+@method("list tuple", Grouped)
+def _listed(walk: Walker, call: Call, groups: Grouped) -> Value:
+    """The pairs of a key and its rows."""
+    return Seq.of([any_item(walk, groups, call.site)], exact=False)
 
 
 @method("groupby group_by", Data)
