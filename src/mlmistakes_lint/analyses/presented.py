@@ -229,6 +229,10 @@ def why_called_test(flow: Flow, rows: Rows, use: Event) -> Basis | None:
     trains = [each for each in flow.all(Named) if each.role == "train"] if name else []
     if not (name and first_before_use(trains)):
         return None
+    # A helper that fits whatever it is handed calls that its training set, which says nothing of the rows.
+    depth = len(name.at.callers) + 1
+    if len(handed := use.at.callers[:depth]) == depth and handed[:-1] == name.at.callers:
+        trains = [each for each in trains if each.at.callers[:depth] != handed]
     taken = {some for some in {each.table.rows for each in trains} if _is_taken_from(some, rows)}
     return None if first_before_use(each for each in trains if each.table.rows in taken) else name.at.basis
 
