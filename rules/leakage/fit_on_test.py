@@ -18,6 +18,7 @@ from mlmistakes_lint.api import (
     handed_in,
     is_within_a_model,
     looks_held_out,
+    query,
     scores_of,
     seem_apart,
     story,
@@ -152,7 +153,7 @@ def _builds_on_another_model(fit: Fit) -> bool:
 
 def _why_the_test_set(flow: Flow, rows: Rows, fit: Fit) -> Basis | None:
     """What it rests on that a fit's rows are the test set; None if nothing says so."""
-    scored = [each.features.rows for each in scores_of(flow) if each.fit is fit and not each.trains]
+    scored = [each.features.rows for each in _scored(flow).get(fit, ())]
     swapped = any(seem_apart(other, rows) and not looks_held_out(other) for other in scored)
     # Folds may serve as shards, whose models are judged on other rows.
     is_whole = all(map(_is_a_whole_set, rows)) or (all(map(_is_a_fold, rows)) and set(scored) == {rows})
@@ -179,6 +180,15 @@ def _is_a_fold(part: Part) -> bool:
 
 
 def _score_on(flow: Flow, rows: Rows, fit: Fit) -> Score | None:
-    own = ((each, scores) for each, scores in scores_of(flow).items() if each.fit is fit and not each.trains)
-    among = (scores[0] for each, scores in own if each.features.rows and set(each.features.rows) <= set(rows))
+    own = (each for each in _scored(flow).get(fit, ()) if each.features.rows)
+    among = (scores_of(flow)[each][0] for each in own if set(each.features.rows) <= set(rows))
     return next(among, None)
+
+
+@query
+def _scored(flow: Flow) -> dict[Fit, list[Prediction]]:
+    found: dict[Fit, list[Prediction]] = {}
+    for each in scores_of(flow):
+        if each.fit and not each.trains:
+            found.setdefault(each.fit, []).append(each)
+    return found
