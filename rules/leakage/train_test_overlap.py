@@ -91,12 +91,14 @@ def _loaded(flow: Flow, cause: Hashable) -> Iterator[Problem]:
 
 def _scored(flow: Flow) -> Iterator[Problem]:
     for prediction, scores in scores_of(flow).items():
-        fit, score = prediction.fit, scores[0]
-        if fit is None or prediction.trains or score.metric == "unknown" or not fit.can_meet(prediction):
+        fit, score = prediction.fit, min(scores, key=lambda each: each.metric == "unknown")
+        if fit is None or prediction.trains or not fit.can_meet(prediction):
             continue
         if fit.labels is None and not fit.features.marks(Served) and score.by != "training":
             continue
         trained, tested = sides_of(fit, prediction, score)
+        if score.metric == "unknown" and not _is_split_for_a_test(flow, trained, tested):
+            continue
         if reshuffled := reshuffled_split(trained, tested):
             split, shuffle = reshuffled
             beats = [
@@ -145,6 +147,12 @@ def _broken_holdout(flow: Flow, trained: Rows, tested: Rows) -> Split | Named | 
     pairs = [(part, other) for part in tested for other in trained if part.dataset is other.dataset]
     broken = (split_of(cut) for cut in cuts if cut and all(a.parted_by(b) != cut for a, b in pairs))
     return next(broken, None) or _named_test(flow, trained, tested)
+
+
+def _is_split_for_a_test(flow: Flow, trained: Rows, tested: Rows) -> bool:
+    """Then an unknown call that gets the predictions and their labels is more than a look at them."""
+    meant = _broken_holdout(flow, trained, tested)
+    return isinstance(meant, Split) and meant.method == "holdout"
 
 
 def _broken_cut(trained: Part, tested: Part, *, is_named: bool) -> Cut | None:
