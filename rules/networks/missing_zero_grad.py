@@ -68,7 +68,13 @@ def _loop_of(flow: Flow, step: Stepped) -> tuple[Loop, Backward] | None:
 def _is_cleared(flow: Flow, step: Stepped, loop: Loop) -> bool:
     """Only the optimiser of another network certainly leaves these gradients alone."""
     return any(loop in each.at.loops and step.optimiser in each.values for each in flow.all(Handed)) or any(
-        (loop in each.at.loops or step.at.basis)
+        (loop in each.at.loops or (step.at.basis and not _serves_another_loop(flow, each, step)))
         and not (each.modules and step.modules and each.modules.isdisjoint(step.modules))
         for each in flow.all(Cleared)
     )
+
+
+def _serves_another_loop(flow: Flow, cleared: Cleared, step: Stepped) -> bool:
+    """It is no hook that this loop may reach unseen, but part of a training that runs apart from it."""
+    others = (each for each in flow.all(Stepped) if each.site != step.site and each.at.loops)
+    return not cleared.can_meet(step) and any(each.at.loops == cleared.at.loops for each in others)
