@@ -97,8 +97,9 @@ def _scored(flow: Flow) -> Iterator[Problem]:
         if fit.labels is None and not fit.features.marks(Served) and score.by != "training":
             continue
         trained, tested = sides_of(fit, prediction, score)
-        if score.metric == "unknown" and not _is_split_for_a_test(flow, trained, tested):
-            continue
+        broken = _broken_holdout(flow, trained, tested)
+        if score.metric == "unknown" and not (isinstance(broken, Split) and broken.method == "holdout"):
+            continue  # Without a library's split, an unknown call may be only a look at the predictions.
         if reshuffled := reshuffled_split(trained, tested):
             split, shuffle = reshuffled
             beats = [
@@ -106,7 +107,7 @@ def _scored(flow: Flow) -> Iterator[Problem]:
                 (split, "so this takes other rows each time"),
             ]
             yield _problem(flow, fit, score, tested, beats, "split before shuffling")
-        elif meant := _broken_holdout(flow, trained, tested) or presented_as_held_out(flow).get(prediction):
+        elif meant := broken or presented_as_held_out(flow).get(prediction):
             beats = [(meant, "these rows are meant to be held out")]
             advice = (
                 "fit on the training side of this split only"
@@ -147,12 +148,6 @@ def _broken_holdout(flow: Flow, trained: Rows, tested: Rows) -> Split | Named | 
     pairs = [(part, other) for part in tested for other in trained if part.dataset is other.dataset]
     broken = (split_of(cut) for cut in cuts if cut and all(a.parted_by(b) != cut for a, b in pairs))
     return next(broken, None) or _named_test(flow, trained, tested)
-
-
-def _is_split_for_a_test(flow: Flow, trained: Rows, tested: Rows) -> bool:
-    """Then an unknown call that gets the predictions and their labels is more than a look at them."""
-    meant = _broken_holdout(flow, trained, tested)
-    return isinstance(meant, Split) and meant.method == "holdout"
 
 
 def _broken_cut(trained: Part, tested: Part, *, is_named: bool) -> Cut | None:

@@ -287,7 +287,7 @@ def all_strings(names: Sequence[Hashable]) -> bool:
 def mention(walk: Walker, table: Table, names: Sequence[Hashable], how: str, site: Site) -> None:
     for name in names:
         if isinstance(name, str):
-            joins = tuple([each for each in table.facts if type(each) is Joined and name in each.keys])
+            joins = tuple(each for each in of_type(table.facts, Joined) if name in each.keys)
             walk.record(Mention(walk.at(site), table.rows, name, how, joins))
 
 

@@ -206,7 +206,7 @@ def with_changed_copies(walk: Walker, items: Sequence[Value]) -> bool:
 
 
 def _augmented_since(walk: Walker, time: int) -> bool:
-    """`time` lies in a loop that is being walked. Each event is looked at once, however long the loop is."""
+    """`time` lies in a loop that is being walked. A search from it goes on where the last one stopped."""
     searches, events = walk.state(_Additions).searches, walk.flow.events
     seen, found = searches.get(time, (0, False))
     recent = takewhile(lambda event: event.time > time, islice(reversed(events), len(events) - seen))
