@@ -495,3 +495,23 @@ if sys.argv[1]:
 train_loader, test_loader = DataLoader(first), DataLoader(second)
 """
     assert checked(loaders + LOOP.replace("net(x)", "net(*[part.cuda() for part in x])")).models == TRACED
+
+
+def test_two_of_the_tables_that_a_loop_has_read_may_be_one():
+    code = """
+        weeks = [pd.read_csv(path) for path in glob.glob("weeks/*.csv")]
+        early, late = weeks[int(sys.argv[1])], weeks[int(sys.argv[2])]
+        print(Ridge().fit(early[["x"]], early.y).score(late[["x"]], late.y))
+    """
+    report = checked(code)
+    assert report.models == UNTRACED
+    assert ["a loop repeats `pd.read_csv(path)`" in each.message for each in report.findings] == [True]
+
+
+def test_a_table_that_is_read_and_used_in_one_pass_of_a_loop():
+    code = """
+        for path in glob.glob("weeks/*.csv"):
+            week = pd.read_csv(path)
+            print(Ridge().fit(week[["x"]], week.y).score(week[["x"]], week.y))
+    """
+    assert checked(code).models == TRACED

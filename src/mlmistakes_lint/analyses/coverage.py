@@ -14,7 +14,7 @@ from mlmistakes_lint.analyses.estimator_fits import (
 from mlmistakes_lint.analyses.holdouts import all_fits, scores_of
 from mlmistakes_lint.analyses.presented import why_called_test
 from mlmistakes_lint.analyses.reports import printings
-from mlmistakes_lint.analyses.trail_ends import End, end_between, end_of_model
+from mlmistakes_lint.analyses.trail_ends import End, end_among_many, end_between, end_of_model
 from mlmistakes_lint.analyses.unjudged import is_only_inspected
 from mlmistakes_lint.analyses.unknown_models import unknown_model, unknown_trainings
 from mlmistakes_lint.events.calls import Unfollowed
@@ -95,12 +95,16 @@ def _fits(flow: Flow) -> Iterator[tuple[Event, Training]]:
             if any(guess.site == fit.site for guess in fit.at.basis) and fit.model.made is None:
                 yield step, Training(step.site, unknown_model(flow, fit), fit=fit, judges=judged)
             elif judged:
-                pairs = ((one.fit.features, one.features) for one in judged if one.fit)
-                ends = (end_between(flow, *map(_as_handed_over, both)) for both in pairs)
+                ends = (_end_of_rows(flow, one.fit, one.features) for one in judged if one.fit)
                 end = next(filter(None, ends), None) or _end_without_a_score(flow, fit, judged)
                 yield step, Training(step.site, end, fit=fit, judges=judged)
             else:
                 yield step, Training(step.site, end_of_model(flow, fit), is_judged=False, fit=fit)
+
+
+def _end_of_rows(flow: Flow, fit: Fit, judged: Table) -> End | None:
+    end = end_between(flow, _as_handed_over(fit.features), _as_handed_over(judged))
+    return end or end_among_many(fit, judged)
 
 
 def _end_without_a_score(flow: Flow, fit: Fit, judged: Sequence[Prediction]) -> End | None:

@@ -7,7 +7,13 @@ from typing import Literal
 
 from mlmistakes_lint.analyses.harmless import carries_nothing_over, seen_by
 from mlmistakes_lint.analyses.holdouts import Holdout, holdouts
-from mlmistakes_lint.analyses.separation import is_test_side, looks_held_out, seem_apart, separation
+from mlmistakes_lint.analyses.separation import (
+    is_taken_from,
+    is_test_side,
+    looks_held_out,
+    seem_apart,
+    separation,
+)
 from mlmistakes_lint.events.data import Applied, Named, Saved
 from mlmistakes_lint.events.log import Flow, query
 from mlmistakes_lint.events.models import Estimator, Learned, Score
@@ -113,7 +119,7 @@ def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
     @cache
     def standing(rows: Rows) -> tuple[Basis | None, bool] | None:
         """If they reach the held rows: why they are apart from the training rows, and if they reach those."""
-        if not rows.reaches(held):
+        if not rows.reaches(held) or _may_be_left_to_train(rows, holdout):
             return None
         apart = separation(rows, trained) if trained else () if held.covers(rows) else None
         return apart, rows.reaches(trained)
@@ -131,6 +137,13 @@ def _exposures(flow: Flow, holdout: Holdout) -> Iterator[Exposure]:
                 yield Exposure(mark, "held-out rows alone", replace(holdout, basis=holdout.basis + apart))
         elif (reaches_training and mark in on_trained) or (not trained and _is_tested(holdout)):
             yield Exposure(mark, "all folds" if holdout.is_fold else "both sides", holdout)
+
+
+def _may_be_left_to_train(seen: Rows, holdout: Holdout) -> bool:
+    """Folds that the code lays out itself over several joined tables may hold out only the others."""
+    split, held = holdout.split, holdout.held.rows
+    is_laid_out = split is not None and split.method == "fold" and split.respects == "unknown"
+    return is_laid_out and len(held) > 1 and not all(is_taken_from(Rows((part,)), seen) for part in held)
 
 
 def _are_of_two_cases(on_held: Marks, on_trained: Marks) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from mlmistakes_lint.analyses.holdouts import escaped_tables, holdouts, scores_of
+from mlmistakes_lint.analyses.separation import is_taken_from, made_for_each_pass
 from mlmistakes_lint.events.calls import Escaped
 from mlmistakes_lint.events.data import Named, Split, split_of
 from mlmistakes_lint.events.inputs import Presented, Served
@@ -53,7 +54,7 @@ def presented_as_held_out(flow: Flow) -> dict[Prediction, Event]:
             continue
         if sign := _by_mask(fit, prediction, score) or _by_variable(flow, fit, prediction, score):
             found[prediction] = sign
-        if not _serves_the_same(fit.features, prediction.features):
+        if not _serves_the_same(fit, prediction.features):
             continue
         trained, tested = sides_of(fit, prediction, score)
         if not set(trained.cuts) <= set(tested.cuts):
@@ -68,9 +69,7 @@ def is_on_training_rows(prediction: Prediction, fit: Fit, score: Score) -> bool:
     # Two parts of something unknown may be other rows as well as other columns.
     if trained.made_of("opaque") and not trained.rows.cuts and trained.columns is not predicted.columns:
         return False
-    # What a loop has loaded stands for many tables, and two of them may be picked afterwards.
-    loads = [dataset.load for dataset in trained.rows.datasets if dataset.load]
-    if any(loop.symbolic and loop not in fit.at.loops for load in loads for loop in load.at.loops):
+    if made_for_each_pass(trained, fit):
         return False
     if trained.marks(Served) and predicted.marks(Served) and _states(trained) != _states(predicted):
         return False
@@ -127,17 +126,15 @@ def _names_in(flow: Flow, site: Site) -> frozenset[str | None]:
     return frozenset(map(name_of, inwards(site)))
 
 
-def _serves_the_same(trained: Table, tested: Table) -> bool:
+def _serves_the_same(fit: Fit, tested: Table) -> bool:
     """Nothing that the walk may have missed tells two datasets apart."""
+    trained = fit.features
     if trained is tested:
         return True
     mine, theirs = (of_type(table.facts, Served) for table in (trained, tested))
     if not (mine and theirs) or not trained.rows.covers(tested.rows):
         return False
-    # What a loop has made stands for many datasets, and two of them may be picked afterwards.
-    if any(loop.symbolic for each in mine for loop in each.at.loops):
-        return False
-    return _states(trained) == _states(tested)
+    return not made_for_each_pass(trained, fit) and _states(trained) == _states(tested)
 
 
 def _states(table: Table) -> set[Hashable]:
@@ -152,7 +149,7 @@ def _by_mask(fit: Fit, prediction: Prediction, score: Score) -> Event | None:
         return None
     masks = (cut.split for cut in truth.rows.cuts if cut.deliberate and cut not in labels.rows.cuts)
     mask = next(masks, None)
-    if mask is None or not _is_taken_from(truth.rows, labels.rows) or may_mask_a_loss(fit.at.loops[-1].site):
+    if mask is None or not is_taken_from(truth.rows, labels.rows) or may_mask_a_loss(fit.at.loops[-1].site):
         return None
     helpers = (call for call in mask.at.callers[-1:] if kind(call) == "Call")
     for place in (mask.site, *(each for call in helpers for each in arguments(call))):
@@ -223,8 +220,9 @@ def why_called_test(flow: Flow, rows: Rows, use: Event) -> Basis | None:
     tests = {each for key in keys for each in _test_names(flow).get(key, ())}
     # What a loop has made stands for many tables, once its pass is over.
     lasting = (each for each in tests if each.at.loops == use.at.loops[: len(each.at.loops)])
+    single = (each for each in lasting if not made_for_each_pass(each.table, each))
     name = first_before_use(
-        each for each in lasting if rows.same(each.table.rows) and _is_taken_from(rows, each.table.rows)
+        each for each in single if rows.same(each.table.rows) and is_taken_from(rows, each.table.rows)
     )
     trains = [each for each in flow.all(Named) if each.role == "train"] if name else []
     if not (name and first_before_use(trains)):
@@ -233,7 +231,7 @@ def why_called_test(flow: Flow, rows: Rows, use: Event) -> Basis | None:
     depth = len(name.at.callers) + 1
     if len(handed := use.at.callers[:depth]) == depth and handed[:-1] == name.at.callers:
         trains = [each for each in trains if each.at.callers[:depth] != handed]
-    taken = {some for some in {each.table.rows for each in trains} if _is_taken_from(some, rows)}
+    taken = {some for some in {each.table.rows for each in trains} if is_taken_from(some, rows)}
     return None if first_before_use(each for each in trains if each.table.rows in taken) else name.at.basis
 
 
@@ -245,7 +243,3 @@ def _test_names(flow: Flow) -> dict[tuple[Dataset, Cut | None], list[Named]]:
         for part in name.table.rows if name.role == "test" else ():
             found.setdefault((part.dataset, part.cuts[-1] if part.cuts else None), []).append(name)
     return found
-
-
-def _is_taken_from(some: Rows, whole: Rows) -> bool:
-    return any(a.dataset is b.dataset and set(b.cuts) <= set(a.cuts) for a in some for b in whole)

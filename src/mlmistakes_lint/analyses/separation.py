@@ -2,10 +2,13 @@
 
 from itertools import product
 
+from mlmistakes_lint.events.inputs import Served
 from mlmistakes_lint.heuristics.naming import role_of, said_by
 from mlmistakes_lint.values.confidence import Basis, Guess
+from mlmistakes_lint.values.moment import Event
 from mlmistakes_lint.values.rows import STORED, Cut, Part, Role, Rows
 from mlmistakes_lint.values.sides import Interval, Test
+from mlmistakes_lint.values.table import Table, of_type
 
 _FIRST_ROWS = 20
 """A slice that starts among these only skips a few rows."""
@@ -97,6 +100,19 @@ def _all_of(bases: list[Basis | None]) -> Basis | None:
     known = [basis for basis in bases if basis is not None]
     whole = bases and len(known) == len(bases)
     return tuple(dict.fromkeys(guess for basis in known for guess in basis)) if whole else None
+
+
+def is_taken_from(some: Rows, whole: Rows) -> bool:
+    """Whether a part of them went through every cut of a part of the others, filters included."""
+    return any(a.dataset is b.dataset and set(b.cuts) <= set(a.cuts) for a in some for b in whole)
+
+
+def made_for_each_pass(table: Table, use: Event) -> Event | None:
+    """The load or the dataset object that a finished loop repeated. The table then stands for many, and two
+    that look the same may be two of them."""
+    made = (*(each.load for each in table.rows.datasets if each.load), *of_type(table.facts, Served))
+    repeated = (each for each in made for loop in each.at.loops if loop.symbolic and loop not in use.at.loops)
+    return next(repeated, None)
 
 
 def crosses(first: Cut, second: Cut) -> bool:

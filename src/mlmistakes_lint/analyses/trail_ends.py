@@ -13,7 +13,13 @@ from mlmistakes_lint.analyses.remedies import (
     for_step,
     to_know,
 )
-from mlmistakes_lint.analyses.separation import counted_from_both_ends, crosses, seem_apart, separation
+from mlmistakes_lint.analyses.separation import (
+    counted_from_both_ends,
+    crosses,
+    made_for_each_pass,
+    seem_apart,
+    separation,
+)
 from mlmistakes_lint.events.calls import UNFOLLOWED, Escaped, Unfollowed
 from mlmistakes_lint.events.data import Saved
 from mlmistakes_lint.events.inputs import Served
@@ -55,6 +61,13 @@ def end_between(flow: Flow, trained: Table, judged: Table) -> End | None:
     ends = _ends_between(flow, trained.rows, judged.rows)
     unknown = _unknown_steps(flow, trained, judged)
     return next(chain(_losses(trained, judged), ends, steps, unknown, _thinnings(trained, judged)), None)
+
+
+def end_among_many(fit: Fit, judged: Table) -> End | None:
+    """Rows that look like the training rows may be those of another pass of the loop that made both."""
+    made = made_for_each_pass(fit.features, fit) if fit.features.rows == judged.rows else None
+    reason = "a loop repeats `{}`, and it is not known which of the results train it and which judge it"
+    return End(made.site, reason, TO_SPLIT) if made else None
 
 
 def _unknown_steps(flow: Flow, trained: Table, judged: Table) -> Iterator[End]:
