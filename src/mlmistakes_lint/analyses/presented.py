@@ -220,9 +220,8 @@ def why_called_test(flow: Flow, rows: Rows, use: Event) -> Basis | None:
     tests = {each for key in keys for each in _test_names(flow).get(key, ())}
     # What a loop has made stands for many tables, once its pass is over.
     lasting = (each for each in tests if each.at.loops == use.at.loops[: len(each.at.loops)])
-    single = (each for each in lasting if not made_for_each_pass(each.table, each))
     name = first_before_use(
-        each for each in single if rows.same(each.table.rows) and is_taken_from(rows, each.table.rows)
+        each for each in lasting if rows.same(each.table.rows) and is_taken_from(rows, each.table.rows)
     )
     trains = [each for each in flow.all(Named) if each.role == "train"] if name else []
     if not (name and first_before_use(trains)):
@@ -237,9 +236,10 @@ def why_called_test(flow: Flow, rows: Rows, use: Event) -> Basis | None:
 
 @query
 def _test_names(flow: Flow) -> dict[tuple[Dataset, Cut | None], list[Named]]:
-    """By the dataset and the last cut of their rows."""
+    """Those that stand for one table, by the dataset and the last cut of their rows."""
     found: dict[tuple[Dataset, Cut | None], list[Named]] = {}
     for name in flow.all(Named):
-        for part in name.table.rows if name.role == "test" else ():
-            found.setdefault((part.dataset, part.cuts[-1] if part.cuts else None), []).append(name)
+        if name.role == "test" and not made_for_each_pass(name.table, name):
+            for part in name.table.rows:
+                found.setdefault((part.dataset, part.cuts[-1] if part.cuts else None), []).append(name)
     return found
